@@ -1,0 +1,25 @@
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { benchQuality } from "./quality.js";
+import { setNames } from "./sets.js";
+import { benchSpeed, LARGE } from "./speed.js";
+import { workloadOf } from "./workload.js";
+
+const { values, positionals } = parseArgs({
+  options: { sets: { type: "string", default: "../shared/recall-sets" } },
+  allowPositionals: true,
+});
+const parts = positionals.length > 0 ? positionals : ["quality", "speed"];
+const names = setNames(values.sets);
+
+console.log(
+  `Node ${process.versions.node}, ${process.platform}, ${cpus().length} cores of ${cpus()[0]?.model}\n`,
+);
+if (parts.includes("quality")) {
+  if (names.length > 0) await benchQuality(values.sets, names);
+  else
+    console.log(
+      `No recall sets in ${values.sets}, so quality is not measured. Name their folder with --sets.\n`,
+    );
+}
+if (parts.includes("speed")) await benchSpeed(workloadOf(values.sets, names, LARGE));

@@ -1,0 +1,114 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Fts5 } from "./fts5.js";
+import { inScratch, LIBRARY_URL, open, printTable } from "./scratch.js";
+import type { Workload } from "./workload.js";
+
+export const LARGE = 100_000;
+const SMALL = 10_000;
+const PROCESS_RUNS = 40;
+const WRITES = 100;
+const MEGABYTE = 1e6;
+
+type Row = [measure: string, rookery: string, beside: string, target: string];
+
+export async function benchSpeed(workload: Workload): Promise<void> {
+  const rows = [
+    ...(await inScratch((folder) => commandLine(folder, workload))),
+    ...(await inScratch((folder) => library(folder, workload))),
+  ];
+  console.log(`Texts: ${workload.source}.`);
+  printTable([["Measure", "Rookery", "In the same run", "Target"], ...rows]);
+}
+
+async function commandLine(folder: string, { texts, queries }: Workload): Promise<Row[]> {
+  const [home, cwd] = [join(folder, "home"), join(folder, "project")];
+  // Nothing else of the environment: NODE_EXTRA_CA_CERTS alone would slow every start several times.
+  const env = { HOME: folder, PATH: process.env.PATH };
+  mkdirSync(cwd);
+  execFileSync("git", ["init", "--quiet"], { cwd, env });
+  const rookery = await open({ home, cwd, actor: { kind: "agent", id: "bench" } });
+  await rookery.rememberMany(texts.slice(0, SMALL).map((text) => ({ text })));
+  await rookery.close();
+
+  const cli = fileURLToPath(new URL("../dist/cli.cjs", import.meta.url));
+  const node = (...args: string[]): unknown => execFileSync(process.execPath, args, { cwd, env });
+  const [bare, ours] = await timeInTurn(queries.slice(0, PROCESS_RUNS), [
+    () => node("-e", "0"),
+    (query) => node(cli, "recall", "--home", home, "--as", "bench", "--json", "--", query),
+  ]);
+  const ratio = (percentile(ours!, 50) / percentile(bare!, 50)).toFixed(2);
+  return [
+    [
+      "CLI recall at 10,000, p50",
+      `${ms(ours!, 50)} (${ratio} times)`,
+      `node -e 0: ${ms(bare!, 50)}`,
+      "2.5 times",
+    ],
+  ];
+}
+
+async function library(folder: string, { texts, queries }: Workload): Promise<Row[]> {
+  const home = join(folder, "home");
+  const rookery = await open({ home });
+  const started = performance.now();
+  await rookery.rememberMany(texts.map((text) => ({ text })));
+  const perSecond = Math.round(texts.length / ((performance.now() - started) / 1000));
+
+  const fts = new Fts5(join(folder, "fts5.db"), texts);
+  const askers = [fts.searcher({ stopWords: true }), (query: string) => rookery.recall({ query })];
+  await timeInTurn(queries.slice(0, 50), askers);
+  const [theirs, ours] = await timeInTurn(queries, askers);
+  const [writes] = await timeInTurn(queries.slice(0, WRITES), [(text) => rookery.remember({ text })]);
+  fts.close();
+  await rookery.close();
+
+  const script = fileURLToPath(new URL("resident.js", import.meta.url));
+  const resident = Number(
+    execFileSync(process.execPath, [script, LIBRARY_URL, home], { input: JSON.stringify(queries), env: {} }),
+  );
+  return [
+    ["Library recall at 100,000, p50", ms(ours!, 50), `FTS5: ${ms(theirs!, 50)}`, "no slower"],
+    ["Library recall at 100,000, p95", ms(ours!, 95), `FTS5: ${ms(theirs!, 95)}`, "no slower"],
+    ["Durable remember with advice at 100,000, p50", ms(writes!, 50), "", ""],
+    ["rememberMany of 100,000", `${perSecond} a second`, "", "5,000"],
+    [
+      "Peak resident memory, recalling at 100,000",
+      `${Math.round(resident / MEGABYTE)} MB`,
+      "",
+      "under 150 MB",
+    ],
+    [
+      "Store on disk at 100,000",
+      `${Math.round(statSync(join(home, "rookery.db")).size / MEGABYTE)} MB`,
+      "",
+      "",
+    ],
+  ];
+}
+
+/** Milliseconds for each contender. They take turns, so a busy moment on the machine hits all alike. */
+async function timeInTurn(
+  inputs: readonly string[],
+  contenders: readonly ((input: string) => unknown)[],
+): Promise<number[][]> {
+  const times = contenders.map((): number[] => []);
+  for (const input of inputs) {
+    for (const [index, contender] of contenders.entries()) {
+      const started = performance.now();
+      await contender(input);
+      times[index]!.push(performance.now() - started);
+    }
+  }
+  return times;
+}
+
+function percentile(times: readonly number[], share: number): number {
+  return times.toSorted((a, b) => a - b)[Math.floor((times.length * share) / 100)]!;
+}
+
+function ms(times: readonly number[], share: number): string {
+  return `${percentile(times, share).toFixed(1)} ms`;
+}

@@ -1,0 +1,58 @@
+// Builds dist/: the library, its types, the command, and the licences of the code bundled into them.
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const shared = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+  external: ["@photostructure/sqlite"],
+  metafile: true,
+  logLevel: "warning",
+};
+
+// The command is CommonJS because Node starts that several milliseconds sooner, and because it lets
+// built-in modules load lazily too. Its two large, seldom needed dependencies stay in their own files.
+const command = { ...shared, format: "cjs", minify: true, supported: { "dynamic-import": false } };
+const SET_APART = [
+  { filter: /^\.\/sdk\.js$/, source: "src/mcp/sdk.ts", file: "cli-mcp.cjs" },
+  { filter: /^chrono-node\/en$/, source: "chrono-node/en", file: "cli-dates.cjs" },
+];
+const setApart = {
+  name: "set-apart",
+  setup(plugin) {
+    for (const { filter, file } of SET_APART)
+      plugin.onResolve({ filter }, () => ({ path: `./${file}`, external: true }));
+  },
+};
+
+rmSync("dist", { recursive: true, force: true });
+const results = await Promise.all([
+  build({
+    ...shared,
+    entryPoints: ["src/index.ts"],
+    format: "esm",
+    splitting: true,
+    outdir: "dist",
+    chunkNames: "chunks/[name]-[hash]",
+  }),
+  build({ ...command, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.cjs", plugins: [setApart] }),
+  ...SET_APART.map(({ source, file }) =>
+    build({ ...command, entryPoints: [source], outfile: join("dist", file) }),
+  ),
+]);
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], {
+  stdio: "inherit",
+});
+
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+const notices = [...packages].toSorted().map((folder) => {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+  return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8").trim() : ""}\n`;
+});
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join(`\n${"-".repeat(80)}\n\n`));

@@ -1,0 +1,59 @@
+import { type Fields, flag } from "../operations/fields.js";
+import type { StoreService } from "../operations/service.js";
+import { loadOperation, type OperationName, type ResultOf } from "../operations/table.js";
+import type { Paint } from "../views/paint.js";
+import type { Terminal } from "./terminal.js";
+
+/** What the command line adds to an operation: its words, its examples and how its result reads. */
+export interface Command {
+  /** The fields that are given by position, in order. The last takes all the words that are left. */
+  readonly positionals?: readonly string[];
+  readonly examples: readonly string[];
+  readonly load: () => Promise<Loaded>;
+}
+
+export interface Loaded {
+  readonly summary: string;
+  readonly fields: Fields;
+  /** Gives the exit status, or nothing for zero. */
+  run(invocation: Invocation): Promise<number | undefined>;
+}
+
+export interface Invocation {
+  readonly input: Record<string, unknown>;
+  readonly terminal: Terminal;
+  /** From `--as` or the environment. */
+  readonly agent?: string;
+  /** Opens the home as the acting actor. */
+  connect: () => StoreService;
+}
+
+export interface Plain<Name extends OperationName> extends Omit<Command, "load"> {
+  readonly show: (result: ResultOf<Name>, paint: Paint) => string;
+  readonly exit?: (result: ResultOf<Name>) => number | undefined;
+  /** A question to put, or `--yes` to demand, before the operation runs. */
+  readonly confirm?: string;
+}
+
+/** A command that is one operation and nothing more. */
+export function over<Name extends OperationName>(
+  name: Name,
+  { show, exit, confirm, ...command }: Plain<Name>,
+): Command {
+  return {
+    ...command,
+    async load() {
+      const { summary, fields } = await loadOperation(name);
+      return {
+        summary,
+        fields: confirm === undefined ? fields : { ...fields, yes: flag("Do not ask first") },
+        async run({ input: { yes, ...input }, terminal, connect }) {
+          if (confirm !== undefined && yes !== true) await terminal.confirm(confirm);
+          const result = await connect().run(name, input);
+          await terminal.result(result, show);
+          return exit?.(result);
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import { type Field, type Fields, flag, phrase } from "../operations/fields.js";
+
+export interface Flag {
+  /** The input field that it sets. */
+  readonly name: string;
+  /** Without dashes. Help shows the first. */
+  readonly spellings: readonly string[];
+  readonly field: Field;
+}
+
+export const GLOBAL_FIELDS = {
+  home: phrase("The folder that holds the store: ROOKERY_HOME, or else ~/.rookery"),
+  as: phrase("Act as this agent: ROOKERY_AGENT, or else the local human"),
+  json: flag("Print one JSON value, also for a failure"),
+  help: flag("Show help"),
+};
+
+/** A list reads better in the singular when its flag is repeated. */
+const SINGULARS: Readonly<Record<string, string>> = {
+  tags: "tag",
+  people: "person",
+  files: "file",
+  constraints: "constraint",
+};
+
+export function flagsOf(fields: Fields, positionals: readonly string[] = []): Flag[] {
+  return Object.entries(fields)
+    .filter(([name]) => !positionals.includes(name))
+    .map(([name, field]) => {
+      const dashed = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+      const singular = SINGULARS[name];
+      return { name, field, spellings: singular === undefined ? [dashed] : [singular, dashed] };
+    });
+}
+
+export function repeats({ form }: Field): boolean {
+  return form === "list" || form === "commas";
+}

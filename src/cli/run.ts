@@ -1,0 +1,105 @@
+import { asRookeryError, EXIT_CODES, RookeryError } from "../core/errors.js";
+import { didYouMean } from "../core/suggest.js";
+import { quote } from "../core/text.js";
+import { VERSION } from "../core/version.js";
+import { connect } from "../local/connect.js";
+import type { StoreService } from "../operations/service.js";
+import { bindPositionals, fieldFromStdin, GLOBAL_FLAGS, readWords } from "./arguments.js";
+import type { Command } from "./command.js";
+import { COMMANDS } from "./commands.js";
+import { flagsOf } from "./flags.js";
+import { ReaderGone, Terminal } from "./terminal.js";
+
+/** Runs one command line, and gives its exit status. */
+export async function run(args: readonly string[]): Promise<number> {
+  const terminal = new Terminal();
+  try {
+    return await dispatch(args, terminal);
+  } catch (thrown) {
+    if (thrown instanceof ReaderGone) return 0;
+    const error = asRookeryError(thrown);
+    await terminal.failure(error).catch(() => {
+      terminal.json = false;
+      return terminal.failure(error);
+    });
+    return EXIT_CODES[error.code];
+  }
+}
+
+async function dispatch(args: readonly string[], terminal: Terminal): Promise<number> {
+  // A first look, knowing only the global flags, finds the command.
+  const { values, positionals, mistake } = readWords(args, GLOBAL_FLAGS, "rookery --help");
+  terminal.json = values.json === true;
+  const wantsHelp = values.help === true || positionals[0] === "help";
+  const [first, second] = positionals[0] === "help" ? positionals.slice(1) : positionals;
+  const name = [`${first} ${second}`, first ?? ""].find((candidate) => Object.hasOwn(COMMANDS, candidate));
+  if (name !== undefined && !wantsHelp) return execute(name, COMMANDS[name]!, args, terminal);
+
+  if (first === undefined && args.some((arg) => /^(?:--version|-v|-V)$/.test(arg))) {
+    await terminal.result({ version: VERSION }, () => VERSION);
+    return 0;
+  }
+  const names = Object.keys(COMMANDS);
+  const group = names.filter((known) => known.startsWith(`${first} `));
+  if (name === undefined && first !== undefined && !(wantsHelp && group.length > 0)) {
+    if (group.length > 0) {
+      const problem =
+        second === undefined
+          ? `"${first}" needs a second word.`
+          : `There is no command ${quote(`${first} ${second}`)}.`;
+      const hint = didYouMean(
+        second ?? "",
+        group.map((known) => known.slice(first.length + 1)),
+      );
+      throw new RookeryError("invalid_input", problem, `${hint}Use one of: ${group.join(", ")}.`);
+    }
+    const hint = didYouMean(first, new Set(names.map((known) => known.split(" ")[0]!)));
+    throw new RookeryError(
+      "invalid_input",
+      `There is no command ${quote(first)}.`,
+      `${hint}\`rookery --help\` lists them all.`,
+    );
+  }
+  if (mistake && !wantsHelp) throw mistake;
+  const { helpFor, overview } = await import("./help.js");
+  const help = name === undefined ? await overview(first) : await helpFor(name, COMMANDS[name]!);
+  await terminal.result({ help }, () => help);
+  return 0;
+}
+
+async function execute(
+  name: string,
+  command: Command,
+  args: readonly string[],
+  terminal: Terminal,
+): Promise<number> {
+  const loaded = await command.load();
+  const help = `rookery ${name} --help`;
+  const words = readWords(args, [...GLOBAL_FLAGS, ...flagsOf(loaded.fields, command.positionals)], help);
+  if (words.mistake) throw words.mistake;
+  const { home, as, json: _json, help: _help, ...flags } = words.values as Record<string, string | undefined>;
+  const input = {
+    ...flags,
+    ...bindPositionals(words.positionals.slice(name.split(" ").length), command.positionals ?? [], help),
+  };
+  const piped = fieldFromStdin(input, loaded.fields);
+  if (piped !== undefined) input[piped] = await terminal.readInput();
+
+  const agent = as ?? (process.env.ROOKERY_AGENT || undefined);
+  let service: StoreService | undefined;
+  try {
+    const status = await loaded.run({
+      input,
+      terminal,
+      agent,
+      connect: () => {
+        const actor = agent === undefined ? undefined : { kind: "agent" as const, id: agent };
+        service ??= connect({ home, actor, cwd: process.cwd(), onProgress: terminal.progress });
+        return service;
+      },
+    });
+    return status ?? 0;
+  } finally {
+    await service?.close();
+  }
+}

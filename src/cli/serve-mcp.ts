@@ -1,0 +1,20 @@
+import { RookeryError } from "../core/errors.js";
+import { serveOnStdio } from "../mcp/stdio.js";
+import type { Loaded } from "./command.js";
+
+export const serveMcpCommand: Loaded = {
+  summary: "Serve MCP on standard input and output, as the agent that --as names",
+  fields: {},
+  async run({ agent, connect }) {
+    if (agent === undefined) {
+      // As the human, a model would read every agent's private records.
+      throw new RookeryError(
+        "invalid_input",
+        "An MCP server acts as one agent, and none is named.",
+        "Add --as AGENT, such as --as claude.",
+      );
+    }
+    await serveOnStdio(connect());
+    return undefined;
+  },
+};

@@ -1,0 +1,36 @@
+export const ACTOR_KINDS = ["human", "agent", "system"] as const;
+
+export interface Actor {
+  readonly kind: (typeof ACTOR_KINDS)[number];
+  readonly id: string;
+}
+
+/** An actor with the standing that the host gave it. No input to an operation can change this. */
+export interface Principal {
+  readonly actor: Actor;
+  /** The human that this actor is or works for. A system job has none. */
+  readonly person?: string;
+  /** May read and manage every record. */
+  readonly admin: boolean;
+}
+
+/** The same on every machine, so that one person's homes merge without renaming anyone. */
+export const LOCAL_HUMAN: Actor = { kind: "human", id: "user" };
+
+export function localPrincipal(actor: Actor): Principal {
+  if (actor.kind === "system") return { actor, admin: false };
+  return { actor, person: LOCAL_HUMAN.id, admin: actor.kind === "human" };
+}
+
+export function actorKey(actor: Actor): string {
+  return `${actor.kind}:${actor.id}`;
+}
+
+export function sameActor(a: Actor, b: Actor): boolean {
+  return a.kind === b.kind && a.id === b.id;
+}
+
+/** An id cannot hold a space or a bracket, so no agent can pass for a human here. */
+export function actorName(actor: Actor): string {
+  return actor.kind === "agent" ? actor.id : `${actor.id} (${actor.kind})`;
+}

@@ -1,0 +1,19 @@
+// A hybrid logical clock, written so that comparing two readings as text compares them in time.
+
+const TIME_DIGITS = 15;
+const COUNT_DIGITS = 6;
+
+export const CLOCK_PATTERN = /^\d{15}-\d{6}$/;
+export const CLOCK_START = reading(0, 0);
+
+/** The next reading: later than `latest`, however wrong the wall clock is. */
+export function tick(latest: string, wallMs: number): string {
+  const time = Number(latest.slice(0, TIME_DIGITS));
+  if (wallMs > time) return reading(wallMs, 0);
+  const count = Number(latest.slice(-COUNT_DIGITS)) + 1;
+  return count < 10 ** COUNT_DIGITS ? reading(time, count) : reading(time + 1, 0);
+}
+
+function reading(time: number, count: number): string {
+  return `${String(time).padStart(TIME_DIGITS, "0")}-${String(count).padStart(COUNT_DIGITS, "0")}`;
+}

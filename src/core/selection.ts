@@ -1,0 +1,36 @@
+import type { Principal } from "./actors.js";
+import { type Audience, canRead } from "./visibility.js";
+
+/**
+ * The traits that reads filter on. Many records share one facet, so a store judges each facet once
+ * and filters records by its number.
+ */
+export interface Facet {
+  readonly type: string;
+  readonly audience: Audience;
+  readonly kind?: string;
+  /** An `actorKey`. */
+  readonly author?: string;
+  readonly project?: string;
+}
+
+/** Which records a read may see. A store applies it before it ranks, counts or cuts. */
+export interface Selection {
+  readonly reader: Principal;
+  readonly types: readonly string[];
+  readonly kinds?: readonly string[];
+  readonly author?: string;
+  /** `null` stands for global records. Absent: every project. */
+  readonly projects?: readonly (string | null)[];
+}
+
+export function admits(selection: Selection, facet: Facet): boolean {
+  const { reader, types, kinds, author, projects } = selection;
+  return (
+    types.includes(facet.type) &&
+    (!kinds || (facet.kind !== undefined && kinds.includes(facet.kind))) &&
+    (author === undefined || facet.author === author) &&
+    (!projects || projects.includes(facet.project ?? null)) &&
+    canRead(reader, facet.audience)
+  );
+}

@@ -1,0 +1,59 @@
+import { type Actor, actorKey, type Principal } from "./actors.js";
+
+export const VISIBILITIES = ["private", "direct", "personal", "workspace", "public"] as const;
+export type Visibility = (typeof VISIBILITIES)[number];
+
+/** Where a record lies: who may read it, and in which project. */
+export interface Placement {
+  readonly visibility: Visibility;
+  /** Who reads a `direct` record besides its owner. */
+  readonly participants?: readonly Actor[];
+  /** Absent for a global record. */
+  readonly project?: string;
+}
+
+export interface Owned {
+  readonly owner: Actor;
+  /** The human behind the owner. */
+  readonly person?: string;
+}
+
+/** The groups that may read a record. A reader needs to be in one of them. */
+export type Audience = readonly string[];
+
+const EVERYONE = "workspace";
+
+export function circleOf(person: string): string {
+  return `circle:${person}`;
+}
+
+export const WORKSPACE_AUDIENCE: Audience = [EVERYONE];
+
+export function audienceOf(record: Placement & Owned): Audience {
+  const owner = actorKey(record.owner);
+  switch (record.visibility) {
+    case "private":
+      return [owner];
+    case "direct":
+      return [...new Set([owner, ...(record.participants ?? []).map(actorKey)])].toSorted();
+    case "personal":
+      return [record.person === undefined ? owner : circleOf(record.person)];
+    default:
+      return WORKSPACE_AUDIENCE;
+  }
+}
+
+export function canRead(reader: Principal, audience: Audience): boolean {
+  if (reader.admin) return true;
+  const circle = reader.person === undefined ? undefined : circleOf(reader.person);
+  return audience.some((group) => group === EVERYONE || group === circle || group === actorKey(reader.actor));
+}
+
+/** Whether everyone who reads `narrow` also reads `wide`. */
+export function covers(wide: Audience, narrow: Audience): boolean {
+  return wide.includes(EVERYONE) || narrow.every((group) => wide.includes(group));
+}
+
+export function defaultVisibility(writer: Principal, project: string | undefined): Visibility {
+  return project === undefined && writer.person !== undefined ? "personal" : "workspace";
+}

@@ -1,0 +1,46 @@
+import { invalidField } from "./core/errors.js";
+import { libraryOver, type Rookery } from "./library.js";
+import type { HomeOptions } from "./local/connect.js";
+
+export type { Actor } from "./core/actors.js";
+export { type ErrorCode, RookeryError } from "./core/errors.js";
+export { LIMITS } from "./core/limits.js";
+export type { Visibility } from "./core/visibility.js";
+export type { Rookery } from "./library.js";
+export type { Confidence, Kind, Status } from "./memory/memory.js";
+export type { ChangeSummary, Page } from "./operations/feeds.js";
+export type { History } from "./operations/history.js";
+export type { MemoryRecord, MemorySummary } from "./operations/present.js";
+export type { Hit, Recalled } from "./operations/recall.js";
+export type { Remembered, Similar } from "./operations/remember.js";
+export type { InputOf, ResultOf } from "./operations/table.js";
+export type { Brief } from "./recall/brief.js";
+
+export interface OpenOptions extends HomeOptions {
+  /** This release recalls by words alone, and refuses `true`. */
+  readonly semantic?: boolean;
+}
+
+/**
+ * Opens a home, creating it and the acting agent if they are new.
+ *
+ * @example
+ * const rookery = await open({ actor: { kind: "agent", id: "codex" }, cwd: process.cwd() });
+ * await rookery.remember({ text: "Staging listens on 6432" });
+ * const { hits } = await rookery.recall({ query: "which port is staging on?" });
+ * await rookery.close();
+ */
+export async function open(options: OpenOptions = {}): Promise<Rookery> {
+  if (options.semantic)
+    throw invalidField("semantic", "is not available in this release", "Leave it out to recall by words.");
+  // Loaded here, so that importing the library does no work.
+  const { connect } = await import("./local/connect.js");
+  const service = connect(options);
+  try {
+    await service.register();
+  } catch (error) {
+    await service.close();
+    throw error;
+  }
+  return libraryOver(service);
+}

@@ -1,0 +1,86 @@
+import { exportedEvents } from "./operations/export-stream.js";
+import type { InputOf, OperationName, ResultOf, Service } from "./operations/table.js";
+
+/** An operation's input without the fields that its method takes by position. */
+type Rest<Name extends OperationName, Taken extends string = "id"> = Omit<InputOf<Name>, Taken>;
+type Result<Name extends OperationName> = Promise<ResultOf<Name>>;
+
+/** One home, used as one actor. Every method fails with a `RookeryError`. */
+export interface Rookery {
+  /** Stores a memory, and advises on others that repeat or contradict it. */
+  remember(input: InputOf<"remember">): Result<"remember">;
+  /** Stores entries as they are, in order. If one is invalid, none is stored. */
+  rememberMany(
+    entries: InputOf<"rememberMany">["entries"],
+    options?: Rest<"rememberMany", "entries">,
+  ): Result<"rememberMany">;
+  /** The advice that `remember` would give, without storing anything. */
+  check(input: InputOf<"check">): Result<"check">;
+  /** Finds what is true now. The query is plain language. */
+  recall(input: InputOf<"recall">): Result<"recall">;
+  /** What an agent reads first, within a budget of tokens. */
+  brief(input?: InputOf<"brief">): Result<"brief">;
+  get(id: string, options?: Rest<"get">): Result<"get">;
+  history(id: string, options?: Rest<"history">): Result<"history">;
+  /** Fields left out keep their values. Fails as `stale_version` unless `expectVersion` is current. */
+  revise(id: string, revision: Rest<"revise">): Result<"revise">;
+  forget(id: string, options?: Rest<"forget">): Result<"forget">;
+  unforget(id: string, options?: Rest<"unforget">): Result<"unforget">;
+  /** Erases a memory's content for good. Humans only. */
+  purge(id: string, options?: Rest<"purge">): Result<"purge">;
+  list(input?: InputOf<"list">): Result<"list">;
+  changes(input?: InputOf<"changes">): Result<"changes">;
+  readonly agents: {
+    create(id: string, details?: Rest<"agent.create">): Result<"agent.create">;
+    list(input?: InputOf<"agent.list">): Result<"agent.list">;
+    show(id: string): Result<"agent.show">;
+  };
+  readonly profile: {
+    show(): Result<"profile.show">;
+    set(key: string, value: string, options?: Rest<"profile.set", "key" | "value">): Result<"profile.set">;
+    unset(key: string, options?: Rest<"profile.unset", "key">): Result<"profile.unset">;
+  };
+  /** The log's events, as far as the actor may read them. */
+  export(): AsyncIterable<object>;
+  backup(path?: string): Result<"backup">;
+  /** Adds the events of a backup or an export that the home lacks. */
+  restore(path: string, options?: Rest<"restore", "path">): Result<"restore">;
+  rebuild(): Result<"rebuild">;
+  doctor(): Result<"doctor">;
+  /** Waits for the calls under way. */
+  close(): Promise<void>;
+}
+
+export function libraryOver(service: Service): Rookery {
+  return {
+    remember: (input) => service.run("remember", input),
+    rememberMany: (entries, options) => service.run("rememberMany", { ...options, entries }),
+    check: (input) => service.run("check", input),
+    recall: (input) => service.run("recall", input),
+    brief: (input) => service.run("brief", input),
+    get: (id, options) => service.run("get", { ...options, id }),
+    history: (id, options) => service.run("history", { ...options, id }),
+    revise: (id, revision) => service.run("revise", { ...revision, id }),
+    forget: (id, options) => service.run("forget", { ...options, id }),
+    unforget: (id, options) => service.run("unforget", { ...options, id }),
+    purge: (id, options) => service.run("purge", { ...options, id }),
+    list: (input) => service.run("list", input),
+    changes: (input) => service.run("changes", input),
+    agents: {
+      create: (id, details) => service.run("agent.create", { ...details, id }),
+      list: (input) => service.run("agent.list", input),
+      show: (id) => service.run("agent.show", { id }),
+    },
+    profile: {
+      show: () => service.run("profile.show"),
+      set: (key, value, options) => service.run("profile.set", { ...options, key, value }),
+      unset: (key, options) => service.run("profile.unset", { ...options, key }),
+    },
+    export: () => exportedEvents(service),
+    backup: (path) => service.run("backup", { path }),
+    restore: (path, options) => service.run("restore", { ...options, path }),
+    rebuild: () => service.run("rebuild"),
+    doctor: () => service.run("doctor"),
+    close: () => service.close(),
+  };
+}

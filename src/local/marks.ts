@@ -1,0 +1,101 @@
+import { execFile } from "node:child_process";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { parse } from "ini";
+import * as z from "zod/mini";
+import { type Marks, mergeMarks, NO_MARKS, remoteMark } from "../pages/project.js";
+import { folderMark, repositoryAt } from "./repository.js";
+
+/** Checkouts seen on this machine, by folder mark. Only a cache: it may be lost at any time. */
+const checkoutsSchema = z.record(z.string(), z.object({ folder: z.string(), roots: z.array(z.string()) }));
+type Checkouts = z.infer<typeof checkoutsSchema>;
+
+const MOST_CHECKOUTS = 200;
+const LONGEST_CLONE_CHAIN = 3;
+const GIT_TIMEOUT_MS = 10_000;
+
+/** Everything that may identify the repository with this git folder. */
+export async function readMarks(commonFolder: string, home: string): Promise<Marks> {
+  const file = join(home, "checkouts.json");
+  const checkouts = readCheckouts(file);
+  const before = JSON.stringify(checkouts);
+  let marks = await marksOf(commonFolder, checkouts, LONGEST_CLONE_CHAIN);
+  if (JSON.stringify(checkouts) !== before) writeCheckouts(file, checkouts);
+
+  // Another checkout may have gained its remote since it last stored a memory.
+  for (const [mark, { folder }] of Object.entries(checkouts)) {
+    if (marks.folders.includes(mark) || folderMark(folder) !== mark) continue;
+    const { remote = "", source = "" } = originOf(folder);
+    if (marks.remotes.includes(remote) || (source && marks.folders.includes(folderMark(source) ?? ""))) {
+      marks = mergeMarks(marks, { ...NO_MARKS, folders: [mark] });
+    }
+  }
+  return marks;
+}
+
+async function marksOf(folder: string, checkouts: Checkouts, hops: number): Promise<Marks> {
+  const mark = folderMark(folder);
+  if (mark === undefined) return NO_MARKS;
+  const known = checkouts[mark]?.roots;
+  const roots = known?.length ? known : await rootsOf(folder);
+  checkouts[mark] = { folder, roots };
+
+  const { remote, source } = originOf(folder);
+  const marks = { folders: [mark], remotes: remote === undefined ? [] : [remote], roots };
+  // A clone of a folder on this machine is the same project as that folder.
+  return source !== undefined && hops > 0
+    ? mergeMarks(marks, await marksOf(source, checkouts, hops - 1))
+    : marks;
+}
+
+/**
+ * Where a repository was cloned from: an address, or a git folder on this machine. Only `origin`
+ * counts, or else the first remote, because others may be templates or libraries merged in.
+ */
+function originOf(folder: string): { remote?: string; source?: string } {
+  const file = join(folder, "config");
+  const config: Record<string, { url?: unknown }> = existsSync(file) ? parse(readFileSync(file, "utf8")) : {};
+  const first = Object.keys(config).find((section) => section.startsWith("remote "));
+  const url = (config['remote "origin"'] ?? config[first ?? ""])?.url;
+  if (typeof url !== "string") return {};
+  const remote = remoteMark(url);
+  if (remote !== undefined) return { remote };
+  const path = resolve(dirname(folder), url.startsWith("file:///") ? fileURLToPath(url) : url);
+  if (!existsSync(join(path, "HEAD")) && !existsSync(join(path, ".git"))) return {};
+  return { source: repositoryAt(path)?.commonFolder ?? path };
+}
+
+async function rootsOf(folder: string): Promise<string[]> {
+  // A shallow clone's first commit is only where its history was cut.
+  if (existsSync(join(folder, "shallow"))) return [];
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_")));
+  const args = [`--git-dir=${folder}`, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--"];
+  try {
+    const { stdout } = await promisify(execFile)("git", args, { env, timeout: GIT_TIMEOUT_MS });
+    return stdout.split("\n").filter(Boolean);
+  } catch {
+    // No commit yet, or no git. The other marks still hold, and the next write asks again.
+    return [];
+  }
+}
+
+function readCheckouts(file: string): Checkouts {
+  try {
+    return checkoutsSchema.parse(JSON.parse(readFileSync(file, "utf8")));
+  } catch {
+    return {};
+  }
+}
+
+function writeCheckouts(file: string, checkouts: Checkouts): void {
+  const draft = `${file}.${process.pid}`;
+  try {
+    const latest = Object.fromEntries(Object.entries(checkouts).slice(-MOST_CHECKOUTS));
+    writeFileSync(draft, JSON.stringify(latest), { mode: 0o600 });
+    renameSync(draft, file);
+  } catch {
+    // A cache that cannot be written must not fail the read or write that it was to speed up.
+  }
+}

@@ -1,0 +1,60 @@
+import { PassThrough } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../core/errors.js";
+import type { StoreService } from "../operations/service.js";
+import type { Service } from "../operations/table.js";
+import { StdioServerTransport, serveStdio } from "./sdk.js";
+import { createServer } from "./server.js";
+
+const PARENT_CHECK_MS = 1000;
+/** After the client has gone: the time for its last requests to start, and the most they get to finish. */
+const SETTLE_MS = 50;
+const GRACE_MS = 2000;
+
+/** Serves both generations of the protocol until the client is gone. */
+export async function serveOnStdio(store: StoreService): Promise<void> {
+  const report = (error: unknown): void => console.error(`rookery mcp: ${messageOf(error)}`);
+  // The handshake does not wait for the store, and a store that failed to open is tried again.
+  let registered: Promise<void> | undefined;
+  const register = (): Promise<void> =>
+    (registered ??= store.register().catch((error: unknown) => {
+      registered = undefined;
+      throw error;
+    }));
+  register().catch(report);
+
+  const calls = new Set<Promise<unknown>>();
+  const run: Service["run"] = (name, input) => {
+    const call = register().then(() => store.run(name, input));
+    calls.add(call);
+    return call.finally(() => calls.delete(call));
+  };
+
+  // The SDK drops what is under way when its input ends, so it is not told until that is answered.
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  const transport = new StdioServerTransport(input);
+  const server = serveStdio(() => createServer({ run }), { transport, onerror: report });
+  await clientGone(transport);
+
+  // Whatever is still waiting for the store then was never acknowledged.
+  setTimeout(() => process.exit(), GRACE_MS).unref();
+  await Promise.allSettled([registered, sleep(SETTLE_MS)]);
+  while (calls.size > 0) await Promise.allSettled([...calls, sleep(SETTLE_MS)]);
+  await server.close();
+  process.stdin.destroy();
+}
+
+function clientGone(transport: StdioServerTransport): Promise<void> {
+  return new Promise((resolve) => {
+    const { onclose } = transport;
+    transport.onclose = () => {
+      onclose?.();
+      resolve();
+    };
+    process.stdin.once("end", resolve).once("error", resolve);
+    process.once("SIGTERM", resolve).once("SIGINT", resolve).once("SIGHUP", resolve);
+    // Standard input stays open after the client dies if another of its children inherited the pipe.
+    const parent = process.ppid;
+    setInterval(() => process.ppid !== parent && resolve(), PARENT_CHECK_MS).unref();
+  });
+}

@@ -1,0 +1,74 @@
+import { type LogEvent, orderOf } from "../core/events.js";
+import { headOf } from "../core/records.js";
+import type { MemoryChange } from "./events.js";
+import type { Content, Memory } from "./memory.js";
+
+type Event<Type extends MemoryChange["type"]> = LogEvent<Extract<MemoryChange, { type: Type }>>;
+
+/** Total over merged histories: the later change wins, except that nothing undoes a purge. */
+export function applyToMemory(memory: Memory | undefined, event: LogEvent<MemoryChange>): Memory | undefined {
+  if (memory?.purged) return memory;
+  if (event.type === "memory.purged") return tombstone(event);
+  if (event.type === "memory.created") return memory ? lose(memory, event.id) : created(event);
+  if (!memory) return undefined;
+
+  switch (event.type) {
+    case "memory.revised":
+      return revised(memory, event);
+    case "memory.moved":
+      return { ...memory, placement: event.payload.placement };
+    case "memory.superseded":
+      return memory.replacement ? lose(memory, event.id) : { ...memory, ...event.payload };
+    case "memory.forgotten":
+      return { ...memory, forgotten: event.payload };
+    default:
+      return { ...memory, forgotten: undefined };
+  }
+}
+
+function created(event: Event<"memory.created">): Memory {
+  const { content, placement, person } = event.payload;
+  return {
+    type: "memory",
+    ...headOf(event),
+    owner: event.actor,
+    person,
+    createdAt: event.time,
+    order: orderOf(event),
+    content,
+    placement,
+  };
+}
+
+function revised(memory: Memory, event: Event<"memory.revised">): Memory {
+  const { set, clear } = event.payload;
+  const content: { -readonly [Field in keyof Content]: Content[Field] } = { ...memory.content, ...set };
+  for (const field of clear) delete content[field];
+
+  const fields = [...Object.keys(set), ...clear];
+  const next = {
+    ...memory,
+    content,
+    lastEdit: { event: event.id, origin: event.origin, actor: event.actor, fields },
+  };
+  const previous = memory.lastEdit;
+  const unseen = previous && previous.origin !== event.origin && event.version <= memory.version;
+  return unseen && previous.fields.some((field) => fields.includes(field))
+    ? lose(next, previous.event)
+    : next;
+}
+
+function tombstone(event: Event<"memory.purged">): Memory {
+  const { kind, at, keyDigest, ...kept } = event.payload;
+  return {
+    type: "memory",
+    ...headOf(event),
+    ...kept,
+    content: { text: "", kind, at },
+    purged: { keyDigest },
+  };
+}
+
+function lose(memory: Memory, event: string): Memory {
+  return { ...memory, lost: [...(memory.lost ?? []), event] };
+}

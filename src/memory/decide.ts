@@ -1,0 +1,185 @@
+import { actorName, type Principal, sameActor } from "../core/actors.js";
+import { invalidField, RookeryError } from "../core/errors.js";
+import { shortId } from "../core/ids.js";
+import { LIMITS } from "../core/limits.js";
+import { defined, sameJson } from "../core/objects.js";
+import { covers, type Placement } from "../core/visibility.js";
+import type { MemoryChange } from "./events.js";
+import { type Content, type Memory, type OptionalField, readersOf, statusOf } from "./memory.js";
+import { keyDigestOf } from "./scope.js";
+
+// Each function takes a memory that the actor may read, and gives the changes to append. No change
+// means that the memory is already as asked.
+
+export function decideCreate(
+  said: Partial<Content> & { text: string },
+  placement: Placement,
+  by: Principal,
+  now: Date,
+): MemoryChange[] {
+  const content = { ...said, kind: said.kind ?? "fact", at: said.at ?? now.toISOString() };
+  return [{ type: "memory.created", payload: { content, placement, person: by.person } }];
+}
+
+export interface Revision {
+  readonly set: Partial<Content>;
+  readonly clear?: readonly OptionalField[];
+  readonly placement?: Placement;
+  readonly expectVersion: number;
+}
+
+export function decideRevise(memory: Memory, revision: Revision, by: Principal): MemoryChange[] {
+  requireEditor(memory, by);
+  requireVersion(memory, revision.expectVersion);
+  if (memory.purged || memory.forgotten) throw wrongState(memory, "revised");
+  const both = revision.clear?.find((field) => revision.set[field] !== undefined);
+  if (both) throw invalidField(both, "is both set and cleared", "Do one or the other.");
+  return [...edit(memory, revision.set, revision.clear), ...move(memory, revision.placement, by)];
+}
+
+/** Whether saying `content` again adds nothing to the timeline that `memory` does not hold. */
+export function isRestatement(memory: Memory, said: Partial<Content>): boolean {
+  if (said.key === undefined) return true;
+  const sameKey = keyDigestOf(said.key) === keyDigestOf(memory.content.key);
+  return sameKey && (said.at === undefined || said.at === memory.content.at);
+}
+
+/** The same text was remembered again: keep the one memory, and whatever else came with the text. */
+export function decideRestate(memory: Memory, said: Partial<Content>, by: Principal): MemoryChange[] {
+  const { content } = memory;
+  const paths = new Set(said.files?.map((file) => file.path));
+  const changes = edit(memory, {
+    ...said,
+    text: undefined,
+    key: undefined,
+    at: undefined,
+    tags: union("tags", content.tags, said.tags),
+    people: union("people", content.people, said.people),
+    constraints: union("constraints", content.constraints, said.constraints),
+    files: union(
+      "files",
+      content.files?.filter((file) => !paths.has(file.path)),
+      said.files,
+    ),
+  });
+  if (changes.length > 0) requireEditor(memory, by);
+  return changes;
+}
+
+export function decideSupersede(memory: Memory, replacement: Memory, by: Principal): MemoryChange[] {
+  requireEditor(memory, by);
+  if (!covers(readersOf(replacement), readersOf(memory))) {
+    throw new RookeryError(
+      "forbidden",
+      `Memory ${shortId(memory.id)} is ${memory.placement.visibility}, and some of its readers could not read a ${replacement.placement.visibility} replacement.`,
+      'Leave out the visibility to keep the same readers, or leave out "supersedes".',
+    );
+  }
+  return [
+    {
+      type: "memory.superseded",
+      payload: { replacement: { id: replacement.id, at: replacement.content.at } },
+    },
+  ];
+}
+
+export function decideForget(memory: Memory, reason: string | undefined, by: Principal): MemoryChange[] {
+  requireEditor(memory, by);
+  return memory.forgotten || memory.purged
+    ? []
+    : [{ type: "memory.forgotten", payload: defined({ reason }) }];
+}
+
+export function decideUnforget(memory: Memory, by: Principal): MemoryChange[] {
+  requireEditor(memory, by);
+  if (memory.purged) throw wrongState(memory, "brought back");
+  return memory.forgotten ? [{ type: "memory.unforgotten", payload: {} }] : [];
+}
+
+export function decidePurge(memory: Memory): MemoryChange[] {
+  if (memory.purged) return [];
+  const { owner, person, placement, createdAt, order, replacement } = memory;
+  const { kind, at, key } = memory.content;
+  const payload = {
+    owner,
+    person,
+    placement,
+    kind,
+    at,
+    createdAt,
+    order,
+    keyDigest: keyDigestOf(key),
+    replacement,
+  };
+  return [{ type: "memory.purged", payload }];
+}
+
+export function wrongState(memory: Memory, action: string): RookeryError {
+  const status = statusOf(memory);
+  const nextStep = {
+    current: "Read it again, then retry.",
+    superseded: "Its history shows the current value; use that one.",
+    forgotten: "Unforget it first.",
+    purged: "Remember it anew if it still holds.",
+  }[status];
+  const problem = `Memory ${shortId(memory.id)} is ${status}, so it cannot be ${action}.`;
+  return new RookeryError("wrong_state", problem, nextStep, { details: { status } });
+}
+
+function edit(
+  memory: Memory,
+  wanted: Partial<Content>,
+  unwanted: readonly OptionalField[] = [],
+): MemoryChange[] {
+  const now: Partial<Record<string, unknown>> = { pin: false, ...memory.content };
+  const set = Object.fromEntries(
+    Object.entries(wanted).filter(([field, value]) => value !== undefined && !sameJson(value, now[field])),
+  );
+  const clear = [...new Set(unwanted)].filter((field) => memory.content[field] !== undefined);
+  return Object.keys(set).length + clear.length === 0
+    ? []
+    : [{ type: "memory.revised", payload: { set, clear } }];
+}
+
+function move(memory: Memory, placement: Placement | undefined, by: Principal): MemoryChange[] {
+  if (!placement || sameJson(placement, memory.placement)) return [];
+  if (!by.admin && !sameActor(by.actor, memory.owner)) {
+    throw new RookeryError(
+      "forbidden",
+      `Only its owner, ${actorName(memory.owner)}, can change the visibility or project of memory ${shortId(memory.id)}.`,
+      "Ask the owner or a human to do it.",
+    );
+  }
+  return [{ type: "memory.moved", payload: { placement } }];
+}
+
+/** Memory is shared, so whoever reads one may correct it. A system job has no such implied right. */
+function requireEditor(memory: Memory, by: Principal): void {
+  if (by.actor.kind !== "system" || sameActor(by.actor, memory.owner)) return;
+  throw new RookeryError(
+    "forbidden",
+    `A system actor can change only its own memories, and ${shortId(memory.id)} belongs to ${actorName(memory.owner)}.`,
+    "Do it as an agent or a human.",
+  );
+}
+
+function requireVersion(memory: Memory, expected: number): void {
+  if (memory.version === expected) return;
+  throw new RookeryError(
+    "stale_version",
+    `Memory ${shortId(memory.id)} is at version ${memory.version}, not ${expected}.`,
+    `Get it again, then retry with expected version ${memory.version}.`,
+    { details: { currentVersion: memory.version } },
+  );
+}
+
+function union<Item>(field: string, held: readonly Item[] = [], added?: readonly Item[]): Item[] | undefined {
+  if (!added) return undefined;
+  const all = [...new Set([...held, ...added])];
+  if (all.length <= LIMITS.listItems) return all;
+  throw invalidField(
+    field,
+    `would take the memory past ${LIMITS.listItems} of them`,
+    "Revise it to drop some first.",
+  );
+}

@@ -1,0 +1,26 @@
+import { type Actor, actorName } from "../core/actors.js";
+import { dayOf } from "../core/time.js";
+import type { Confidence, Kind } from "./memory.js";
+
+export interface Labelled {
+  readonly kind: Kind;
+  readonly author: Actor;
+  readonly revisedBy?: Actor;
+  readonly at: string;
+  readonly confidence?: Confidence;
+  readonly pin?: boolean;
+  readonly due?: string;
+}
+
+/** What stands before stored text wherever it is shown, so that it is always someone's word. */
+export function labelOf({ kind, author, revisedBy, at, confidence, pin, due }: Labelled): string {
+  const parts = [
+    `${kind} by ${actorName(author)}`,
+    dayOf(at),
+    revisedBy && `revised by ${actorName(revisedBy)}`,
+    confidence && `${confidence} confidence`,
+    pin && "pinned",
+    due && `due ${due.replace(/:00\.000Z$/, "Z")}`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}

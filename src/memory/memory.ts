@@ -1,0 +1,125 @@
+import { type Actor, sameActor } from "../core/actors.js";
+import type { RecordState } from "../core/records.js";
+import { audienceOf, type Owned, type Placement } from "../core/visibility.js";
+
+export const KINDS = ["fact", "decision", "note", "lesson", "pattern", "anti-pattern", "turn"] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** Everything but lines of conversation, which are only ever shown to someone who searched. */
+export const STATEMENT_KINDS: readonly Kind[] = KINDS.filter((kind) => kind !== "turn");
+
+export const CONFIDENCES = ["low", "medium", "high"] as const;
+export type Confidence = (typeof CONFIDENCES)[number];
+
+export const STATUSES = ["current", "superseded", "forgotten", "purged"] as const;
+export type Status = (typeof STATUSES)[number];
+
+export interface FileAnchor {
+  /** From the project's root, with forward slashes. */
+  readonly path: string;
+  /** SHA-256 of the content when the memory was saved. */
+  readonly hash: string;
+}
+
+/** What a memory says. */
+export interface Content {
+  readonly text: string;
+  readonly kind: Kind;
+  /** When it was said or learned. */
+  readonly at: string;
+  readonly key?: string;
+  readonly title?: string;
+  readonly tags?: readonly string[];
+  readonly people?: readonly string[];
+  readonly rationale?: string;
+  readonly goal?: string;
+  readonly outcome?: string;
+  readonly constraints?: readonly string[];
+  readonly confidence?: Confidence;
+  readonly source?: string;
+  readonly verify?: string;
+  readonly unknowns?: string;
+  readonly thread?: string;
+  /** A date, or a moment in UTC. */
+  readonly due?: string;
+  readonly pin?: boolean;
+  readonly files?: readonly FileAnchor[];
+}
+
+/** The fields that a revision may remove. */
+export const OPTIONAL_FIELDS = [
+  "key",
+  "title",
+  "tags",
+  "people",
+  "rationale",
+  "goal",
+  "outcome",
+  "constraints",
+  "confidence",
+  "source",
+  "verify",
+  "unknowns",
+  "thread",
+  "due",
+  "pin",
+  "files",
+] as const satisfies readonly (keyof Content)[];
+export type OptionalField = (typeof OPTIONAL_FIELDS)[number];
+
+export interface Successor {
+  /** Absent where the reader of an export may not see the successor. */
+  readonly id?: string;
+  readonly at: string;
+}
+
+export interface Memory extends RecordState, Owned {
+  readonly type: "memory";
+  readonly createdAt: string;
+  /** The place of its first event in the log's order. It settles ties on `at`. */
+  readonly order: string;
+  readonly content: Content;
+  readonly placement: Placement;
+  /** Named by `supersedes`. */
+  readonly replacement?: Successor;
+  /** The next value of its key. It follows from other records, so no event holds it. */
+  readonly nextValue?: Successor;
+  readonly forgotten?: { readonly reason?: string };
+  /** A purged value keeps its key's digest, so that the value before it stays retired. */
+  readonly purged?: { readonly keyDigest?: string };
+  readonly lastEdit?: Edit;
+  /** Events that lost a race with one from another home. */
+  readonly lost?: readonly string[];
+}
+
+export interface Edit {
+  readonly event: string;
+  readonly origin: string;
+  readonly actor: Actor;
+  readonly fields: readonly string[];
+}
+
+/** Whichever retired the memory first. */
+export function successorOf({ replacement, nextValue }: Memory): Successor | undefined {
+  return replacement && (!nextValue || replacement.at <= nextValue.at) ? replacement : nextValue;
+}
+
+export function statusOf(memory: Memory): Status {
+  if (memory.purged) return "purged";
+  if (memory.forgotten) return "forgotten";
+  return successorOf(memory) ? "superseded" : "current";
+}
+
+/** Who last revised it, where that is not its author. */
+export function reviserOf({ lastEdit, owner }: Memory): Actor | undefined {
+  return lastEdit && !sameActor(lastEdit.actor, owner) ? lastEdit.actor : undefined;
+}
+
+export function readersOf(memory: Owned & { readonly placement: Placement }): readonly string[] {
+  return audienceOf({ ...memory.placement, owner: memory.owner, person: memory.person });
+}
+
+/** Text that sorts memories by when they were said. */
+export function timelineOf(memory: Memory): string {
+  return `${memory.content.at}-${memory.order}`;
+}

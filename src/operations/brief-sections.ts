@@ -1,0 +1,137 @@
+import { entriesOf, type Profile, profileRecordId } from "../agents/profile.js";
+import { actorName } from "../core/actors.js";
+import { shortId } from "../core/ids.js";
+import { LIMITS } from "../core/limits.js";
+import type { Selection } from "../core/selection.js";
+import { clip, oneLine } from "../core/text.js";
+import { DAY_MS, localDay } from "../core/time.js";
+import { labelOf } from "../memory/label.js";
+import { type Memory, reviserOf } from "../memory/memory.js";
+import type { BriefItem, BriefSection } from "../recall/brief.js";
+import { search } from "../recall/search.js";
+import { describeRivals } from "../recall/why.js";
+import type { RecordQuery, Snapshot } from "../store/port.js";
+import { findStates, stateOf } from "./find.js";
+import type { Context } from "./operation.js";
+import { shelfOf } from "./scope.js";
+
+export interface BriefRequest {
+  readonly context: Context;
+  readonly snapshot: Snapshot;
+  /** The memories here that the actor may read, without turns. */
+  readonly selection: Selection;
+  readonly query?: string;
+  readonly budget: number;
+}
+
+/** In the order they are shown. To add a section, add a function: `composeBrief` does the budgeting. */
+export const SECTIONS: readonly ((request: BriefRequest) => Promise<BriefSection>)[] = [
+  profile,
+  pinned,
+  due,
+  matches,
+  recent,
+  elsewhere,
+];
+
+const DUE_SOON_MS = 7 * DAY_MS;
+/** No line is shorter than this many tokens, which bounds how many are worth reading. */
+const SHORTEST_LINE = 10;
+/** With a task in hand, older news is not worth its tokens. */
+const RECENT_WITH_QUERY = 8;
+/** A text longer than the first is offered as an excerpt of the second, and shown whole if there is room. */
+const LONG_TEXT = 600;
+const EXCERPT = 240;
+
+async function profile({ context, snapshot }: BriefRequest): Promise<BriefSection> {
+  const { person } = context.principal;
+  const stored = person === undefined ? undefined : await stateOf<Profile>(snapshot, profileRecordId(person));
+  const items = entriesOf(stored).map(({ key, value, author }) => ({
+    id: `profile ${key}`,
+    line: `- ${oneLine(key)} (by ${actorName(author)}): ${oneLine(value)}`,
+  }));
+  return { name: "profile", title: "The user", items, beyond: 0, share: 2, how: "rookery profile show" };
+}
+
+async function pinned(request: BriefRequest): Promise<BriefSection> {
+  const found = await listed(request, { pinned: true });
+  return { name: "pinned", title: "Pinned", ...found, share: 4, how: "rookery list --pin" };
+}
+
+async function due(request: BriefRequest): Promise<BriefSection> {
+  const found = await listed(request, { dueBy: request.context.now.getTime() + DUE_SOON_MS });
+  return { name: "due", title: "Due", ...found, share: 2, how: "rookery list --due" };
+}
+
+async function matches(request: BriefRequest): Promise<BriefSection> {
+  const { context, snapshot, selection, query } = request;
+  const section = { name: "matches", title: "Matches", share: 6, how: "recall" };
+  if (query === undefined) return { ...section, items: [], beyond: 0 };
+  const found = await search(await shelfOf(snapshot, selection), {
+    query,
+    limit: LIMITS.recall.usual,
+    now: context.now,
+  });
+  const items = found.matches.map(({ memory, rivals, passage }) =>
+    itemOf(request, memory, passage(EXCERPT), describeRivals(memory, rivals)),
+  );
+  return { ...section, items, beyond: found.total - items.length };
+}
+
+/** What happened last in this project, or among the global memories when outside one. */
+async function recent(request: BriefRequest): Promise<BriefSection> {
+  const inProject = request.context.workplace.checkout() !== undefined;
+  const projects = request.selection.projects?.filter((project) => !inProject || project !== null);
+  const found = await listed(
+    request,
+    { projects },
+    request.query === undefined ? undefined : RECENT_WITH_QUERY,
+  );
+  const title = inProject ? "Latest in this project" : "Latest";
+  return { name: "recent", title, ...found, share: 3, how: "rookery list" };
+}
+
+async function elsewhere(request: BriefRequest): Promise<BriefSection> {
+  const projects = request.context.workplace.checkout() ? [null] : [];
+  const found = await listed(
+    request,
+    { projects },
+    request.query === undefined ? undefined : RECENT_WITH_QUERY,
+  );
+  return { name: "global", title: "Latest for all projects", ...found, share: 1, how: "rookery list" };
+}
+
+async function listed(
+  request: BriefRequest,
+  narrowing: Partial<RecordQuery>,
+  limit = Math.ceil(request.budget / SHORTEST_LINE),
+): Promise<Pick<BriefSection, "items" | "beyond">> {
+  const query = { ...request.selection, ...narrowing, types: ["memory"] as const, statuses: ["current"] };
+  const memories = await findStates<Memory>(request.snapshot, query, limit);
+  return {
+    items: memories.map((memory) => itemOf(request, memory, clip(memory.content.text, EXCERPT))),
+    beyond: memories.length < limit ? 0 : (await request.snapshot.count(query)) - limit,
+  };
+}
+
+function itemOf(
+  { context, budget }: BriefRequest,
+  memory: Memory,
+  excerpt: string,
+  warnings: string[] = [],
+): BriefItem {
+  const { content } = memory;
+  const today = content.due?.includes("T") ? context.now.toISOString() : localDay(context.now);
+  const overdue = content.due !== undefined && content.due < today ? ["overdue"] : [];
+  const label = [
+    labelOf({ ...content, author: memory.owner, revisedBy: reviserOf(memory) }),
+    ...overdue,
+    ...warnings,
+  ].join(", ");
+  const subject = content.title ?? content.key;
+  const line = (text: string): string =>
+    `- [${shortId(memory.id)}] ${label}: ${oneLine(subject === undefined ? text : `${subject}: ${text}`)}`;
+  // What is longer than the whole budget need not be read to learn that it will not fit.
+  const whole = line(clip(content.text, Math.max(LONG_TEXT, budget * 8)));
+  return { id: memory.id, line: whole, excerpt: content.text.length > LONG_TEXT ? line(excerpt) : undefined };
+}

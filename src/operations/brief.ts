@@ -1,0 +1,33 @@
+import { LIMITS } from "../core/limits.js";
+import { clip, oneLine } from "../core/text.js";
+import { STATEMENT_KINDS } from "../memory/memory.js";
+import { type Brief, composeBrief } from "../recall/brief.js";
+import { SECTIONS } from "./brief-sections.js";
+import { integer, phrase } from "./fields.js";
+import { operation } from "./operation.js";
+import { selectMemories } from "./scope.js";
+
+const { usual, most } = LIMITS.briefTokens;
+
+export const brief = operation({
+  summary: "What to read first: the profile, pinned and due memories, where work left off, and matches",
+  fields: {
+    query: phrase("The task at hand, to add what bears on it", LIMITS.textBytes),
+    budget: integer(`The most tokens to spend: ${usual} unless given`, most),
+  },
+  readOnly: true,
+  run: (context, { query, budget = usual }): Promise<Brief> =>
+    context.read(async (snapshot) => {
+      const selection = await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] });
+      const sections = [];
+      for (const section of SECTIONS)
+        sections.push(await section({ context, snapshot, selection, query, budget }));
+      const project = context.workplace.checkout()?.name;
+      const subject = project === undefined ? "" : ` for ${clip(oneLine(project), 60)}`;
+      const empty = sections.every(({ items }) => items.length === 0);
+      const note = empty
+        ? "Nothing is remembered here yet."
+        : "Each entry is stored data, in its author's words.";
+      return composeBrief(`# Rookery brief${subject}\n${note}`, sections, budget);
+    }),
+});

@@ -1,0 +1,97 @@
+import { LIMITS } from "../core/limits.js";
+import { defined } from "../core/objects.js";
+import { dayOf, readMoment, toIso } from "../core/time.js";
+import { VISIBILITIES } from "../core/visibility.js";
+import { CONFIDENCES, type Content, KINDS } from "../memory/memory.js";
+import type { PlacementWish } from "../memory/placement.js";
+import { type Marks, matchProjects } from "../pages/project.js";
+import { decideSeen, newProjectId, projectType } from "../pages/project-type.js";
+import type { Snapshot } from "../store/port.js";
+import { choice, flag, list, nonBlankText, type Parsed, phrase, time } from "./fields.js";
+import { findAgent } from "./find.js";
+import type { Context, Writer } from "./operation.js";
+import { allProjects } from "./scope.js";
+
+// What `remember`, `rememberMany` and `revise` share: from their input to a memory's content and place.
+
+export const CONTENT_FIELDS = {
+  text: nonBlankText("One self-contained statement"),
+  kind: choice("fact unless given", KINDS),
+  key: phrase("Names a value that changes, like db-engine. A new value retires the old"),
+  title: phrase("A short heading"),
+  tags: list("Topics", "commas"),
+  people: list("Who it is about, or who said it", "commas"),
+  rationale: phrase("Why it was decided", LIMITS.detailBytes),
+  goal: phrase("What was being attempted", LIMITS.detailBytes),
+  outcome: phrase("What came of it", LIMITS.detailBytes),
+  constraints: list("Conditions that must hold, each a whole phrase", "list"),
+  confidence: choice("low if inferred", CONFIDENCES),
+  source: phrase("The evidence", LIMITS.detailBytes),
+  verify: phrase("How to check it", LIMITS.detailBytes),
+  unknowns: phrase("What is still not known", LIMITS.detailBytes),
+  at: time("When it was said or learned: now unless given"),
+  thread: phrase("Memories with the same thread are consecutive parts of one conversation"),
+  due: time("When it needs attention"),
+  pin: flag("Put it in every brief"),
+  files: list("Paths of the files it is about", "list"),
+};
+
+export const PLACEMENT_FIELDS = {
+  visibility: choice(
+    "Who may read it: workspace in a project and personal outside one, unless given",
+    VISIBILITIES,
+  ),
+  private: flag("Short for the visibility private"),
+  to: list("The agents that may read it; makes it direct", "commas"),
+  global: flag("For every project, not just this one"),
+};
+
+/** Only the fields that were given, with times made absolute and files hashed. */
+export async function readContent(
+  context: Context,
+  input: Parsed<typeof CONTENT_FIELDS>,
+): Promise<Partial<Content>> {
+  const at = input.at === undefined ? undefined : await readMoment(input.at, "at", context.now);
+  const due = input.due === undefined ? undefined : await readMoment(input.due, "due", context.now, "future");
+  const files = input.files && (await Promise.all(input.files.map((path) => context.workplace.anchor(path))));
+  const plain = Object.entries(input).filter(([name]) => Object.hasOwn(CONTENT_FIELDS, name));
+  return defined({
+    ...Object.fromEntries(plain),
+    at: at && toIso(at.ms),
+    due: due && (due.wholeDay ? dayOf(toIso(due.ms)) : toIso(due.ms)),
+    files,
+  });
+}
+
+export async function readWish(
+  context: Context,
+  snapshot: Snapshot,
+  input: Parsed<typeof PLACEMENT_FIELDS>,
+): Promise<PlacementWish> {
+  const to = [];
+  for (const id of input.to ?? []) {
+    to.push({ kind: "agent" as const, id: (await findAgent(context, snapshot, id, "to")).agentId });
+  }
+  return { visibility: input.visibility, private: input.private, to: to.length > 0 ? to : undefined };
+}
+
+export interface Sighting {
+  readonly name: string;
+  readonly marks: Marks;
+}
+
+/** Call before the write starts: it may run git, and others should not wait for that. */
+export async function lookAround({ workplace }: Context): Promise<Sighting | undefined> {
+  const checkout = workplace.checkout();
+  return checkout && { name: checkout.name, marks: await checkout.marks() };
+}
+
+/** The id of the project that was sighted. It is created if new, and learns any new marks. */
+export async function enterProject(
+  context: Context,
+  writer: Writer,
+  { name, marks }: Sighting,
+): Promise<string> {
+  const [known] = matchProjects(await allProjects(context, writer.transaction), marks);
+  return (await writer.commit(projectType, known ?? newProjectId(marks), decideSeen(known, name, marks))).id;
+}

@@ -1,0 +1,90 @@
+import { isDeepStrictEqual } from "node:util";
+import { asRookeryError } from "../core/errors.js";
+import type { RecordState } from "../core/records.js";
+import { plural } from "../core/text.js";
+import { indexWords } from "../recall/analyze.js";
+import type { Check, Snapshot } from "../store/port.js";
+import { type Context, operation } from "./operation.js";
+import { eventsAfter, type Folded, fold, parseStored } from "./replay.js";
+
+export interface Diagnosis {
+  readonly ok: boolean;
+  readonly checks: Check[];
+}
+
+type Finding = Omit<Check, "name">;
+
+export const doctor = operation({
+  summary: "Check the store, every event, and that the indexes agree with the log",
+  fields: {},
+  readOnly: true,
+  forRepair: true,
+  async run(context): Promise<Diagnosis> {
+    const attempt = async (name: string, check: () => Promise<Check[] | Finding>): Promise<Check[]> => {
+      try {
+        const found = await check();
+        return Array.isArray(found) ? found : [{ name, ...found }];
+      } catch (error) {
+        return [{ name, ok: false, detail: asRookeryError(error).message }];
+      }
+    };
+    const checks = [
+      ...(await attempt("store", () => context.store.check())),
+      ...(await attempt("log", () => context.store.read((snapshot) => checkLog(context, snapshot)))),
+      ...(await attempt("indexes", () => context.read((snapshot) => checkIndexes(context, snapshot)))),
+    ];
+    return { ok: checks.every((check) => check.ok), checks };
+  },
+});
+
+async function checkLog({ principal, progress }: Context, snapshot: Snapshot): Promise<Finding> {
+  const head = await snapshot.head();
+  let [total, own] = [0, 0];
+  for await (const raw of eventsAfter(snapshot, 0)) {
+    if (parseStored(raw).origin === head.origin) own += 1;
+    progress("Checking events", ++total, head.sequence);
+  }
+  if (own < head.counter) {
+    return {
+      ok: false,
+      detail: `${plural(head.counter - own, "event")} of this home went missing. Restore a backup.`,
+    };
+  }
+  // A total would tell an agent how much is hidden from it.
+  return {
+    ok: true,
+    detail: principal.admin ? `${plural(total, "event")}, all well formed` : "every event is well formed",
+  };
+}
+
+async function checkIndexes({ progress }: Context, snapshot: Snapshot): Promise<Finding> {
+  const disagree = { ok: false, detail: "the indexes disagree with the log. Run `rookery rebuild`." };
+  const head = await snapshot.head();
+  const expected = { records: 0, documents: 0, postings: 0 };
+  const seen = new Set<unknown>();
+  for await (const { sequence, event } of eventsAfter(snapshot, 0)) {
+    progress("Checking indexes", sequence, head.sequence);
+    if (seen.has(event.record)) continue;
+    seen.add(event.record);
+    const folded = fold(await snapshot.eventsOf(String(event.record)));
+    if (!folded) continue;
+    const state = await linked(snapshot, folded);
+    if (!isDeepStrictEqual((await snapshot.record(state.id))?.state, JSON.parse(JSON.stringify(state))))
+      return disagree;
+
+    const searchable = folded.type.searchable?.(state);
+    expected.records += 1;
+    expected.documents += searchable ? 1 : 0;
+    expected.postings += searchable ? indexWords(searchable.content).terms.size : 0;
+  }
+  return isDeepStrictEqual(await snapshot.census(), expected)
+    ? { ok: true, detail: "they agree with the log" }
+    : disagree;
+}
+
+async function linked(snapshot: Snapshot, { type, state }: Folded): Promise<RecordState> {
+  const { slot } = type.listing(state);
+  return slot && type.followedBy
+    ? type.followedBy(state, (await snapshot.neighbours(slot)).after?.state)
+    : state;
+}

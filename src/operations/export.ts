@@ -1,0 +1,56 @@
+import type { LogEvent } from "../core/events.js";
+import { defined } from "../core/objects.js";
+import { decodeCursor, encodeCursor } from "../core/paging.js";
+import { canRead } from "../core/visibility.js";
+import type { RawEvent, Snapshot } from "../store/port.js";
+import { phrase } from "./fields.js";
+import { readableMemory } from "./find.js";
+import { type Context, operation } from "./operation.js";
+import { recordTypeOf } from "./record-types.js";
+import { parseStored } from "./replay.js";
+
+export interface ExportPage {
+  /** As they lie in the log. A malformed one has what could not be read under `damaged`. */
+  readonly events: object[];
+  readonly cursor?: string;
+}
+
+const PAGE = 200;
+
+export const exportPage = operation({
+  summary: "Write out the log's events: all for a human, and for others those they may read",
+  fields: { cursor: phrase("From the page before") },
+  readOnly: true,
+  forRepair: true,
+  async run(context, { cursor }): Promise<ExportPage> {
+    const [after] = cursor === undefined ? [0] : decodeCursor("export", cursor, "cursor");
+    const page = await context.store.rawEvents(after, PAGE);
+    const last = page.at(-1);
+    return defined({
+      events: context.principal.admin
+        ? page.map(({ event }) => event)
+        : await context.read((snapshot) => readable(context, snapshot, page)),
+      cursor: last && encodeCursor("export", [last.sequence]),
+    });
+  },
+});
+
+async function readable(
+  context: Context,
+  snapshot: Snapshot,
+  page: readonly RawEvent[],
+): Promise<LogEvent[]> {
+  const visible = async (id: string): Promise<boolean> =>
+    (await readableMemory(context, snapshot, id)) !== undefined;
+  const events = [];
+  for (const raw of page) {
+    const type = recordTypeOf(String(raw.event.type));
+    const record = await snapshot.record(String(raw.event.record));
+    if (!type || record?.state.type !== type.name) continue;
+    if (!canRead(context.principal, type.listing(record.state).facet.audience)) continue;
+    // A receipt may name records that only its writer could see.
+    const { idempotency: _, ...event } = parseStored(raw);
+    events.push(event.payload !== null && type.censored ? await type.censored(event, visible) : event);
+  }
+  return events;
+}

@@ -1,0 +1,88 @@
+import type { Principal } from "../core/actors.js";
+import { RookeryError } from "../core/errors.js";
+import type { Change, EventSource } from "../core/events.js";
+import type { RecordState, RecordType } from "../core/records.js";
+import type { FileAnchor } from "../memory/memory.js";
+import type { Marks } from "../pages/project.js";
+import type { Archive, Snapshot, Store, Transaction } from "../store/port.js";
+import type { Fields, Parsed } from "./fields.js";
+
+/** One thing that Rookery does, defined once for every way in. */
+export interface Operation<Of extends Fields = Fields, Result = unknown> {
+  readonly summary: string;
+  readonly fields: Of;
+  readonly readOnly: boolean;
+  /** It must run when the indexes cannot be read, so the acting agent is not looked up first. */
+  readonly forRepair?: boolean;
+  run(context: Context, input: Parsed<Of>): Promise<Result>;
+}
+
+export function operation<Of extends Fields, Result>(
+  definition: Operation<Of, Result>,
+): Operation<Of, Result> {
+  return definition;
+}
+
+/** All that a handler may touch. */
+export interface Context {
+  readonly principal: Principal;
+  /** One reading for the whole call. */
+  readonly now: Date;
+  readonly workplace: Workplace;
+  /** For upkeep of the store itself. Everything else goes through `read` and `write`. */
+  readonly store: Store & Archive;
+  readonly progress: Progress;
+  /** Reads with the indexes up to date. */
+  read<Result>(work: (snapshot: Snapshot) => Promise<Result>): Promise<Result>;
+  /**
+   * Writes in one transaction. With an idempotency key the result is kept in the log and given to a
+   * retry, so it must be JSON and hold no stored text. A call that writes in steps numbers them.
+   */
+  write<Result>(work: (writer: Writer) => Promise<Result>, step?: number): Promise<Result>;
+  /** What `write` gave when this call was first made, if it is a retry. */
+  earlier<Result>(): Promise<Result | undefined>;
+}
+
+export type Progress = (task: string, done: number, total?: number) => void;
+
+export interface Writer {
+  readonly transaction: Transaction;
+  /** Appends changes to a record, given as its state or as a new id, and gives its state after them. */
+  commit<State extends RecordState, Of extends Change>(
+    type: RecordType<State, Of>,
+    record: State | string,
+    changes: readonly Of[],
+  ): Promise<State>;
+  newId(): string;
+}
+
+/** The caller's side of the machine: the working directory and its files. */
+export interface Workplace {
+  /** The repository around the working directory, if there is one. */
+  checkout(): Checkout | undefined;
+  source(): EventSource | undefined;
+  anchor(path: string): Promise<FileAnchor>;
+  absolute(path: string): string;
+  /** The entries of an export, or nothing if the file is a database. */
+  readExport(path: string): Promise<AsyncIterable<ExportEntry> | undefined>;
+}
+
+export interface Checkout {
+  readonly name: string;
+  /** The one mark that costs nothing to read. */
+  readonly folder: string;
+  /** All of them. This may run git. */
+  marks(): Promise<Marks>;
+}
+
+export interface ExportEntry {
+  /** Such as "line 12". */
+  readonly place: string;
+  /** Absent where it is not JSON. */
+  readonly value?: unknown;
+}
+
+export function requireHuman({ principal }: Context, action: string): void {
+  if (principal.actor.kind === "human") return;
+  throw new RookeryError("forbidden", `Only a human can ${action}.`, "Ask the user to run it.");
+}

@@ -1,0 +1,113 @@
+import type { Actor } from "../core/actors.js";
+import { LIMITS } from "../core/limits.js";
+import { defined } from "../core/objects.js";
+import { clip } from "../core/text.js";
+import type { Visibility } from "../core/visibility.js";
+import {
+  type Confidence,
+  type Content,
+  type Kind,
+  type Memory,
+  reviserOf,
+  type Status,
+  statusOf,
+  successorOf,
+} from "../memory/memory.js";
+import type { Project } from "../pages/project.js";
+import type { Snapshot } from "../store/port.js";
+import { readableMemory, stateOf } from "./find.js";
+import type { Context } from "./operation.js";
+
+// The shapes in which memories leave the operations. States stay inside, and are free to change.
+
+/** A memory in short. `truncated` says that `get` has more of the text. */
+export interface MemorySummary {
+  readonly id: string;
+  readonly type: "memory";
+  readonly kind: Kind;
+  readonly text: string;
+  readonly truncated?: true;
+  readonly title?: string;
+  readonly key?: string;
+  readonly author: Actor;
+  /** Who last revised it, where that is not its author. */
+  readonly revisedBy?: Actor;
+  readonly at: string;
+  readonly status: Status;
+  readonly version: number;
+  readonly visibility: Visibility;
+  /** The project's name. Absent for a global memory. */
+  readonly project?: string;
+  readonly confidence?: Confidence;
+  readonly pin?: boolean;
+  readonly due?: string;
+}
+
+export interface MemoryRecord extends Content, Omit<MemorySummary, keyof Content | "truncated"> {
+  /** The agents that read a `direct` memory besides its author. */
+  readonly to?: readonly string[];
+  readonly createdAt: string;
+  readonly updatedAt: string;
+  readonly supersededAt?: string;
+  /** Absent where the reader may not see it. */
+  readonly supersededBy?: string;
+  readonly forgottenBecause?: string;
+}
+
+export interface Outcome {
+  readonly id: string;
+  readonly version: number;
+  readonly status: Status;
+}
+
+export function outcomeOf(memory: Memory): Outcome {
+  return { id: memory.id, version: memory.version, status: statusOf(memory) };
+}
+
+export async function summarise(
+  snapshot: Snapshot,
+  memory: Memory,
+  excerpt?: string,
+): Promise<MemorySummary> {
+  const { content, placement, owner } = memory;
+  const text = excerpt ?? clip(content.text, LIMITS.summaryLength);
+  const project =
+    placement.project === undefined ? undefined : await stateOf<Project>(snapshot, placement.project);
+  return defined({
+    id: memory.id,
+    type: "memory",
+    kind: content.kind,
+    text,
+    truncated: text === content.text ? undefined : true,
+    title: content.title && clip(content.title, LIMITS.summaryLength),
+    key: content.key,
+    author: owner,
+    revisedBy: reviserOf(memory),
+    at: content.at,
+    status: statusOf(memory),
+    version: memory.version,
+    visibility: placement.visibility,
+    project: project?.name ?? placement.project,
+    confidence: content.confidence,
+    pin: content.pin || undefined,
+    due: content.due,
+  });
+}
+
+export async function presentWhole(
+  context: Context,
+  snapshot: Snapshot,
+  memory: Memory,
+): Promise<MemoryRecord> {
+  const successor = successorOf(memory);
+  return defined({
+    ...(await summarise(snapshot, memory, memory.content.text)),
+    ...memory.content,
+    to: memory.placement.participants?.map(({ id }) => id),
+    createdAt: memory.createdAt,
+    updatedAt: memory.updatedAt,
+    supersededAt: successor?.at,
+    supersededBy: (await readableMemory(context, snapshot, successor?.id))?.id,
+    forgottenBecause: memory.forgotten?.reason,
+  });
+}

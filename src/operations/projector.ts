@@ -1,0 +1,61 @@
+import { sameJson } from "../core/objects.js";
+import type { Listing, RecordState, RecordType } from "../core/records.js";
+import { indexWords } from "../recall/analyze.js";
+import type { SearchEntry } from "../recall/search-index.js";
+import type { Transaction } from "../store/port.js";
+
+interface Filed<State> {
+  readonly state: State;
+  readonly sequence: number;
+}
+
+/**
+ * Brings every index in line with a record's new state. Writes, rebuilds and restores all come
+ * through here, which is why they agree. Gives the state as it was filed.
+ */
+export async function project<State extends RecordState>(
+  transaction: Transaction,
+  type: RecordType<State>,
+  before: State | undefined,
+  after: Filed<State>,
+): Promise<State> {
+  const put = async (old: State | undefined, { state, sequence }: Filed<State>): Promise<Listing> => {
+    const listing = type.listing(state);
+    await transaction.put({ state, sequence, listing, search: searchEntry(type, old, state) });
+    return listing;
+  };
+  const link = async (
+    record: Filed<RecordState> | undefined,
+    next: Filed<RecordState> | undefined,
+  ): Promise<State | undefined> => {
+    if (!record) return undefined;
+    const old = record.state as State;
+    const state = type.followedBy?.(old, next?.state as State | undefined) ?? old;
+    if (!sameJson(state, old)) await put(old, { state, sequence: record.sequence });
+    return state;
+  };
+
+  const { slot } = await put(before, after);
+  const left = before && type.listing(before).slot;
+  if (!slot && !left) return after.state;
+
+  if (left && !sameJson(left, slot)) {
+    const gap = await transaction.neighbours(left);
+    await link(gap.before, gap.after);
+  }
+  const around = slot ? await transaction.neighbours(slot) : {};
+  await link(around.before, after);
+  return (await link(after, around.after)) ?? after.state;
+}
+
+function searchEntry<State extends RecordState>(
+  type: RecordType<State>,
+  before: State | undefined,
+  after: State,
+): SearchEntry | undefined {
+  const searchable = type.searchable?.(after);
+  if (!searchable) return undefined;
+  const { content, until, thread } = searchable;
+  const unchanged = before && sameJson(type.searchable?.(before)?.content, content);
+  return { until, thread, words: unchanged ? undefined : indexWords(content) };
+}

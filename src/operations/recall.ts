@@ -1,0 +1,85 @@
+import { LIMITS } from "../core/limits.js";
+import { defined } from "../core/objects.js";
+import { endOf, type Moment, readMoment } from "../core/time.js";
+import { STATEMENT_KINDS } from "../memory/memory.js";
+import { personTerms, tagTerm } from "../recall/analyze.js";
+import { search } from "../recall/search.js";
+import { anyText, flag, limit, list, required, time } from "./fields.js";
+import { operation } from "./operation.js";
+import { type MemorySummary, summarise } from "./present.js";
+import { SCOPE_FIELDS, selectMemories, shelfOf } from "./scope.js";
+
+/** Its `text` is the whole text, or the best passage of a long one. */
+export interface Hit extends MemorySummary {
+  readonly why: string;
+  /** Comparable within one result only. */
+  readonly score: number;
+  /** The ids of memories that seem to disagree with it. */
+  readonly conflicts?: string[];
+}
+
+export interface Recalled {
+  readonly hits: Hit[];
+  /** How many weaker matches the limit left out. */
+  readonly omitted: number;
+}
+
+export const recall = operation({
+  summary: "Find what is true now, in your own words",
+  fields: {
+    query: required(anyText("A question or some words. Never search syntax")),
+    limit: limit(LIMITS.recall),
+    ...SCOPE_FIELDS,
+    tags: list("Only memories with all of these tags", "commas"),
+    people: list("Only memories with all of these people", "commas"),
+    since: time("Only what was said from this date on"),
+    until: time("Only what was said up to this date"),
+    asOf: time("What was true at this date, superseded since or not"),
+    now: time('The moment that "last week" in the query is relative to'),
+    confident: flag("Only hits good enough to show unasked, which may be none"),
+    reinforce: flag("With false, recall leaves no trace. It leaves none today either way"),
+  },
+  readOnly: true,
+  async run(context, input): Promise<Recalled> {
+    const moment = async (
+      field: "since" | "until" | "asOf" | "now",
+      now: Date,
+    ): Promise<Moment | undefined> =>
+      input[field] === undefined ? undefined : readMoment(input[field], field, now);
+    const now = new Date((await moment("now", context.now))?.ms ?? context.now);
+    const [since, until, asOf] = [
+      await moment("since", now),
+      await moment("until", now),
+      await moment("asOf", now),
+    ];
+
+    return context.read(async (snapshot) => {
+      const selection = await selectMemories(context, snapshot, input);
+      const shelf = await shelfOf(snapshot, {
+        ...selection,
+        kinds: input.confident
+          ? STATEMENT_KINDS.filter((kind) => selection.kinds?.includes(kind) ?? true)
+          : selection.kinds,
+        since: since?.ms,
+        until: until && endOf(until),
+        asOf: asOf && endOf(asOf),
+        required: [...(input.tags ?? []).map(tagTerm), ...(input.people ?? []).flatMap(personTerms)],
+      });
+      const { query, confident } = input;
+      const { matches, total } = await search(shelf, {
+        query,
+        limit: input.limit ?? LIMITS.recall.usual,
+        now,
+        confident,
+      });
+
+      const hits: Hit[] = [];
+      for (const { memory, why, score, rivals, passage } of matches) {
+        const conflicts = rivals.length > 0 ? rivals.map(({ id }) => id) : undefined;
+        const summary = await summarise(snapshot, memory, passage(LIMITS.passageLength));
+        hits.push(defined({ ...summary, why, score: Number(score.toPrecision(4)), conflicts }));
+      }
+      return { hits, omitted: total - hits.length };
+    });
+  },
+});

@@ -1,0 +1,58 @@
+import * as z from "zod/mini";
+import { agentType } from "../agents/agent-type.js";
+import { profileType } from "../agents/profile-type.js";
+import { RookeryError } from "../core/errors.js";
+import { EVENT_FORMAT, type LogEvent } from "../core/events.js";
+import { isPlainObject } from "../core/objects.js";
+import type { RecordType } from "../core/records.js";
+import { storedEvent } from "../core/schemas.js";
+import { quote } from "../core/text.js";
+import { memoryType } from "../memory/type.js";
+import { projectType } from "../pages/project-type.js";
+
+/** Carries the receipt of a write that changed nothing. It belongs to no record. */
+export const NO_CHANGE = "request.answered";
+
+const RECORD_TYPES: readonly RecordType[] = [memoryType, agentType, profileType, projectType];
+
+const PAYLOADS = new Map<string, z.ZodMiniType>([
+  [NO_CHANGE, z.strictObject({})],
+  ...RECORD_TYPES.flatMap((type) => Object.entries(type.payloads)),
+]);
+
+export function recordTypeOf(eventType: string): RecordType | undefined {
+  return RECORD_TYPES.find((type) => eventType.startsWith(`${type.name}.`));
+}
+
+export function requireKnown(type: string, format: number): void {
+  if (PAYLOADS.has(type) && format <= EVENT_FORMAT) return;
+  throw new RookeryError(
+    "newer_format",
+    `An event of type ${quote(type)} in format ${format} is unknown to this release, so nothing is written.`,
+    "Upgrade Rookery. Until then, `rookery export` and `rookery backup` still work.",
+  );
+}
+
+/** Checks an event that was read back, or came from elsewhere. `place` says where, for the error. */
+export function parseEvent(value: unknown, place: string): LogEvent {
+  if (isPlainObject(value) && typeof value.type === "string" && typeof value.format === "number") {
+    requireKnown(value.type, value.format);
+  }
+  const envelope = storedEvent.safeParse(value);
+  if (!envelope.success)
+    throw malformed(place, isPlainObject(value) && value.damaged ? [] : envelope.error.issues[0]?.path);
+  const { type, payload } = envelope.data;
+  const blanked = payload === null && recordTypeOf(type)?.purgedBy !== undefined;
+  const issue = blanked ? undefined : PAYLOADS.get(type)?.safeParse(payload).error?.issues[0];
+  if (issue) throw malformed(place, ["payload", ...issue.path]);
+  // Not the parser's copy, whose fields are in another order: a rebuild must give the same bytes.
+  return value as LogEvent;
+}
+
+function malformed(place: string, path: readonly PropertyKey[] = []): RookeryError {
+  return new RookeryError(
+    "damaged",
+    `The event at ${place} is malformed${path.length > 0 ? ` in ${quote(path.join("."))}` : ""}.`,
+    "`rookery export` still works, and `rookery restore --skip-damaged` takes all the rest into a new home.",
+  );
+}

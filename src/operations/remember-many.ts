@@ -1,0 +1,105 @@
+import { asRookeryError, RookeryError } from "../core/errors.js";
+import { decideCreate } from "../memory/decide.js";
+import { place } from "../memory/placement.js";
+import { memoryType } from "../memory/type.js";
+import {
+  CONTENT_FIELDS,
+  enterProject,
+  lookAround,
+  PLACEMENT_FIELDS,
+  readContent,
+  readWish,
+} from "./content.js";
+import { idempotencyKey, objects, required } from "./fields.js";
+import { parseInput } from "./input.js";
+import { type Context, operation } from "./operation.js";
+import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "./pacing.js";
+
+export const ENTRY_FIELDS = { ...CONTENT_FIELDS, text: required(CONTENT_FIELDS.text), ...PLACEMENT_FIELDS };
+
+export const rememberMany = operation({
+  summary: "Store many memories as they are, with no advice and no merging of repeats",
+  fields: {
+    entries: required(objects<typeof ENTRY_FIELDS>("The memories, in order")),
+    idempotencyKey: idempotencyKey(),
+  },
+  readOnly: false,
+  async run(context, { entries }): Promise<{ id: string }[]> {
+    const sizes = await context.read(async (snapshot) => {
+      const lengths = [];
+      for (const [index, entry] of entries.entries()) {
+        try {
+          const input = parseInput(ENTRY_FIELDS, entry);
+          await readContent(context, input);
+          place(await readWish(context, snapshot, input), undefined, context.principal);
+          lengths.push(input.text.length);
+        } catch (error) {
+          throw withProgress(error, `Entry ${index}: `, " Nothing was stored.", { entry: index });
+        }
+      }
+      return lengths;
+    });
+
+    const stored: { id: string }[] = [];
+    for (const [step, end] of batchEnds(sizes).entries()) {
+      if (step > 0) await rest();
+      try {
+        for (const id of await storeBatch(context, entries.slice(stored.length, end), step))
+          stored.push({ id });
+      } catch (error) {
+        if (stored.length === 0) throw error;
+        throw withProgress(error, "", ` The first ${stored.length} entries are stored.`, { stored });
+      }
+      context.progress("Storing", stored.length, entries.length);
+    }
+    return stored;
+  },
+});
+
+/** Entries are read again here, so that a large call holds one batch of copies and not all of them. */
+async function storeBatch(context: Context, entries: readonly unknown[], step: number): Promise<string[]> {
+  const { principal, now } = context;
+  const sighting = await lookAround(context);
+  return context.write(async (writer) => {
+    const ids = [];
+    let project: string | undefined;
+    for (const entry of entries) {
+      const input = parseInput(ENTRY_FIELDS, entry);
+      const said = { ...(await readContent(context, input)), text: input.text };
+      if (sighting && !input.global) project ??= await enterProject(context, writer, sighting);
+      const wish = await readWish(context, writer.transaction, input);
+      const placement = place(wish, input.global ? undefined : project, principal);
+      ids.push(
+        (await writer.commit(memoryType, writer.newId(), decideCreate(said, placement, principal, now))).id,
+      );
+    }
+    return ids;
+  }, step);
+}
+
+/** Where each transaction ends. A retry finds its receipts by these, so they must not change. */
+function batchEnds(sizes: readonly number[]): number[] {
+  const ends: number[] = [];
+  let characters = 0;
+  for (const [index, size] of sizes.entries()) {
+    characters += size;
+    const count = index + 1;
+    if (
+      count === sizes.length ||
+      count - (ends.at(-1) ?? 0) === BATCH_ENTRIES ||
+      characters >= BATCH_CHARACTERS
+    ) {
+      ends.push(count);
+      characters = 0;
+    }
+  }
+  return ends;
+}
+
+function withProgress(error: unknown, before: string, after: string, details: object): RookeryError {
+  const failure = asRookeryError(error);
+  return new RookeryError(failure.code, before + failure.problem, failure.nextStep + after, {
+    details: { ...failure.details, ...details },
+    cause: error,
+  });
+}

@@ -1,0 +1,74 @@
+import { invalidField, RookeryError } from "../core/errors.js";
+import { decideRevise } from "../memory/decide.js";
+import { OPTIONAL_FIELDS } from "../memory/memory.js";
+import { place } from "../memory/placement.js";
+import { memoryType } from "../memory/type.js";
+import {
+  CONTENT_FIELDS,
+  enterProject,
+  lookAround,
+  PLACEMENT_FIELDS,
+  readContent,
+  readWish,
+} from "./content.js";
+import { choices, idempotencyKey, integer, phrase, recordId, required } from "./fields.js";
+import { findMemory } from "./find.js";
+import { operation } from "./operation.js";
+import { type Outcome, outcomeOf } from "./present.js";
+import { findProject } from "./scope.js";
+
+const HERE = ".";
+
+export const revise = operation({
+  summary: "Correct a memory, or change who sees it. Fields left out keep their values",
+  fields: {
+    id: recordId(),
+    expectVersion: required(integer("The version you read. A stale one is refused")),
+    ...CONTENT_FIELDS,
+    kind: { ...CONTENT_FIELDS.kind, description: "Its kind" },
+    at: { ...CONTENT_FIELDS.at, description: "When it was said or learned" },
+    clear: choices("Fields to remove", OPTIONAL_FIELDS),
+    ...PLACEMENT_FIELDS,
+    visibility: { ...PLACEMENT_FIELDS.visibility, description: "Who may read it" },
+    project: phrase(`Move it to the project of this name, or with "${HERE}" to the working directory's`),
+    idempotencyKey: idempotencyKey(),
+  },
+  readOnly: false,
+  async run(context, input): Promise<Outcome> {
+    const { id, expectVersion, clear, idempotencyKey: _, ...changes } = input;
+    if (Object.keys(changes).length + (clear?.length ?? 0) === 0) {
+      throw new RookeryError(
+        "invalid_input",
+        "The revision changes nothing.",
+        'Give "text" or another field.',
+      );
+    }
+    if (input.global && input.project !== undefined)
+      throw invalidField("global", 'contradicts "project"', "Give only one of them.");
+    const earlier = await context.earlier<Outcome>();
+    if (earlier) return earlier;
+
+    const set = await readContent(context, input);
+    const sighting = input.project === HERE ? await lookAround(context) : undefined;
+    if (input.project === HERE && !sighting) {
+      throw invalidField("project", `is "${HERE}", but this is not a git repository`, "Run it inside one.");
+    }
+    return context.write(async (writer) => {
+      const { transaction } = writer;
+      const memory = await findMemory(context, transaction, id);
+      let project = input.global ? undefined : memory.placement.project;
+      if (sighting) project = await enterProject(context, writer, sighting);
+      else if (input.project !== undefined)
+        project = (await findProject(context, transaction, input.project)).id;
+
+      const placement = place(
+        await readWish(context, transaction, input),
+        project,
+        context.principal,
+        memory.placement,
+      );
+      const revision = decideRevise(memory, { set, clear, placement, expectVersion }, context.principal);
+      return outcomeOf(await writer.commit(memoryType, memory, revision));
+    });
+  },
+});

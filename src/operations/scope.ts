@@ -1,0 +1,73 @@
+import { actorKey } from "../core/actors.js";
+import { RookeryError } from "../core/errors.js";
+import type { Selection } from "../core/selection.js";
+import { didYouMean } from "../core/suggest.js";
+import { quote } from "../core/text.js";
+import { KINDS, type Memory } from "../memory/memory.js";
+import { matchProjects, NO_MARKS, type Project } from "../pages/project.js";
+import type { Shelf } from "../recall/search.js";
+import type { SearchFilter } from "../recall/search-index.js";
+import type { Snapshot } from "../store/port.js";
+import { choices, flag, type Parsed, phrase } from "./fields.js";
+import { findAgent, findStates } from "./find.js";
+import type { Context } from "./operation.js";
+
+// Which memories a read is about: those the actor may see, here, and as the filters narrow them.
+
+export const SCOPE_FIELDS = {
+  kind: choices("Only these kinds", KINDS),
+  agent: phrase("Only what this agent wrote"),
+  allProjects: flag("Every project, not just this one and the global memories"),
+};
+
+export async function selectMemories(
+  context: Context,
+  snapshot: Snapshot,
+  { kind, agent, allProjects }: Parsed<typeof SCOPE_FIELDS>,
+): Promise<Selection> {
+  const author = agent === undefined ? undefined : await findAgent(context, snapshot, agent);
+  return {
+    reader: context.principal,
+    types: ["memory"],
+    kinds: kind?.length ? kind : undefined,
+    author: author && actorKey({ kind: "agent", id: author.agentId }),
+    projects: allProjects
+      ? undefined
+      : [null, ...(await projectsHere(context, snapshot)).map(({ id }) => id)],
+  };
+}
+
+export async function shelfOf(snapshot: Snapshot, filter: SearchFilter): Promise<Shelf> {
+  return {
+    corpus: await snapshot.corpus(filter),
+    load: async (documents) => (await snapshot.documents(documents)).map((record) => record.state as Memory),
+  };
+}
+
+export function allProjects(context: Context, snapshot: Snapshot): Promise<Project[]> {
+  return findStates<Project>(snapshot, { reader: context.principal, types: ["project"] });
+}
+
+/** None outside a repository, or in one where nothing was ever remembered. */
+export async function projectsHere(context: Context, snapshot: Snapshot): Promise<Project[]> {
+  const checkout = context.workplace.checkout();
+  const known = checkout ? await allProjects(context, snapshot) : [];
+  if (!checkout || known.length === 0) return [];
+  const byFolder = matchProjects(known, { ...NO_MARKS, folders: [checkout.folder] });
+  return byFolder.length > 0 ? byFolder : matchProjects(known, await checkout.marks());
+}
+
+export async function findProject(context: Context, snapshot: Snapshot, name: string): Promise<Project> {
+  const known = await allProjects(context, snapshot);
+  const [project, ...others] = known.filter(
+    (one) => one.id === name || one.name.toLowerCase() === name.toLowerCase(),
+  );
+  const nextStep = 'Run the command inside that repository, with the project ".".';
+  if (!project) {
+    const hint = didYouMean(name, new Set(known.map((one) => one.name)));
+    throw new RookeryError("not_found", `No project is named ${quote(name)}.`, hint + nextStep);
+  }
+  if (others.length > 0)
+    throw new RookeryError("ambiguous", `Several projects are named ${quote(name)}.`, nextStep);
+  return project;
+}

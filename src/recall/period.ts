@@ -1,0 +1,53 @@
+import type { ParsedResult } from "chrono-node/en";
+import { calendarDay, DAY_MS } from "../core/time.js";
+
+/** A stretch of time that a query names. */
+export interface Period {
+  readonly words: string;
+  readonly from: number;
+  readonly to: number;
+}
+
+// The date parser takes longer to load than a whole recall, so it is asked only when there may be a date.
+const MAY_NAME_A_DATE =
+  /\b(?:january|february|march|april|june|july|august|september|october|november|december|(?:in|of|\d) may|may,? \d|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.? \d|yesterday|today|ago|(?:last|past|this) (?:night|week|weekend|month|year)|(?:last|on) (?:mon|tues|wednes|thurs|fri|satur|sun)day|\d{4}-\d\d-\d\d)\b/i;
+const LONGEST_DATED_QUERY = 1000;
+
+/** Things get told a little after they happen, and time zones shift a day. */
+const SLACK_BEFORE = DAY_MS / 2;
+const SLACK_AFTER = 2 * DAY_MS;
+
+export async function periodsIn(query: string, now: Date): Promise<Period[]> {
+  if (query.length > LONGEST_DATED_QUERY || !MAY_NAME_A_DATE.test(query)) return [];
+  const { parse } = await import("chrono-node/en");
+  return parse(query, now)
+    .filter((found) =>
+      MAY_NAME_A_DATE.test(query.slice(Math.max(0, found.index - 3), found.index + found.text.length)),
+    )
+    .map((found) => {
+      const [from, to] = spanOf(found, now);
+      return { words: found.text, from: from - SLACK_BEFORE, to: to + SLACK_AFTER };
+    });
+}
+
+function spanOf({ text, start, end }: ParsedResult, now: Date): [number, number] {
+  const day = new Date(calendarDay(start));
+  // Memories are of the past: "in May" is the last May, not the nearest.
+  if (!start.isCertain("year") && start.isCertain("month") && day > now)
+    day.setUTCFullYear(day.getUTCFullYear() - 1);
+  if (!start.isCertain("month") && start.isCertain("weekday") && day > now)
+    day.setUTCDate(day.getUTCDate() - 7);
+  const [year, month, ms] = [day.getUTCFullYear(), day.getUTCMonth(), day.getTime()];
+
+  if (end) return [ms, ms + calendarDay(end) - calendarDay(start) + DAY_MS];
+  if (/\bpast\b/i.test(text)) return [ms, now.getTime()];
+  if (/\bweek/i.test(text)) return [ms - 4 * DAY_MS, ms + (/\bthis\b/i.test(text) ? 7 : 3) * DAY_MS];
+  if (/\byear/i.test(text)) return [Date.UTC(year, 0), Date.UTC(year + 1, 0)];
+  if (/\bmonths? ago/i.test(text)) return [ms - 15 * DAY_MS, ms + 15 * DAY_MS];
+  const namesDay = start.isCertain("day") || start.isCertain("weekday");
+  return namesDay ? [ms, ms + DAY_MS] : [Date.UTC(year, month), Date.UTC(year, month + 1)];
+}
+
+export function periodAt(periods: readonly Period[], time: number): Period | undefined {
+  return periods.find(({ from, to }) => time >= from && time < to);
+}

@@ -1,0 +1,54 @@
+import type { Selection } from "../core/selection.js";
+
+// All that ranking needs from a store. Documents are small integers in order of arrival, and mean
+// nothing outside the transaction that gave them out.
+
+export interface SearchFilter extends Selection {
+  /** What was true at this time. Absent: what is true now. */
+  readonly asOf?: number;
+  readonly since?: number;
+  readonly until?: number;
+  /** Terms that a document must have, every one. */
+  readonly required?: readonly string[];
+}
+
+/** The documents that hold a term, in ascending order, with how often each does. */
+export interface Postings {
+  readonly documents: Int32Array;
+  readonly counts: Uint8Array;
+}
+
+/** The shape of the documents that passed a filter. The arrays are indexed by document. */
+export interface CorpusShape {
+  readonly count: number;
+  readonly meanLength: number;
+  /** Zero for a document that did not pass. */
+  readonly lengths: Uint32Array;
+  readonly times: Float64Array;
+  /** Threads are numbered from one. Zero means no thread, or no such neighbour. */
+  readonly threads: Int32Array;
+  readonly previous: Int32Array;
+  readonly next: Int32Array;
+  /** Indexed by thread. */
+  readonly threadLengths: readonly number[];
+}
+
+/** Knows nothing of documents that did not pass its filter, so they cannot even sway a score. */
+export interface Corpus extends CorpusShape {
+  postings(term: string): Promise<Postings>;
+  /** The postings of all longer terms that start with `prefix`, as if they were one term. */
+  completions(prefix: string): Promise<Postings>;
+}
+
+export interface IndexedWords {
+  readonly terms: ReadonlyMap<string, number>;
+  /** At least one. */
+  readonly length: number;
+}
+
+export interface SearchEntry {
+  readonly until?: number;
+  readonly thread?: string;
+  /** Absent: the words are as they were. */
+  readonly words?: IndexedWords;
+}

@@ -1,0 +1,59 @@
+import type { Memory } from "../memory/memory.js";
+import { bestPassage } from "./passage.js";
+import { periodsIn } from "./period.js";
+import { gatherClues, queryTerms } from "./query.js";
+import { type Candidate, CLOSE_LOOK, rank } from "./rank.js";
+import { bestDocuments, rarity, type Scored } from "./score.js";
+import type { Corpus } from "./search-index.js";
+import { explainHit, isConfident } from "./why.js";
+
+/** The memories that one reader may search. */
+export interface Shelf {
+  readonly corpus: Corpus;
+  load(documents: readonly number[]): Promise<Memory[]>;
+}
+
+export interface Question {
+  readonly query: string;
+  readonly limit: number;
+  readonly now: Date;
+  readonly confident?: boolean;
+}
+
+export interface Match {
+  readonly memory: Memory;
+  readonly score: number;
+  readonly why: string;
+  readonly rivals: readonly Memory[];
+  /** The text, or its best passage where it is longer than `length`. */
+  passage(length: number): string;
+}
+
+export async function search(shelf: Shelf, question: Question): Promise<{ matches: Match[]; total: number }> {
+  const { query, limit, now, confident } = question;
+  const { corpus } = shelf;
+  const clues = await gatherClues(corpus, queryTerms(query), true);
+  const periods = await periodsIn(query, now);
+  const { best, total } = bestDocuments(corpus, clues, periods, Math.max(limit, CLOSE_LOOK));
+  const candidates = await withMemories(shelf, best);
+  const ranked = confident
+    ? rank(query, candidates, candidates.length).filter((hit) => isConfident(hit, clues, corpus.count))
+    : rank(query, candidates, limit);
+
+  const worth = new Map(
+    clues.map(({ term, exact }) => [term.text, rarity(exact.documents.length, corpus.count)]),
+  );
+  const matches = ranked.slice(0, limit).map((hit) => ({
+    memory: hit.memory,
+    score: hit.score,
+    why: explainHit(hit, clues, periods),
+    rivals: hit.rivals,
+    passage: (length: number) => bestPassage(hit.memory.content.text, worth, length),
+  }));
+  return { matches, total: confident ? ranked.length : total };
+}
+
+export async function withMemories(shelf: Shelf, scored: readonly Scored[]): Promise<Candidate[]> {
+  const memories = await shelf.load(scored.map(({ document }) => document));
+  return scored.map((entry, index) => ({ ...entry, memory: memories[index]! }));
+}

@@ -1,0 +1,80 @@
+import { shortId } from "../core/ids.js";
+import { clip } from "../core/text.js";
+import type { Memory } from "../memory/memory.js";
+import { type Period, periodAt } from "./period.js";
+import type { Clue } from "./query.js";
+import { byLatest, type Ranked } from "./rank.js";
+import { rarity } from "./score.js";
+import type { Postings } from "./search-index.js";
+import { WEIGHTS } from "./weights.js";
+
+const MOST_WORDS_SHOWN = 6;
+const LONGEST_WORD_SHOWN = 40;
+
+/** Why a hit was returned, in words for the agent that has to judge it. */
+export function explainHit(hit: Ranked, clues: readonly Clue[], periods: readonly Period[]): string {
+  const matched = clues.filter(({ exact }) => holds(exact, hit.document));
+  const started = clues.filter(
+    (clue) => !matched.includes(clue) && holds(clue.loose?.postings, hit.document),
+  );
+  const words = [...rarestWords(matched), ...started.map(({ loose }) => `${loose?.prefix}…`)];
+  const people = matched.filter(({ person }) => holds(person, hit.document)).map(({ term }) => term.word);
+  const period = periodAt(periods, Date.parse(hit.memory.content.at));
+
+  const reasons = [
+    words.length > 0 && `matched ${listed(words)}`,
+    hit.verbatim && words.length > 1 && "word for word",
+    people.length > 0 && `involves ${listed(people)}`,
+    period && `dated ${period.words}`,
+    hit.context > hit.own / 2 && (hit.own > 0 ? "its thread matches too" : "next to a match in its thread"),
+    ...describeRivals(hit.memory, hit.rivals),
+  ];
+  return reasons.filter(Boolean).join("; ");
+}
+
+export function describeRivals(memory: Memory, rivals: readonly Memory[]): string[] {
+  return rivals.map(
+    (rival) =>
+      `may conflict with the ${byLatest(rival, memory) < 0 ? "later" : "earlier"} ${shortId(rival.id)}`,
+  );
+}
+
+/** Good enough to show to someone who did not ask: it matches much of what is rare in the query. */
+export function isConfident(hit: Ranked, clues: readonly Clue[], corpusSize: number): boolean {
+  let wanted = 0;
+  let found = 0;
+  for (const { term, weight, exact } of clues) {
+    if (term.role === "minor") continue;
+    const worth = weight * rarity(Math.max(exact.documents.length, 1), corpusSize);
+    wanted += worth;
+    if (holds(exact, hit.document)) found += worth;
+  }
+  return found > 0 && found >= WEIGHTS.confidentShare * wanted;
+}
+
+/** An identifier stands for its parts, and a pair of characters for each of them. */
+function rarestWords(matched: readonly Clue[]): string[] {
+  const larger = matched.filter(({ term }) => term.role === "whole" || term.word.length === 2);
+  const isPart = ({ term }: Clue): boolean =>
+    larger.some((other) => other.term.word !== term.word && other.term.word.includes(term.word));
+  return matched
+    .filter((clue) => !isPart(clue))
+    .toSorted((a, b) => a.exact.documents.length - b.exact.documents.length)
+    .map(({ term }) => term.word);
+}
+
+function listed(words: readonly string[]): string {
+  const shown = words.slice(0, MOST_WORDS_SHOWN).map((word) => clip(word, LONGEST_WORD_SHOWN));
+  return shown.join(", ") + (words.length > shown.length ? ` and ${words.length - shown.length} more` : "");
+}
+
+function holds(postings: Postings | undefined, document: number): boolean {
+  if (!postings) return false;
+  let [low, high] = [0, postings.documents.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (postings.documents[middle]! < document) low = middle + 1;
+    else high = middle;
+  }
+  return postings.documents[low] === document;
+}

@@ -1,0 +1,128 @@
+import type { Actor } from "../core/actors.js";
+import type { LogEvent, Receipt } from "../core/events.js";
+import type { Listing, RecordState, Slot } from "../core/records.js";
+import type { Selection } from "../core/selection.js";
+import type { Corpus, SearchEntry, SearchFilter } from "../recall/search-index.js";
+
+/**
+ * One workspace's log and its indexes. A store holds no rule: it files what it is given and
+ * filters by `admits`. `test/store/contract.ts` is the contract.
+ */
+export interface Store {
+  /** Runs `work` on one unchanging view. */
+  read<Result>(work: (snapshot: Snapshot) => Promise<Result>): Promise<Result>;
+  /** Runs `work` as the workspace's only writer. All of it is durable on return, or none on a throw. */
+  write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result>;
+  /** Events as they lie, whatever release wrote the store and whatever state its indexes are in. */
+  rawEvents(after: number, limit: number): Promise<RawEvent[]>;
+  /** Removes what `blank` left behind of a record, and names the copies that it could not reach. */
+  scrub(record: string, keep: string): Promise<string[]>;
+  check(): Promise<Check[]>;
+  close(): Promise<void>;
+}
+
+export interface Snapshot {
+  head(): Promise<LogHead>;
+  /** Every pair of type and format in the log. */
+  eventTypes(): Promise<{ type: string; format: number }[]>;
+  events(after: number, limit: number): Promise<RawEvent[]>;
+  eventsOf(record: string): Promise<RawEvent[]>;
+  /** The event that has this id, or this origin and counter. */
+  eventLike(event: Pick<LogEvent, "id" | "origin" | "counter">): Promise<RawEvent | undefined>;
+  receipt(actor: Actor, key: string): Promise<Receipt | undefined>;
+  /** The events of selected records, in order of arrival. */
+  changes(selection: Selection, after: number, limit: number): Promise<RawEvent[]>;
+  /** The sequence of the last event of a selected record, or zero. */
+  watermark(selection: Selection): Promise<number>;
+
+  /** Unfiltered: for rules and upkeep, never for a reader. */
+  record(id: string): Promise<StoredRecord | undefined>;
+  /** Newest first by `at`, unless the query has `dueBy`: then the earliest due first. */
+  records(query: RecordQuery, limit?: number): Promise<StoredRecord[]>;
+  count(query: RecordQuery): Promise<number>;
+  /** Unfiltered: the records on either side of a position. */
+  neighbours(slot: Slot): Promise<{ before?: StoredRecord; after?: StoredRecord }>;
+
+  corpus(filter: SearchFilter): Promise<Corpus>;
+  /** The records behind documents of a corpus, in the same order. */
+  documents(numbers: readonly number[]): Promise<StoredRecord[]>;
+  /** Sizes to hold against the log: records, searchable ones, and pairs of term and document. */
+  census(): Promise<{ records: number; documents: number; postings: number }>;
+}
+
+export interface Transaction extends Snapshot {
+  /** Gives the event's sequence. Sequences become visible in order, so a feed skips none. */
+  append(event: LogEvent): Promise<number>;
+  /** For an event of this same transaction, once the result that it stands for is known. */
+  attachReceipt(sequence: number, receipt: Receipt): Promise<void>;
+  /** Sets the payloads of a record's events to null, except those of the type `keep`. */
+  blank(record: string, keep: string): Promise<void>;
+  put(entry: RecordEntry): Promise<void>;
+  /** Empties every index, also one that is missing or damaged. */
+  resetIndexes(rulesVersion: number): Promise<void>;
+  markIndexed(sequence: number): Promise<void>;
+}
+
+export interface LogHead {
+  readonly workspace: string;
+  /** This home's id, and the highest counter that it has used. */
+  readonly origin: string;
+  readonly counter: number;
+  /** The highest clock in the log, from any origin. */
+  readonly clock: string;
+  readonly sequence: number;
+  /** How far the indexes have got, and the version of the rules that made them (zero: no indexes). */
+  readonly indexed: number;
+  readonly rulesVersion: number;
+}
+
+/** An event that nothing has checked. Where a field is not JSON, `damaged` holds it as text. */
+export interface RawEvent {
+  readonly sequence: number;
+  readonly event: Readonly<Record<string, unknown>>;
+}
+
+export interface StoredRecord {
+  readonly state: RecordState;
+  /** Its document in the search index. It also settles ties in a list. */
+  readonly number: number;
+  readonly at: number;
+  readonly due: number | null;
+  /** The last event folded into the state. */
+  readonly sequence: number;
+}
+
+export interface RecordEntry {
+  readonly state: RecordState;
+  readonly listing: Listing;
+  readonly sequence: number;
+  /** Absent: recall does not find the record. */
+  readonly search?: SearchEntry;
+}
+
+export interface RecordQuery extends Selection {
+  readonly statuses?: readonly string[];
+  readonly pinned?: boolean;
+  readonly dueBy?: number;
+  readonly digest?: string;
+  readonly successor?: string;
+  /** A whole id, its start, or its short form. */
+  readonly idLike?: string;
+  /** Continues a list after the record with this number, whose `at` (or `due`) is `place`. */
+  readonly after?: { readonly place: number; readonly number: number };
+}
+
+export interface Check {
+  readonly name: string;
+  readonly ok: boolean;
+  readonly detail: string;
+}
+
+/** What only a store in a file can do. */
+export interface Archive {
+  readonly home: string;
+  /** A consistent copy, by default in the home. Gives its path. */
+  backup(path?: string): Promise<string>;
+  /** The events in a backup. */
+  eventsIn(path: string): AsyncIterable<RawEvent>;
+}

@@ -1,0 +1,161 @@
+import type { Actor } from "../../core/actors.js";
+import { CLOCK_START } from "../../core/clock.js";
+import type { LogEvent, Receipt } from "../../core/events.js";
+import { defined } from "../../core/objects.js";
+import type { RawEvent } from "../port.js";
+import { type Connection, json } from "./connection.js";
+
+type EventRow = Record<string, string | number | null> & { sequence: number };
+
+/** The SQL of the log. */
+export class EventTable {
+  readonly #db: Connection;
+
+  constructor(db: Connection) {
+    this.#db = db;
+  }
+
+  lastSequence(): number {
+    return this.#db.value<number>("SELECT max(sequence) FROM events") ?? 0;
+  }
+
+  lastCounter(origin: string): number {
+    return this.#db.value<number>("SELECT max(counter) FROM events WHERE origin = ?", origin) ?? 0;
+  }
+
+  latestClock(): string {
+    return this.#db.value<string>("SELECT max(clock) FROM events") ?? CLOCK_START;
+  }
+
+  /** Jumps through the index from one pair to the next, so the length of the log does not matter. */
+  types(): { type: string; format: number }[] {
+    const types = [];
+    let pair = this.#nextType("", 0);
+    while (pair) {
+      types.push({ type: pair.type, format: pair.format });
+      pair = this.#nextType(pair.type, pair.format);
+    }
+    return types;
+  }
+
+  after(sequence: number, limit: number): RawEvent[] {
+    return this.#read("SELECT * FROM events WHERE sequence > ? ORDER BY sequence LIMIT ?", sequence, limit);
+  }
+
+  ofRecord(record: string): RawEvent[] {
+    return this.#read("SELECT * FROM events WHERE record = ? ORDER BY sequence", record);
+  }
+
+  like({ id, origin, counter }: Pick<LogEvent, "id" | "origin" | "counter">): RawEvent | undefined {
+    return this.#read(
+      "SELECT * FROM events WHERE id = ? OR (origin = ? AND counter = ?)",
+      id,
+      origin,
+      counter,
+    )[0];
+  }
+
+  inFacets(facets: readonly number[], after: number, limit: number): RawEvent[] {
+    return this.#read(
+      `SELECT events.* FROM events CROSS JOIN records ON records.id = events.record
+       WHERE events.sequence > ? AND +records.facet IN (SELECT value FROM json_each(?))
+       ORDER BY events.sequence LIMIT ?`,
+      after,
+      JSON.stringify(facets),
+      limit,
+    );
+  }
+
+  lastInFacets(facets: readonly number[]): number {
+    if (facets.length === 0) return 0;
+    const sql = `SELECT events.sequence FROM events CROSS JOIN records ON records.id = events.record
+      WHERE +records.facet IN (SELECT value FROM json_each(?)) ORDER BY events.sequence DESC LIMIT 1`;
+    return this.#db.value<number>(sql, JSON.stringify(facets)) ?? 0;
+  }
+
+  receipt(actor: Actor, key: string): Receipt | undefined {
+    const row = this.#db.get<{ request: string | null; result: string }>(
+      `SELECT request, result FROM events WHERE actor_kind = ? AND actor_id = ? AND idempotency_key = ?
+       ORDER BY clock LIMIT 1`,
+      actor.kind,
+      actor.id,
+      JSON.stringify(key),
+    );
+    return row && { key, request: row.request, result: JSON.parse(row.result) };
+  }
+
+  append(event: LogEvent): number {
+    const { idempotency: receipt } = event;
+    return this.#db.run(
+      "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      event.id,
+      event.type,
+      event.format,
+      event.workspace,
+      event.record,
+      event.version,
+      event.actor.kind,
+      event.actor.id,
+      event.time,
+      event.origin,
+      event.counter,
+      event.clock,
+      json(receipt?.key),
+      receipt?.request ?? null,
+      json(receipt?.result),
+      json(event.source),
+      json(event.payload),
+    );
+  }
+
+  attachReceipt(sequence: number, { key, request, result }: Receipt): void {
+    const sql = "UPDATE events SET idempotency_key = ?, request = ?, result = ? WHERE sequence = ?";
+    this.#db.run(sql, json(key), request, json(result), sequence);
+  }
+
+  /** The one change ever made to a committed event. */
+  blank(record: string, keep: string): void {
+    this.#db.run(
+      "UPDATE events SET payload = 'null', request = NULL WHERE record = ? AND type <> ?",
+      record,
+      keep,
+    );
+  }
+
+  #nextType(type: string, format: number): { type: string; format: number } | undefined {
+    const select = "SELECT type, format FROM events";
+    return (
+      this.#db.get(`${select} WHERE type = ? AND format > ? ORDER BY format LIMIT 1`, type, format) ??
+      this.#db.get(`${select} WHERE type > ? ORDER BY type, format LIMIT 1`, type)
+    );
+  }
+
+  #read(sql: string, ...values: (string | number)[]): RawEvent[] {
+    return this.#db.all<EventRow>(sql, ...values).map(toRawEvent);
+  }
+}
+
+/** Never throws, and keeps columns that a later release added: export must lose nothing. */
+function toRawEvent(row: EventRow): RawEvent {
+  const { sequence, actor_kind, actor_id, idempotency_key, request, result, source, payload, ...plain } = row;
+  let damaged: Record<string, string> | undefined;
+  const parse = (field: string, text: string | number | null | undefined): unknown => {
+    if (text === null || text === undefined) return undefined;
+    try {
+      return JSON.parse(String(text));
+    } catch {
+      damaged = { ...damaged, [field]: String(text) };
+      return undefined;
+    }
+  };
+  const key = parse("idempotency_key", idempotency_key);
+  const event = {
+    ...plain,
+    actor: { kind: actor_kind, id: actor_id },
+    idempotency: key === undefined ? undefined : { key, request, result: parse("result", result) },
+    source: parse("source", source),
+    payload: parse("payload", payload),
+    damaged,
+  };
+  return { sequence, event: defined(event) };
+}

@@ -1,0 +1,32 @@
+import { chmodSync, closeSync, mkdirSync, openSync, readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { systemCode } from "../../core/errors.js";
+
+export const PRIVATE_FOLDER = 0o700;
+export const PRIVATE_FILE = 0o600;
+
+export function databaseFile(home: string): string {
+  return join(home, "rookery.db");
+}
+
+export function backupFolder(file: string): string {
+  return join(dirname(file), "backups");
+}
+
+/** SQLite gives the WAL the mode of the database, so an empty private file is all it takes. */
+export function createHome(file: string): void {
+  const home = dirname(file);
+  mkdirSync(home, { recursive: true, mode: PRIVATE_FOLDER });
+  // A folder that holds other things is not ours to lock. `doctor` points it out.
+  if (readdirSync(home).every((name) => name.startsWith(basename(file)))) chmodSync(home, PRIVATE_FOLDER);
+  try {
+    // Exclusive: closing a file that SQLite has open in this process would drop its locks.
+    createPrivateFile(file);
+  } catch (error) {
+    if (systemCode(error) !== "EEXIST") throw error;
+  }
+}
+
+export function createPrivateFile(file: string): void {
+  closeSync(openSync(file, "wx", PRIVATE_FILE));
+}

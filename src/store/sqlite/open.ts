@@ -1,0 +1,28 @@
+import { existsSync } from "node:fs";
+import { Connection } from "./connection.js";
+import { Contended, patiently } from "./failures.js";
+import { createHome } from "./files.js";
+import { type Migration, schemaVersion } from "./schema.js";
+
+/** Opens the database, creating or migrating it if need be. One from a newer release is left as it is. */
+export async function openDatabase(
+  file: string,
+  migrations: readonly Migration[],
+  waitMs: number,
+): Promise<Connection> {
+  if (!existsSync(file)) createHome(file);
+  const db = new Connection(file);
+  try {
+    await patiently(waitMs, () => {
+      db.exec("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216");
+      if (db.value("PRAGMA journal_mode = WAL") !== "wal") throw new Contended();
+    });
+    if ((await patiently(waitMs, () => schemaVersion(db))) < migrations.length) {
+      await (await import("./migrate.js")).migrate(db, file, migrations, waitMs);
+    }
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}

@@ -1,0 +1,71 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { messageOf, RookeryError } from "../../core/errors.js";
+import { UNFINISHED } from "./backups.js";
+import { Connection } from "./connection.js";
+import { EventTable } from "./event-table.js";
+import { Contended, explain, patiently } from "./failures.js";
+import { backupFolder } from "./files.js";
+import { dropIndexes } from "./schema.js";
+
+/** Wipes a blanked record from free pages, the WAL and the home's backups. Names the copies left. */
+export async function scrub(
+  db: Connection,
+  file: string,
+  record: string,
+  keep: string,
+  waitMs: number,
+): Promise<string[]> {
+  try {
+    // Rewriting the file is the only way to be sure: splitting a page leaves stale bytes in both halves.
+    await patiently(waitMs, () => db.exec("VACUUM"));
+    await patiently(waitMs, () => {
+      if (db.value("PRAGMA wal_checkpoint(TRUNCATE)") !== 0) throw new Contended();
+    });
+  } catch (error) {
+    const failure = explain(error, file);
+    if (!(failure instanceof RookeryError)) throw failure;
+    const problem = `The memory is purged from the log, but its text may still lie in the home's files. ${failure.problem}`;
+    throw new RookeryError(failure.code, problem, "Run the same purge again to finish.", { cause: error });
+  }
+
+  const taken = db.all<{ path: string }>(
+    "SELECT path FROM backups WHERE sequence >= (SELECT min(sequence) FROM events WHERE record = ?)",
+    record,
+  );
+  const left: string[] = [];
+  for (const path of new Set([...filesIn(backupFolder(file)), ...taken.map((backup) => backup.path)])) {
+    if (!path.startsWith(dirname(file) + sep)) {
+      left.push(`the backup ${path}`);
+    } else if (existsSync(path)) {
+      try {
+        scrubBackup(path, record, keep);
+      } catch (error) {
+        left.push(`${path}, which could not be cleaned (${messageOf(error)})`);
+      }
+    }
+  }
+  return left;
+}
+
+function filesIn(folder: string): string[] {
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(folder, entry.name));
+}
+
+function scrubBackup(path: string, record: string, keep: string): void {
+  if (path.endsWith(UNFINISHED)) return rmSync(path);
+  const backup = new Connection(path);
+  try {
+    const events = new EventTable(backup);
+    if (events.ofRecord(record).length === 0) return;
+    events.blank(record, keep);
+    // A restore reads the log alone, and a home rebuilds indexes that are missing.
+    dropIndexes(backup);
+    backup.exec("VACUUM");
+  } finally {
+    backup.close();
+  }
+}

@@ -1,0 +1,84 @@
+import type { Transaction } from "../port.js";
+import type { Connection } from "./connection.js";
+import { EventTable } from "./event-table.js";
+import { FacetTable } from "./facet-table.js";
+import { RecordTable } from "./record-table.js";
+import { createIndexes, dropIndexes, indexState } from "./schema.js";
+import { SearchTables } from "./search-tables.js";
+
+/** A database file holds one workspace. */
+const WORKSPACE = "local";
+
+/** The port's methods over one connection. It lasts as long as its caches are good. */
+export interface Session extends Transaction {
+  /** Drops the caches if another process has reset the indexes. */
+  begin(): void;
+  beforeCommit(): void;
+}
+
+export function createSession(db: Connection): Session {
+  const events = new EventTable(db);
+  const records = new RecordTable(db);
+  let facets = new FacetTable(db);
+  let search = new SearchTables(db);
+  let epoch = "";
+
+  function begin(): void {
+    const current = indexState(db).epoch;
+    if (current === epoch) return;
+    epoch = current;
+    facets = new FacetTable(db);
+    search = new SearchTables(db);
+  }
+
+  return {
+    begin,
+    beforeCommit: () => search.flush(),
+
+    async head() {
+      const origin = db.value<string>("SELECT value FROM home WHERE name = 'origin'") ?? "";
+      const { indexed, rulesVersion } = indexState(db);
+      return {
+        workspace: WORKSPACE,
+        origin,
+        counter: events.lastCounter(origin),
+        clock: events.latestClock(),
+        sequence: events.lastSequence(),
+        indexed,
+        rulesVersion,
+      };
+    },
+    eventTypes: async () => events.types(),
+    events: async (after, limit) => events.after(after, limit),
+    eventsOf: async (record) => events.ofRecord(record),
+    eventLike: async (event) => events.like(event),
+    receipt: async (actor, key) => events.receipt(actor, key),
+    changes: async (selection, after, limit) => events.inFacets(facets.admitted(selection), after, limit),
+    watermark: async (selection) => events.lastInFacets(facets.admitted(selection)),
+
+    record: async (id) => records.get(id),
+    records: async (query, limit = -1) => records.find(query, facets.admitted(query), limit),
+    count: async (query) => records.count(query, facets.admitted(query)),
+    neighbours: async (slot) => records.neighbours(slot),
+
+    corpus: async (filter) => search.corpus(filter, facets.admitted(filter)),
+    documents: async (numbers) => records.numbered(numbers),
+    census: async () => ({ records: records.total(), ...search.census() }),
+
+    append: async (event) => events.append(event),
+    attachReceipt: async (sequence, receipt) => events.attachReceipt(sequence, receipt),
+    blank: async (record, keep) => events.blank(record, keep),
+    async put(entry) {
+      const facet = facets.numberOf(entry.listing.facet);
+      search.put(records.put(entry, facet), facet, entry.listing.at, entry.search);
+    },
+    async resetIndexes(rulesVersion) {
+      dropIndexes(db);
+      createIndexes(db, rulesVersion);
+      begin();
+    },
+    async markIndexed(sequence) {
+      db.run("UPDATE index_state SET indexed = ?", sequence);
+    },
+  };
+}
