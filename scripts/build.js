@@ -1,15 +1,17 @@
 // Builds dist/: the library, its types, the command, and the licences of the code bundled into them.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { build } from "esbuild";
+
+const DRIVER = "@photostructure/sqlite";
 
 const shared = {
   bundle: true,
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
-  external: ["@photostructure/sqlite"],
+  external: [DRIVER],
   metafile: true,
   logLevel: "warning",
 };
@@ -29,6 +31,19 @@ const setApart = {
   },
 };
 
+// The driver's JavaScript goes into the bundle, which saves a sixth of a recall's time. It looks for its
+// binary from its own folder, which the launcher's `packageFolder` finds.
+const inlineDriver = {
+  name: "inline-driver",
+  setup(plugin) {
+    const folder = `node_modules/${DRIVER}/dist`;
+    plugin.onResolve({ filter: new RegExp(`^${DRIVER}$`) }, () => ({ path: resolve(folder, "index.cjs") }));
+    plugin.onLoad({ filter: /photostructure.sqlite.dist.index\.cjs$/ }, ({ path }) => ({
+      contents: `var __dirname = packageFolder("${DRIVER}") + "/dist";\n${readFileSync(path, "utf8")}`,
+    }));
+  },
+};
+
 rmSync("dist", { recursive: true, force: true });
 const results = await Promise.all([
   build({
@@ -39,14 +54,20 @@ const results = await Promise.all([
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
   }),
-  build({ ...command, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.cjs", plugins: [setApart] }),
+  build({
+    ...command,
+    entryPoints: ["src/cli/main.ts"],
+    outfile: "dist/cli-main.cjs",
+    plugins: [setApart, inlineDriver],
+  }),
+  build({ ...command, entryPoints: ["src/cli/launch.ts"], outfile: "dist/cli.cjs" }),
   ...SET_APART.map(({ source, file }) =>
     build({ ...command, entryPoints: [source], outfile: join("dist", file) }),
   ),
 ]);
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], {
-  stdio: "inherit",
-});
+const node = (...args) => execFileSync(process.execPath, args, { stdio: "inherit" });
+node("--import", "tsx", "scripts/write-code-cache.ts");
+node("node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json");
 
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));

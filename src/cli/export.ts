@@ -3,6 +3,7 @@ import { choice } from "../operations/fields.js";
 import { parseInput } from "../operations/input.js";
 import { loadOperation } from "../operations/table.js";
 import type { Loaded } from "./command.js";
+import { outputIsTerminal } from "./output.js";
 
 const FIELDS = {
   format: choice("jsonl, one event to a line, unless given. json is one array", ["jsonl", "json"]),
@@ -26,7 +27,7 @@ export async function exportCommand(): Promise<Loaded> {
           if (chunk.length < CHUNK) continue;
           await terminal.write(chunk);
           chunk = "";
-          if (!process.stdout.isTTY) terminal.progress("Exporting", count);
+          if (!outputIsTerminal()) terminal.progress("Exporting", count);
         }
         if (asArray) chunk += count === 0 ? "[]\n" : "\n]\n";
       } finally {

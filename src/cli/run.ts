@@ -8,7 +8,8 @@ import { bindPositionals, fieldFromStdin, GLOBAL_FLAGS, readWords } from "./argu
 import type { Command } from "./command.js";
 import { COMMANDS } from "./commands.js";
 import { flagsOf } from "./flags.js";
-import { ReaderGone, Terminal } from "./terminal.js";
+import { ReaderGone } from "./output.js";
+import { Terminal } from "./terminal.js";
 
 /** Runs one command line, and gives its exit status. */
 export async function run(args: readonly string[]): Promise<number> {

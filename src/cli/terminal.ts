@@ -1,9 +1,10 @@
 import { styleText } from "node:util";
-import { RookeryError, systemCode } from "../core/errors.js";
+import { RookeryError } from "../core/errors.js";
 import { describeBytes, LIMITS } from "../core/limits.js";
 import { printable } from "../core/text.js";
 import type { Progress } from "../operations/operation.js";
 import { type Paint, PLAIN } from "../views/paint.js";
+import { outputIsTerminal, writeOutput } from "./output.js";
 
 const STYLES = { id: "cyan", dim: "dim", warn: "yellow", good: "green", bad: "red", bold: "bold" } as const;
 const PROGRESS_AFTER_MS = 500;
@@ -12,37 +13,36 @@ const PROGRESS_EVERY_MS = { terminal: 100, log: 5000 };
 /** The command line's standard streams. Standard output holds the result and nothing else. */
 export class Terminal {
   json = false;
-  #nextProgress = performance.now() + PROGRESS_AFTER_MS;
+  #nextProgress = Date.now() + PROGRESS_AFTER_MS;
   #progressShown = false;
 
   async result<Result>(result: Result, show: (result: Result, paint: Paint) => string): Promise<void> {
-    await this.write(`${this.json ? JSON.stringify(result) : show(result, painter(process.stdout))}\n`);
+    await this.write(`${this.json ? JSON.stringify(result) : show(result, painter(outputIsTerminal()))}\n`);
   }
 
   async failure(error: RookeryError): Promise<void> {
     this.#clearProgress();
-    if (this.json)
-      return this.write(
+    if (this.json) {
+      await this.write(
         `${JSON.stringify({ error: { ...error.details, code: error.code, message: error.message } })}\n`,
       );
-    const paint = painter(process.stderr);
+      return;
+    }
+    const paint = painter(process.stderr.isTTY);
     process.stderr.write(
       `${paint("bad", "rookery:")} ${printable(error.problem)}\n${printable(error.nextStep)}\n`,
     );
   }
 
-  /** Resolves once the text is handed over, so a long export waits for a slow reader. */
-  write(text: string): Promise<void> {
+  async write(text: string): Promise<void> {
     this.#clearProgress();
-    return new Promise((resolve, reject) => {
-      process.stdout.write(text, (error) => (error ? reject(outputFailure(error)) : resolve()));
-    });
+    await writeOutput(text);
   }
 
   readonly progress: Progress = (task, done, total) => {
-    if (performance.now() < this.#nextProgress) return;
+    if (Date.now() < this.#nextProgress) return;
     const { isTTY } = process.stderr;
-    this.#nextProgress = performance.now() + (isTTY ? PROGRESS_EVERY_MS.terminal : PROGRESS_EVERY_MS.log);
+    this.#nextProgress = Date.now() + (isTTY ? PROGRESS_EVERY_MS.terminal : PROGRESS_EVERY_MS.log);
     this.#progressShown = isTTY;
     const line = `${task}: ${done}${total === undefined ? "" : ` of ${total}`}`;
     process.stderr.write(isTTY ? `\r\x1b[K${line}` : `${line}\n`);
@@ -94,22 +94,7 @@ export class Terminal {
   }
 }
 
-/** Thrown when the reader has gone, as after `| head`. That is no failure. */
-export class ReaderGone extends Error {}
-
-function outputFailure(cause: Error): Error {
-  const code = systemCode(cause);
-  if (code === "EPIPE") return new ReaderGone();
-  const problem = `The output could not be written (${cause.message}).`;
-  return new RookeryError(
-    code === "ENOSPC" ? "disk_full" : "storage",
-    problem,
-    "Send it somewhere with room.",
-    { cause },
-  );
-}
-
-function painter(stream: NodeJS.WriteStream): Paint {
-  if (!stream.isTTY || process.env.NO_COLOR || process.env.TERM === "dumb") return PLAIN;
+function painter(colour: boolean): Paint {
+  if (!colour || process.env.NO_COLOR || process.env.TERM === "dumb") return PLAIN;
   return (style, text) => styleText(STYLES[style], text, { validateStream: false });
 }

@@ -29,13 +29,13 @@ export function circleOf(person: string): string {
 
 export const WORKSPACE_AUDIENCE: Audience = [EVERYONE];
 
-export function audienceOf(record: Placement & Owned): Audience {
+export function audienceOf(record: Owned, placement: Placement): Audience {
   const owner = actorKey(record.owner);
-  switch (record.visibility) {
+  switch (placement.visibility) {
     case "private":
       return [owner];
     case "direct":
-      return [...new Set([owner, ...(record.participants ?? []).map(actorKey)])].toSorted();
+      return [...new Set([owner, ...(placement.participants ?? []).map(actorKey)])].toSorted();
     case "personal":
       return [record.person === undefined ? owner : circleOf(record.person)];
     default:

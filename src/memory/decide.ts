@@ -17,7 +17,7 @@ export function decideCreate(
   by: Principal,
   now: Date,
 ): MemoryChange[] {
-  const content = { ...said, kind: said.kind ?? "fact", at: said.at ?? now.toISOString() };
+  const content = { kind: "fact" as const, at: said.at ?? now.toISOString(), ...said };
   return [{ type: "memory.created", payload: { content, placement, person: by.person } }];
 }
 

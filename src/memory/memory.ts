@@ -116,7 +116,7 @@ export function reviserOf({ lastEdit, owner }: Memory): Actor | undefined {
 }
 
 export function readersOf(memory: Owned & { readonly placement: Placement }): readonly string[] {
-  return audienceOf({ ...memory.placement, owner: memory.owner, person: memory.person });
+  return audienceOf(memory, memory.placement);
 }
 
 /** Text that sorts memories by when they were said. */

@@ -1,5 +1,4 @@
 import { LIMITS } from "../core/limits.js";
-import { defined } from "../core/objects.js";
 import { dayOf, readMoment, toIso } from "../core/time.js";
 import { VISIBILITIES } from "../core/visibility.js";
 import { CONFIDENCES, type Content, KINDS } from "../memory/memory.js";
@@ -47,20 +46,19 @@ export const PLACEMENT_FIELDS = {
 };
 
 /** Only the fields that were given, with times made absolute and files hashed. */
-export async function readContent(
+export async function readContent<Given extends Parsed<typeof CONTENT_FIELDS>>(
   context: Context,
-  input: Parsed<typeof CONTENT_FIELDS>,
-): Promise<Partial<Content>> {
+  input: Given,
+): Promise<Partial<Content> & Pick<Given, "text">> {
   const at = input.at === undefined ? undefined : await readMoment(input.at, "at", context.now);
   const due = input.due === undefined ? undefined : await readMoment(input.due, "due", context.now, "future");
   const files = input.files && (await Promise.all(input.files.map((path) => context.workplace.anchor(path))));
-  const plain = Object.entries(input).filter(([name]) => Object.hasOwn(CONTENT_FIELDS, name));
-  return defined({
-    ...Object.fromEntries(plain),
-    at: at && toIso(at.ms),
-    due: due && (due.wholeDay ? dayOf(toIso(due.ms)) : toIso(due.ms)),
-    files,
-  });
+  const content: Record<string, unknown> = {};
+  for (const name in input) if (name in CONTENT_FIELDS) content[name] = input[name as keyof typeof input];
+  if (at) content.at = toIso(at.ms);
+  if (due) content.due = due.wholeDay ? dayOf(toIso(due.ms)) : toIso(due.ms);
+  if (files) content.files = files;
+  return content as Pick<Given, "text">;
 }
 
 export async function readWish(

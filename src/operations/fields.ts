@@ -6,7 +6,8 @@ export interface Field<Given = unknown, Read = unknown> {
   /** `commas` is a list whose items may also be given in one string, with commas between them. */
   readonly form: "text" | "time" | "choice" | "integer" | "flag" | "list" | "commas" | "objects";
   readonly description: string;
-  readonly schema: z.ZodMiniType<Read>;
+  /** Built on first use, since a call gives few of an operation's fields. */
+  readonly schema: () => z.ZodMiniType<Read>;
   /** What a good value is, to end the sentence "It must be ...". */
   readonly expected: string;
   readonly choices?: readonly string[];
@@ -38,7 +39,9 @@ export function required<Given, Read>(field: Field<Given, Read>): Field<Given, R
 }
 
 function within(bytes: number): z.ZodMiniString<string> {
-  return z.string().check(z.refine((value) => Buffer.byteLength(value) <= bytes));
+  return z
+    .string()
+    .check(z.refine((value) => value.length * 3 <= bytes || Buffer.byteLength(value) <= bytes));
 }
 
 /** Any string, kept exactly as it is. */
@@ -46,7 +49,7 @@ export function anyText(description: string, bytes: number = LIMITS.textBytes): 
   return {
     form: "text",
     description,
-    schema: within(bytes),
+    schema: () => within(bytes),
     expected: `text of at most ${describeBytes(bytes)}`,
   };
 }
@@ -55,7 +58,7 @@ export function nonBlankText(description: string, bytes: number = LIMITS.textByt
   const field = anyText(description, bytes);
   return {
     ...field,
-    schema: field.schema.check(z.refine((value) => /\S/.test(value))),
+    schema: () => field.schema().check(z.refine((value) => /\S/.test(value))),
     expected: `${field.expected}, and not blank`,
   };
 }
@@ -68,10 +71,11 @@ export function phrase(
   const field = anyText(description, bytes);
   return {
     ...field,
-    schema: z.pipe(
-      field.schema,
-      z.transform((value) => value.trim() || undefined),
-    ),
+    schema: () =>
+      z.pipe(
+        field.schema(),
+        z.transform((value) => value.trim() || undefined),
+      ),
   };
 }
 
@@ -86,14 +90,14 @@ export function time(description: string): Field<string | Date, string | undefin
 
 export function choice<const Choice extends string>(
   description: string,
-  choices: readonly Choice[],
+  allowed: readonly Choice[],
 ): Field<Choice, Choice> {
   return {
     form: "choice",
     description,
-    schema: z.enum(choices),
-    choices,
-    expected: `one of ${choices.join(", ")}`,
+    schema: () => z.enum(allowed),
+    choices: allowed,
+    expected: `one of ${allowed.join(", ")}`,
   };
 }
 
@@ -101,7 +105,7 @@ export function integer(description: string, most?: number): Field<number, numbe
   return {
     form: "integer",
     description,
-    schema: z.int().check(z.gte(1), z.lte(most ?? Number.MAX_SAFE_INTEGER)),
+    schema: () => z.int().check(z.gte(1), z.lte(most ?? Number.MAX_SAFE_INTEGER)),
     expected: most === undefined ? "a whole number from 1" : `a whole number from 1 to ${most}`,
   };
 }
@@ -111,21 +115,21 @@ export function limit({ usual, most }: { usual: number; most: number }): Field<n
 }
 
 export function flag(description: string): Field<boolean, boolean> {
-  return { form: "flag", description, schema: z.boolean(), expected: "true or false" };
+  return { form: "flag", description, schema: () => z.boolean(), expected: "true or false" };
 }
 
 export function list(
   description: string,
   form: "list" | "commas",
 ): Field<string | readonly string[], string[]> {
-  const items = z.array(within(LIMITS.labelBytes)).check(z.maxLength(LIMITS.listItems));
   return {
     form,
     description,
-    schema: z.pipe(
-      items,
-      z.transform((all) => [...new Set(all.map((item) => item.trim()))].filter(Boolean)),
-    ),
+    schema: () =>
+      z.pipe(
+        z.array(within(LIMITS.labelBytes)).check(z.maxLength(LIMITS.listItems)),
+        z.transform((all) => [...new Set(all.map((item) => item.trim()))].filter(Boolean)),
+      ),
     expected: `a list of at most ${LIMITS.listItems} strings, each of at most ${describeBytes(LIMITS.labelBytes)}`,
   };
 }
@@ -135,7 +139,7 @@ export function choices<const Choice extends string>(
   allowed: readonly Choice[],
 ): Field<Choice | readonly Choice[], Choice[]> {
   const expected = `a list of any of ${allowed.join(", ")}`;
-  return { form: "commas", description, schema: z.array(z.enum(allowed)), choices: allowed, expected };
+  return { form: "commas", description, schema: () => z.array(z.enum(allowed)), choices: allowed, expected };
 }
 
 /** A list of any length, whose items the handler reads one by one. */
@@ -145,7 +149,7 @@ export function objects<Of extends Fields>(
   return {
     form: "objects",
     description,
-    schema: z.custom<unknown[]>(Array.isArray),
+    schema: () => z.custom<unknown[]>(Array.isArray),
     expected: "a list of objects",
   };
 }

@@ -4,6 +4,8 @@ import { didYouMean } from "../core/suggest.js";
 import { clip, oneLine, quote } from "../core/text.js";
 import type { Field, Fields, Parsed } from "./fields.js";
 
+const schemas = new WeakMap<Field, ReturnType<Field["schema"]>>();
+
 /** Checks a caller's input against an operation's fields. Every way in goes through here. */
 export function parseInput<Of extends Fields>(fields: Of, input: unknown): Parsed<Of> {
   const given = input ?? {};
@@ -34,7 +36,9 @@ function readField(name: string, field: Field, given: unknown): unknown {
     if (!field.required) return undefined;
     throw invalidField(name, "is missing", `It must be ${field.expected}.`);
   }
-  const result = field.schema.safeParse(value);
+  const schema = schemas.get(field) ?? field.schema();
+  schemas.set(field, schema);
+  const result = schema.safeParse(value);
   if (result.success) return result.data;
   const hint = field.choices && typeof value === "string" ? didYouMean(value, field.choices) : "";
   throw invalidField(name, `cannot be ${describe(given)}`, `${hint}It must be ${field.expected}.`);

@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 
 // Bulk work goes in transactions of a fraction of a second, so that other agents can write meanwhile.
 
-export const BATCH_ENTRIES = 2048;
+export const BATCH_ENTRIES = 4096;
 export const BATCH_CHARACTERS = 2_000_000;
 
 /** Longer than a waiting writer sleeps between its tries for the lock. */

@@ -65,7 +65,7 @@ async function storeBatch(context: Context, entries: readonly unknown[], step: n
     let project: string | undefined;
     for (const entry of entries) {
       const input = parseInput(ENTRY_FIELDS, entry);
-      const said = { ...(await readContent(context, input)), text: input.text };
+      const said = await readContent(context, input);
       if (sighting && !input.global) project ??= await enterProject(context, writer, sighting);
       const wish = await readWish(context, writer.transaction, input);
       const placement = place(wish, input.global ? undefined : project, principal);

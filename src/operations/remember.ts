@@ -75,7 +75,7 @@ export const check = operation({
 });
 
 async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): Promise<Stored> {
-  const said = { ...(await readContent(context, input)), text: input.text };
+  const said = await readContent(context, input);
   const sighting = input.global ? undefined : await lookAround(context);
   // Before the write, so that other writers do not wait for a search.
   const advice =
@@ -124,7 +124,12 @@ async function store(
     : await writer.commit(
         memoryType,
         writer.newId(),
-        decideCreate({ kind: replaced?.content.kind, ...claim }, placement, principal, context.now),
+        decideCreate(
+          replaced ? { kind: replaced.content.kind, ...claim } : claim,
+          placement,
+          principal,
+          context.now,
+        ),
       );
 
   const superseded = new Set<string>();

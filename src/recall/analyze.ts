@@ -1,27 +1,15 @@
 import type { Searchable } from "../core/records.js";
 import { STOP_WORDS, stemOf, withoutClitic } from "./english.js";
 import type { IndexedWords } from "./search-index.js";
-import { fold, isAscii, isUnspaced, tokensOf } from "./tokens.js";
+import type { Term } from "./term.js";
+import { fold, isAscii, isUnspaced, memoised, tokensOf } from "./tokens.js";
+import { unspacedTerms } from "./unspaced.js";
 
 // Stored text and queries go through this one analysis. Changing what it gives changes the index:
 // raise RULES_VERSION with it.
 
-export interface Term {
-  readonly text: string;
-  /** How it was written, folded. */
-  readonly word: string;
-  /**
-   * `word`: a word, a part of an identifier, or two neighbouring characters of an unspaced script.
-   * `whole`: an identifier in one piece. `character`: one Han character.
-   * `minor`: a stop word or a punctuation mark, searched only when a query has nothing else.
-   */
-  readonly role: "word" | "whole" | "character" | "minor";
-}
-
 const LONGEST_TERM = 80;
 const HEADING_COUNT = 2;
-const CACHE_SIZE = 20_000;
-const cache = new Map<string, readonly Term[]>();
 
 export function analyze(text: string): Term[] {
   const terms: Term[] = [];
@@ -33,9 +21,11 @@ export function indexWords({ body, headings, tags, people }: Searchable["content
   const terms = new Map<string, number>();
   let length = 0;
   const add = (text: string, count: number): void => {
-    for (const term of analyze(text)) {
-      terms.set(term.text, (terms.get(term.text) ?? 0) + count);
-      if (term.role === "word") length += 1;
+    for (const token of tokensOf(text)) {
+      for (const term of termsOf(token)) {
+        terms.set(term.text, (terms.get(term.text) ?? 0) + count);
+        if (term.role === "word") length += 1;
+      }
     }
   };
   for (const text of body) add(text, 1);
@@ -65,31 +55,12 @@ export function personTerm(term: Term): string {
   return `@${term.word}`;
 }
 
-export function termsOf(token: string): readonly Term[] {
-  let terms = cache.get(token);
-  if (terms) return terms;
-  terms = isUnspaced(token) ? unspacedTerms(token) : spacedTerms(token);
-  if (token.length <= LONGEST_TERM) {
-    if (cache.size >= CACHE_SIZE) cache.clear();
-    cache.set(token, terms);
-  }
-  return terms;
-}
-
-/** Without a dictionary, overlapping pairs stand in for words. A Han character is often a word alone. */
-function unspacedTerms(run: string): Term[] {
-  const characters = Array.from(run);
-  if (characters.length === 1) return [{ text: run, word: run, role: "word" }];
-  const terms: Term[] = [];
-  for (const [index, character] of characters.entries()) {
-    const pair = character + (characters[index + 1] ?? "");
-    if (pair !== character) terms.push({ text: pair, word: pair, role: "word" });
-    if (character >= "\u3400") terms.push({ text: character, word: character, role: "character" });
-  }
-  return terms;
-}
+export const termsOf = memoised((token): readonly Term[] =>
+  isUnspaced(token) ? unspacedTerms(token) : spacedTerms(token),
+);
 
 function spacedTerms(token: string): Term[] {
+  if (PLAIN_WORD.test(token)) return [wordTerm(token.toLowerCase())];
   const ascii = isAscii(token);
   if (ascii ? /^[^a-z0-9]$/i.test(token) : /^[\p{P}\p{S}]$/u.test(token)) {
     return [{ text: token, word: token, role: !ascii && /\p{So}/u.test(token) ? "word" : "minor" }];
@@ -108,6 +79,8 @@ function spacedTerms(token: string): Term[] {
   const wholes = [...new Set(pieces)].filter((piece) => piece && !parts.includes(piece));
   return [...parts.map(wordTerm), ...wholes.map(wholeTerm)];
 }
+
+const PLAIN_WORD = /^[A-Za-z0-9][a-z0-9]*$/;
 
 // Where camelCase starts a new word. "APIs" is one word, "APIServer" two.
 const ASCII_HUMPS = /(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g;

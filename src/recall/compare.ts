@@ -10,31 +10,28 @@ const LONGEST_VALUE = 8;
  * conflict is a suspicion to show, and no verdict drops or retires anything.
  */
 export function compare(a: Statement, b: Statement): Relation | undefined {
-  const shared = [...a.meaning].filter((word) => b.meaning.has(word)).length;
+  let shared = 0;
+  for (const word of a.meaning) if (b.meaning.has(word)) shared += 1;
   if (shared === 0) return undefined;
   const smaller = Math.min(a.meaning.size, b.meaning.size);
   const likeness = shared / (a.meaning.size + b.meaning.size - shared);
   const oneHoldsTheOther = shared === smaller;
 
-  if (!differInSubject(a, b)) {
-    if (a.negations !== b.negations) {
-      if (likeness >= (oneHoldsTheOther ? 0.6 : 0.8)) return "conflict";
-    } else if (differInNumber(a, b) || differInValue(a, b)) {
-      return "conflict";
-    } else if (oneHoldsTheOther && likeness >= 0.75 && sameNumbers(a, b)) {
-      return swapsRoles(a, b) ? "conflict" : "duplicate";
-    }
+  const disagree =
+    a.negations === b.negations
+      ? (likeness >= 0.2 && differInNumber(a, b)) || differInValue(a, b)
+      : likeness >= (oneHoldsTheOther ? 0.6 : 0.8);
+  if (disagree) return hasOwnSubject(a, b) && hasOwnSubject(b, a) ? "related" : "conflict";
+  if (a.negations === b.negations && oneHoldsTheOther && likeness >= 0.75 && sameNumbers(a, b)) {
+    return swapsRoles(a, b) ? "conflict" : "duplicate";
   }
   return likeness >= 0.25 || (shared >= 3 && shared >= smaller / 2) ? "related" : undefined;
 }
 
-/** Both say "X is ...", and each X has a word that the other statement lacks. */
-function differInSubject(a: Statement, b: Statement): boolean {
-  const hasOwnSubject = (one: Statement, other: Statement): boolean => {
-    const link = one.words.findIndex((word) => word.role === "link");
-    return link > 0 && missingFrom(other, one.words.slice(0, link)).length > 0;
-  };
-  return hasOwnSubject(a, b) && hasOwnSubject(b, a);
+/** It says "X is ...", and X has a word that the other statement lacks. */
+function hasOwnSubject(one: Statement, other: Statement): boolean {
+  const link = one.words.findIndex((word) => word.role === "link");
+  return link > 0 && missingFrom(other, one.words.slice(0, link)).length > 0;
 }
 
 /** The same claim with another number, in any word order. */
@@ -57,6 +54,7 @@ function differInNumber(a: Statement, b: Statement): boolean {
 /** The same sentence with one stretch replaced, where that stretch is not its subject. */
 function differInValue(a: Statement, b: Statement): boolean {
   const start = commonStart(a.words, b.words);
+  if (start === 0) return false;
   const end = commonStart(a.words.slice(start).toReversed(), b.words.slice(start).toReversed());
   const [before, after] = [a.words.slice(0, start), a.words.slice(a.words.length - end)];
   const [valueA, valueB] = [

@@ -45,5 +45,5 @@ export function stemOf(word: string): string {
 
 /** "user's" is "user" and "we've" is "we", but "can't" is not "can". */
 export function withoutClitic(word: string): string {
-  return word.replace(/'(?:s|m|d|re|ve|ll)$/, "");
+  return word.includes("'") ? word.replace(/'(?:s|m|d|re|ve|ll)$/, "") : word;
 }

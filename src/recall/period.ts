@@ -1,5 +1,6 @@
 import type { ParsedResult } from "chrono-node/en";
 import { calendarDay, DAY_MS } from "../core/time.js";
+import { wordSet } from "./english.js";
 
 /** A stretch of time that a query names. */
 export interface Period {
@@ -9,8 +10,12 @@ export interface Period {
 }
 
 // The date parser takes longer to load than a whole recall, so it is asked only when there may be a date.
-const MAY_NAME_A_DATE =
-  /\b(?:january|february|march|april|june|july|august|september|october|november|december|(?:in|of|\d) may|may,? \d|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.? \d|yesterday|today|ago|(?:last|past|this) (?:night|week|weekend|month|year)|(?:last|on) (?:mon|tues|wednes|thurs|fri|satur|sun)day|\d{4}-\d\d-\d\d)\b/i;
+const DATE_WORDS = wordSet(`
+  january february march april may june july august september october november december
+  jan feb mar apr jun jul aug sep sept oct nov dec
+  monday tuesday wednesday thursday friday saturday sunday
+  yesterday today ago night week weekend month year days weeks months
+`);
 const LONGEST_DATED_QUERY = 1000;
 
 /** Things get told a little after they happen, and time zones shift a day. */
@@ -18,16 +23,27 @@ const SLACK_BEFORE = DAY_MS / 2;
 const SLACK_AFTER = 2 * DAY_MS;
 
 export async function periodsIn(query: string, now: Date): Promise<Period[]> {
-  if (query.length > LONGEST_DATED_QUERY || !MAY_NAME_A_DATE.test(query)) return [];
+  if (query.length > LONGEST_DATED_QUERY || !mayNameDate(query)) return [];
   const { parse } = await import("chrono-node/en");
   return parse(query, now)
-    .filter((found) =>
-      MAY_NAME_A_DATE.test(query.slice(Math.max(0, found.index - 3), found.index + found.text.length)),
-    )
+    .filter((found) => mayNameDate(found.text) && !namesNoPeriod(found, query))
     .map((found) => {
       const [from, to] = spanOf(found, now);
       return { words: found.text, from: from - SLACK_BEFORE, to: to + SLACK_AFTER };
     });
+}
+
+function mayNameDate(text: string): boolean {
+  return (
+    /\d{4}-\d\d-\d\d/.test(text) ||
+    (text.toLowerCase().match(/[a-z]+/g) ?? []).some((word) => DATE_WORDS.has(word))
+  );
+}
+
+/** "For two weeks" and "a year" say how long, and "mar" or "may" alone is seldom a month. */
+function namesNoPeriod({ text, index }: ParsedResult, query: string): boolean {
+  if (/day|week|month|year/i.test(text)) return !/ago|last|past|this|[a-z]day/i.test(text);
+  return text.length === 3 && !/(?:in|of) $/i.test(query.slice(0, index));
 }
 
 function spanOf({ text, start, end }: ParsedResult, now: Date): [number, number] {

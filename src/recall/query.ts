@@ -1,6 +1,7 @@
 import { LIMITS } from "../core/limits.js";
-import { analyze, personTerm, type Term, termsOf } from "./analyze.js";
+import { personTerm, termsOf } from "./analyze.js";
 import type { Corpus, Postings } from "./search-index.js";
+import type { Term } from "./term.js";
 import { isUnspaced, tokensOf } from "./tokens.js";
 import { WEIGHTS } from "./weights.js";
 
@@ -41,7 +42,7 @@ export async function gatherClues(corpus: Corpus, terms: readonly Term[], guess:
   const guessing = guess && terms.length <= MOST_GUESSED;
   const clues: Clue[] = [];
   for (const term of terms) {
-    const weight = term.role === "whole" || term.role === "character" ? WEIGHTS[term.role] : 1;
+    const weight = term.role === "whole" || term.role === "fragment" ? WEIGHTS[term.role] : 1;
     const exact = await corpus.postings(term.text);
     const found = exact.documents.length > 0;
     const prefix = guessing ? prefixOf(term, found) : undefined;
@@ -53,15 +54,9 @@ export async function gatherClues(corpus: Corpus, terms: readonly Term[], guess:
 }
 
 function prefixOf({ text, role }: Term, found: boolean): string | undefined {
-  if (role === "minor" || role === "character" || isUnspaced(text) || /^\d+$/.test(text)) return undefined;
+  if (role === "minor" || role === "fragment" || isUnspaced(text) || /^\d+$/.test(text)) return undefined;
   if (found) return text.length >= 4 ? text : undefined;
   // An unknown word may be unfinished, or inflected in a language that has no stemmer here.
   const kept = /\d/.test(text) ? text.length : Math.min(text.length, Math.max(5, text.length - 3));
   return text.length >= 3 ? text.slice(0, kept).toWellFormed() : undefined;
-}
-
-/** Neighbouring words of a text, as keys to look for in another. */
-export function wordPairs(text: string): Set<string> {
-  const words = analyze(text).filter((term) => term.role === "word");
-  return new Set(words.slice(1).map((term, index) => `${words[index]!.text} ${term.text}`));
 }

@@ -1,7 +1,6 @@
 import { DAY_MS } from "../core/time.js";
 import { type Memory, timelineOf } from "../memory/memory.js";
 import { compare, missingFrom } from "./compare.js";
-import { wordPairs } from "./query.js";
 import type { Scored } from "./score.js";
 import { type Statement, statementOf } from "./statement.js";
 import { fold } from "./tokens.js";
@@ -37,16 +36,13 @@ export function rank(query: string, candidates: readonly Candidate[], limit: num
 }
 
 function rescore(query: string, candidates: readonly Candidate[]): Ranked[] {
-  const pairs = wordPairs(query.slice(0, LONGEST_READ));
   const phrase = fold(query.trim());
   const newest = Math.max(...candidates.map(({ memory }) => Date.parse(memory.content.at)));
   return candidates
     .map((candidate) => {
       const text = candidate.memory.content.text.slice(0, LONGEST_READ);
-      const together =
-        pairs.size === 0 ? 0 : [...wordPairs(text)].filter((pair) => pairs.has(pair)).length / pairs.size;
       const verbatim = holdsPhrase(fold(text), phrase);
-      const gain = WEIGHTS.phrase * together + (verbatim ? WEIGHTS.verbatim : 0);
+      const gain = verbatim ? WEIGHTS.verbatim : 0;
       const score = candidate.score * (1 + gain + WEIGHTS.tieBreak * standing(candidate.memory, newest));
       return { ...candidate, score, verbatim, rivals: [] };
     })

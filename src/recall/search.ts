@@ -1,4 +1,6 @@
+import { LIMITS } from "../core/limits.js";
 import type { Memory } from "../memory/memory.js";
+import { echoesOf, withEchoes } from "./echo.js";
 import { bestPassage } from "./passage.js";
 import { periodsIn } from "./period.js";
 import { gatherClues, queryTerms } from "./query.js";
@@ -26,7 +28,7 @@ export interface Match {
   readonly why: string;
   readonly rivals: readonly Memory[];
   /** The text, or its best passage where it is longer than `length`. */
-  passage(length: number): string;
+  readonly passage: (length: number) => string;
 }
 
 export async function search(shelf: Shelf, question: Question): Promise<{ matches: Match[]; total: number }> {
@@ -34,8 +36,11 @@ export async function search(shelf: Shelf, question: Question): Promise<{ matche
   const { corpus } = shelf;
   const clues = await gatherClues(corpus, queryTerms(query), true);
   const periods = await periodsIn(query, now);
-  const { best, total } = bestDocuments(corpus, clues, periods, Math.max(limit, CLOSE_LOOK));
-  const candidates = await withMemories(shelf, best);
+  const { best, total } = bestDocuments(corpus, clues, periods, LIMITS.recall.most);
+  const [first] = await shelf.load(best.slice(0, 1).map(({ document }) => document));
+  const echoes = first && best.length > 2 ? await echoesOf(corpus, first.content.text, clues) : [];
+  const scored = withEchoes(best, echoes, corpus.count).slice(0, Math.max(limit, CLOSE_LOOK));
+  const candidates = await withMemories(shelf, scored);
   const ranked = confident
     ? rank(query, candidates, candidates.length).filter((hit) => isConfident(hit, clues, corpus.count))
     : rank(query, candidates, limit);

@@ -1,6 +1,6 @@
 import { termsOf } from "./analyze.js";
 import { withoutClitic, wordSet } from "./english.js";
-import { fold, isUnspaced, tokensOf } from "./tokens.js";
+import { fold, isAscii, isUnspaced, memoised, tokensOf } from "./tokens.js";
 
 /** A text reduced to what it claims, for comparing with another. */
 export interface Statement {
@@ -31,32 +31,38 @@ const JAPANESE_NEGATION = /ない|ません|なかった/g;
 const NUMBER_WORDS = wordSet(
   "zero one two three four five six seven eight nine ten eleven twelve once twice",
 );
-const PUNCTUATION = /^(?:[-!"'(),.:;?[\]_`*{}]|[\u00a1\u00ab\u00bb\u00bf\u2010-\u2027\u3001-\u301f\u30fb])$/;
+/** Marks that change no claim. Others, such as "<" or "%", do. */
+const PUNCTUATION = new Set("-!\"'(),.:;?[]_`*{}¡¿«»‐‒–—‘’“”„…、。〈〉《》「」『』【】・");
 
 export function statementOf(text: string): Statement {
   const words: Word[] = [];
+  const meaning = new Set<string>();
   let negations = 0;
   // A minus sign is part of its number.
-  const prepared = text.replace(/(?<!\S)-(?=\d)/g, "minus").replace(JAPANESE_NEGATION, " not ");
-  for (const token of tokensOf(prepared)) {
+  const signed = text.includes("-") ? text.replace(/(^|\s)-(?=\d)/g, "$1minus") : text;
+  for (const token of tokensOf(isAscii(text) ? signed : signed.replace(JAPANESE_NEGATION, " not "))) {
     for (const piece of isUnspaced(token) ? token : [token]) {
-      const word = withoutClitic(fold(piece));
-      if (NEGATIONS.has(word) || word.endsWith("n't")) negations += 1;
-      else if (LINKS.has(word)) words.push({ text: "is", role: "link" });
-      else if (GLUE.has(word)) words.push({ text: word, role: "glue" });
-      else if (/\d/.test(word) || NUMBER_WORDS.has(word)) words.push({ text: word, role: "number" });
-      else if (!FILLER.has(word) && !PUNCTUATION.test(word))
-        words.push({ text: identityOf(piece), role: "content" });
+      const word = wordOf(piece);
+      if (word === "negation") negations += 1;
+      if (typeof word === "string") continue;
+      words.push(word);
+      if (isMeaningful(word)) meaning.add(word.text);
     }
   }
-  return { words, meaning: new Set(words.filter(isMeaningful).map((word) => word.text)), negations };
+  return { words, meaning, negations };
 }
+
+const wordOf = memoised((token): Word | "negation" | "filler" => {
+  const word = withoutClitic(fold(token));
+  if (FILLER.has(word) || PUNCTUATION.has(word)) return "filler";
+  if (NEGATIONS.has(word) || word.endsWith("n't")) return "negation";
+  if (LINKS.has(word)) return { text: "is", role: "link" };
+  if (GLUE.has(word)) return { text: word, role: "glue" };
+  if (/\d/.test(word) || NUMBER_WORDS.has(word)) return { text: word, role: "number" };
+  const terms = termsOf(token);
+  return { text: (terms.find((term) => term.role === "whole") ?? terms[0])?.text ?? word, role: "content" };
+});
 
 export function isMeaningful(word: Word): boolean {
   return word.role === "content" || word.role === "number";
-}
-
-function identityOf(token: string): string {
-  const terms = termsOf(token);
-  return (terms.find((term) => term.role === "whole") ?? terms[0])?.text ?? token;
 }

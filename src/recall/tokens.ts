@@ -60,3 +60,19 @@ export function fold(text: string): string {
     .replace(/[ßæœøłđıς’]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
     .normalize("NFC");
 }
+
+const MOST_MEMOISED = 20_000;
+const LONGEST_MEMOISED = 80;
+
+/** Remembers what `compute` gave for recent tokens. A few thousand make up most of any text. */
+export function memoised<Result>(compute: (token: string) => Result): (token: string) => Result {
+  const known = new Map<string, Result>();
+  return (token) => {
+    let result = known.get(token);
+    if (result !== undefined) return result;
+    result = compute(token);
+    if (known.size >= MOST_MEMOISED) known.clear();
+    if (token.length <= LONGEST_MEMOISED) known.set(token, result);
+    return result;
+  };
+}

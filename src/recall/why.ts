@@ -1,11 +1,11 @@
 import { shortId } from "../core/ids.js";
 import { clip } from "../core/text.js";
 import type { Memory } from "../memory/memory.js";
+import { holds } from "./holds.js";
 import { type Period, periodAt } from "./period.js";
 import type { Clue } from "./query.js";
 import { byLatest, type Ranked } from "./rank.js";
 import { rarity } from "./score.js";
-import type { Postings } from "./search-index.js";
 import { WEIGHTS } from "./weights.js";
 
 const MOST_WORDS_SHOWN = 6;
@@ -66,15 +66,4 @@ function rarestWords(matched: readonly Clue[]): string[] {
 function listed(words: readonly string[]): string {
   const shown = words.slice(0, MOST_WORDS_SHOWN).map((word) => clip(word, LONGEST_WORD_SHOWN));
   return shown.join(", ") + (words.length > shown.length ? ` and ${words.length - shown.length} more` : "");
-}
-
-function holds(postings: Postings | undefined, document: number): boolean {
-  if (!postings) return false;
-  let [low, high] = [0, postings.documents.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (postings.documents[middle]! < document) low = middle + 1;
-    else high = middle;
-  }
-  return postings.documents[low] === document;
 }

@@ -46,13 +46,16 @@ export function filterDocuments(
   for (const facet of facets) admitted[facet] = 1;
   const trueAt = asOf ?? Number.MAX_VALUE;
   const latest = Math.min(until, trueAt);
+  const timed = since > -Infinity || latest < Number.MAX_VALUE;
   const lengths = new Uint32Array(pages.length * PAGE_ROWS);
   for (const [number, page] of pages.entries()) {
-    for (let row = 0; page && row < PAGE_ROWS; row++) {
-      const time = page.times[row]!;
-      if (admitted[page.facets[row]!] && time >= since && time <= latest && page.ends[row]! > trueAt) {
-        lengths[number * PAGE_ROWS + row] = page.lengths[row]!;
-      }
+    if (!page) continue;
+    const { times, ends, facets: facetOf } = page;
+    const first = number * PAGE_ROWS;
+    lengths.set(page.lengths, first);
+    for (let row = 0; row < PAGE_ROWS; row++) {
+      const inPeriod = !timed || (times[row]! >= since && times[row]! <= latest);
+      if (!admitted[facetOf[row]!] || !inPeriod || ends[row]! <= trueAt) lengths[first + row] = 0;
     }
   }
   return lengths;

@@ -3,7 +3,7 @@ import type { Postings } from "../recall/search-index.js";
 // A term's postings are cut into blocks by document number. A write touches only the newest block,
 // so it costs the same in a large store as in a small one.
 
-export const POSTING_BLOCK = 4096;
+export const POSTING_BLOCK = 8192;
 
 /** Two bytes for the document's place in its block, one for the count. */
 export const POSTING_BYTES = 3;
@@ -24,28 +24,49 @@ export function postingMark(document: number): [number, number] {
   return [place >> 8, place & 0xff];
 }
 
-/** Postings that wait for the end of a transaction, so that a batch writes each term once. */
+/**
+ * Postings that wait for the end of a transaction, so that a batch writes each term once. They are
+ * linked lists in one typed array: an array per term would leave the collector a great deal to do.
+ */
 export class PendingPostings {
-  readonly #blocks = new Map<number, Map<string, number[]>>();
+  /** By block and term: where the newest entry starts. */
+  readonly #newest = new Map<number, Map<string, number>>();
+  /** Each entry is a posting, then where the one before it starts (or -1). */
+  #entries = new Int32Array(1024);
+  #used = 0;
 
   add(document: number, terms: ReadonlyMap<string, number>): void {
-    const block = this.#blocks.get(blockOf(document)) ?? new Map<string, number[]>();
-    this.#blocks.set(blockOf(document), block);
-    const [high, low] = postingMark(document);
-    for (const [term, count] of terms) {
-      const bytes = block.get(term);
-      if (bytes) bytes.push(high, low, Math.min(count, HIGHEST_COUNT));
-      else block.set(term, [high, low, Math.min(count, HIGHEST_COUNT)]);
+    const newest = this.#newest.get(blockOf(document)) ?? new Map<string, number>();
+    this.#newest.set(blockOf(document), newest);
+    if (this.#used + 2 * terms.size > this.#entries.length) {
+      const larger = new Int32Array(2 * (this.#used + 2 * terms.size));
+      larger.set(this.#entries);
+      this.#entries = larger;
     }
+    const place = (document % POSTING_BLOCK) << 8;
+    terms.forEach((count, term) => {
+      this.#entries[this.#used] = place | Math.min(count, HIGHEST_COUNT);
+      this.#entries[this.#used + 1] = newest.get(term) ?? -1;
+      newest.set(term, this.#used);
+      this.#used += 2;
+    });
   }
 
+  /** Each `data` is good only until the next is asked for. */
   *drain(): Generator<PostingBlock & { term: string }> {
-    for (const [block, terms] of this.#blocks) {
-      for (const term of [...terms.keys()].toSorted()) {
-        yield { block, term, data: Buffer.from(terms.get(term)!) };
+    const scratch = Buffer.allocUnsafe(POSTING_BLOCK * POSTING_BYTES);
+    for (const [block, newest] of this.#newest) {
+      for (const term of [...newest.keys()].toSorted()) {
+        let start = scratch.length;
+        for (let entry = newest.get(term)!; entry >= 0; entry = this.#entries[entry + 1]!) {
+          start -= POSTING_BYTES;
+          scratch.writeUIntBE(this.#entries[entry]!, start, POSTING_BYTES);
+        }
+        yield { block, term, data: scratch.subarray(start) };
       }
     }
-    this.#blocks.clear();
+    this.#newest.clear();
+    this.#used = 0;
   }
 }
 

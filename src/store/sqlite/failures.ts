@@ -33,17 +33,22 @@ export async function patiently<Result>(
   waitMs: number,
   attempt: () => Result | Promise<Result>,
 ): Promise<Result> {
-  const deadline = performance.now() + waitMs;
+  const deadline = uptimeMs() + waitMs;
   for (;;) {
     try {
       return await attempt();
     } catch (error) {
       const code = primaryCode(error);
       if (code !== BUSY && code !== PROTOCOL && !(error instanceof Contended)) throw error;
-      if (performance.now() >= deadline) throw busy(waitMs);
+      if (uptimeMs() >= deadline) throw busy(waitMs);
     }
     await new Promise((resolve) => setTimeout(resolve, Math.random() * 2 * RETRY_MS));
   }
+}
+
+/** Steady, like `performance.now`, whose first use costs a command two milliseconds. */
+function uptimeMs(): number {
+  return process.uptime() * 1000;
 }
 
 /** For a statement that reports contention in its result, not as an error. */

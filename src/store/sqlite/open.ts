@@ -4,6 +4,9 @@ import { Contended, patiently } from "./failures.js";
 import { createHome } from "./files.js";
 import { type Migration, schemaVersion } from "./schema.js";
 
+const CACHE_KIB = 12 * 1024;
+const WAL_KEPT_BYTES = 16 * 1024 * 1024;
+
 /** Opens the database, creating or migrating it if need be. One from a newer release is left as it is. */
 export async function openDatabase(
   file: string,
@@ -14,7 +17,8 @@ export async function openDatabase(
   const db = new Connection(file);
   try {
     await patiently(waitMs, () => {
-      db.exec("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216");
+      db.exec("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+      db.exec(`PRAGMA cache_size = -${CACHE_KIB}; PRAGMA journal_size_limit = ${WAL_KEPT_BYTES}`);
       if (db.value("PRAGMA journal_mode = WAL") !== "wal") throw new Contended();
     });
     if ((await patiently(waitMs, () => schemaVersion(db))) < migrations.length) {

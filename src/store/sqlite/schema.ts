@@ -50,7 +50,8 @@ export const MIGRATIONS: readonly Migration[] = [
 const INDEX_TABLES = ["index_state", "postings", "document_pages", "records", "facets"];
 
 // These are made anew from the log, so they need no migrations of their own. To change one, add a
-// migration that calls `dropIndexes`.
+// migration that calls `dropIndexes`. `postings` keeps its rowid: without one, each step of a lookup
+// reads a whole blob to compare its key.
 const INDEX_SCHEMA = `
   CREATE TABLE index_state (
     rules_version INTEGER NOT NULL,
@@ -87,8 +88,8 @@ const INDEX_SCHEMA = `
     block INTEGER NOT NULL,
     term TEXT NOT NULL,
     data BLOB NOT NULL,
-    PRIMARY KEY (block, term)
-  ) STRICT, WITHOUT ROWID;
+    UNIQUE (block, term)
+  ) STRICT;
 `;
 
 export function dropIndexes(db: Connection): void {

@@ -1,0 +1,46 @@
+import { holds } from "./holds.js";
+import { type Clue, queryTerms } from "./query.js";
+import { rarity, type Scored } from "./score.js";
+import type { Corpus, Postings } from "./search-index.js";
+import { WEIGHTS } from "./weights.js";
+
+// The best match often names the subject that the query only described. Weaker matches that name it
+// too are about the same thing. This only reorders matches, and none passes the best one.
+
+const READ = 400;
+const MOST_LOOKED_UP = 12;
+const MOST_USED = 6;
+
+/** The postings of the rarest words that the best match has and the query does not. */
+export async function echoesOf(corpus: Corpus, best: string, clues: readonly Clue[]): Promise<Postings[]> {
+  const asked = new Set(clues.map(({ term }) => term.text));
+  const terms = queryTerms(best.slice(0, READ))
+    .filter((term) => term.role === "word" && !asked.has(term.text))
+    // Long words tend to be the rare ones, and the common ones cost the most to look up.
+    .toSorted((a, b) => b.word.length - a.word.length)
+    .slice(0, MOST_LOOKED_UP);
+  const all: Postings[] = [];
+  for (const term of terms) all.push(await corpus.postings(term.text));
+  return all
+    .filter(({ documents }) => documents.length > 1)
+    .toSorted((a, b) => a.documents.length - b.documents.length)
+    .slice(0, MOST_USED);
+}
+
+/** `scored` is in order, and so is the result. Pure. */
+export function withEchoes(
+  scored: readonly Scored[],
+  echoes: readonly Postings[],
+  corpusSize: number,
+): Scored[] {
+  const top = scored[0]?.score ?? 0;
+  return scored
+    .map((entry) => {
+      let gain = 0;
+      for (const echo of echoes) {
+        if (holds(echo, entry.document)) gain += WEIGHTS.echo * rarity(echo.documents.length, corpusSize);
+      }
+      return { ...entry, score: entry.score + Math.min(gain, top / 2) * (1 - entry.score / top) };
+    })
+    .toSorted((a, b) => b.score - a.score);
+}
