@@ -9,6 +9,7 @@ import type { Workload } from "./workload.js";
 export const LARGE = 100_000;
 const SMALL = 10_000;
 const PROCESS_RUNS = 40;
+const WARM_UP = 50;
 const WRITES = 100;
 const MEGABYTE = 1e6;
 
@@ -59,8 +60,8 @@ async function library(folder: string, { texts, queries }: Workload): Promise<Ro
 
   const fts = new Fts5(join(folder, "fts5.db"), texts);
   const askers = [fts.searcher({ stopWords: true }), (query: string) => rookery.recall({ query })];
-  await timeInTurn(queries.slice(0, 50), askers);
-  const [theirs, ours] = await timeInTurn(queries, askers);
+  await timeInTurn(queries.slice(0, WARM_UP), askers);
+  const [theirs, ours] = await timeInTurn(queries.slice(WARM_UP), askers);
   const [writes] = await timeInTurn(queries.slice(0, WRITES), [(text) => rookery.remember({ text })]);
   fts.close();
   await rookery.close();

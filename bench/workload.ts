@@ -6,7 +6,7 @@ export interface Workload {
   readonly queries: string[];
 }
 
-const QUERIES = 300;
+const QUERIES = 350;
 
 /** Sentences and questions from the recall sets. Without the sets, made-up words at natural frequencies. */
 export function workloadOf(folder: string, names: readonly string[], count: number): Workload {
@@ -28,7 +28,8 @@ export function workloadOf(folder: string, names: readonly string[], count: numb
   return {
     source: "pairs of sentences from the recall sets",
     texts: Array.from({ length: count }, () => `${pick(sentences)} ${pick(sentences)}`),
-    queries: Array.from({ length: QUERIES }, () => pick(questions)),
+    // All different, so that no cache can answer one whole.
+    queries: [...new Set(Array.from({ length: 2 * QUERIES }, () => pick(questions)))].slice(0, QUERIES),
   };
 }
 

@@ -21,7 +21,13 @@ export async function project<State extends RecordState>(
 ): Promise<State> {
   const put = async (old: State | undefined, { state, sequence }: Filed<State>): Promise<Listing> => {
     const listing = type.listing(state);
-    await transaction.put({ state, sequence, listing, search: searchEntry(type, old, state) });
+    await transaction.put({
+      state,
+      sequence,
+      listing,
+      isNew: old === undefined,
+      search: searchEntry(type, old, state),
+    });
     return listing;
   };
   const link = async (

@@ -8,7 +8,7 @@ import { WEIGHTS } from "./weights.js";
 // too are about the same thing. This only reorders matches, and none passes the best one.
 
 const READ = 400;
-const MOST_LOOKED_UP = 12;
+const MOST_LOOKED_UP = 10;
 const MOST_USED = 6;
 
 /** The postings of the rarest words that the best match has and the query does not. */

@@ -13,18 +13,28 @@ export interface Scored {
 
 /** Scores by document, with a list of those above zero so that no step walks the whole corpus. */
 class Tally {
-  readonly scores: Float32Array;
-  readonly touched: number[] = [];
+  scores = new Float32Array();
+  touched = new Int32Array();
+  size = 0;
 
-  constructor(size: number) {
-    this.scores = new Float32Array(size);
+  /** Empties it for numbers below `bound`. */
+  reset(bound: number): this {
+    for (let i = 0; i < this.size; i++) this.scores[this.touched[i]!] = 0;
+    this.size = 0;
+    if (this.scores.length < bound)
+      [this.scores, this.touched] = [new Float32Array(bound), new Int32Array(bound)];
+    return this;
   }
 
   add(document: number, score: number): void {
-    if (this.scores[document] === 0) this.touched.push(document);
+    if (this.scores[document] === 0) this.touched[this.size++] = document;
     this.scores[document]! += score;
   }
 }
+
+// Scratch space, kept between queries: allocating it anew would cost more than the scoring.
+const documentTally = new Tally();
+const threadTally = new Tally();
 
 export function rarity(holders: number, among: number): number {
   return Math.log(1 + (among - Math.min(holders, among) + 0.5) / (holders + 0.5));
@@ -46,26 +56,28 @@ export function bestDocuments(
 
   const best = new Leaders(count, corpus.times);
   let total = 0;
+  const { scores, touched } = own;
+  const { threads: threadOf, next, previous, times } = corpus;
   const consider = (document: number): void => {
     total += 1;
-    const context = contextOf(corpus, document, own.scores, threads);
-    let score = own.scores[document]! + context;
+    const context = threadOf[document] ? contextOf(corpus, document, scores, threads) : 0;
+    let score = scores[document]! + context;
     if (named.length > 0 && named[document]) score *= 1 + WEIGHTS.person;
-    if (periods.length > 0 && periodAt(periods, corpus.times[document]!)) score *= 1 + WEIGHTS.period;
-    if (score >= best.floor) best.offer({ document, score, own: own.scores[document]!, context });
+    if (periods.length > 0 && periodAt(periods, times[document]!)) score *= 1 + WEIGHTS.period;
+    if (score >= best.floor) best.offer({ document, score, own: scores[document]!, context });
   };
 
-  for (const document of own.touched) {
+  for (let i = 0; i < own.size; i++) {
+    const document = touched[i]!;
     consider(document);
-    if (!corpus.threads[document]) continue;
+    if (!threadOf[document]) continue;
     // An answer often has none of the question's words. One between two matches is reached from the first.
-    const after = corpus.next[document]!;
-    const before = corpus.previous[document]!;
-    if (after && !own.scores[after]) consider(after);
-    if (before && !own.scores[before] && !own.scores[corpus.previous[before]!]) consider(before);
+    const [after, before] = [next[document]!, previous[document]!];
+    if (after && !scores[after]) consider(after);
+    if (before && !scores[before] && !scores[previous[before]!]) consider(before);
   }
   // "What happened yesterday?" has no word in common with its answer.
-  if (own.touched.length === 0 && periods.length > 0) {
+  if (own.size === 0 && periods.length > 0) {
     for (let document = 0; document < corpus.lengths.length; document++) {
       const dated = corpus.lengths[document] && periodAt(periods, corpus.times[document]!);
       if (!dated) continue;
@@ -82,7 +94,7 @@ function ownScores(corpus: CorpusShape, clues: readonly Clue[]): Tally {
   const { saturation, lengthPenalty } = WEIGHTS;
   const base = saturation * (1 - lengthPenalty);
   const perWord = (saturation * lengthPenalty) / meanLength;
-  const tally = new Tally(lengths.length);
+  const tally = documentTally.reset(lengths.length);
 
   const add = ({ documents, counts }: Postings, weight: number, except?: Int32Array): void => {
     for (let i = 0, skip = 0; i < documents.length; i++) {
@@ -118,13 +130,13 @@ function threadScores(corpus: CorpusShape, clues: readonly Clue[]): Float32Array
   const { saturation, lengthPenalty } = WEIGHTS;
 
   for (const { weight, exact } of clues) {
-    const counts = new Tally(total + 1);
+    const counts = threadTally.reset(total + 1);
     for (let i = 0; i < exact.documents.length; i++) {
       const thread = threads[exact.documents[i]!]!;
       if (thread) counts.add(thread, exact.counts[i]!);
     }
-    const worth = weight * rarity(counts.touched.length, total);
-    for (const thread of counts.touched) {
+    const worth = weight * rarity(counts.size, total);
+    for (const thread of counts.touched.subarray(0, counts.size)) {
       const count = counts.scores[thread]!;
       const damping =
         saturation * (1 - lengthPenalty + (lengthPenalty * threadLengths[thread]!) / meanLength);
@@ -137,7 +149,6 @@ function threadScores(corpus: CorpusShape, clues: readonly Clue[]): Float32Array
 /** The less a memory says alone, the more of its meaning lies around it. */
 function contextOf(corpus: CorpusShape, document: number, own: Float32Array, threads: Float32Array): number {
   const thread = corpus.threads[document]!;
-  if (thread === 0) return 0;
   const around =
     WEIGHTS.previous * own[corpus.previous[document]!]! + WEIGHTS.next * own[corpus.next[document]!]!;
   const need = 1 / (1 + (corpus.lengths[document]! / WEIGHTS.selfSufficient) ** 2);

@@ -61,7 +61,7 @@ export function fold(text: string): string {
     .normalize("NFC");
 }
 
-const MOST_MEMOISED = 20_000;
+const MOST_MEMOISED = 40_000;
 const LONGEST_MEMOISED = 80;
 
 /** Remembers what `compute` gave for recent tokens. A few thousand make up most of any text. */

@@ -96,6 +96,8 @@ export interface RecordEntry {
   readonly state: RecordState;
   readonly listing: Listing;
   readonly sequence: number;
+  /** The record is certainly not filed yet, which saves looking for it. */
+  readonly isNew?: boolean;
   /** Absent: recall does not find the record. */
   readonly search?: SearchEntry;
 }

@@ -3,7 +3,7 @@ import type { Postings } from "../recall/search-index.js";
 // A term's postings are cut into blocks by document number. A write touches only the newest block,
 // so it costs the same in a large store as in a small one.
 
-export const POSTING_BLOCK = 8192;
+export const POSTING_BLOCK = 16_384;
 
 /** Two bytes for the document's place in its block, one for the count. */
 export const POSTING_BYTES = 3;
@@ -67,6 +67,29 @@ export class PendingPostings {
     }
     this.#newest.clear();
     this.#used = 0;
+  }
+}
+
+const CACHE_BYTES = 6 * 1024 * 1024;
+const CACHE_ENTRY_BYTES = 500;
+
+/** Decoded postings for one unchanging corpus. Common words recur from query to query, and cost the most. */
+export class PostingsCache {
+  readonly #known = new Map<string, Postings>();
+  #bytes = 0;
+
+  get(key: string, decode: () => Postings): Postings {
+    let postings = this.#known.get(key);
+    if (postings) return postings;
+    if (this.#bytes > CACHE_BYTES) {
+      this.#known.clear();
+      this.#bytes = 0;
+    }
+    postings = decode();
+    this.#known.set(key, postings);
+    this.#bytes +=
+      CACHE_ENTRY_BYTES + postings.documents.buffer.byteLength + postings.counts.buffer.byteLength;
+    return postings;
   }
 }
 

@@ -10,6 +10,7 @@ type EventRow = Record<string, string | number | null> & { sequence: number };
 /** The SQL of the log. */
 export class EventTable {
   readonly #db: Connection;
+  #appendedClock = CLOCK_START;
 
   constructor(db: Connection) {
     this.#db = db;
@@ -24,7 +25,17 @@ export class EventTable {
   }
 
   latestClock(): string {
-    return this.#db.value<string>("SELECT max(clock) FROM events") ?? CLOCK_START;
+    this.flush();
+    return this.#db.value<string>("SELECT value FROM home WHERE name = 'clock'") ?? CLOCK_START;
+  }
+
+  /** Notes the highest clock that was appended. It must run before a commit. */
+  flush(): void {
+    if (this.#appendedClock === CLOCK_START) return;
+    const sql =
+      "INSERT INTO home VALUES ('clock', ?) ON CONFLICT DO UPDATE SET value = max(value, excluded.value)";
+    this.#db.run(sql, this.#appendedClock);
+    this.#appendedClock = CLOCK_START;
   }
 
   /** Jumps through the index from one pair to the next, so the length of the log does not matter. */
@@ -86,6 +97,7 @@ export class EventTable {
 
   append(event: LogEvent): number {
     const { idempotency: receipt } = event;
+    if (event.clock > this.#appendedClock) this.#appendedClock = event.clock;
     return this.#db.run(
       "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       event.id,

@@ -7,6 +7,8 @@ type RecordRow = Omit<StoredRecord, "state"> & { state: string };
 
 const COLUMNS = "number, at, due, sequence, state";
 const SELECT = `SELECT ${COLUMNS} FROM records`;
+const INSERT = "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+const REPLACE = INSERT.replace("INSERT", "REPLACE");
 const IN_LIST = "IN (SELECT value FROM json_each(?))";
 
 /** The SQL of records' current states. */
@@ -52,10 +54,12 @@ export class RecordTable {
   }
 
   /** Gives the record's number, which it keeps until the indexes are reset. */
-  put({ state, listing, sequence }: RecordEntry, facet: number): number {
-    const known = this.#db.value<number>("SELECT number FROM records WHERE id = ?", state.id);
+  put({ state, listing, sequence, isNew }: RecordEntry, facet: number): number {
+    const known = isNew
+      ? undefined
+      : this.#db.value<number>("SELECT number FROM records WHERE id = ?", state.id);
     return this.#db.run(
-      `${known === undefined ? "INSERT" : "REPLACE"} INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      known === undefined ? INSERT : REPLACE,
       known ?? null,
       state.id,
       shortId(state.id),

@@ -37,7 +37,6 @@ export const MIGRATIONS: readonly Migration[] = [
         ) STRICT;
         CREATE INDEX events_by_record ON events (record);
         CREATE INDEX events_by_type ON events (type, format);
-        CREATE INDEX events_by_clock ON events (clock);
         CREATE INDEX events_by_idempotency_key ON events (actor_kind, actor_id, idempotency_key)
           WHERE idempotency_key IS NOT NULL;
         CREATE TABLE home (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;

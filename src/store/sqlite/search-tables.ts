@@ -14,6 +14,7 @@ import {
   PendingPostings,
   POSTING_BYTES,
   type PostingBlock,
+  PostingsCache,
   postingMark,
   withoutDocument,
 } from "../postings.js";
@@ -30,7 +31,7 @@ export class SearchTables {
   readonly #db: Connection;
   readonly #pages: (DocumentPage | undefined)[] = [];
   #stamp = 0;
-  #lastShape?: { key: string; shape: CorpusShape };
+  #lastShape?: { key: string; shape: CorpusShape; decoded: PostingsCache };
 
   readonly #changedPages = new Map<number, DocumentPage>();
   readonly #pending = new PendingPostings();
@@ -65,13 +66,14 @@ export class SearchTables {
           kept[document] = lengths[document]!;
         lengths = kept;
       }
-      this.#lastShape = { key, shape: shapeOf(this.#pages, lengths) };
+      this.#lastShape = { key, shape: shapeOf(this.#pages, lengths), decoded: new PostingsCache() };
     }
-    const { shape } = this.#lastShape;
+    const { shape, decoded } = this.#lastShape;
     return {
       ...shape,
-      postings: async (term) => decodePostings(stored(term), shape.lengths),
-      completions: async (prefix) => decodePostings(extending(prefix), shape.lengths),
+      postings: async (term) => decoded.get(term, () => decodePostings(stored(term), shape.lengths)),
+      completions: async (prefix) =>
+        decoded.get(`${prefix} `, () => decodePostings(extending(prefix), shape.lengths)),
     };
   }
 

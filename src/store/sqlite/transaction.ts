@@ -33,7 +33,10 @@ export function createSession(db: Connection): Session {
 
   return {
     begin,
-    beforeCommit: () => search.flush(),
+    beforeCommit() {
+      events.flush();
+      search.flush();
+    },
 
     async head() {
       const origin = db.value<string>("SELECT value FROM home WHERE name = 'origin'") ?? "";
