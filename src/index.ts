@@ -30,8 +30,8 @@ export interface OpenOptions extends HomeOptions {
  * const { hits } = await rookery.recall({ query: "which port is staging on?" });
  * await rookery.close();
  */
-export async function open(options: OpenOptions = {}): Promise<Rookery> {
-  if (options.semantic)
+export async function open({ semantic, ...options }: OpenOptions = {}): Promise<Rookery> {
+  if (semantic)
     throw invalidField("semantic", "is not available in this release", "Leave it out to recall by words.");
   // Loaded here, so that importing the library does no work.
   const { connect } = await import("./local/connect.js");

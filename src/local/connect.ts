@@ -2,6 +2,9 @@ import { readActorId } from "../agents/identity.js";
 import { ACTOR_KINDS, type Actor, LOCAL_HUMAN, localPrincipal } from "../core/actors.js";
 import { invalidField } from "../core/errors.js";
 import type { EventSource } from "../core/events.js";
+import { LIMITS } from "../core/limits.js";
+import { anyText, integer, phrase } from "../operations/fields.js";
+import { parseInput } from "../operations/input.js";
 import type { Progress } from "../operations/operation.js";
 import { StoreService } from "../operations/service.js";
 import { SqliteStore } from "../store/sqlite/store.js";
@@ -24,16 +27,27 @@ export interface HomeOptions {
   readonly clock?: () => Date;
 }
 
+const PLAIN_OPTIONS = {
+  home: anyText("home", LIMITS.pathBytes),
+  cwd: anyText("cwd", LIMITS.pathBytes),
+  busyWaitMs: integer("busyWaitMs"),
+};
+const SOURCE = Object.fromEntries(
+  ["harness", "session", "repository", "branch", "commit"].map((name) => [name, phrase(name)]),
+);
+
 /** Puts together the service for a home on this machine. It touches no file yet. */
-export function connect(options: HomeOptions): StoreService {
-  const home = homeFolder(options.home ?? undefined);
+export function connect({ actor, source, clock, onProgress, ...plain }: HomeOptions): StoreService {
+  // A misspelt "home" must not quietly mean the user's real one.
+  const options = parseInput(PLAIN_OPTIONS, plain);
+  const home = homeFolder(options.home);
   const cwd = options.cwd ? absolutePath(options.cwd, "cwd") : undefined;
   return new StoreService({
     store: new SqliteStore(home, { busyWaitMs: options.busyWaitMs }),
-    principal: localPrincipal(readActor(options.actor ?? LOCAL_HUMAN)),
-    workplace: localWorkplace(home, cwd, options.source),
-    clock: options.clock ?? (() => new Date()),
-    progress: options.onProgress,
+    principal: localPrincipal(readActor(actor ?? LOCAL_HUMAN)),
+    workplace: localWorkplace(home, cwd, parseInput(SOURCE, source)),
+    clock: clock ?? (() => new Date()),
+    progress: onProgress ?? undefined,
   });
 }
 

@@ -1,28 +1,22 @@
 import { execFile } from "node:child_process";
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { parse } from "ini";
-import * as z from "zod/mini";
 import { type Marks, mergeMarks, NO_MARKS, remoteMark } from "../pages/project.js";
+import { type Checkouts, readCheckouts, writeCheckouts } from "./checkouts.js";
 import { folderMark, repositoryAt } from "./repository.js";
 
-/** Checkouts seen on this machine, by folder mark. Only a cache: it may be lost at any time. */
-const checkoutsSchema = z.record(z.string(), z.object({ folder: z.string(), roots: z.array(z.string()) }));
-type Checkouts = z.infer<typeof checkoutsSchema>;
-
-const MOST_CHECKOUTS = 200;
 const LONGEST_CLONE_CHAIN = 3;
 const GIT_TIMEOUT_MS = 10_000;
 
 /** Everything that may identify the repository with this git folder. */
 export async function readMarks(commonFolder: string, home: string): Promise<Marks> {
-  const file = join(home, "checkouts.json");
-  const checkouts = readCheckouts(file);
+  const checkouts = readCheckouts(home);
   const before = JSON.stringify(checkouts);
   let marks = await marksOf(commonFolder, checkouts, LONGEST_CLONE_CHAIN);
-  if (JSON.stringify(checkouts) !== before) writeCheckouts(file, checkouts);
+  if (JSON.stringify(checkouts) !== before) writeCheckouts(home, checkouts);
 
   // Another checkout may have gained its remote since it last stored a memory.
   for (const [mark, { folder }] of Object.entries(checkouts)) {
@@ -78,24 +72,5 @@ async function rootsOf(folder: string): Promise<string[]> {
   } catch {
     // No commit yet, or no git. The other marks still hold, and the next write asks again.
     return [];
-  }
-}
-
-function readCheckouts(file: string): Checkouts {
-  try {
-    return checkoutsSchema.parse(JSON.parse(readFileSync(file, "utf8")));
-  } catch {
-    return {};
-  }
-}
-
-function writeCheckouts(file: string, checkouts: Checkouts): void {
-  const draft = `${file}.${process.pid}`;
-  try {
-    const latest = Object.fromEntries(Object.entries(checkouts).slice(-MOST_CHECKOUTS));
-    writeFileSync(draft, JSON.stringify(latest), { mode: 0o600 });
-    renameSync(draft, file);
-  } catch {
-    // A cache that cannot be written must not fail the read or write that it was to speed up.
   }
 }

@@ -1,6 +1,7 @@
 import type { EventSource } from "../core/events.js";
 import { defined } from "../core/objects.js";
 import type { Workplace } from "../operations/operation.js";
+import { readCheckouts } from "./checkouts.js";
 import { absolutePath } from "./paths.js";
 import { branchOf, findRepository, folderMark, type Repository, repositoryTitle } from "./repository.js";
 
@@ -14,7 +15,7 @@ export function localWorkplace(home: string, cwd: string | undefined, given: Eve
       if (!found || folder === undefined) return undefined;
       return {
         name: repositoryTitle(found),
-        folder,
+        knownFolder: () => (readCheckouts(home)[folder]?.folder === found.commonFolder ? folder : undefined),
         marks: async () => (await import("./marks.js")).readMarks(found.commonFolder, home),
       };
     },

@@ -37,22 +37,29 @@ export function decideRevise(memory: Memory, revision: Revision, by: Principal):
   return [...edit(memory, revision.set, revision.clear), ...move(memory, revision.placement, by)];
 }
 
-/** Whether saying `content` again adds nothing to the timeline that `memory` does not hold. */
-export function isRestatement(memory: Memory, said: Partial<Content>): boolean {
+/** Whether saying it again adds nothing to the timeline that `memory` does not hold. */
+export function isRestatement({ content }: Memory, said: Partial<Content>): boolean {
   if (said.key === undefined) return true;
-  const sameKey = keyDigestOf(said.key) === keyDigestOf(memory.content.key);
-  return sameKey && (said.at === undefined || said.at === memory.content.at);
+  const keyFits = content.key === undefined || keyDigestOf(said.key) === keyDigestOf(content.key);
+  return keyFits && (said.at === undefined || said.at === content.at);
 }
 
 /** The same text was remembered again: keep the one memory, and whatever else came with the text. */
-export function decideRestate(memory: Memory, said: Partial<Content>, by: Principal): MemoryChange[] {
+export function decideRestate(
+  memory: Memory,
+  said: Partial<Content>,
+  by: Principal,
+  now: Date,
+): MemoryChange[] {
   const { content } = memory;
   const paths = new Set(said.files?.map((file) => file.path));
+  // A memory that gains a key becomes that key's value now, so it must be dated now.
+  const gainsKey = content.key === undefined && said.key !== undefined;
   const changes = edit(memory, {
     ...said,
     text: undefined,
-    key: undefined,
-    at: undefined,
+    key: gainsKey ? said.key : undefined,
+    at: gainsKey ? (said.at ?? now.toISOString()) : undefined,
     tags: union("tags", content.tags, said.tags),
     people: union("people", content.people, said.people),
     constraints: union("constraints", content.constraints, said.constraints),
@@ -66,7 +73,12 @@ export function decideRestate(memory: Memory, said: Partial<Content>, by: Princi
   return changes;
 }
 
-export function decideSupersede(memory: Memory, replacement: Memory, by: Principal): MemoryChange[] {
+export function decideSupersede(
+  memory: Memory,
+  replacement: Memory,
+  at: string,
+  by: Principal,
+): MemoryChange[] {
   requireEditor(memory, by);
   if (!covers(readersOf(replacement), readersOf(memory))) {
     throw new RookeryError(
@@ -78,7 +90,7 @@ export function decideSupersede(memory: Memory, replacement: Memory, by: Princip
   return [
     {
       type: "memory.superseded",
-      payload: { replacement: { id: replacement.id, at: replacement.content.at } },
+      payload: { replacement: { id: replacement.id, at } },
     },
   ];
 }

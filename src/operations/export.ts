@@ -4,7 +4,7 @@ import { decodeCursor, encodeCursor } from "../core/paging.js";
 import { canRead } from "../core/visibility.js";
 import type { RawEvent, Snapshot } from "../store/port.js";
 import { phrase } from "./fields.js";
-import { readableMemory } from "./find.js";
+import { findAgent, readableMemory } from "./find.js";
 import { type Context, operation } from "./operation.js";
 import { recordTypeOf } from "./record-types.js";
 import { parseStored } from "./replay.js";
@@ -40,6 +40,8 @@ async function readable(
   snapshot: Snapshot,
   page: readonly RawEvent[],
 ): Promise<LogEvent[]> {
+  const { actor } = context.principal;
+  if (actor.kind === "agent") await findAgent(context, snapshot, actor.id);
   const visible = async (id: string): Promise<boolean> =>
     (await readableMemory(context, snapshot, id)) !== undefined;
   const events = [];

@@ -69,8 +69,8 @@ export interface Workplace {
 
 export interface Checkout {
   readonly name: string;
-  /** The one mark that costs nothing to read. */
-  readonly folder: string;
+  /** The one mark that is quick to read. None if the checkout is new or has moved: ask for all. */
+  knownFolder(): string | undefined;
   /** All of them. This may run git. */
   marks(): Promise<Marks>;
 }

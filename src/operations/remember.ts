@@ -1,11 +1,7 @@
 import { LIMITS } from "../core/limits.js";
-import { defined } from "../core/objects.js";
 import { clip } from "../core/text.js";
-import { decideCreate, decideRestate, decideSupersede, isRestatement, wrongState } from "../memory/decide.js";
-import { type Content, type Memory, STATEMENT_KINDS, type Status, statusOf } from "../memory/memory.js";
+import { STATEMENT_KINDS, type Status, statusOf } from "../memory/memory.js";
 import { place } from "../memory/placement.js";
-import { slotOf, textDigestOf } from "../memory/scope.js";
-import { memoryType } from "../memory/type.js";
 import { advise, type Likeness } from "../recall/advice.js";
 import type { Snapshot } from "../store/port.js";
 import {
@@ -15,12 +11,12 @@ import {
   PLACEMENT_FIELDS,
   readContent,
   readWish,
-  type Sighting,
 } from "./content.js";
 import { idempotencyKey, type Parsed, phrase, required } from "./fields.js";
-import { findMemory, findStates, readableMemory } from "./find.js";
-import { type Context, operation, type Writer } from "./operation.js";
+import { findMemory, readableMemory } from "./find.js";
+import { type Context, operation } from "./operation.js";
 import { outcomeOf } from "./present.js";
+import { save } from "./save.js";
 import { selectMemories, shelfOf } from "./scope.js";
 
 export interface Similar extends Likeness {
@@ -47,9 +43,6 @@ const FIELDS = {
   ...PLACEMENT_FIELDS,
   idempotencyKey: idempotencyKey(),
 };
-
-/** Memories can share a text under different keys, as many settings share "on". */
-const MOST_TWINS = 1000;
 
 type Stored = Omit<Remembered, "similar"> & { readonly similar: Likeness[] };
 
@@ -81,68 +74,21 @@ async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): P
   const advice =
     said.kind === "turn" ? [] : await context.read((snapshot) => adviceOn(context, snapshot, said));
   return context.write(async (writer) => {
-    const stored = await store(context, writer, said, input, sighting);
-    return {
-      ...stored,
-      similar: advice.filter(({ id }) => id !== stored.id && !stored.superseded.includes(id)),
-    };
+    const { transaction } = writer;
+    const replaced =
+      input.supersedes === undefined ? undefined : await findMemory(context, transaction, input.supersedes);
+    // A replacement stands where the old memory stood, unless told otherwise.
+    const here = sighting && !replaced ? await enterProject(context, writer, sighting) : undefined;
+    const project = input.global ? undefined : (here ?? replaced?.placement.project);
+    const wish = await readWish(context, transaction, input);
+    const placement = place(wish, project, context.principal, replaced?.placement);
+
+    const { memory, existing, superseded } = await save(context, writer, { said, placement, replaced });
+    // What went straight into the history is in conflict with nothing.
+    const others = statusOf(memory) === "current" ? advice : [];
+    const similar = others.filter(({ id }) => id !== memory.id && !superseded.includes(id));
+    return { ...outcomeOf(memory), existing, superseded, similar };
   });
-}
-
-async function store(
-  context: Context,
-  writer: Writer,
-  said: Partial<Content> & { text: string },
-  input: Parsed<typeof FIELDS>,
-  sighting: Sighting | undefined,
-): Promise<Omit<Stored, "similar">> {
-  const { principal } = context;
-  const { transaction } = writer;
-  const replaced =
-    input.supersedes === undefined ? undefined : await findMemory(context, transaction, input.supersedes);
-  if (replaced && statusOf(replaced) !== "current") throw wrongState(replaced, "superseded");
-
-  // A replacement stands where the old memory stood, unless told otherwise.
-  const inherited = input.global ? undefined : replaced?.placement.project;
-  const project = replaced ? inherited : sighting && (await enterProject(context, writer, sighting));
-  const placement = place(
-    await readWish(context, transaction, input),
-    project,
-    principal,
-    replaced?.placement,
-  );
-  const claim = defined({ ...said, key: said.key ?? replaced?.content.key });
-
-  const digest = textDigestOf({ owner: principal.actor, person: principal.person, placement }, said.text);
-  const same =
-    said.kind === "turn"
-      ? []
-      : await findStates<Memory>(transaction, { reader: principal, types: ["memory"], digest }, MOST_TWINS);
-  const twin = same.findLast((memory) => isRestatement(memory, claim));
-  const memory = twin
-    ? await writer.commit(memoryType, twin, decideRestate(twin, claim, principal))
-    : await writer.commit(
-        memoryType,
-        writer.newId(),
-        decideCreate(
-          replaced ? { kind: replaced.content.kind, ...claim } : claim,
-          placement,
-          principal,
-          context.now,
-        ),
-      );
-
-  const superseded = new Set<string>();
-  if (replaced && replaced.id !== memory.id) {
-    // Read again: the new memory may have just followed it in its key's slot.
-    const old = await findMemory(context, transaction, replaced.id);
-    superseded.add((await writer.commit(memoryType, old, decideSupersede(old, memory, principal))).id);
-  }
-  const after = await findMemory(context, transaction, memory.id);
-  const slot = twin || statusOf(after) !== "current" ? undefined : slotOf(after);
-  const previous = slot && ((await transaction.neighbours(slot)).before?.state as Memory | undefined);
-  if (previous && statusOf(previous) === "superseded" && !previous.replacement) superseded.add(previous.id);
-  return { ...outcomeOf(after), existing: twin !== undefined, superseded: [...superseded] };
 }
 
 async function adviceOn(

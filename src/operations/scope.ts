@@ -23,7 +23,7 @@ export const SCOPE_FIELDS = {
 export async function selectMemories(
   context: Context,
   snapshot: Snapshot,
-  { kind, agent, allProjects }: Parsed<typeof SCOPE_FIELDS>,
+  { kind, agent, allProjects: everywhere }: Parsed<typeof SCOPE_FIELDS>,
 ): Promise<Selection> {
   const author = agent === undefined ? undefined : await findAgent(context, snapshot, agent);
   return {
@@ -31,9 +31,7 @@ export async function selectMemories(
     types: ["memory"],
     kinds: kind?.length ? kind : undefined,
     author: author && actorKey({ kind: "agent", id: author.agentId }),
-    projects: allProjects
-      ? undefined
-      : [null, ...(await projectsHere(context, snapshot)).map(({ id }) => id)],
+    projects: everywhere ? undefined : [null, ...(await projectsHere(context, snapshot)).map(({ id }) => id)],
   };
 }
 
@@ -53,7 +51,8 @@ export async function projectsHere(context: Context, snapshot: Snapshot): Promis
   const checkout = context.workplace.checkout();
   const known = checkout ? await allProjects(context, snapshot) : [];
   if (!checkout || known.length === 0) return [];
-  const byFolder = matchProjects(known, { ...NO_MARKS, folders: [checkout.folder] });
+  const folder = checkout.knownFolder();
+  const byFolder = folder === undefined ? [] : matchProjects(known, { ...NO_MARKS, folders: [folder] });
   return byFolder.length > 0 ? byFolder : matchProjects(known, await checkout.marks());
 }
 

@@ -21,17 +21,31 @@ export function compare(a: Statement, b: Statement): Relation | undefined {
     a.negations === b.negations
       ? (likeness >= 0.2 && differInNumber(a, b)) || differInValue(a, b)
       : likeness >= (oneHoldsTheOther ? 0.6 : 0.8);
+  if (a.negations === b.negations && differInHolder(a, b)) return "conflict";
   if (disagree) return hasOwnSubject(a, b) && hasOwnSubject(b, a) ? "related" : "conflict";
   if (a.negations === b.negations && oneHoldsTheOther && likeness >= 0.75 && sameNumbers(a, b)) {
     return swapsRoles(a, b) ? "conflict" : "duplicate";
   }
-  return likeness >= 0.25 || (shared >= 3 && shared >= smaller / 2) ? "related" : undefined;
+  return likeness >= 0.2 || (shared >= 3 && shared >= smaller / 2) ? "related" : undefined;
 }
 
 /** It says "X is ...", and X has a word that the other statement lacks. */
 function hasOwnSubject(one: Statement, other: Statement): boolean {
-  const link = one.words.findIndex((word) => word.role === "link");
+  const link = linkIn(one);
   return link > 0 && missingFrom(other, one.words.slice(0, link)).length > 0;
+}
+
+/** "Postgres is our database" and "MySQL is our database". */
+function differInHolder(a: Statement, b: Statement): boolean {
+  if (!a.definite || !b.definite || !hasOwnSubject(a, b) || !hasOwnSubject(b, a)) return false;
+  const [roleA, roleB] = [a.words.slice(linkIn(a)), b.words.slice(linkIn(b))];
+  const alike = roleA.length === roleB.length && commonStart(roleA, roleB) === roleA.length;
+  // In "the web cache is the default" and "the job cache is the default", the subjects only overlap.
+  return alike && missingFrom(b, a.words).length === countMeaningful(a.words.slice(0, linkIn(a)));
+}
+
+function linkIn({ words }: Statement): number {
+  return words.findIndex((word) => word.role === "link");
 }
 
 /** The same claim with another number, in any word order. */
@@ -40,10 +54,14 @@ function differInNumber(a: Statement, b: Statement): boolean {
   const [numbersA, numbersB] = [onlyA.filter(isNumber), onlyB.filter(isNumber)];
   if (numbersA.length === 0 || numbersB.length === 0) return false;
   // In "server 1 has 4 cores" the first number is a name.
-  if (numbersA.length > 1 && a.words.indexOf(numbersA[0]!) === 1) return false;
+  const named = (one: Statement, numbers: Word[]): boolean =>
+    numbers.length > 1 && one.words[1] === numbers[0];
+  if (named(a, numbersA) || named(b, numbersB)) return false;
 
   const [wordsA, wordsB] = [onlyA.length - numbersA.length, onlyB.length - numbersB.length];
-  const shared = a.words.filter((word) => word.role === "content" && b.meaning.has(word.text)).length;
+  const shared = new Set(
+    a.words.filter((word) => !isNumber(word) && b.meaning.has(word.text)).map(({ text }) => text),
+  ).size;
   if (shared === 0 || shared < wordsA + wordsB) return false;
   // Where each has words of its own, those may be two subjects, unless both open alike.
   return (
@@ -73,8 +91,8 @@ function differInValue(a: Statement, b: Statement): boolean {
   );
   if (inBoth.length > 0) return false;
 
-  const [lead, tail] = [countMeaningful(before), countMeaningful(after)];
-  if (lead === 0) return false;
+  const [lead, tail] = [countMeaningful(before) + (a.ours && b.ours ? 1 : 0), countMeaningful(after)];
+  if (countMeaningful(before) === 0) return false;
   if (before.some((word) => word.role === "link")) return true;
   if (after[0] === undefined) return lead >= 2;
   if (after[0].role === "glue") return lead + tail >= 2;

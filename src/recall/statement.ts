@@ -8,6 +8,10 @@ export interface Statement {
   /** The words that carry meaning, numbers included. */
   readonly meaning: ReadonlySet<string>;
   readonly negations: number;
+  /** It starts with "we", which is a subject though it carries no meaning. */
+  readonly ours: boolean;
+  /** It says that something is "the" or "our" such-and-such, which only one thing can be. */
+  readonly definite: boolean;
 }
 
 export interface Word {
@@ -31,6 +35,7 @@ const JAPANESE_NEGATION = /ない|ません|なかった/g;
 const NUMBER_WORDS = wordSet(
   "zero one two three four five six seven eight nine ten eleven twelve once twice",
 );
+const DEFINITE = /\bis (?:now )?(?:the|our|my) /;
 /** Marks that change no claim. Others, such as "<" or "%", do. */
 const PUNCTUATION = new Set("-!\"'(),.:;?[]_`*{}¡¿«»‐‒–—‘’“”„…、。〈〉《》「」『』【】・");
 
@@ -49,7 +54,7 @@ export function statementOf(text: string): Statement {
       if (isMeaningful(word)) meaning.add(word.text);
     }
   }
-  return { words, meaning, negations };
+  return { words, meaning, negations, ours: /^\s*we\b/i.test(text), definite: DEFINITE.test(text) };
 }
 
 const wordOf = memoised((token): Word | "negation" | "filler" => {

@@ -1,15 +1,15 @@
 /** Every number in ranking. One setting serves all data; `docs/recall.md` says what each does. */
 export const WEIGHTS = {
   /** BM25: how soon repeats stop counting, and how much length counts against a memory. */
-  saturation: 1,
+  saturation: 1.2,
   lengthPenalty: 0.7,
   /** Beside a plain word. */
   whole: 1,
   fragment: 0.3,
   completion: 0.4,
   /** The share of a neighbour's score, and of its thread's, that goes to a memory with few words. */
-  previous: 0.4,
-  next: 0.2,
+  previous: 0.3,
+  next: 0.15,
   thread: 0.8,
   /** A memory of this many words takes half as much from its context. */
   selfSufficient: 20,

@@ -39,7 +39,8 @@ export async function scrub(
       left.push(`the backup ${path}`);
     } else if (existsSync(path)) {
       try {
-        scrubBackup(path, record, keep);
+        if (path.endsWith(UNFINISHED)) rmSync(path);
+        else scrubBackup(path, record, keep);
       } catch (error) {
         left.push(`${path}, which could not be cleaned (${messageOf(error)})`);
       }
@@ -56,7 +57,6 @@ function filesIn(folder: string): string[] {
 }
 
 function scrubBackup(path: string, record: string, keep: string): void {
-  if (path.endsWith(UNFINISHED)) return rmSync(path);
   const backup = new Connection(path);
   try {
     const events = new EventTable(backup);

@@ -1,0 +1,86 @@
+import { COMMANDS } from "../src/cli/commands.js";
+import { helpFor, overview } from "../src/cli/help.js";
+import { EXIT_CODES } from "../src/core/errors.js";
+import { toolDefinitions } from "../src/mcp/definitions.js";
+import { INSTRUCTIONS, TOOLS } from "../src/mcp/tools.js";
+import { loadOperation } from "../src/operations/table.js";
+
+const NOTICE = "<!-- Generated from the code by `npm run docs`. Do not edit. -->";
+
+const EXIT_MEANINGS = [
+  "Done, also for an empty recall",
+  "Internal or storage failure",
+  "Bad input",
+  "Not found, or no single match",
+  "Conflict",
+  "Forbidden",
+  "`doctor` found a fault",
+];
+
+/** The generated pages of the manual, by path. */
+export async function referencePages(): Promise<Record<string, string>> {
+  return { "docs/cli.md": await cliPage(), "docs/mcp.md": await mcpPage() };
+}
+
+async function cliPage(): Promise<string> {
+  const exits = EXIT_MEANINGS.map((meaning, status) => {
+    const codes = Object.entries(EXIT_CODES).flatMap(([code, exit]) =>
+      exit === status ? [`\`${code}\``] : [],
+    );
+    return `| ${status} | ${meaning} | ${codes.join(", ")} |`;
+  });
+  const commands = [];
+  for (const [name, command] of Object.entries(COMMANDS))
+    commands.push(`## ${name}`, fenced(await helpFor(name, command)));
+  return page(
+    "# Command line",
+    fenced(await overview()),
+    'With `--json`, standard output is one JSON value: what the [library](library.md) returns, or `{"error":{"code","message"}}`. The exception is `export`, which follows `--format`. Progress goes to standard error. A terminal gets colour unless `NO_COLOR` is set. `--no-NAME` turns a switch off, as in `revise --no-pin`.',
+    ["| Exit | Meaning | Error codes |", "| --- | --- | --- |", ...exits].join("\n"),
+    ...commands,
+  );
+}
+
+async function mcpPage(): Promise<string> {
+  const definitions = await toolDefinitions();
+  const tools = [];
+  for (const [index, { name, description, inputSchema, annotations }] of definitions.entries()) {
+    const rows = Object.entries(inputSchema.properties).map(([field, property]) => {
+      const type = property.enum?.join(", ") ?? (property.type === "array" ? "strings" : property.type);
+      return `| \`${field}\`${inputSchema.required?.includes(field) ? " (required)" : ""} | ${type} | ${property.description} |`;
+    });
+    const { fields } = await loadOperation(TOOLS[index]!.operation);
+    const unlisted = Object.keys(fields).filter((field) => !(field in inputSchema.properties));
+    tools.push(
+      `## ${name}`,
+      description + (annotations.readOnlyHint ? " Read-only." : ""),
+      ["| Field | Type | Meaning |", "| --- | --- | --- |", ...rows].join("\n"),
+    );
+    if (unlisted.length > 0)
+      tools.push(`Also accepted: ${unlisted.map((field) => `\`${field}\``).join(", ")}.`);
+  }
+  return page(
+    "# MCP server",
+    "`rookery mcp --as AGENT` serves MCP on standard input and output, to clients of the `initialize` handshake and of revision 2026-07-28 alike. It registers the agent if it is new, acts as that agent alone, and takes the project from its working directory. It exits when its input closes or its parent dies.",
+    fenced(
+      JSON.stringify(
+        { mcpServers: { rookery: { command: "rookery", args: ["mcp", "--as", "claude"] } } },
+        null,
+        2,
+      ),
+      "json",
+    ),
+    `There are ${definitions.length} tools, whose definitions take ${Math.ceil(JSON.stringify(definitions).length / 4)} tokens (characters of JSON, divided by four). Results are text. A failure is a result with \`isError\`, its code and the next step. Numbers, switches and lists may arrive as strings, and \`null\` means absent. To save tokens a tool lists only its common fields; the [command line](cli.md) describes the others.`,
+    "The server's instructions to the model:",
+    fenced(INSTRUCTIONS),
+    ...tools,
+  );
+}
+
+function page(...parts: string[]): string {
+  return `${[NOTICE, ...parts].join("\n\n")}\n`;
+}
+
+function fenced(text: string, language = "text"): string {
+  return `\`\`\`${language}\n${text}\n\`\`\``;
+}

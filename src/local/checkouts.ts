@@ -1,0 +1,30 @@
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+/** Where the git folders seen on this machine lie, by folder mark. Only a cache: it may be lost at any time. */
+export type Checkouts = Record<string, { readonly folder: string; readonly roots: readonly string[] }>;
+
+const FILE = "checkouts.json";
+const MOST_CHECKOUTS = 200;
+
+export function readCheckouts(home: string): Checkouts {
+  try {
+    const entries = Object.entries(JSON.parse(readFileSync(join(home, FILE), "utf8")) as Checkouts);
+    return Object.fromEntries(
+      entries.filter(([, { folder, roots }]) => typeof folder === "string" && Array.isArray(roots)),
+    );
+  } catch {
+    return {};
+  }
+}
+
+export function writeCheckouts(home: string, checkouts: Checkouts): void {
+  const draft = join(home, `${FILE}.${process.pid}`);
+  try {
+    const latest = Object.fromEntries(Object.entries(checkouts).slice(-MOST_CHECKOUTS));
+    writeFileSync(draft, JSON.stringify(latest), { mode: 0o600 });
+    renameSync(draft, join(home, FILE));
+  } catch {
+    // A cache that cannot be written must not fail the read or write that it was to speed up.
+  }
+}

@@ -1,0 +1,85 @@
+import { spawnSync } from "node:child_process";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { expect, test } from "vitest";
+import { referencePages } from "../scripts/reference.js";
+import { GLOBAL_FLAGS, readWords } from "../src/cli/arguments.js";
+import { COMMANDS } from "../src/cli/commands.js";
+import { flagsOf } from "../src/cli/flags.js";
+import { cleanEnv, scratch } from "./support/scratch.js";
+
+const PAGES = [
+  "README.md",
+  "CONTRIBUTING.md",
+  "SECURITY.md",
+  "AGENTS.md",
+  ...readdirSync("docs").map((name) => `docs/${name}`),
+];
+
+test("the generated reference is current (if not, run `npm run docs`)", async () => {
+  for (const [path, text] of Object.entries(await referencePages()))
+    expect(readFileSync(path, "utf8")).toBe(text);
+});
+
+test("every link between pages leads somewhere", () => {
+  const links = PAGES.flatMap((page) =>
+    [...readFileSync(page, "utf8").matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) =>
+      join(dirname(page), target),
+    ),
+  );
+  expect(links.length).toBeGreaterThan(10);
+  expect(links.filter((path) => !existsSync(path))).toEqual([]);
+});
+
+test("every command line that the pages show names a real command and real flags", async () => {
+  const shown = PAGES.flatMap((page) =>
+    [...readFileSync(page, "utf8").matchAll(/^ *rookery ([^>#\n]+)/gm)].map(([, line]) => line),
+  );
+  expect(shown.length).toBeGreaterThan(40);
+  for (const line of shown) {
+    const args = line.match(/"[^"]*"|\S+/g);
+    const [first, second] = readWords(args, GLOBAL_FLAGS, "").positionals;
+    const command = COMMANDS[`${first} ${second}`] ?? COMMANDS[first];
+    const flags = flagsOf((await command.load()).fields, command.positionals);
+    expect([line, readWords(args, [...GLOBAL_FLAGS, ...flags], "").mistake]).toEqual([line, undefined]);
+  }
+});
+
+test("the demo runs, and the second agent gets the current value", () => {
+  const { status, stdout } = spawnSync(process.execPath, ["scripts/demo.js"], {
+    env: cleanEnv(),
+    encoding: "utf8",
+  });
+  const afternoon = stdout.slice(stdout.indexOf("--as codex recall"));
+  expect(status).toBe(0);
+  expect(afternoon).toMatch(/by claude.*\n.*6432/);
+  expect(afternoon).not.toContain("5432");
+});
+
+test("the linter refuses imports that run the wrong way", () => {
+  const wrong = {
+    "core/a.ts": "../memory/memory.js",
+    "memory/b.ts": "../store/port.js",
+    "recall/c.ts": "node:fs",
+    "store/sqlite/d.ts": "../../operations/table.js",
+    "operations/e.ts": "../store/sqlite/store.js",
+    "operations/f.ts": "../cli/run.js",
+    "cli/g.ts": "../store/port.js",
+    "mcp/h.ts": "@photostructure/sqlite",
+  };
+  const cwd = scratch();
+  copyFileSync(".oxlintrc.json", join(cwd, ".oxlintrc.json"));
+  for (const [path, from] of Object.entries({ ...wrong, "cli/right.ts": "../operations/table.js" })) {
+    mkdirSync(dirname(join(cwd, "src", path)), { recursive: true });
+    writeFileSync(join(cwd, "src", path), `import { x } from "${from}";\nexport const y = x;\n`);
+  }
+  const { stdout } = spawnSync(
+    process.execPath,
+    [resolve("node_modules/oxlint/bin/oxlint"), "--format=json"],
+    { cwd, encoding: "utf8" },
+  );
+  const refused = JSON.parse(stdout).diagnostics.filter(({ code }) => code.includes("no-restricted-imports"));
+  expect(refused.map(({ filename }) => filename.replace("src/", "")).toSorted()).toEqual(
+    Object.keys(wrong).toSorted(),
+  );
+});

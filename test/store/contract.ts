@@ -1,0 +1,362 @@
+import { describe, expect, test } from "vitest";
+import { localPrincipal } from "../../src/core/actors.js";
+
+const [ann, bob] = ["ann", "bob"].map((id) => localPrincipal({ kind: "agent", id }));
+const all = { reader: ann, types: ["thing"] };
+
+function event(counter, fields = {}) {
+  return {
+    id: `E${counter}`,
+    type: "thing.made",
+    format: 1,
+    workspace: "local",
+    record: `R${counter}`,
+    version: 1,
+    actor: ann.actor,
+    time: "2026-01-01T00:00:00.000Z",
+    origin: "elsewhere",
+    counter,
+    clock: `${String(counter).padStart(15, "0")}-000000`,
+    payload: { n: counter },
+    ...fields,
+  };
+}
+
+/** Appends an event for a record and files the record. */
+async function file(
+  transaction,
+  id,
+  { facet = {}, words = undefined, search = {}, ...listing }: Record<string, any> = {},
+) {
+  const { sequence: last } = await transaction.head();
+  const sequence = await transaction.append(event(last + 1, { record: id }));
+  const terms = new Map(Object.entries(words ?? {}));
+  await transaction.put({
+    state: { id, type: "thing", version: 1, updatedAt: "" },
+    listing: {
+      facet: { type: "thing", audience: ["workspace"], ...facet },
+      status: "current",
+      at: 0,
+      ...listing,
+    },
+    sequence,
+    search: search === null ? undefined : { ...search, words: words && { terms, length: terms.size } },
+  });
+}
+
+const ids = (records) => records.map((record) => record.state.id);
+
+async function holders(snapshot, term, filter = {}, lookup = "postings") {
+  const { documents, counts } = await (await snapshot.corpus({ ...all, ...filter }))[lookup](term);
+  return Object.fromEntries(
+    ids(await snapshot.documents([...documents])).map((id, index) => [id, counts[index]]),
+  );
+}
+
+/**
+ * What every store must do. `newWorkspace` gives a function that opens another connection to one new,
+ * empty workspace each time it is called, and closes them all after the test.
+ */
+export function storeContract(name, newWorkspace) {
+  async function ready() {
+    const connect = await newWorkspace();
+    const store = await connect();
+    await store.write((transaction) => transaction.resetIndexes(1));
+    return { store, connect };
+  }
+
+  describe(`${name}: the log`, () => {
+    test("starts empty, with an origin that lasts", async () => {
+      const connect = await newWorkspace();
+      const head = await (await connect()).read((snapshot) => snapshot.head());
+      expect(head).toMatchObject({ sequence: 0, counter: 0, indexed: 0, rulesVersion: 0 });
+      expect(head.origin).toMatch(/^[0-9A-Z]{26}$/);
+      expect(await (await connect()).read((snapshot) => snapshot.head())).toEqual(head);
+    });
+
+    test("gives events back exactly, in order of arrival", async () => {
+      const { store } = await ready();
+      const odd = "a\0b \ud800 '); DROP TABLE events; -- 🐦";
+      const events = [
+        event(2, {
+          payload: { odd },
+          source: { branch: odd },
+          idempotency: { key: odd, request: "r", result: [odd] },
+        }),
+        event(1, { record: "R2", type: "thing.changed", format: 2 }),
+      ];
+      await store.write(async (transaction) => {
+        for (const one of events) await transaction.append(one);
+      });
+      const raw = await store.rawEvents(0, 10);
+      expect(raw.map((one) => one.event)).toEqual(events);
+      await store.read(async (snapshot) => {
+        expect(await snapshot.events(raw[0].sequence, 10)).toEqual([raw[1]]);
+        expect(await snapshot.events(0, 1)).toEqual([raw[0]]);
+        expect(await snapshot.eventsOf("R2")).toEqual(raw);
+        expect(await snapshot.eventLike({ id: "other", origin: "elsewhere", counter: 1 })).toEqual(raw[1]);
+        expect(await snapshot.eventLike({ id: "other", origin: "elsewhere", counter: 3 })).toBeUndefined();
+        expect(await snapshot.eventTypes()).toEqual([
+          { type: "thing.changed", format: 2 },
+          { type: "thing.made", format: 1 },
+        ]);
+      });
+    });
+
+    test("the head has the highest clock of any origin, and its own origin's counter", async () => {
+      const { store } = await ready();
+      await store.write((transaction) => transaction.append(event(9)));
+      await store.write(async (transaction) =>
+        transaction.append(event(2, { origin: (await transaction.head()).origin })),
+      );
+      expect(await store.read((snapshot) => snapshot.head())).toMatchObject({
+        counter: 2,
+        clock: event(9).clock,
+      });
+    });
+
+    test("refuses a second event with one id, or with one origin and counter", async () => {
+      const { store } = await ready();
+      await store.write((transaction) => transaction.append(event(1)));
+      for (const twin of [event(2, { id: "E1" }), event(1, { id: "E2" })]) {
+        await expect(store.write((transaction) => transaction.append(twin))).rejects.toMatchObject({
+          code: "storage",
+        });
+      }
+    });
+
+    test("a receipt belongs to its actor", async () => {
+      const { store } = await ready();
+      const receipt = { key: "k", request: "r", result: { id: "x" } };
+      await store.write(async (transaction) =>
+        transaction.attachReceipt(await transaction.append(event(1)), receipt),
+      );
+      await store.read(async (snapshot) => {
+        expect(await snapshot.receipt(ann.actor, "k")).toEqual(receipt);
+        expect(await snapshot.receipt(bob.actor, "k")).toBeUndefined();
+        expect(await snapshot.receipt({ kind: "human", id: "ann" }, "k")).toBeUndefined();
+      });
+    });
+
+    test("blanking clears one record's payloads and request digests", async () => {
+      const { store } = await ready();
+      await store.write(async (transaction) => {
+        await transaction.append(event(1, { idempotency: { key: "k", request: "r", result: 1 } }));
+        await transaction.append(event(2));
+        await transaction.append(event(3, { record: "R1", type: "thing.purged" }));
+        await transaction.blank("R1", "thing.purged");
+      });
+      expect(await store.scrub("R1", "thing.purged")).toEqual([]);
+      const events = (await store.rawEvents(0, 10)).map((raw) => raw.event);
+      expect(events.map((one) => one.payload)).toEqual([null, { n: 2 }, { n: 3 }]);
+      expect(events[0].idempotency).toEqual({ key: "k", request: null, result: 1 });
+    });
+  });
+
+  describe(`${name}: transactions`, () => {
+    test("a throw leaves nothing, also of what the transaction had read back", async () => {
+      const { store } = await ready();
+      const failing = store.write(async (transaction) => {
+        await file(transaction, "GONE", { words: { w: 1 }, facet: { kind: "first" } });
+        expect(await holders(transaction, "w")).toEqual({ GONE: 1 });
+        throw new Error("changed my mind");
+      });
+      await expect(failing).rejects.toThrow("changed my mind");
+      await store.write((transaction) =>
+        file(transaction, "KEPT", { words: { w: 2 }, facet: { kind: "second" } }),
+      );
+      expect(await store.rawEvents(0, 10)).toHaveLength(1);
+      expect(await store.read((snapshot) => holders(snapshot, "w", { kinds: ["second"] }))).toEqual({
+        KEPT: 2,
+      });
+    });
+
+    test("writers on several connections take turns", async () => {
+      const { store, connect } = await ready();
+      const stores = [store, await connect(), await connect()];
+      const writes = Array.from({ length: 30 }, (_, n) =>
+        stores[n % 3].write(async (transaction) => {
+          const { origin, counter } = await transaction.head();
+          await new Promise((resolve) => setImmediate(resolve));
+          await transaction.append(event(counter + 1, { origin }));
+        }),
+      );
+      await Promise.all(writes);
+      expect((await store.rawEvents(0, 99)).map((raw) => raw.event.counter)).toEqual(
+        writes.map((_, n) => n + 1),
+      );
+    });
+
+    test("a read keeps its view while another connection writes, and the next read sees the write", async () => {
+      const { store, connect } = await ready();
+      const other = await connect();
+      await store.read(async (snapshot) => {
+        await snapshot.head();
+        await other.write((transaction) => file(transaction, "NEW", { words: { w: 1 } }));
+        expect(await snapshot.count(all)).toBe(0);
+        expect(await holders(snapshot, "w")).toEqual({});
+      });
+      expect(await store.read((snapshot) => holders(snapshot, "w"))).toEqual({ NEW: 1 });
+    });
+
+    test("a reset empties the indexes for every connection, and keeps the log", async () => {
+      const { store, connect } = await ready();
+      await store.write((transaction) =>
+        file(transaction, "OLD", { words: { w: 1 }, facet: { audience: ["agent:bob"] } }),
+      );
+      expect(await store.read((snapshot) => holders(snapshot, "w"))).toEqual({});
+      await (await connect()).write(async (transaction) => {
+        await transaction.resetIndexes(7);
+        await file(transaction, "NEW", { words: { w: 3 } });
+        await transaction.markIndexed(2);
+      });
+      await store.read(async (snapshot) => {
+        expect(await snapshot.head()).toMatchObject({ rulesVersion: 7, indexed: 2, sequence: 2 });
+        expect(await snapshot.census()).toEqual({ records: 1, documents: 1, postings: 1 });
+        expect(await holders(snapshot, "w")).toEqual({ NEW: 3 });
+      });
+      expect((await store.check()).filter((check) => !check.ok)).toEqual([]);
+    });
+  });
+
+  describe(`${name}: records`, () => {
+    test("queries filter before they cut, and count the same", async () => {
+      const { store } = await ready();
+      await store.write(async (transaction) => {
+        await file(transaction, "AAAA0123456789", {
+          at: 1,
+          pinned: true,
+          due: 9,
+          facet: { kind: "k", author: "agent:ann" },
+        });
+        await file(transaction, "AAAB", { at: 2, due: 5, digest: "d", facet: { project: "p" } });
+        await file(transaction, "C", { at: 2, status: "old", successor: "AAAB" });
+        await file(transaction, "HIDDEN", {
+          at: 3,
+          pinned: true,
+          digest: "d",
+          facet: { audience: ["agent:bob"] },
+        });
+      });
+      const cases = [
+        [{}, ["C", "AAAB", "AAAA0123456789"]],
+        [{ reader: bob, pinned: true }, ["HIDDEN", "AAAA0123456789"]],
+        [{ types: ["other"] }, []],
+        [{ kinds: ["k"] }, ["AAAA0123456789"]],
+        [{ author: "agent:ann" }, ["AAAA0123456789"]],
+        [{ projects: ["p"] }, ["AAAB"]],
+        [{ projects: [null], statuses: ["current"] }, ["AAAA0123456789"]],
+        [{ dueBy: 9 }, ["AAAB", "AAAA0123456789"]],
+        [{ dueBy: 8 }, ["AAAB"]],
+        [{ digest: "d" }, ["AAAB"]],
+        [{ successor: "AAAB" }, ["C"]],
+        [{ idLike: "AAA" }, ["AAAB", "AAAA0123456789"]],
+        [{ idLike: "0123456789" }, ["AAAA0123456789"]],
+        [{ idLike: "HIDDEN" }, []],
+      ] as const;
+      await store.read(async (snapshot) => {
+        for (const [query, expected] of cases) {
+          expect(ids(await snapshot.records({ ...all, ...query }))).toEqual(expected);
+          expect(ids(await snapshot.records({ ...all, ...query }, 1))).toEqual(expected.slice(0, 1));
+          expect(await snapshot.count({ ...all, ...query })).toBe(expected.length);
+        }
+        const [first, second] = await snapshot.records(all);
+        expect(
+          ids(await snapshot.records({ ...all, after: { place: first.at, number: first.number } })),
+        ).toEqual(["AAAB", "AAAA0123456789"]);
+        expect(
+          ids(await snapshot.records({ ...all, dueBy: 99, after: { place: 5, number: second.number } })),
+        ).toEqual(["AAAA0123456789"]);
+
+        const changes = await snapshot.changes(all, 1, 10);
+        expect(changes.map((raw) => raw.event.record)).toEqual(["AAAB", "C"]);
+        expect(await snapshot.watermark(all)).toBe(changes[1].sequence);
+      });
+    });
+
+    test("neighbours are found by position within one slot", async () => {
+      const { store } = await ready();
+      await store.write(async (transaction) => {
+        for (const position of ["3", "1", "5", "7"])
+          await file(transaction, `P${position}`, { slot: { name: "s", position } });
+        await file(transaction, "OTHER", { slot: { name: "t", position: "4" } });
+        const around = async (position) => {
+          const { before, after } = await transaction.neighbours({ name: "s", position });
+          return [before?.state.id, after?.state.id];
+        };
+        expect(await around("5")).toEqual(["P3", "P7"]);
+        expect(await around("1")).toEqual([undefined, "P3"]);
+      });
+    });
+  });
+
+  describe(`${name}: search`, () => {
+    test("a corpus holds only what passes its filter", async () => {
+      const { store } = await ready();
+      await store.write(async (transaction) => {
+        await file(transaction, "OLD", { at: 10, words: { w: 1 }, search: { until: 20 } });
+        await file(transaction, "NEW", { at: 20, words: { w: 2, tag: 1, wide: 1 } });
+        await file(transaction, "HIDDEN", {
+          at: 20,
+          words: { w: 1, wider: 1 },
+          facet: { audience: ["agent:bob"] },
+        });
+        await file(transaction, "LATE", { at: 30, words: { w: 300, wide: 2, widest: 3 } });
+      });
+      await store.read(async (snapshot) => {
+        expect(await snapshot.corpus(all)).toMatchObject({ count: 2, meanLength: 3 });
+        expect(await holders(snapshot, "w")).toEqual({ NEW: 2, LATE: 255 });
+        expect(await holders(snapshot, "w", { asOf: 19 })).toEqual({ OLD: 1 });
+        expect(await holders(snapshot, "w", { asOf: 20 })).toEqual({ NEW: 2 });
+        expect(await holders(snapshot, "w", { since: 21 })).toEqual({ LATE: 255 });
+        expect(await holders(snapshot, "w", { until: 29 })).toEqual({ NEW: 2 });
+        expect(await holders(snapshot, "w", { required: ["tag", "wide"] })).toEqual({ NEW: 2 });
+        expect(await holders(snapshot, "w", {}, "completions")).toEqual({ NEW: 1, LATE: 5 });
+      });
+    });
+
+    test("words are kept, replaced or removed as a record is filed again", async () => {
+      const { store } = await ready();
+      const after = (entry) =>
+        store.write(async (transaction) => {
+          await file(transaction, "A", entry);
+          return [await holders(transaction, "one"), await holders(transaction, "two")];
+        });
+      await store.write((transaction) => file(transaction, "B", { words: { one: 1 } }));
+      expect(await after({ words: { one: 2 } })).toEqual([{ A: 2, B: 1 }, {}]);
+      expect(await after({})).toEqual([{ A: 2, B: 1 }, {}]);
+      expect(await after({ words: { two: 1 } })).toEqual([{ B: 1 }, { A: 1 }]);
+      expect(await after({ search: null })).toEqual([{ B: 1 }, {}]);
+      expect(await store.read((snapshot) => snapshot.census())).toEqual({
+        records: 2,
+        documents: 1,
+        postings: 1,
+      });
+    });
+
+    test("a thread links its visible documents in order of arrival", async () => {
+      const { store } = await ready();
+      await store.write(async (transaction) => {
+        await file(transaction, "A", { words: { w: 1 }, search: { thread: "t" } });
+        await file(transaction, "HIDDEN", {
+          words: { w: 1 },
+          search: { thread: "t" },
+          facet: { audience: ["agent:bob"] },
+        });
+        await file(transaction, "OTHER", { words: { w: 1 }, search: { thread: "u" } });
+        await file(transaction, "B", { words: { w: 1 }, search: { thread: "t" } });
+        const [a, other, b] = await Promise.all(
+          ["A", "OTHER", "B"].map(async (id) => (await transaction.record(id)).number),
+        );
+        const corpus = await transaction.corpus(all);
+        expect([corpus.previous[a], corpus.next[a], corpus.previous[b], corpus.next[other]]).toEqual([
+          0,
+          b,
+          a,
+          0,
+        ]);
+        expect(corpus.threadLengths[corpus.threads[a]]).toBe(2);
+      });
+    });
+  });
+}
