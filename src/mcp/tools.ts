@@ -53,7 +53,6 @@ export const TOOLS: readonly Tool[] = [
       "key",
       "supersedes",
       "tags",
-      "people",
       "rationale",
       "confidence",
       "verify",
@@ -78,17 +77,16 @@ export const TOOLS: readonly Tool[] = [
   },
   {
     name: "revise",
-    description:
-      "Correct a memory; takes remember's fields, and keeps those left out. If the fact changed, remember with supersedes.",
+    description: "Correct a memory. Takes remember's fields and keeps those left out.",
     operation: "revise",
-    listed: ["id", "expectVersion", "text", "tags", "pin"],
+    listed: ["id", "expectVersion", "text"],
     call: async (service, args) => showOutcome(await service.run("revise", args), PLAIN),
   },
   {
     name: "forget",
     description: "Take a wrong or useless memory out of recall.",
     operation: "forget",
-    listed: ["id", "reason"],
+    listed: ["id"],
     switches: UNDO,
     async call(service, { undo, reason, ...args }) {
       const undoing = parseInput(UNDO, { undo }).undo;

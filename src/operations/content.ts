@@ -58,7 +58,7 @@ export async function readContent<Given extends Parsed<typeof CONTENT_FIELDS>>(
   if (at) content.at = toIso(at.ms);
   if (due) content.due = due.wholeDay ? dayOf(toIso(due.ms)) : toIso(due.ms);
   if (files) content.files = files;
-  return content as Pick<Given, "text">;
+  return content as Partial<Content> & Pick<Given, "text">;
 }
 
 export async function readWish(

@@ -23,11 +23,8 @@ function event(counter, fields = {}) {
 }
 
 /** Appends an event for a record and files the record. */
-async function file(
-  transaction,
-  id,
-  { facet = {}, words = undefined, search = {}, ...listing }: Record<string, any> = {},
-) {
+async function file(transaction, id, entry) {
+  const { facet = {}, words, search = {}, ...listing } = entry;
   const { sequence: last } = await transaction.head();
   const sequence = await transaction.append(event(last + 1, { record: id }));
   const terms = new Map(Object.entries(words ?? {}));
