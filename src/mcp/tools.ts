@@ -40,7 +40,7 @@ export const TOOLS: readonly Tool[] = [
     name: "recall",
     description: "Search what any agent has remembered. Gives what is true now, best first.",
     operation: "recall",
-    listed: ["query", "limit", "kind", "agent", "tags", "people", "since", "until", "asOf", "allProjects"],
+    listed: ["query", "limit", "kind", "agent", "tags", "since", "asOf", "allProjects"],
     call: async (service, args) => showHits(await service.run("recall", args), PLAIN),
   },
   {

@@ -45,11 +45,14 @@ export const PLACEMENT_FIELDS = {
   global: flag("For every project, not just this one"),
 };
 
+/** It has a text if the input must have one. */
+type Said<Given> = Partial<Content> & (Given extends { text: string } ? { text: string } : unknown);
+
 /** Only the fields that were given, with times made absolute and files hashed. */
 export async function readContent<Given extends Parsed<typeof CONTENT_FIELDS>>(
   context: Context,
   input: Given,
-): Promise<Partial<Content> & Pick<Given, "text">> {
+): Promise<Said<Given>> {
   const at = input.at === undefined ? undefined : await readMoment(input.at, "at", context.now);
   const due = input.due === undefined ? undefined : await readMoment(input.due, "due", context.now, "future");
   const files = input.files && (await Promise.all(input.files.map((path) => context.workplace.anchor(path))));
@@ -58,7 +61,7 @@ export async function readContent<Given extends Parsed<typeof CONTENT_FIELDS>>(
   if (at) content.at = toIso(at.ms);
   if (due) content.due = due.wholeDay ? dayOf(toIso(due.ms)) : toIso(due.ms);
   if (files) content.files = files;
-  return content as Partial<Content> & Pick<Given, "text">;
+  return content as Said<Given>;
 }
 
 export async function readWish(

@@ -23,10 +23,9 @@ test("terms are safe to bind, and do not depend on Unicode form", () => {
 
 test("ASCII text gives the same terms beside other text as alone", () => {
   fc.assert(
-    fc.property(
-      fc.string({ maxLength: 40, size: "max" }),
-      (text) => void expect(terms(`${text} é`)).toEqual([...terms(text), "e"]),
-    ),
+    fc.property(fc.string({ maxLength: 40, size: "max" }), (text) => {
+      expect(terms(`${text} é`)).toEqual([...terms(text), "e"]);
+    }),
     { numRuns: 1000 },
   );
 });
