@@ -68,8 +68,8 @@ test("the relation does not depend on which came first", () => {
   const short = sentence.map((words) => words.slice(0, 6).join(" "));
   fc.assert(
     fc.property(short, short, (a, b) => {
-expect(relation(a, b)).toBe(relation(b, a)));
-},
+      expect(relation(a, b)).toBe(relation(b, a));
+    }),
     { numRuns: 3000 },
   );
 });
