@@ -7,7 +7,7 @@ test("importing the built library touches no file and loads no driver", async ()
   const { program, folder } = newHome();
   const { stdout } = await finished(
     program(
-      "console.log(process.report.getReport().sharedObjects.filter((file) => /sqlite/.test(file)).length)",
+      "console.log(process.report.getReport().sharedObjects.filter((file) => /photostructure/.test(file)).length)",
     ),
   );
   expect(stdout.trim()).toBe("0");

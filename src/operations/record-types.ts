@@ -38,21 +38,31 @@ export function parseEvent(value: unknown, place: string): LogEvent {
   if (isPlainObject(value) && typeof value.type === "string" && typeof value.format === "number") {
     requireKnown(value.type, value.format);
   }
+  if (!isPlainObject(value) || "damaged" in value)
+    throw malformed(place, "it is not a JSON object throughout");
   const envelope = storedEvent.safeParse(value);
-  if (!envelope.success)
-    throw malformed(place, isPlainObject(value) && value.damaged ? [] : envelope.error.issues[0]?.path);
+  if (!envelope.success) throw malformed(place, describe(envelope.error.issues[0]!, []));
   const { type, payload } = envelope.data;
   const blanked = payload === null && recordTypeOf(type)?.purgedBy !== undefined;
   const issue = blanked ? undefined : PAYLOADS.get(type)?.safeParse(payload).error?.issues[0];
-  if (issue) throw malformed(place, ["payload", ...issue.path]);
+  if (issue) throw malformed(place, describe(issue, ["payload"]));
   // Not the parser's copy, whose fields are in another order: a rebuild must give the same bytes.
-  return value as LogEvent;
+  return value as typeof envelope.data;
 }
 
-function malformed(place: string, path: readonly PropertyKey[] = []): RookeryError {
+function describe(issue: z.core.$ZodIssue, within: readonly string[]): string {
+  const unknown = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
+  const field = quote([...within, ...issue.path, ...unknown].join("."));
+  if (issue.code === "invalid_type") return `${field} must be of type ${issue.expected}`;
+  if (issue.code === "invalid_format" && issue.format === "datetime")
+    return `${field} must be a time like 2026-03-01T14:30:00.000Z`;
+  return `${field} ${unknown.length > 0 ? "is not a known field" : "has a value that it cannot have"}`;
+}
+
+function malformed(place: string, cause: string): RookeryError {
   return new RookeryError(
     "damaged",
-    `The event at ${place} is malformed${path.length > 0 ? ` in ${quote(path.join("."))}` : ""}.`,
+    `The event at ${place} is malformed: ${cause}.`,
     "`rookery export` still works, and `rookery restore --skip-damaged` takes all the rest into a new home.",
   );
 }

@@ -76,7 +76,8 @@ function spacedTerms(token: string): Term[] {
   if (parts.length <= 1) return parts.map(wordTerm);
   // "src/db/userPool.ts" is also found as "userPool.ts" and as "userPool".
   const pieces = [folded, ...folded.split(/[/\\:@]+/), ...folded.split(/[/\\:@.]+/)];
-  const wholes = [...new Set(pieces)].filter((piece) => piece && !parts.includes(piece));
+  const plain = new Set(parts);
+  const wholes = [...new Set(pieces)].filter((piece) => piece && !plain.has(piece));
   return [...parts.map(wordTerm), ...wholes.map(wholeTerm)];
 }
 

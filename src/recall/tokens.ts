@@ -61,8 +61,9 @@ export function fold(text: string): string {
     .normalize("NFC");
 }
 
-const MOST_MEMOISED = 40_000;
+const MOST_MEMOISED = 20_000;
 const LONGEST_MEMOISED = 80;
+const SHORTEST_VIEW = 13;
 
 /** Remembers what `compute` gave for recent tokens. A few thousand make up most of any text. */
 export function memoised<Result>(compute: (token: string) => Result): (token: string) => Result {
@@ -70,9 +71,12 @@ export function memoised<Result>(compute: (token: string) => Result): (token: st
   return (token) => {
     let result = known.get(token);
     if (result !== undefined) return result;
-    result = compute(token);
+    if (token.length > LONGEST_MEMOISED) return compute(token);
+    // V8 keeps a longer token as a view of its whole text, which would then stay in memory with it.
+    const own = token.length < SHORTEST_VIEW ? token : Buffer.from(token).toString();
     if (known.size >= MOST_MEMOISED) known.clear();
-    if (token.length <= LONGEST_MEMOISED) known.set(token, result);
+    result = compute(own);
+    known.set(own, result);
     return result;
   };
 }

@@ -44,7 +44,9 @@ export function showDiagnosis({ checks }: Diagnosis, paint: Paint): string {
 
 export function showRestored({ restored, present, damaged, reasons }: Restored, paint: Paint): string {
   return lines(
-    `Restored ${plural(restored, "event")}; ${present} already here.`,
+    restored + present + damaged === 0
+      ? paint("warn", "The file holds no events.")
+      : `Restored ${plural(restored, "event")}; ${present} already here.`,
     damaged > 0 && paint("warn", `Skipped ${plural(damaged, "damaged event")}:`),
     ...reasons.map((reason) => `- ${oneLine(reason)}`),
   );

@@ -196,6 +196,9 @@ describe("restore", () => {
     expect(json(["list"]).items).toEqual([]);
     expect(json(["restore", "e.jsonl", "--skip-damaged"])).toMatchObject({ restored: 2, damaged: 1 });
 
+    writeFileSync(join(folder, "e.jsonl"), jsonLines([{ ...first, time: "01/02/2026" }]));
+    expect(json(["restore", "e.jsonl"]).error.message).toMatch(/line 1 .*"time" must be a time like/);
+
     writeFileSync(join(folder, "e.jsonl"), jsonLines([{ ...first, type: "hologram.made" }]));
     expect(json(["restore", "e.jsonl", "--skip-damaged"]).error.code).toBe("newer_format");
   });

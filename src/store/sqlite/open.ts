@@ -4,7 +4,7 @@ import { Contended, patiently } from "./failures.js";
 import { createHome } from "./files.js";
 import { type Migration, schemaVersion } from "./schema.js";
 
-const CACHE_KIB = 8 * 1024;
+const CACHE_KIB = 4 * 1024;
 const WAL_KEPT_BYTES = 16 * 1024 * 1024;
 
 /** Opens the database, creating or migrating it if need be. One from a newer release is left as it is. */
