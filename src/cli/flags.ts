@@ -1,3 +1,4 @@
+import { RookeryError } from "../core/errors.js";
 import { type Field, type Fields, flag, phrase } from "../operations/fields.js";
 
 export interface Flag {
@@ -35,4 +36,17 @@ export function flagsOf(fields: Fields, positionals: readonly string[] = []): Fl
 
 export function repeats({ form }: Field): boolean {
   return form === "list" || form === "commas";
+}
+
+/** An operation names the field at fault. Here that is a flag. */
+export function inFlagTerms(error: unknown, flags: readonly Flag[]): unknown {
+  if (!(error instanceof RookeryError)) return error;
+  const { code, problem, nextStep, details } = error;
+  const at = flags.find(({ name }) => name === details.field);
+  return at
+    ? new RookeryError(code, problem.replace(`"${at.name}"`, `--${at.spellings[0]}`), nextStep, {
+        details,
+        cause: error,
+      })
+    : error;
 }

@@ -7,7 +7,7 @@ import type { StoreService } from "../operations/service.js";
 import { bindPositionals, fieldFromStdin, GLOBAL_FLAGS, readWords } from "./arguments.js";
 import type { Command } from "./command.js";
 import { COMMANDS } from "./commands.js";
-import { flagsOf } from "./flags.js";
+import { flagsOf, inFlagTerms } from "./flags.js";
 import { ReaderGone } from "./output.js";
 import { Terminal } from "./terminal.js";
 
@@ -100,6 +100,8 @@ async function execute(
       },
     });
     return status ?? 0;
+  } catch (error) {
+    throw inFlagTerms(error, flagsOf(loaded.fields, command.positionals));
   } finally {
     await service?.close();
   }

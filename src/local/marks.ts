@@ -13,6 +13,9 @@ const GIT_TIMEOUT_MS = 10_000;
 
 /** Everything that may identify the repository with this git folder. */
 export async function readMarks(commonFolder: string, home: string): Promise<Marks> {
+  const name = configOf(commonFolder).rookery?.project;
+  if (typeof name === "string" && name !== "") return { ...NO_MARKS, remotes: [`named:${name}`] };
+
   const checkouts = readCheckouts(home);
   const before = JSON.stringify(checkouts);
   let marks = await marksOf(commonFolder, checkouts, LONGEST_CLONE_CHAIN);
@@ -49,8 +52,7 @@ async function marksOf(folder: string, checkouts: Checkouts, hops: number): Prom
  * counts, or else the first remote, because others may be templates or libraries merged in.
  */
 function originOf(folder: string): { remote?: string; source?: string } {
-  const file = join(folder, "config");
-  const config: Record<string, { url?: unknown }> = existsSync(file) ? parse(readFileSync(file, "utf8")) : {};
+  const config = configOf(folder);
   const first = Object.keys(config).find((section) => section.startsWith("remote "));
   const url = (config['remote "origin"'] ?? config[first ?? ""])?.url;
   if (typeof url !== "string") return {};
@@ -59,6 +61,11 @@ function originOf(folder: string): { remote?: string; source?: string } {
   const path = resolve(dirname(folder), url.startsWith("file:///") ? fileURLToPath(url) : url);
   if (!existsSync(join(path, "HEAD")) && !existsSync(join(path, ".git"))) return {};
   return { source: repositoryAt(path)?.commonFolder ?? path };
+}
+
+function configOf(folder: string): Record<string, Record<string, unknown> | undefined> {
+  const file = join(folder, "config");
+  return existsSync(file) ? parse(readFileSync(file, "utf8")) : {};
 }
 
 async function rootsOf(folder: string): Promise<string[]> {

@@ -44,6 +44,12 @@ export function repositoryTitle({ commonFolder }: Repository): string {
   return name.startsWith(".") ? basename(dirname(commonFolder)) : name.replace(/\.git$/, "");
 }
 
+/** Whether its settings may name the project. Reading them properly is left to `readMarks`. */
+export function mayBeNamed({ commonFolder }: Repository): boolean {
+  const file = join(commonFolder, "config");
+  return existsSync(file) && readFileSync(file, "utf8").includes("[rookery]");
+}
+
 export function branchOf({ gitFolder }: Repository): string | undefined {
   return /^ref: refs\/heads\/(.+)$/.exec(firstLine(join(gitFolder, "HEAD")))?.[1];
 }

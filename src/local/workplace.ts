@@ -3,7 +3,14 @@ import { defined } from "../core/objects.js";
 import type { Workplace } from "../operations/operation.js";
 import { readCheckouts } from "./checkouts.js";
 import { absolutePath } from "./paths.js";
-import { branchOf, findRepository, folderMark, type Repository, repositoryTitle } from "./repository.js";
+import {
+  branchOf,
+  findRepository,
+  folderMark,
+  mayBeNamed,
+  type Repository,
+  repositoryTitle,
+} from "./repository.js";
 
 /** Looks at the folder afresh each time: a server may outlive a `git init` or a change of branch. */
 export function localWorkplace(home: string, cwd: string | undefined, given: EventSource = {}): Workplace {
@@ -15,7 +22,10 @@ export function localWorkplace(home: string, cwd: string | undefined, given: Eve
       if (!found || folder === undefined) return undefined;
       return {
         name: repositoryTitle(found),
-        knownFolder: () => (readCheckouts(home)[folder]?.folder === found.commonFolder ? folder : undefined),
+        knownFolder: () =>
+          readCheckouts(home)[folder]?.folder === found.commonFolder && !mayBeNamed(found)
+            ? folder
+            : undefined,
         marks: async () => (await import("./marks.js")).readMarks(found.commonFolder, home),
       };
     },

@@ -77,9 +77,9 @@ export const TOOLS: readonly Tool[] = [
   },
   {
     name: "revise",
-    description: "Correct a memory. Takes remember's fields and keeps those left out.",
+    description: "Correct a memory. Fields left out keep their values.",
     operation: "revise",
-    listed: ["id", "expectVersion", "text"],
+    listed: ["id", "expectVersion", "text", "tags", "pin", "clear"],
     call: async (service, args) => showOutcome(await service.run("revise", args), PLAIN),
   },
   {

@@ -20,7 +20,7 @@ export function applyToMemory(memory: Memory | undefined, event: LogEvent<Memory
     case "memory.superseded":
       return memory.replacement ? lose(memory, event.id) : { ...memory, ...event.payload };
     case "memory.forgotten":
-      return { ...memory, forgotten: event.payload };
+      return { ...memory, forgotten: { at: event.time, ...event.payload } };
     default:
       return { ...memory, forgotten: undefined };
   }

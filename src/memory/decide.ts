@@ -1,11 +1,10 @@
 import { actorName, type Principal, sameActor } from "../core/actors.js";
 import { invalidField, RookeryError } from "../core/errors.js";
 import { shortId } from "../core/ids.js";
-import { LIMITS } from "../core/limits.js";
 import { defined, sameJson } from "../core/objects.js";
 import { covers, type Placement } from "../core/visibility.js";
 import type { MemoryChange } from "./events.js";
-import { type Content, type Memory, type OptionalField, readersOf, statusOf } from "./memory.js";
+import { type Content, type Memory, type OptionalField, readersOf, statusOf, takesEffect } from "./memory.js";
 import { keyDigestOf } from "./scope.js";
 
 // Each function takes a memory that the actor may read, and gives the changes to append. No change
@@ -35,42 +34,6 @@ export function decideRevise(memory: Memory, revision: Revision, by: Principal):
   const both = revision.clear?.find((field) => revision.set[field] !== undefined);
   if (both) throw invalidField(both, "is both set and cleared", "Do one or the other.");
   return [...edit(memory, revision.set, revision.clear), ...move(memory, revision.placement, by)];
-}
-
-/** Whether saying it again adds nothing to the timeline that `memory` does not hold. */
-export function isRestatement({ content }: Memory, said: Partial<Content>): boolean {
-  if (said.key === undefined) return true;
-  const keyFits = content.key === undefined || keyDigestOf(said.key) === keyDigestOf(content.key);
-  return keyFits && (said.at === undefined || said.at === content.at);
-}
-
-/** The same text was remembered again: keep the one memory, and whatever else came with the text. */
-export function decideRestate(
-  memory: Memory,
-  said: Partial<Content>,
-  by: Principal,
-  now: Date,
-): MemoryChange[] {
-  const { content } = memory;
-  const paths = new Set(said.files?.map((file) => file.path));
-  // A memory that gains a key becomes that key's value now, so it must be dated now.
-  const gainsKey = content.key === undefined && said.key !== undefined;
-  const changes = edit(memory, {
-    ...said,
-    text: undefined,
-    key: gainsKey ? said.key : undefined,
-    at: gainsKey ? (said.at ?? now.toISOString()) : undefined,
-    tags: union("tags", content.tags, said.tags),
-    people: union("people", content.people, said.people),
-    constraints: union("constraints", content.constraints, said.constraints),
-    files: union(
-      "files",
-      content.files?.filter((file) => !paths.has(file.path)),
-      said.files,
-    ),
-  });
-  if (changes.length > 0) requireEditor(memory, by);
-  return changes;
 }
 
 export function decideSupersede(
@@ -104,14 +67,15 @@ export function decideForget(memory: Memory, reason: string | undefined, by: Pri
 
 export function decideUnforget(memory: Memory, by: Principal): MemoryChange[] {
   requireEditor(memory, by);
-  if (memory.purged) throw wrongState(memory, "brought back");
+  if (memory.purged || statusOf(memory) === "superseded") throw wrongState(memory, "brought back");
   return memory.forgotten ? [{ type: "memory.unforgotten", payload: {} }] : [];
 }
 
-export function decidePurge(memory: Memory): MemoryChange[] {
+export function decidePurge(memory: Memory, now: Date): MemoryChange[] {
   if (memory.purged) return [];
   const { owner, person, placement, createdAt, order, replacement } = memory;
-  const { kind, at, key } = memory.content;
+  const { kind, key } = memory.content;
+  const [at = ""] = [takesEffect(memory), now.toISOString()].toSorted();
   const payload = {
     owner,
     person,
@@ -130,7 +94,8 @@ export function wrongState(memory: Memory, action: string): RookeryError {
   const status = statusOf(memory);
   const nextStep = {
     current: "Read it again, then retry.",
-    superseded: "Its history shows the current value; use that one.",
+    superseded:
+      "Its history shows the current value. To go back, remember this text again and supersede that one.",
     forgotten: "Unforget it first.",
     purged: "Remember it anew if it still holds.",
   }[status];
@@ -138,7 +103,7 @@ export function wrongState(memory: Memory, action: string): RookeryError {
   return new RookeryError("wrong_state", problem, nextStep, { details: { status } });
 }
 
-function edit(
+export function edit(
   memory: Memory,
   wanted: Partial<Content>,
   unwanted: readonly OptionalField[] = [],
@@ -166,7 +131,7 @@ function move(memory: Memory, placement: Placement | undefined, by: Principal): 
 }
 
 /** Memory is shared, so whoever reads one may correct it. A system job has no such implied right. */
-function requireEditor(memory: Memory, by: Principal): void {
+export function requireEditor(memory: Memory, by: Principal): void {
   if (by.actor.kind !== "system" || sameActor(by.actor, memory.owner)) return;
   throw new RookeryError(
     "forbidden",
@@ -182,16 +147,5 @@ function requireVersion(memory: Memory, expected: number): void {
     `Memory ${shortId(memory.id)} is at version ${memory.version}, not ${expected}.`,
     `Get it again, then retry with expected version ${memory.version}.`,
     { details: { currentVersion: memory.version } },
-  );
-}
-
-function union<Item>(field: string, held: readonly Item[] = [], added?: readonly Item[]): Item[] | undefined {
-  if (!added) return undefined;
-  const all = [...new Set([...held, ...added])];
-  if (all.length <= LIMITS.listItems) return all;
-  throw invalidField(
-    field,
-    `would take the memory past ${LIMITS.listItems} of them`,
-    "Revise it to drop some first.",
   );
 }

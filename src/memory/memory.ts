@@ -84,7 +84,7 @@ export interface Memory extends RecordState, Owned {
   readonly replacement?: Successor;
   /** The next value of its key. It follows from other records, so no event holds it. */
   readonly nextValue?: Successor;
-  readonly forgotten?: { readonly reason?: string };
+  readonly forgotten?: { readonly at: string; readonly reason?: string };
   /** A purged value keeps its key's digest, so that the value before it stays retired. */
   readonly purged?: { readonly keyDigest?: string };
   readonly lastEdit?: Edit;
@@ -121,5 +121,14 @@ export function readersOf(memory: Owned & { readonly placement: Placement }): re
 
 /** Text that sorts memories by when they were said. */
 export function timelineOf(memory: Memory): string {
-  return `${memory.content.at}-${memory.order}`;
+  return `${takesEffect(memory)}-${memory.order}`;
+}
+
+/** A forgotten value counts from no later than its forgetting, or a mistyped year would hold its key for ever. */
+export function takesEffect({ content, forgotten }: Memory): string {
+  return forgotten && forgotten.at < content.at ? forgotten.at : content.at;
+}
+
+export function byLatest(a: Memory, b: Memory): number {
+  return timelineOf(a) < timelineOf(b) ? 1 : -1;
 }

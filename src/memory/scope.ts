@@ -25,6 +25,11 @@ export function slotOf(memory: Memory): Slot | undefined {
   return { name: digest([scopeOf(memory), key]), position: timelineOf(memory) };
 }
 
+/** A place after every value of a key. */
+export function endOfSlot(scope: Scoped, key: string): Slot {
+  return { name: digest([scopeOf(scope), keyDigestOf(key)]), position: "~" };
+}
+
 export function textDigestOf(memory: Scoped, text: string): string {
   return digest([scopeOf(memory), text.trim().replaceAll("\r\n", "\n").normalize("NFC")]);
 }

@@ -2,7 +2,7 @@ import { actorKey } from "../core/actors.js";
 import type { Listing, RecordType, Searchable } from "../core/records.js";
 import { applyToMemory } from "./apply.js";
 import { MEMORY_PAYLOADS, type MemoryChange } from "./events.js";
-import { type Memory, readersOf, statusOf, successorOf } from "./memory.js";
+import { type Memory, readersOf, statusOf, successorOf, takesEffect } from "./memory.js";
 import { slotOf, textDigestOf } from "./scope.js";
 
 export const PURGED = "memory.purged";
@@ -20,7 +20,7 @@ export const memoryType: RecordType<Memory, MemoryChange> = {
     if (id === undefined || (await visible(id))) return event;
     return Object.assign({}, event, { payload: { ...event.payload, replacement: { at } } });
   },
-  followedBy: (memory, next) => ({ ...memory, nextValue: next && { id: next.id, at: next.content.at } }),
+  followedBy: (memory, next) => ({ ...memory, nextValue: next && { id: next.id, at: takesEffect(next) } }),
 };
 
 function listing(memory: Memory): Listing {

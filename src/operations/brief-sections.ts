@@ -6,10 +6,10 @@ import type { Selection } from "../core/selection.js";
 import { clip, oneLine } from "../core/text.js";
 import { DAY_MS, localDay } from "../core/time.js";
 import { labelOf } from "../memory/label.js";
-import { type Memory, reviserOf } from "../memory/memory.js";
+import { byLatest, type Memory, reviserOf } from "../memory/memory.js";
 import type { BriefItem, BriefSection } from "../recall/brief.js";
+import { describeRivals, MOST_RIVALS, Rivalries } from "../recall/rivals.js";
 import { search } from "../recall/search.js";
-import { describeRivals } from "../recall/why.js";
 import type { RecordQuery, Snapshot } from "../store/port.js";
 import { findStates, stateOf } from "./find.js";
 import type { Context } from "./operation.js";
@@ -22,6 +22,7 @@ export interface BriefRequest {
   readonly selection: Selection;
   readonly query?: string;
   readonly budget: number;
+  readonly rivalries: Rivalries;
 }
 
 /** In the order they are shown. To add a section, add a function: `composeBrief` does the budgeting. */
@@ -42,6 +43,14 @@ const RECENT_WITH_QUERY = 8;
 /** A text longer than the first is offered as an excerpt of the second, and shown whole if there is room. */
 const LONG_TEXT = 600;
 const EXCERPT = 240;
+const MOST_COMPARED = 40;
+
+/** Among the memories that a brief is most likely to show. */
+export async function rivalriesIn(snapshot: Snapshot, selection: Selection): Promise<Rivalries> {
+  const query = { ...selection, types: ["memory"] as const, statuses: ["current"] };
+  const pins = await findStates<Memory>(snapshot, { ...query, pinned: true }, MOST_COMPARED);
+  return new Rivalries([...pins, ...(await findStates<Memory>(snapshot, query, MOST_COMPARED))]);
+}
 
 async function profile({ context, snapshot }: BriefRequest): Promise<BriefSection> {
   const { person } = context.principal;
@@ -73,7 +82,7 @@ async function matches(request: BriefRequest): Promise<BriefSection> {
     now: context.now,
   });
   const items = found.matches.map(({ memory, rivals, passage }) =>
-    itemOf(request, memory, passage(EXCERPT), describeRivals(memory, rivals)),
+    itemOf(request, memory, passage(EXCERPT), rivals),
   );
   return { ...section, items, beyond: found.total - items.length };
 }
@@ -109,7 +118,9 @@ async function listed(
   const query = { ...request.selection, ...narrowing, types: ["memory"] as const, statuses: ["current"] };
   const memories = await findStates<Memory>(request.snapshot, query, limit);
   return {
-    items: memories.map((memory) => itemOf(request, memory, clip(memory.content.text, EXCERPT))),
+    items: memories.map((memory) =>
+      itemOf(request, memory, clip(memory.content.text, EXCERPT), request.rivalries.of(memory)),
+    ),
     beyond: memories.length < limit ? 0 : (await request.snapshot.count(query)) - limit,
   };
 }
@@ -118,7 +129,7 @@ function itemOf(
   { context, budget }: BriefRequest,
   memory: Memory,
   excerpt: string,
-  warnings: string[] = [],
+  rivals: readonly Memory[],
 ): BriefItem {
   const { content } = memory;
   const today = content.due?.includes("T") ? context.now.toISOString() : localDay(context.now);
@@ -126,7 +137,7 @@ function itemOf(
   const label = [
     labelOf({ ...content, author: memory.owner, revisedBy: reviserOf(memory) }),
     ...overdue,
-    ...warnings,
+    ...warningOn(memory, rivals),
   ].join(", ");
   const subject = content.title ?? content.key;
   const line = (text: string): string =>
@@ -134,4 +145,10 @@ function itemOf(
   // What is longer than the whole budget need not be read to learn that it will not fit.
   const whole = line(clip(content.text, Math.max(LONG_TEXT, budget * 8)));
   return { id: memory.id, line: whole, excerpt: content.text.length > LONG_TEXT ? line(excerpt) : undefined };
+}
+
+/** Tokens are short, so only the outdated side is marked. Many lookalikes are a series, not a dispute. */
+function warningOn(memory: Memory, rivals: readonly Memory[]): string[] {
+  const later = rivals.filter((rival) => byLatest(rival, memory) < 0);
+  return rivals.length < MOST_RIVALS ? describeRivals(memory, later.slice(0, 1)) : [];
 }

@@ -2,7 +2,7 @@ import { LIMITS } from "../core/limits.js";
 import { clip, oneLine } from "../core/text.js";
 import { STATEMENT_KINDS } from "../memory/memory.js";
 import { type Brief, composeBrief } from "../recall/brief.js";
-import { SECTIONS } from "./brief-sections.js";
+import { rivalriesIn, SECTIONS } from "./brief-sections.js";
 import { integer, phrase } from "./fields.js";
 import { operation } from "./operation.js";
 import { selectMemories } from "./scope.js";
@@ -19,9 +19,16 @@ export const brief = operation({
   run: (context, { query, budget = usual }): Promise<Brief> =>
     context.read(async (snapshot) => {
       const selection = await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] });
+      const request = {
+        context,
+        snapshot,
+        selection,
+        query,
+        budget,
+        rivalries: await rivalriesIn(snapshot, selection),
+      };
       const sections = [];
-      for (const section of SECTIONS)
-        sections.push(await section({ context, snapshot, selection, query, budget }));
+      for (const section of SECTIONS) sections.push(await section(request));
       const project = context.workplace.checkout()?.name;
       const subject = project === undefined ? "" : ` for ${clip(oneLine(project), 60)}`;
       const empty = sections.every(({ items }) => items.length === 0);

@@ -1,5 +1,5 @@
 import { LIMITS } from "../core/limits.js";
-import { dayOf, readMoment, toIso } from "../core/time.js";
+import { dayOf, localDay, readMoment, toIso } from "../core/time.js";
 import { VISIBILITIES } from "../core/visibility.js";
 import { CONFIDENCES, type Content, KINDS } from "../memory/memory.js";
 import type { PlacementWish } from "../memory/placement.js";
@@ -58,7 +58,9 @@ export async function readContent<Given extends Parsed<typeof CONTENT_FIELDS>>(
   const files = input.files && (await Promise.all(input.files.map((path) => context.workplace.anchor(path))));
   const content: Record<string, unknown> = {};
   for (const name in input) if (name in CONTENT_FIELDS) content[name] = input[name as keyof typeof input];
-  if (at) content.at = toIso(at.ms);
+  // "Today" must not lose to what was said earlier today.
+  const today = at?.wholeDay && dayOf(toIso(at.ms)) === localDay(context.now);
+  if (at) content.at = today ? context.now.toISOString() : toIso(at.ms);
   if (due) content.due = due.wholeDay ? dayOf(toIso(due.ms)) : toIso(due.ms);
   if (files) content.files = files;
   return content as Said<Given>;

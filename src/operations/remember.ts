@@ -1,7 +1,9 @@
 import { LIMITS } from "../core/limits.js";
+import { defined } from "../core/objects.js";
 import { clip } from "../core/text.js";
 import { STATEMENT_KINDS, type Status, statusOf } from "../memory/memory.js";
 import { place } from "../memory/placement.js";
+import { keptFields } from "../memory/restate.js";
 import { advise, type Likeness } from "../recall/advice.js";
 import type { Snapshot } from "../store/port.js";
 import {
@@ -15,7 +17,7 @@ import {
 import { idempotencyKey, type Parsed, phrase, required } from "./fields.js";
 import { findMemory, readableMemory } from "./find.js";
 import { type Context, operation } from "./operation.js";
-import { outcomeOf } from "./present.js";
+import { outcomeOf, presentWhole } from "./present.js";
 import { save } from "./save.js";
 import { selectMemories, shelfOf } from "./scope.js";
 
@@ -29,8 +31,14 @@ export interface Remembered {
   readonly version: number;
   /** `superseded` when its key already has a later value. */
   readonly status: Status;
+  /** That later value. */
+  readonly supersededBy?: string;
+  /** The project's name. Absent for a global memory. */
+  readonly project?: string;
   /** The same text was there already, and `id` is that memory's. */
   readonly existing: boolean;
+  /** The fields in which that memory kept its own value. */
+  readonly kept: string[];
   /** The memories that it retired. */
   readonly superseded: string[];
   readonly similar: Similar[];
@@ -83,11 +91,27 @@ async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): P
     const wish = await readWish(context, transaction, input);
     const placement = place(wish, project, context.principal, replaced?.placement);
 
-    const { memory, existing, superseded } = await save(context, writer, { said, placement, replaced });
+    const rivals = advice.filter(({ relation }) => relation === "conflict").map(({ id }) => id);
+    const { memory, existing, superseded } = await save(context, writer, {
+      said,
+      placement,
+      replaced,
+      rivals,
+    });
     // What went straight into the history is in conflict with nothing.
     const others = statusOf(memory) === "current" ? advice : [];
     const similar = others.filter(({ id }) => id !== memory.id && !superseded.includes(id));
-    return { ...outcomeOf(memory), existing, superseded, similar };
+    const { project: name, supersededBy } = await presentWhole(context, transaction, memory);
+    const kept = existing ? keptFields(memory, said) : [];
+    return defined({
+      ...outcomeOf(memory),
+      project: name,
+      supersededBy,
+      existing,
+      kept,
+      superseded,
+      similar,
+    });
   });
 }
 

@@ -1,16 +1,20 @@
+import { defined } from "../core/objects.js";
 import type { Placement } from "../core/visibility.js";
-import { decideCreate, decideRestate, decideSupersede, isRestatement, wrongState } from "../memory/decide.js";
-import { type Content, type Memory, statusOf } from "../memory/memory.js";
-import { slotOf, textDigestOf } from "../memory/scope.js";
+import { decideCreate, decideSupersede, wrongState } from "../memory/decide.js";
+import { byLatest, type Content, type Memory, statusOf } from "../memory/memory.js";
+import { decideRestate, isRestatement } from "../memory/restate.js";
+import { endOfSlot, textDigestOf } from "../memory/scope.js";
 import { memoryType } from "../memory/type.js";
 import type { Snapshot } from "../store/port.js";
-import { findMemory, findStates } from "./find.js";
+import { findMemory, findStates, stateOf } from "./find.js";
 import type { Context, Writer } from "./operation.js";
 
 export interface Saying {
   readonly said: Partial<Content> & { readonly text: string };
   readonly placement: Placement;
   readonly replaced?: Memory;
+  /** The ids of memories that seem to disagree with it. */
+  readonly rivals?: readonly string[];
 }
 
 /** Memories can share a text under different keys, as many settings share "on". */
@@ -20,36 +24,48 @@ const MOST_TWINS = 1000;
 export async function save(
   context: Context,
   writer: Writer,
-  { said, placement, replaced }: Saying,
+  { said, placement, replaced, rivals = [] }: Saying,
 ): Promise<{ memory: Memory; existing: boolean; superseded: string[] }> {
   const { principal, now } = context;
   if (replaced && statusOf(replaced) !== "current") throw wrongState(replaced, "superseded");
+  const { transaction } = writer;
+  const at = said.at ?? now.toISOString();
   const key = said.key ?? replaced?.content.key;
-  const claim = key === undefined ? said : { ...said, key };
+  const scope = { owner: principal.actor, person: principal.person, placement };
+  const last =
+    key === undefined
+      ? undefined
+      : ((await transaction.neighbours(endOfSlot(scope, key))).before?.state as Memory | undefined);
+  const held = last && statusOf(last) === "current" ? last : undefined;
+  // A rule that was pinned stays pinned when its wording changes.
+  const pin = said.pin ?? (replaced?.content.pin || held?.content.pin || undefined);
+  const claim = defined({ ...said, key, pin });
   // Writing to one value of a key changes its neighbours, so each is read again before it is used.
-  const fresh = ({ id }: Memory): Promise<Memory> => findMemory(context, writer.transaction, id);
+  const fresh = ({ id }: Memory): Promise<Memory> => findMemory(context, transaction, id);
 
-  const twin = await twinOf(context, writer.transaction, { said: claim, placement });
+  const twin = await twinOf(context, transaction, { said: claim, placement });
+  const contested = twin !== undefined && (await anyLater(transaction, rivals, twin));
   const content = replaced ? { kind: replaced.content.kind, ...claim } : claim;
   const written = twin
-    ? await writer.commit(memoryType, twin, decideRestate(twin, claim, principal, now))
+    ? await writer.commit(memoryType, twin, decideRestate(twin, { said: claim, at, contested }, principal))
     : await writer.commit(memoryType, writer.newId(), decideCreate(content, placement, principal, now));
 
   const superseded = new Set<string>();
   if (replaced && replaced.id !== written.id) {
     const old = await fresh(replaced);
-    await writer.commit(
-      memoryType,
-      old,
-      decideSupersede(old, written, said.at ?? now.toISOString(), principal),
-    );
+    await writer.commit(memoryType, old, decideSupersede(old, written, at, principal));
     superseded.add(old.id);
   }
-  const memory = await fresh(written);
-  const tookKey = twin?.content.key === undefined && statusOf(memory) === "current";
-  const retired = tookKey ? await valueBefore(writer.transaction, memory) : undefined;
-  if (retired) superseded.add(retired.id);
-  return { memory, existing: twin !== undefined, superseded: [...superseded] };
+  if (held && statusOf(await fresh(held)) === "superseded") superseded.add(held.id);
+  return { memory: await fresh(written), existing: twin !== undefined, superseded: [...superseded] };
+}
+
+async function anyLater(snapshot: Snapshot, ids: readonly string[], than: Memory): Promise<boolean> {
+  for (const id of ids) {
+    const other = await stateOf<Memory>(snapshot, id);
+    if (other && byLatest(other, than) < 0) return true;
+  }
+  return false;
 }
 
 /** The oldest current memory with the same text in the same scope. Lines of a conversation do repeat. */
@@ -69,11 +85,4 @@ async function twinOf(
   const keyed =
     said.key === undefined ? undefined : fitting.findLast(({ content }) => content.key !== undefined);
   return keyed ?? fitting.at(-1);
-}
-
-/** The value of its key that `memory` retired. */
-async function valueBefore(snapshot: Snapshot, memory: Memory): Promise<Memory | undefined> {
-  const slot = slotOf(memory);
-  const before = slot && ((await snapshot.neighbours(slot)).before?.state as Memory | undefined);
-  return before && statusOf(before) === "superseded" && !before.replacement ? before : undefined;
 }

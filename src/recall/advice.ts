@@ -1,6 +1,6 @@
 import { compare, type Relation } from "./compare.js";
 import { gatherClues, queryTerms } from "./query.js";
-import { mayDisagree } from "./rank.js";
+import { mayDisagree } from "./rivals.js";
 import { bestDocuments } from "./score.js";
 import { type Shelf, withMemories } from "./search.js";
 import { statementOf } from "./statement.js";

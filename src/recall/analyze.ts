@@ -78,7 +78,7 @@ function spacedTerms(token: string): Term[] {
   const pieces = [folded, ...folded.split(/[/\\:@]+/), ...folded.split(/[/\\:@.]+/)];
   const plain = new Set(parts);
   const wholes = [...new Set(pieces)].filter((piece) => piece && !plain.has(piece));
-  return [...parts.map(wordTerm), ...wholes.map(wholeTerm)];
+  return [...parts.map(partTerm), ...wholes.map(wholeTerm)];
 }
 
 const PLAIN_WORD = /^[A-Za-z0-9][a-z0-9]*$/;
@@ -90,6 +90,12 @@ const ANY_HUMPS = /(?<=\p{Ll})(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll}{2})/gu;
 function wordTerm(word: string): Term {
   if (STOP_WORDS.has(word)) return { text: word, word, role: "minor" };
   return { text: spelling(word), word, role: "word" };
+}
+
+/** The "1" of 127.0.0.1 and the "b" of a/b.ts say little alone. */
+function partTerm(word: string): Term {
+  const term = wordTerm(word);
+  return term.role === "word" && /^(?:\d\d?|[a-z])$/.test(term.text) ? { ...term, role: "fragment" } : term;
 }
 
 /** `user_id`, `user-id` and `userId` are one term. Marks between digits stay: 2.71 is not 27.1. */

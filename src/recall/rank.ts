@@ -1,8 +1,8 @@
 import { DAY_MS } from "../core/time.js";
-import { type Memory, timelineOf } from "../memory/memory.js";
-import { compare, missingFrom } from "./compare.js";
+import { byLatest, type Memory } from "../memory/memory.js";
+import { Rivalries } from "./rivals.js";
 import type { Scored } from "./score.js";
-import { type Statement, statementOf } from "./statement.js";
+import { statementOf } from "./statement.js";
 import { fold } from "./tokens.js";
 import { WEIGHTS } from "./weights.js";
 
@@ -22,8 +22,6 @@ export const CLOSE_LOOK = 24;
 
 /** A closer look reads only this much of a text. */
 const LONGEST_READ = 2000;
-const LONGEST_STATEMENT = 600;
-const MOST_RIVALS_SHOWN = 3;
 const AGE_HALF_LIFE_MS = 90 * DAY_MS;
 
 /** Puts scored candidates in their final order, and gives the first `limit`. Pure. */
@@ -66,48 +64,21 @@ function standing({ content }: Memory, newest: number): number {
 /** Moves a statement ahead of an earlier one that it disagrees with, and marks both. */
 function laterFirst(query: string, ranked: readonly Ranked[], limit: number): Ranked[] {
   const asked = statementOf(query.slice(0, LONGEST_READ));
-  const statements = new Map<Ranked, Statement>();
-  for (const entry of ranked) {
-    const { kind, text } = entry.memory.content;
-    if (kind !== "turn" && text.length <= LONGEST_STATEMENT) statements.set(entry, statementOf(text));
-  }
-  const rivalsOf = (entry: Ranked): Ranked[] => {
-    const mine = statements.get(entry);
-    if (!mine) return [];
-    return [...statements]
-      .filter(
-        ([other, theirs]) =>
-          other !== entry &&
-          mayDisagree(entry.memory.content, other.memory.content) &&
-          compare(mine, theirs) === "conflict",
-      )
-      .map(([other]) => other)
-      .toSorted((a, b) => byLatest(a.memory, b.memory));
-  };
-  // Someone who searches for the old value by name is looking for the statement that has it.
-  const askedFor = (entry: Ranked, rival: Ranked): boolean =>
-    missingFrom(statements.get(rival)!, statements.get(entry)!.words).some((word) =>
-      asked.meaning.has(word.text),
-    );
-
-  const placed = new Map<Ranked, Ranked>();
+  const rivalries = new Rivalries(ranked.map(({ memory }) => memory));
+  const placed = new Map<string, Ranked>();
   const place = (entry: Ranked): void => {
-    if (placed.has(entry) || placed.size >= limit) return;
-    const rivals = rivalsOf(entry);
+    const { memory } = entry;
+    if (placed.has(memory.id) || placed.size >= limit) return;
+    const rivals = rivalries.of(memory);
     for (const rival of rivals) {
-      if (byLatest(rival.memory, entry.memory) < 0 && rival.own > 0 && !askedFor(entry, rival)) place(rival);
+      const later = ranked.find(
+        (other) => other.memory === rival && other.own > 0 && byLatest(rival, memory) < 0,
+      );
+      // Someone who searches for the old value by name is looking for the statement that has it.
+      if (later && !rivalries.singlesOut(asked, memory, rival)) place(later);
     }
-    placed.set(entry, { ...entry, rivals: rivals.slice(0, MOST_RIVALS_SHOWN).map((rival) => rival.memory) });
+    placed.set(memory.id, { ...entry, rivals });
   };
   for (const entry of ranked) place(entry);
   return [...placed.values()];
-}
-
-/** Two keys are two subjects, however alike their values read. */
-export function mayDisagree(a: { key?: string }, b: { key?: string }): boolean {
-  return a.key === undefined || b.key === undefined || a.key.toLowerCase() === b.key.toLowerCase();
-}
-
-export function byLatest(a: Memory, b: Memory): number {
-  return timelineOf(a) < timelineOf(b) ? 1 : -1;
 }

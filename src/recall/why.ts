@@ -1,10 +1,9 @@
-import { shortId } from "../core/ids.js";
 import { clip } from "../core/text.js";
-import type { Memory } from "../memory/memory.js";
 import { holds } from "./holds.js";
 import { type Period, periodAt } from "./period.js";
 import type { Clue } from "./query.js";
-import { byLatest, type Ranked } from "./rank.js";
+import type { Ranked } from "./rank.js";
+import { describeRivals } from "./rivals.js";
 import { rarity } from "./score.js";
 import { WEIGHTS } from "./weights.js";
 
@@ -32,24 +31,21 @@ export function explainHit(hit: Ranked, clues: readonly Clue[], periods: readonl
   return reasons.filter(Boolean).join("; ");
 }
 
-export function describeRivals(memory: Memory, rivals: readonly Memory[]): string[] {
-  return rivals.map(
-    (rival) =>
-      `may conflict with the ${byLatest(rival, memory) < 0 ? "later" : "earlier"} ${shortId(rival.id)}`,
-  );
-}
-
 /** Good enough to show to someone who did not ask: it matches much of what is rare in the query. */
 export function isConfident(hit: Ranked, clues: readonly Clue[], corpusSize: number): boolean {
   let wanted = 0;
   let found = 0;
+  let evidence = 0;
   for (const { term, weight, exact } of clues) {
     if (term.role === "minor") continue;
     const worth = weight * rarity(Math.max(exact.documents.length, 1), corpusSize);
     wanted += worth;
-    if (holds(exact, hit.document)) found += worth;
+    if (!holds(exact, hit.document)) continue;
+    found += worth;
+    // One short or common word, as in "run it", is too little to go on.
+    evidence += term.word.length >= 5 && exact.documents.length <= 3 ? 2 : weight;
   }
-  return found > 0 && found >= WEIGHTS.confidentShare * wanted;
+  return evidence >= 2 && found >= WEIGHTS.confidentShare * wanted;
 }
 
 /** An identifier stands for its parts, and a pair of characters for each of them. */

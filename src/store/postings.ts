@@ -70,7 +70,7 @@ export class PendingPostings {
   }
 }
 
-const CACHE_BYTES = 3 * 1024 * 1024;
+const CACHE_BYTES = 5 * 1024 * 1024;
 const CACHE_ENTRY_BYTES = 500;
 
 /** Decoded postings for one unchanging corpus. Common words recur from query to query, and cost the most. */

@@ -3,9 +3,9 @@ import { shortId } from "../core/ids.js";
 import { oneLine, plural, printable } from "../core/text.js";
 import { labelOf } from "../memory/label.js";
 import type { ChangeSummary, Page } from "../operations/feeds.js";
-import type { Purged } from "../operations/forget.js";
 import type { History } from "../operations/history.js";
 import type { MemoryRecord, MemorySummary, Outcome } from "../operations/present.js";
+import type { Purged } from "../operations/purge.js";
 import type { Recalled } from "../operations/recall.js";
 import type { Remembered, Similar } from "../operations/remember.js";
 import type { Paint } from "./paint.js";
@@ -15,17 +15,19 @@ import type { Paint } from "./paint.js";
 
 export function showRemembered(result: Remembered, paint: Paint): string {
   const id = idOf(result.id, paint);
-  const opening = result.existing
-    ? `Already remembered as ${id} (version ${result.version}).`
-    : `Remembered ${id}.`;
+  const where = result.project === undefined ? "for all projects" : `in ${oneLine(result.project)}`;
   return lines(
-    opening,
-    result.status === "superseded" && "Its key has a later value, so it went into the history.",
+    result.existing
+      ? `Already remembered as ${id} ${where} (version ${result.version}).`
+      : `Remembered ${id} ${where}.`,
+    result.kept.length > 0 && `It keeps its own ${result.kept.join(", ")}. Revise it to change that.`,
+    result.supersededBy !== undefined &&
+      `Its key has the later value ${idOf(result.supersededBy, paint)}, so it went into the history.`,
     result.superseded.length > 0 &&
       `It supersedes ${result.superseded.map((old) => idOf(old, paint)).join(", ")}.`,
     ...result.similar.map((similar) => showSimilar(similar, paint)),
     result.similar.some(({ relation }) => relation === "conflict") &&
-      `To settle a conflict, remember the true text again with "supersedes" set to the other's id.`,
+      `If only one can be true, remember the true text again with "supersedes" set to the other's id.`,
   );
 }
 

@@ -74,7 +74,7 @@ describe("failures", () => {
     [["agent", "lst"], 2, 'Did you mean "list"'],
     [["agent"], 2, "agent create"],
     [["recall", "x", "--limt", "3"], 2, 'Did you mean "--limit"'],
-    [["recall", "x", "--limit", "many"], 2, '"limit"'],
+    [["recall", "x", "--limit", "many"], 2, "--limit cannot be"],
     [["recall", "x", "--limit"], 2, "needs a value"],
     [["recall"], 2, '"query" is missing'],
     [["remember", "x", "--kind", "decison"], 2, 'Did you mean "decision"'],

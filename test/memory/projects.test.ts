@@ -91,6 +91,36 @@ test("a new clone finds the project after the first checkout is gone, also under
   expect(await seen(clone(upstream, "from-template", "https://example.invalid/acme/shop"))).toEqual([]);
 });
 
+test("a name in git's settings splits one project, or joins two", async () => {
+  const { at, say, seen, clone } = world();
+  const template = repository(at("template"));
+  const [first, second, unrelated] = [
+    clone(template, "first", undefined),
+    clone(template, "second", undefined),
+    repository(at("other")),
+  ];
+  await say(first, "note first");
+  expect(await seen(second)).toEqual(["note first"]);
+  for (const cwd of [second, unrelated]) git(cwd, "config", "rookery.project", "globex");
+  await say(second, "note second");
+  expect([await seen(first), await seen(second), await seen(unrelated)]).toEqual([
+    ["note first"],
+    ["note second"],
+    ["note second"],
+  ]);
+});
+
+test("a project's own value for a global key is an override, not a conflict", async () => {
+  const { at, say } = world();
+  const cwd = repository(at("app"));
+  await say(cwd, "The editor is vim", { key: "editor", global: true });
+  expect(await say(cwd, "The editor is emacs", { key: "editor" })).toMatchObject({
+    project: "app",
+    superseded: [],
+    similar: [{ relation: "related" }],
+  });
+});
+
 test("a user's home folder kept in git is not a project", async () => {
   const { at, json, env } = world();
   mkdirSync(join(repository(at("user")), "downloads"));

@@ -48,15 +48,21 @@ test("afterwards no file of the home holds any field of any version, while other
   expect(await texts(ann, "token")).toEqual(["token other2"]);
 });
 
-test("it names other memories that hold the text", async () => {
-  const rookery = await newHome().human();
+test("it names other memories that hold or held the text, and files in the home that are not its own", async () => {
+  const { human, home } = newHome();
+  const rookery = await human();
   const [{ id }, copy] = await rookery.rememberMany([
     { text: "pin 4821" },
     { text: "He said: pin 4821." },
     { text: "pin 1" },
   ]);
-  expect((await rookery.purge(id)).unreachable.filter((line) => line.startsWith("memory"))).toEqual([
+  await rookery.revise(copy.id, { text: "He said nothing", expectVersion: 1 });
+  await rookery.forget(copy.id);
+  writeFileSync(join(home, "dump.jsonl"), jsonLines(await exported(rookery)));
+  expect((await rookery.purge(id)).unreachable).toEqual([
     expect.stringContaining(copy.id.slice(-10)),
+    expect.stringContaining("dump.jsonl"),
+    expect.stringContaining("transcripts"),
   ]);
 });
 

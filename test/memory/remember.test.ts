@@ -152,6 +152,25 @@ describe("saying it again", () => {
     expect(await ann.get(id)).toMatchObject({ tags: ["js", "tools"], pin: true, revisedBy: { id: "bob" } });
   });
 
+  test("it replaces no field, and says which it kept", async () => {
+    const rookery = await newHome().human();
+    const { id } = await rookery.remember({ text: "Use pnpm", kind: "decision", rationale: "lockfile" });
+    const again = await rookery.remember({
+      text: "Use pnpm",
+      kind: "lesson",
+      rationale: "faster",
+      goal: "speed",
+    });
+    expect(again).toMatchObject({ id, kept: ["kind", "rationale"] });
+    expect(await rookery.get(id)).toMatchObject({ kind: "decision", rationale: "lockfile", goal: "speed" });
+  });
+
+  test("going back to an earlier value gives it the last word", async () => {
+    const rookery = await newHome().human();
+    for (const size of [10, 20, 10]) await rookery.remember({ text: `The queue size is ${size}` });
+    expect(await texts(rookery, "queue size")).toEqual(["The queue size is 10", "The queue size is 20"]);
+  });
+
   test("another audience, another key, a forgotten memory and a turn are not the same", async () => {
     const rookery = await newHome().human();
     const ids = new Set();

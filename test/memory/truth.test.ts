@@ -33,6 +33,30 @@ describe("keys", () => {
     expect(await texts(rookery, "mode")).toEqual(["mode a"]);
   });
 
+  test.each(["forget", "purge"])(
+    "a value with a mistyped year is named, and to %s it frees the key",
+    async (action) => {
+      const rookery = await newHome().human();
+      const { id } = await rookery.remember({ text: "zone b", key: "z", at: "2062-01-01" });
+      expect(await rookery.remember({ text: "zone c", key: "z" })).toMatchObject({
+        status: "superseded",
+        supersededBy: id,
+      });
+      await rookery[action](id);
+      await rookery.remember({ text: "zone d", key: "z" });
+      expect(await texts(rookery, "zone")).toEqual(["zone d"]);
+    },
+  );
+
+  test("a value dated today follows one from earlier today, and keeps its pin", async () => {
+    const rookery = await newHome().human();
+    await rookery.remember({ text: "rule one", key: "rule", pin: true });
+    const { id } = await rookery.remember({ text: "rule two", key: "rule", at: "today" });
+    expect((await rookery.list({ pin: true })).items).toMatchObject([{ id }]);
+    await rookery.remember({ text: "rule three", supersedes: id, pin: false });
+    expect((await rookery.list({ pin: true })).items).toEqual([]);
+  });
+
   test("a key is scoped to its audience", async () => {
     const { agent } = newHome();
     const [ann, bob] = [await agent("ann"), await agent("bob")];

@@ -73,6 +73,16 @@ test("many pinned memories do not crowd out the matches or the latest, and the c
   expect(text).toContain(`${missing} pinned (rookery list --pin)`);
 });
 
+test("a pinned memory that a later one contradicts is marked", async () => {
+  const rookery = await newHome().human();
+  const [, next] = await rookery.rememberMany([
+    { text: "CI uses Postgres 15", pin: true },
+    { text: "CI uses Postgres 16" },
+  ]);
+  const { text } = await rookery.brief();
+  expect(text).toContain(`may conflict with the later ${next.id.slice(-10)}: CI uses Postgres 15`);
+});
+
 test("one 80 KB Japanese memory leaves room for short ones, and no character is damaged", async () => {
   const rookery = await newHome().human();
   await rookery.rememberMany([

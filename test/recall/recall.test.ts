@@ -17,6 +17,9 @@ describe("a query is plain text", () => {
     "Signing happens in src/token/auth.ts": ["src/token/auth.ts"],
     "The proxy can't stream": ["can't", "can’t"],
     "We pinned v2.7.1": ["v2.7.1", "2.7.1"],
+    "ECONNREFUSED on startup means that Redis is not running, so start it with compose": [
+      "Error: connect ECONNREFUSED 127.0.0.1:6379",
+    ],
     "We dropped v2.1.7": ["v2.1.7"],
     "Pool::acquire may hang": ["Pool::acquire", "acquire"],
     "Do NOT retry OR you double-charge": ["NOT retry OR", "(retry AND"],
@@ -266,6 +269,7 @@ test("confident recall is silent on weak matches, and never shows a turn", async
     "Lunch is at noon",
   ]);
   expect(await texts(rookery, "staging port", { confident: true })).toEqual(["Staging listens on port 6432"]);
+  expect(await texts(rookery, "port it", { confident: true })).toEqual([]);
   expect(await texts(rookery, "sail the ferry into the port of Dover", { confident: true })).toEqual([]);
   expect(await texts(rookery, "staging port", { reinforce: false })).toHaveLength(2);
 });

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { RookeryError } from "../../core/errors.js";
+import { hasCode, RookeryError } from "../../core/errors.js";
 import type { RawEvent } from "../port.js";
 import { Connection } from "./connection.js";
 import { EventTable } from "./event-table.js";
@@ -57,7 +57,11 @@ export async function* eventsInBackup(path: string): AsyncGenerator<RawEvent> {
       page = events.after(page.at(-1)!.sequence, READ_PAGE);
     }
   } catch (error) {
-    throw explain(error, path);
+    const failure = explain(error, path);
+    if (!hasCode(failure, "damaged")) throw failure;
+    throw new RookeryError("invalid_input", failure.problem, "Use another backup, or an export.", {
+      cause: error,
+    });
   } finally {
     db?.close();
   }

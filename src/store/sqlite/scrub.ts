@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { messageOf, RookeryError } from "../../core/errors.js";
 import { UNFINISHED } from "./backups.js";
 import { Connection } from "./connection.js";
@@ -7,6 +7,8 @@ import { EventTable } from "./event-table.js";
 import { Contended, explain, patiently } from "./failures.js";
 import { backupFolder } from "./files.js";
 import { dropIndexes } from "./schema.js";
+
+const MOST_STRANGERS = 20;
 
 /** Wipes a blanked record from free pages, the WAL and the home's backups. Names the copies left. */
 export async function scrub(
@@ -46,7 +48,20 @@ export async function scrub(
       }
     }
   }
-  return left;
+  const strangers = readdirSync(dirname(file))
+    .map((name) => join(dirname(file), name))
+    .filter((path) => !isOwn(path, file) && !taken.some((backup) => backup.path === path));
+  return [
+    ...left,
+    ...strangers.slice(0, MOST_STRANGERS).map((path) => `${path}, which Rookery did not write`),
+  ];
+}
+
+function isOwn(path: string, file: string): boolean {
+  return (
+    [file, `${file}-wal`, `${file}-shm`, backupFolder(file)].includes(path) ||
+    basename(path) === "checkouts.json"
+  );
 }
 
 function filesIn(folder: string): string[] {

@@ -1,0 +1,49 @@
+import { shortId } from "../core/ids.js";
+import { byLatest, type Memory } from "../memory/memory.js";
+import { disagree } from "./conflict.js";
+import { missingFrom, type Statement, statementOf } from "./statement.js";
+
+const LONGEST_STATEMENT = 600;
+export const MOST_RIVALS = 3;
+
+/** Finds which of some memories seem to disagree with each other. Each question costs one pass over them. */
+export class Rivalries {
+  readonly #entries = new Map<string, { memory: Memory; statement: Statement }>();
+
+  constructor(memories: readonly Memory[]) {
+    for (const memory of memories) {
+      const { kind, text } = memory.content;
+      if (kind !== "turn" && text.length <= LONGEST_STATEMENT)
+        this.#entries.set(memory.id, { memory, statement: statementOf(text) });
+    }
+  }
+
+  /** The latest few. */
+  of({ id, content }: Memory): Memory[] {
+    const mine = this.#entries.get(id);
+    const rivals = [];
+    for (const { memory, statement } of mine ? this.#entries.values() : []) {
+      if (memory.id !== id && mayDisagree(content, memory.content) && disagree(mine!.statement, statement))
+        rivals.push(memory);
+    }
+    return rivals.toSorted(byLatest).slice(0, MOST_RIVALS);
+  }
+
+  /** Whether `asked` has a word that `memory` has and its rival lacks. */
+  singlesOut(asked: Statement, memory: Memory, rival: Memory): boolean {
+    const [mine, theirs] = [this.#entries.get(memory.id)!, this.#entries.get(rival.id)!];
+    return missingFrom(theirs.statement, mine.statement.words).some((word) => asked.meaning.has(word.text));
+  }
+}
+
+/** Keys settle it: two keys are two subjects, and one key in two scopes is a deliberate override. */
+export function mayDisagree(a: { key?: string }, b: { key?: string }): boolean {
+  return a.key === undefined || b.key === undefined;
+}
+
+export function describeRivals(memory: Memory, rivals: readonly Memory[]): string[] {
+  return rivals.map(
+    (rival) =>
+      `may conflict with the ${byLatest(rival, memory) < 0 ? "later" : "earlier"} ${shortId(rival.id)}`,
+  );
+}
