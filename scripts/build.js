@@ -1,7 +1,7 @@
 // Builds dist/: the library, its types, the command, and the licences of the code bundled into them.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { build } from "esbuild";
 
 const DRIVER = "@photostructure/sqlite";
@@ -17,17 +17,21 @@ const shared = {
 };
 
 // The command is CommonJS because Node starts that several milliseconds sooner, and because it lets
-// built-in modules load lazily too. Its two large, seldom needed dependencies stay in their own files.
+// built-in modules load lazily too. Large, seldom needed dependencies stay in their own files.
 const command = { ...shared, format: "cjs", minify: true, supported: { "dynamic-import": false } };
-const SET_APART = [
-  { filter: /^\.\/sdk\.js$/, source: "src/mcp/sdk.ts", file: "cli-mcp.cjs" },
-  { filter: /^chrono-node\/en$/, source: "chrono-node/en", file: "cli-dates.cjs" },
-];
+const LIBRARIES = readdirSync("src")
+  .map((folder) => ({ source: `src/${folder}/libraries.ts`, file: `cli-${folder}.cjs` }))
+  .filter(({ source }) => existsSync(source));
+const DATES = { source: "chrono-node/en", file: "cli-dates.cjs" };
+const SET_APART = [...LIBRARIES, DATES];
 const setApart = {
   name: "set-apart",
   setup(plugin) {
-    for (const { filter, file } of SET_APART)
-      plugin.onResolve({ filter }, () => ({ path: `./${file}`, external: true }));
+    plugin.onResolve({ filter: /^chrono-node\/en$/ }, () => ({ path: `./${DATES.file}`, external: true }));
+    plugin.onResolve({ filter: /^\..*\/libraries\.js$/ }, ({ path, resolveDir }) => ({
+      path: `./cli-${basename(resolve(resolveDir, path, ".."))}.cjs`,
+      external: true,
+    }));
   },
 };
 

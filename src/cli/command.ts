@@ -1,3 +1,4 @@
+import type { HomeOptions } from "../local/connect.js";
 import { type Fields, flag } from "../operations/fields.js";
 import type { StoreService } from "../operations/service.js";
 import { loadOperation, type OperationName, type ResultOf } from "../operations/table.js";
@@ -24,8 +25,10 @@ export interface Invocation {
   readonly terminal: Terminal;
   /** From `--as` or the environment. */
   readonly agent?: string;
-  /** Opens the home as the acting actor. */
-  connect: () => StoreService;
+  /** The home's folder, absolute. */
+  readonly home: string;
+  /** Opens the home, as the acting actor and in the working directory unless told otherwise. */
+  connect: (options?: HomeOptions) => StoreService;
 }
 
 export interface Plain<Name extends OperationName> extends Omit<Command, "load"> {

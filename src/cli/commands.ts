@@ -1,6 +1,5 @@
-import { EXIT_UNHEALTHY } from "../core/errors.js";
 import { oneLine, plural } from "../core/text.js";
-import { showAgent, showAgents, showDiagnosis, showProfile, showRestored } from "../views/home.js";
+import { showAgent, showAgents, showProfile, showRestored } from "../views/home.js";
 import {
   showAdvice,
   showChanges,
@@ -13,6 +12,7 @@ import {
   showRemembered,
 } from "../views/memories.js";
 import { type Command, over } from "./command.js";
+import { SETUP_COMMANDS } from "./setup-commands.js";
 
 /** Every command, in the order that help lists them. */
 export const COMMANDS: Readonly<Record<string, Command>> = {
@@ -103,11 +103,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     show: ({ home }) => `The home at ${home} is ready.`,
     examples: ["init --home ~/work-memory"],
   }),
-  doctor: over("doctor", {
-    show: showDiagnosis,
-    exit: ({ ok }) => (ok ? undefined : EXIT_UNHEALTHY),
-    examples: ["doctor"],
-  }),
+  ...SETUP_COMMANDS,
   rebuild: over("rebuild", {
     show: ({ events }) =>
       `Rebuilt the indexes${events === undefined ? "" : ` from ${plural(events, "event")}`}.`,

@@ -3,6 +3,7 @@ import { didYouMean } from "../core/suggest.js";
 import { quote } from "../core/text.js";
 import { VERSION } from "../core/version.js";
 import { connect } from "../local/connect.js";
+import { homeFolder } from "../local/paths.js";
 import type { StoreService } from "../operations/service.js";
 import { bindPositionals, fieldFromStdin, GLOBAL_FLAGS, readWords } from "./arguments.js";
 import type { Command } from "./command.js";
@@ -87,15 +88,25 @@ async function execute(
   if (piped !== undefined) input[piped] = await terminal.readInput();
 
   const agent = as ?? (process.env.ROOKERY_AGENT || undefined);
-  let service: StoreService | undefined;
+  const services: StoreService[] = [];
   try {
     const status = await loaded.run({
       input,
       terminal,
       agent,
-      connect: () => {
+      get home() {
+        return homeFolder(home);
+      },
+      connect: (options) => {
         const actor = agent === undefined ? undefined : { kind: "agent" as const, id: agent };
-        service ??= connect({ home, actor, cwd: process.cwd(), onProgress: terminal.progress });
+        const service = connect({
+          home,
+          actor,
+          cwd: process.cwd(),
+          onProgress: terminal.progress,
+          ...options,
+        });
+        services.push(service);
         return service;
       },
     });
@@ -103,6 +114,6 @@ async function execute(
   } catch (error) {
     throw inFlagTerms(error, flagsOf(loaded.fields, command.positionals));
   } finally {
-    await service?.close();
+    for (const service of services) await service.close();
   }
 }

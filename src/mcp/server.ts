@@ -3,7 +3,7 @@ import { quote } from "../core/text.js";
 import { VERSION } from "../core/version.js";
 import type { Service } from "../operations/table.js";
 import { toolDefinitions } from "./definitions.js";
-import { McpServer, ProtocolError, ProtocolErrorCode } from "./sdk.js";
+import { McpServer, ProtocolError, ProtocolErrorCode } from "./libraries.js";
 import { INSTRUCTIONS, TOOLS } from "./tools.js";
 
 /** An MCP server over a service, which is bound to its actor: no argument can change who acts. */

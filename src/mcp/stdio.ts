@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.js";
 import type { StoreService } from "../operations/service.js";
 import type { Service } from "../operations/table.js";
-import { StdioServerTransport, serveStdio } from "./sdk.js";
+import { StdioServerTransport, serveStdio } from "./libraries.js";
 import { createServer } from "./server.js";
 
 const PARENT_CHECK_MS = 1000;

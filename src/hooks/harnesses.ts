@@ -1,0 +1,80 @@
+/** The points in a conversation at which Rookery acts. */
+export type Moment = "start" | "prompt" | "edit" | "stop" | "answer" | "compact" | "end";
+
+export interface HookEvent {
+  readonly moment: Moment;
+  /** The tools that it is about, as the harness's own pattern. */
+  readonly matcher?: string;
+}
+
+const COMMON = {
+  SessionStart: { moment: "start" },
+  UserPromptSubmit: { moment: "prompt" },
+  Stop: { moment: "stop" },
+  PreCompact: { moment: "compact" },
+  SessionEnd: { moment: "end" },
+} as const;
+
+/**
+ * The events that Rookery listens to, by each harness's own names. `setup` registers exactly these.
+ * Where nothing can be said before an edit, the moment is after a file is read or written.
+ */
+export const HOOK_EVENTS = {
+  claude: { ...COMMON, PreToolUse: { moment: "edit", matcher: "Edit|Write|MultiEdit|NotebookEdit" } },
+  codex: { ...COMMON, PreToolUse: { moment: "edit", matcher: "apply_patch" } },
+  gemini: {
+    SessionStart: { moment: "start" },
+    BeforeAgent: { moment: "prompt" },
+    AfterTool: { moment: "edit", matcher: "read_file|write_file|replace" },
+    AfterAgent: { moment: "stop" },
+    PreCompress: { moment: "compact" },
+    SessionEnd: { moment: "end" },
+  },
+  opencode: {
+    "session.created": { moment: "start" },
+    "session.compacted": { moment: "start" },
+    "chat.message": { moment: "prompt" },
+    "tool.execute.after": { moment: "edit", matcher: "read|edit|write|apply_patch" },
+    "session.idle": { moment: "stop" },
+    "experimental.session.compacting": { moment: "compact" },
+  },
+  cursor: {
+    sessionStart: { moment: "start" },
+    beforeSubmitPrompt: { moment: "prompt" },
+    postToolUse: { moment: "edit", matcher: "Read|Write" },
+    afterAgentResponse: { moment: "answer" },
+    stop: { moment: "stop" },
+    preCompact: { moment: "compact" },
+    sessionEnd: { moment: "end" },
+  },
+  openclaw: {
+    before_prompt_build: { moment: "prompt" },
+    before_agent_finalize: { moment: "stop" },
+    before_compaction: { moment: "compact" },
+    session_end: { moment: "end" },
+  },
+  hermes: {
+    pre_llm_call: { moment: "prompt" },
+    pre_verify: { moment: "stop" },
+    post_llm_call: { moment: "answer" },
+  },
+  grok: {
+    UserPromptSubmit: COMMON.UserPromptSubmit,
+    Stop: COMMON.Stop,
+    PreCompact: COMMON.PreCompact,
+    SessionEnd: COMMON.SessionEnd,
+  },
+  letta: COMMON,
+} as const satisfies Record<string, Record<string, HookEvent>>;
+
+/** A harness's name is also the id of its agent. */
+export type Harness = keyof typeof HOOK_EVENTS;
+
+export const HARNESSES = Object.keys(HOOK_EVENTS) as readonly Harness[];
+
+const ALIASES: Readonly<Record<string, Harness>> = { grokbot: "grok" };
+
+export function harnessNamed(typed: string): Harness | undefined {
+  const name = typed.trim().toLowerCase();
+  return Object.hasOwn(ALIASES, name) ? ALIASES[name] : HARNESSES.find((known) => known === name);
+}
