@@ -1,11 +1,13 @@
-import { EXIT_UNHEALTHY } from "../core/errors.js";
-import { showDiagnosis } from "../views/home.js";
-import { type Command, over } from "./command.js";
+import type { Command } from "./command.js";
 
 export const SETUP_COMMANDS: Readonly<Record<string, Command>> = {
-  doctor: over("doctor", {
-    show: showDiagnosis,
-    exit: ({ ok }) => (ok ? undefined : EXIT_UNHEALTHY),
+  setup: {
+    positionals: ["value"],
+    examples: ["setup", "setup claude codex --yes", "setup --status", "setup gemini --remove --yes"],
+    load: async () => (await import("./setup.js")).setupCommand,
+  },
+  doctor: {
     examples: ["doctor"],
-  }),
+    load: async () => (await import("./doctor.js")).doctorCommand(),
+  },
 };

@@ -1,0 +1,30 @@
+import { EXIT_UNHEALTHY } from "../core/errors.js";
+import { loadOperation } from "../operations/table.js";
+import { runningInstallation } from "../setup/installation.js";
+import { showDiagnosis } from "../views/home.js";
+import type { Loaded } from "./command.js";
+
+/** The operation's checks, then one for each harness that has entries of Rookery's. */
+export async function doctorCommand(): Promise<Loaded> {
+  const { summary, fields } = await loadOperation("doctor");
+  return {
+    summary: `${summary}; and each harness that is set up`,
+    fields,
+    async run({ input, terminal, home, connect }) {
+      const diagnosis = await connect().run("doctor", input);
+      const { harnessesSetUp, statusOf } = await import("../setup/status.js");
+      const installation = runningInstallation(home);
+      const checks = (await statusOf(harnessesSetUp(installation), installation)).map(
+        ({ harness, state, ok, detail, notes }) => ({
+          name: harness,
+          ok,
+          state,
+          detail: [`${state}.`, detail, ...notes].join(" "),
+        }),
+      );
+      const ok = diagnosis.ok && checks.every((check) => check.ok);
+      await terminal.result({ ...diagnosis, ok, checks: [...diagnosis.checks, ...checks] }, showDiagnosis);
+      return ok ? undefined : EXIT_UNHEALTHY;
+    },
+  };
+}

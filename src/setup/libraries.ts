@@ -1,0 +1,9 @@
+// All that setup uses of its libraries. The build keeps this file out of the command's start-up.
+export { evaluate as evaluateJson, parse as parseJson } from "@humanwhocodes/momoa";
+export { Client } from "@modelcontextprotocol/client";
+export { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+export { structuredPatch } from "diff";
+export { quote as quoteWord, split as splitWords } from "shlex";
+export { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
+export { default as writeFileAtomic } from "write-file-atomic";
+export { isCollection, isMap, isNode, isPair, isScalar, parseDocument, stringify as toYaml } from "yaml";

@@ -1,0 +1,61 @@
+import type { Format, Path } from "./formats/format.js";
+import type { Settings } from "./settings.js";
+
+export interface SettingsFile {
+  readonly path: string;
+  readonly format: Format;
+}
+
+export interface ServerPart {
+  readonly file: SettingsFile;
+  /** Where the entry goes. Letta has one for each agent. */
+  readonly at: Path | ((settings: Settings) => Path[]);
+  readonly entry: Readonly<Record<string, unknown>>;
+}
+
+export interface HooksPart {
+  readonly file: SettingsFile;
+  /** `grouped` is `hooks.EVENT[].hooks[]`, and `flat` is `hooks.EVENT[]`. */
+  readonly shape: "grouped" | "flat";
+  /** In the harness's unit. */
+  readonly timeout: number;
+  /** For events whose limit is lower. */
+  readonly timeouts?: Readonly<Record<string, number>>;
+  /** What a file with no settings starts from. */
+  readonly base?: Readonly<Record<string, unknown>>;
+}
+
+/** A file or folder that is wholly Rookery's. */
+export interface Copy {
+  /** In the package. */
+  readonly from: string;
+  readonly to: string;
+}
+
+/** A setting of the user's that gets in the way. Setup tells of it and leaves it. */
+export interface Caution {
+  readonly file: SettingsFile;
+  readonly at: Path;
+  readonly when: unknown;
+  readonly say: string;
+}
+
+/** All that setup knows about one harness. */
+export interface Description {
+  readonly title: string;
+  /** The harness counts as installed if this folder exists. */
+  readonly home: string;
+  readonly server: ServerPart;
+  readonly hooks?: HooksPart;
+  /** Stands in for hooks. */
+  readonly plugin?: Copy;
+  /** The folder that holds the harness's skills. */
+  readonly skills: string;
+  /** A file of standing instructions to write. */
+  readonly rules?: string;
+  /** What is the user's to do, above all to give consent. */
+  readonly steps?: readonly string[];
+  readonly cautions?: readonly Caution[];
+}
+
+export const SERVER_NAME = "rookery";
