@@ -54,7 +54,11 @@ export default {
       }),
       ({ continue: reason }) =>
         isText(reason)
-          ? { action: "revise", reason, retry: { instruction: reason, idempotencyKey: "rookery", maxAttempts: 1 } }
+          ? {
+              action: "revise",
+              reason,
+              retry: { instruction: reason, idempotencyKey: "rookery", maxAttempts: 1 },
+            }
           : undefined,
     );
     on("before_compaction");

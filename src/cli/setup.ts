@@ -24,11 +24,21 @@ export const setupCommand: Loaded = {
   summary: "Connect agent harnesses: an agent, the MCP server, hooks and the skill for each",
   fields: FIELDS,
   async run(invocation) {
-    const { value = [], yes = false, remove = false, force = false, status } = parseInput(FIELDS, invocation.input);
+    const {
+      value = [],
+      yes = false,
+      remove = false,
+      force = false,
+      status,
+    } = parseInput(FIELDS, invocation.input);
     const harnesses = [...new Set(value.flatMap((names) => names.split(/\s+/)).map(readHarness))];
     const installation = runningInstallation(invocation.home);
     if (!status) {
-      return change({ harnesses, remove, force, installation, agents: agentsOf(invocation) }, yes, invocation.terminal);
+      return change(
+        { harnesses, remove, force, installation, agents: agentsOf(invocation) },
+        yes,
+        invocation.terminal,
+      );
     }
     if (remove || force) {
       throw new RookeryError("invalid_input", "--status changes nothing.", "Leave out --remove and --force.");
@@ -79,7 +89,8 @@ function readHarness(typed: string): Harness {
 }
 
 function agentsOf({ home, connect }: Invocation): Agents {
-  const as = (id: string): ReturnType<typeof connect> => connect({ actor: { kind: "agent", id }, cwd: undefined });
+  const as = (id: string): ReturnType<typeof connect> =>
+    connect({ actor: { kind: "agent", id }, cwd: undefined });
   return {
     async exists(id) {
       // Asking would create the store, and a dry run creates nothing.

@@ -42,7 +42,14 @@ export function recognise(role: Role, harness: Harness, words: readonly unknown[
  */
 export function commandLine(words: readonly string[]): string {
   const quoted = (piece: string): string => (piece === "'" ? "\\'" : quoteWord(piece));
-  return words.map((word) => word.split(/(?<=[$'])|(?=')/).map(quoted).join("")).join(" ");
+  return words
+    .map((word) =>
+      word
+        .split(/(?<=[$'])|(?=')/)
+        .map(quoted)
+        .join(""),
+    )
+    .join(" ");
 }
 
 export function wordsOf(line: string): string[] {

@@ -4,8 +4,8 @@ import { digest } from "../core/digest.js";
 import { RookeryError } from "../core/errors.js";
 import type { Harness } from "../hooks/harnesses.js";
 import { commandFor, type Registered, recognise } from "./commands.js";
-import type { Installation } from "./installation.js";
 import { isFolder, readText, realPath } from "./files.js";
+import type { Installation } from "./installation.js";
 import type { Manifest } from "./manifest.js";
 import type { Copy, Description } from "./parts.js";
 
@@ -46,9 +46,11 @@ export function bundlesOf(harness: Harness, description: Description, installati
   const command = `const COMMAND = ${JSON.stringify(commandFor("hook", harness, installation))};`;
   const copied = (kind: Bundle["kind"], { from, to }: Copy): Bundle => {
     const source = join(dirname(installation.cli), "..", from);
-    if (!existsSync(source)) throw new RookeryError("not_found", `${source} is missing.`, "Install Rookery again.");
+    if (!existsSync(source))
+      throw new RookeryError("not_found", `${source} is missing.`, "Install Rookery again.");
     // A function, because `$&` in a path would be read as a pattern.
-    const textOf = (name: string): string => readText(join(source, name))!.replace(COMMAND_LINE, () => command);
+    const textOf = (name: string): string =>
+      readText(join(source, name))!.replace(COMMAND_LINE, () => command);
     return { kind, root: to, files: new Map(filesIn(source).map((name) => [join(to, name), textOf(name)])) };
   };
   return [
@@ -72,7 +74,9 @@ export function inspect({ root, files }: Bundle, { copies }: Manifest): CopiedFi
     .map((path) => root + path.slice(realRoot.length));
   return [...new Set([...files.keys(), ...earlier])].map((path) => {
     const [text, wanted] = [readText(path), files.get(path)];
-    const own = text === undefined || [copies[realPath(path)], wanted && fingerprint(wanted)].includes(fingerprint(text));
+    const own =
+      text === undefined ||
+      [copies[realPath(path)], wanted && fingerprint(wanted)].includes(fingerprint(text));
     return { path, text, wanted, foreign: !own };
   });
 }

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import type { Harness } from "../hooks/harnesses.js";
 import { absolutePath } from "../local/paths.js";
 import { commandFor } from "./commands.js";
-import type { Installation } from "./installation.js";
 import { mentionsRookery } from "./files.js";
 import { JSON5, JSONC } from "./formats/json.js";
 import { TOML } from "./formats/toml.js";
 import { YAML } from "./formats/yaml.js";
+import type { Installation } from "./installation.js";
 import { type Description, SERVER_NAME, type SettingsFile } from "./parts.js";
 import { type Settings, valueAt } from "./settings.js";
 
@@ -61,7 +61,12 @@ const DESCRIPTIONS: Readonly<Record<Harness, Describe>> = {
       title: "Codex",
       home,
       server: { file, at: ["mcp_servers", SERVER_NAME], entry: server },
-      hooks: { file: json(home, "hooks.json"), shape: "grouped", timeout: SECONDS, timeouts: { SessionEnd: 3 } },
+      hooks: {
+        file: json(home, "hooks.json"),
+        shape: "grouped",
+        timeout: SECONDS,
+        timeouts: { SessionEnd: 3 },
+      },
       skills: sharedSkills(),
       steps: [
         "Open /hooks in Codex and trust Rookery's hooks. Until then Codex skips them.",
@@ -143,7 +148,9 @@ const DESCRIPTIONS: Readonly<Record<Harness, Describe>> = {
       server: { file, at: ["mcp_servers", SERVER_NAME], entry: server },
       hooks: { file, shape: "flat", timeout: SECONDS },
       skills: join(home, "skills"),
-      steps: ["Start `hermes` in a terminal and approve each hook. Without a terminal it skips unapproved ones."],
+      steps: [
+        "Start `hermes` in a terminal and approve each hook. Without a terminal it skips unapproved ones.",
+      ],
     };
   },
   grok(server) {

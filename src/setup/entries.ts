@@ -69,7 +69,8 @@ export function addHooks(settings: Settings, part: HooksPart, harness: Harness, 
     among.find(({ path, own }) => own && path[1] === event);
   for (const hook of found.toReversed()) {
     const event = String(hook.path[1]);
-    if (!Object.hasOwn(events, event) || hook !== firstOwn(found, event)) settings.remove(unitOf(settings, hook.path));
+    if (!Object.hasOwn(events, event) || hook !== firstOwn(found, event))
+      settings.remove(unitOf(settings, hook.path));
   }
   if (part.base) startFrom(settings, part.base);
 
@@ -83,7 +84,10 @@ export function addHooks(settings: Settings, part: HooksPart, harness: Harness, 
       // In a group that it shares, the matcher is the user's.
       if (matcher !== undefined && unit.length === 3) settings.set([...unit, "matcher"], matcher);
     } else {
-      const added = { ...(matcher && { matcher }), ...(part.shape === "flat" ? handler : { hooks: [handler] }) };
+      const added = {
+        ...(matcher && { matcher }),
+        ...(part.shape === "flat" ? handler : { hooks: [handler] }),
+      };
       settings.set(["hooks", event, settings.list(["hooks", event]).length], added);
     }
   }
@@ -94,7 +98,8 @@ export function removeHooks(settings: Settings, part: HooksPart, harness: Harnes
   for (const { path } of found.toReversed()) settings.remove(unitOf(settings, path));
   if (found.length === 0 || !isDeepStrictEqual(settings.get([]), part.base)) return;
   const earlier = part.file.format.parse(settings.empties["[]"] ?? "");
-  for (const key of Object.keys(part.base ?? {})) if (valueAt(earlier, [key]) === undefined) settings.remove([key]);
+  for (const key of Object.keys(part.base ?? {}))
+    if (valueAt(earlier, [key]) === undefined) settings.remove([key]);
 }
 
 function startFrom(settings: Settings, base: Readonly<Record<string, unknown>>): void {

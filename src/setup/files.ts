@@ -19,10 +19,13 @@ export function readText(path: string): string | undefined {
       return undefined;
     }
     if (!stats.isFile()) throw refusal("is not a file", "Move it away");
-    if (stats.size > MOST_FILE_BYTES) throw refusal(`is over ${describeBytes(MOST_FILE_BYTES)}`, "Shorten it");
+    if (stats.size > MOST_FILE_BYTES)
+      throw refusal(`is over ${describeBytes(MOST_FILE_BYTES)}`, "Shorten it");
     bytes = readFileSync(path);
   } catch (error) {
-    throw error instanceof RookeryError ? error : refusal(`cannot be read (${messageOf(error)})`, "Mend that");
+    throw error instanceof RookeryError
+      ? error
+      : refusal(`cannot be read (${messageOf(error)})`, "Mend that");
   }
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);

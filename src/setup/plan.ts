@@ -20,13 +20,16 @@ export function planSetup(draft: Draft, force: boolean): Plan {
   const { harness, installation, description, manifest } = draft;
   const { server, hooks, cautions = [] } = description;
   const foreign = draft.entries().filter(({ own }) => !own);
-  const conflicts = foreign.map(({ file, path }) => `${file} has "${path.join(".")}", which setup did not write`);
+  const conflicts = foreign.map(
+    ({ file, path }) => `${file} has "${path.join(".")}", which setup did not write`,
+  );
   const notes = cautions
     .filter(({ file, at, when }) => draft.open(file).get(at) === when)
     .map(({ file, at, when, say }) => `${file.path} sets ${at.join(".")} to ${String(when)}, so ${say}.`);
 
   addServer(draft.open(server.file), server, harness);
-  if (hooks) addHooks(draft.open(hooks.file), hooks, harness, commandLine(commandFor("hook", harness, installation)));
+  if (hooks)
+    addHooks(draft.open(hooks.file), hooks, harness, commandLine(commandFor("hook", harness, installation)));
 
   const copies: Edit[] = [];
   for (const bundle of bundlesOf(harness, description, installation)) {

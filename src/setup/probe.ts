@@ -32,17 +32,28 @@ async function probeHook({ words, asLine }: Registered): Promise<void> {
     const options = { ...surroundings(), timeout: DEADLINE_MS, killSignal: "SIGKILL" } as const;
     const { stdin } = execFile(file!, args, options, (error, stdout, stderr) => {
       if (!error) resolve(stdout);
-      else reject(new Error(error.killed ? "it did not answer in time" : stderr || `it ended with ${error.code}`));
+      else
+        reject(
+          new Error(error.killed ? "it did not answer in time" : stderr || `it ended with ${error.code}`),
+        );
     });
     // One that ends without reading is judged by how it ended.
     stdin?.on("error", () => {}).end('{"rookery_probe":true}');
   });
-  const answer = JSON.parse(/^\{"rookery":.*/m.exec(output)?.[0] ?? "{}") as { ok?: boolean; problem?: string };
+  const answer = JSON.parse(/^\{"rookery":.*/m.exec(output)?.[0] ?? "{}") as {
+    ok?: boolean;
+    problem?: string;
+  };
   if (answer.ok !== true) throw new Error(answer.problem ?? "it did not answer as Rookery");
 }
 
 async function probeServer({ node, words }: Registered): Promise<void> {
-  const transport = new StdioClientTransport({ command: node, args: words.slice(1), stderr: "pipe", ...surroundings() });
+  const transport = new StdioClientTransport({
+    command: node,
+    args: words.slice(1),
+    stderr: "pipe",
+    ...surroundings(),
+  });
   let complaints = "";
   transport.stderr?.on("data", (chunk: Buffer) => (complaints = (complaints + String(chunk)).slice(0, 1000)));
   const client = new Client({ name: "rookery-setup", version: VERSION });

@@ -57,17 +57,24 @@ export class Settings {
   set(path: Path, value: unknown): void {
     const [parent, key] = [path.slice(0, -1), path.at(-1)!];
     const holder = this.get(parent);
-    if (holder === undefined) return this.set(parent, typeof key === "string" ? { [key]: value } : [value]);
+    if (holder === undefined) {
+      this.set(parent, typeof key === "string" ? { [key]: value } : [value]);
+      return;
+    }
     const fits = typeof key === "string" ? isPlainObject(holder) : Array.isArray(holder);
     // In YAML, a key with nothing after it is how an empty container is often written.
     if (!fits && !(holder === null && this.#format.name === "YAML")) {
-      throw this.#unusable(`has "${parent.join(".")}", which should be ${typeof key === "string" ? "an object" : "a list"}`);
+      throw this.#unusable(
+        `has "${parent.join(".")}", which should be ${typeof key === "string" ? "an object" : "a list"}`,
+      );
     }
     const old = this.get(path);
     if (isDeepStrictEqual(old, value)) return;
     if (isEmpty(holder)) this.keep(parent);
     this.#edit(path, value, (text) =>
-      old === undefined ? this.#format.add(text, parent, key, value) : this.#format.replace(text, path, value),
+      old === undefined
+        ? this.#format.add(text, parent, key, value)
+        : this.#format.replace(text, path, value),
     );
     this.#exists = true;
   }
@@ -83,7 +90,8 @@ export class Settings {
     if (this.get(path) !== undefined) this.#edit(path, undefined, (text) => this.#format.remove(text, path));
     const parent = path.slice(0, -1);
     const holder = this.get(parent);
-    if (holder === undefined) return this.remove(parent);
+    // A TOML table without a header vanishes with its last member.
+    if (holder === undefined) this.remove(parent);
     const span = isEmpty(holder) ? this.#locate(parent) : undefined;
     if (!span) return;
 
@@ -128,7 +136,12 @@ export class Settings {
   }
 
   #unusable(problem: string): RookeryError {
-    return new RookeryError("invalid_input", `${this.#file} ${problem}.`, "It was left alone. Mend it, then run setup again.", { details: { file: this.#file } });
+    return new RookeryError(
+      "invalid_input",
+      `${this.#file} ${problem}.`,
+      "It was left alone. Mend it, then run setup again.",
+      { details: { file: this.#file } },
+    );
   }
 }
 

@@ -3,9 +3,9 @@ import { HARNESSES, type Harness } from "../hooks/harnesses.js";
 import type { Change, HarnessReport, SetupReport } from "../views/setup.js";
 import { applyEdits } from "./apply.js";
 import { changeOf, diffOf } from "./changes.js";
-import type { Installation } from "./installation.js";
 import { Draft, type Edit } from "./draft.js";
 import { isWritable, realPath } from "./files.js";
+import type { Installation } from "./installation.js";
 import { isChange, type Plan, planRemoval, planSetup } from "./plan.js";
 
 export interface Agents {
@@ -98,11 +98,17 @@ function notInstalled({ description: { title, home } }: Draft): RookeryError {
 }
 
 function conflict({ conflicts }: Plan): RookeryError {
-  return new RookeryError("already_exists", `${conflicts.join("; ")}.`, "Pass --force to replace that, or remove it yourself.");
+  return new RookeryError(
+    "already_exists",
+    `${conflicts.join("; ")}.`,
+    "Pass --force to replace that, or remove it yourself.",
+  );
 }
 
 function readOnly(edits: readonly Edit[]): RookeryError {
-  const byHand = edits.filter(({ kind }) => kind === "settings").map((edit) => `\n${edit.path}\n${diffOf(edit)}`);
+  const byHand = edits
+    .filter(({ kind }) => kind === "settings")
+    .map((edit) => `\n${edit.path}\n${diffOf(edit)}`);
   return new RookeryError(
     "forbidden",
     `Read-only: ${edits.map(({ path }) => path).join(", ")}.`,

@@ -2,19 +2,24 @@ import { messageOf } from "../core/errors.js";
 import { HARNESSES, type Harness } from "../hooks/harnesses.js";
 import type { HarnessStatus } from "../views/setup.js";
 import type { Registered } from "./commands.js";
-import type { Installation } from "./installation.js";
 import { Draft } from "./draft.js";
 import { realPath } from "./files.js";
+import type { Installation } from "./installation.js";
 import { isChange, planSetup } from "./plan.js";
 import { probe } from "./probe.js";
 
 type Verdict = Pick<HarnessStatus, "state" | "ok" | "detail"> & { notes?: readonly string[] };
 
-export function statusOf(harnesses: readonly Harness[], installation: Installation): Promise<HarnessStatus[]> {
+export function statusOf(
+  harnesses: readonly Harness[],
+  installation: Installation,
+): Promise<HarnessStatus[]> {
   return Promise.all(
     harnesses.map(async (harness) => {
       const draft = new Draft(harness, installation);
-      const verdict = await judge(draft).catch((error: unknown): Verdict => ({ state: "broken", ok: false, detail: messageOf(error) }));
+      const verdict = await judge(draft).catch(
+        (error: unknown): Verdict => ({ state: "broken", ok: false, detail: messageOf(error) }),
+      );
       const steps = verdict.state === "current" ? (draft.description.steps ?? []) : [];
       return { harness, notes: [], ...verdict, steps };
     }),
@@ -27,7 +32,8 @@ export function harnessesSetUp(installation: Installation): Harness[] {
 
 async function judge(draft: Draft): Promise<Verdict> {
   const { harness, description, installation } = draft;
-  if (!draft.installed) return { state: "not installed", ok: true, detail: `There is no folder ${description.home}.` };
+  if (!draft.installed)
+    return { state: "not installed", ok: true, detail: `There is no folder ${description.home}.` };
   const registered = draft.registered();
   const { edits, conflicts, notes } = planSetup(draft, false);
   const mend = `Run \`rookery setup ${harness}${conflicts.length > 0 ? " --force" : ""}\`.`;
@@ -41,7 +47,12 @@ async function judge(draft: Draft): Promise<Verdict> {
   // Starting it would open a store that was not asked about.
   const other = registered.find(({ home }) => realPath(home) !== realPath(installation.home))?.home;
   if (other !== undefined) {
-    return { state: "outdated", ok: true, detail: `It uses another home, ${other}. To use this one: ${mend}`, notes };
+    return {
+      state: "outdated",
+      ok: true,
+      detail: `It uses another home, ${other}. To use this one: ${mend}`,
+      notes,
+    };
   }
   for (const command of registered) {
     const problem = await probe(command);

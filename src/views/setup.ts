@@ -13,7 +13,8 @@ export interface FileChange {
   readonly backup?: string;
 }
 
-export type Change = FileChange | { readonly harness: string; readonly kind: "agent"; readonly action: "create" };
+export type Change =
+  FileChange | { readonly harness: string; readonly kind: "agent"; readonly action: "create" };
 
 export interface HarnessReport {
   readonly harness: string;
@@ -46,7 +47,8 @@ export interface HarnessStatus {
 const DONE = { create: "created", edit: "edited", delete: "deleted" } as const;
 
 export function showSetup({ applied, remove, changes, harnesses }: SetupReport, paint: Paint): string {
-  if (harnesses.length === 0) return "No supported harness was found. Install one and start it once, then run setup again.";
+  if (harnesses.length === 0)
+    return "No supported harness was found. Install one and start it once, then run setup again.";
   const sections = harnesses.map(({ harness, title, notes, steps, error }) => {
     const own = changes.filter((change) => change.harness === harness);
     const idle = error ? "left as it was" : remove ? "nothing to remove" : "already set up";
@@ -70,10 +72,12 @@ function showChange(change: Change, applied: boolean, paint: Paint): string {
   // The package's own files would bury the rest. `--json` has them in full.
   const whole = (kind === "skill" || kind === "plugin") && action !== "edit" && backup === undefined;
   const shown = printable(diff).split("\n");
-  const summary = whole && !applied ? paint("dim", ` (Rookery's ${kind}, ${plural(shown.length - 1, "line")})`) : "";
+  const summary =
+    whole && !applied ? paint("dim", ` (Rookery's ${kind}, ${plural(shown.length - 1, "line")})`) : "";
   return lines(
     `  ${verb} ${paint("id", printable(path))}${summary}`,
-    backup !== undefined && `    Its earlier text ${applied ? "is" : "will be"} saved in ${printable(backup)}`,
+    backup !== undefined &&
+      `    Its earlier text ${applied ? "is" : "will be"} saved in ${printable(backup)}`,
     ...(applied ? [] : shown)
       .filter((line) => !whole || line.startsWith("+const COMMAND"))
       .map((line) => `    ${paint(line[0] === "+" ? "good" : line[0] === "-" ? "bad" : "dim", line)}`),

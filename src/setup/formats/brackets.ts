@@ -34,7 +34,11 @@ export function appendItem(
   if (!last) {
     if (step === undefined && !closesBelow) return splice(text, [at, at], write());
     const indent = outer + (step ?? "  ");
-    return splice(text, [at, at], lineBreak + indent + write(indent) + (closesBelow ? "" : lineBreak + outer));
+    return splice(
+      text,
+      [at, at],
+      lineBreak + indent + write(indent) + (closesBelow ? "" : lineBreak + outer),
+    );
   }
   const ownLine = closesBelow || text.slice(lineStart(text, last[0]), last[0]).trim() === "";
   const indent = indentAt(text, last[0]);
@@ -51,7 +55,8 @@ export function removeItem(text: string, { span, items }: Brackets, index: numbe
   const gap = text.slice(...before).trimEnd();
   // What follows on the item's line must not move up into a comment.
   const keepsLine = /(?:\/\/|#).*$/.test(gap) && rest.slice(end, lineEnd(rest, end)).trim() !== "";
-  const from = keepsLine && text.slice(before[0] + gap.length, start).includes("\n") ? start : before[0] + gap.length;
+  const from =
+    keepsLine && text.slice(before[0] + gap.length, start).includes("\n") ? start : before[0] + gap.length;
   const without = splice(rest, [from, end]);
   const earlierComma = ownComma ? undefined : commaIn(text, before);
   return earlierComma ? splice(without, earlierComma) : without;

@@ -1,7 +1,17 @@
 import type { ElementNode, MemberNode, ValueNode } from "@humanwhocodes/momoa";
 import { evaluateJson, parseJson } from "../libraries.js";
 import { appendItem, type Brackets, removeItem } from "./brackets.js";
-import { appendLines, type Format, indentAt, type Key, keepingLast, lineBreakOf, type Path, type Span, splice } from "./format.js";
+import {
+  appendLines,
+  type Format,
+  indentAt,
+  type Key,
+  keepingLast,
+  lineBreakOf,
+  type Path,
+  type Span,
+  splice,
+} from "./format.js";
 
 type Child = MemberNode | ElementNode;
 
@@ -10,7 +20,9 @@ export const JSONC = jsonFormat("JSON", "jsonc");
 export const JSON5 = jsonFormat("JSON5", "json5");
 
 function jsonFormat(name: string, mode: "jsonc" | "json5"): Format {
-  const rootOf = keepingLast((text) => parseJson(text, { mode, ranges: true, allowTrailingCommas: true }).body);
+  const rootOf = keepingLast(
+    (text) => parseJson(text, { mode, ranges: true, allowTrailingCommas: true }).body,
+  );
   const nodeAt = (text: string, path: Path): ValueNode =>
     path.reduce<ValueNode>((node, key) => childrenOf(node)[indexOf(node, key)]!.value, rootOf(text));
 

@@ -2,7 +2,16 @@ import type { AST } from "toml-eslint-parser";
 import { isPlainObject } from "../../core/objects.js";
 import { getStaticTOMLValue, parseTOML } from "../libraries.js";
 import { appendItem, type Brackets, removeItem } from "./brackets.js";
-import { appendLines, type Format, insertLines, keepingLast, lineStart, type Path, removeLines, splice } from "./format.js";
+import {
+  appendLines,
+  type Format,
+  insertLines,
+  keepingLast,
+  lineStart,
+  type Path,
+  removeLines,
+  splice,
+} from "./format.js";
 
 interface Statement {
   /** From the root. */
@@ -91,5 +100,7 @@ function pair(path: Path, value: unknown): string {
 function inline(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
   if (!isPlainObject(value)) return JSON.stringify(value).replaceAll("\x7f", "\\u007f");
-  return `{ ${Object.entries(value).map(([key, member]) => pair([key], member)).join(", ")} }`;
+  return `{ ${Object.entries(value)
+    .map(([key, member]) => pair([key], member))
+    .join(", ")} }`;
 }

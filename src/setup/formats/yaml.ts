@@ -1,7 +1,19 @@
 import type { Pair, YAMLMap, YAMLSeq } from "yaml";
 import { isCollection, isMap, isNode, isPair, isScalar, parseDocument, toYaml } from "../libraries.js";
 import { appendItem, type Brackets, removeItem } from "./brackets.js";
-import { appendLines, type Format, insertLines, type Key, keepingLast, lineEnd, lineStart, type Path, removeLines, type Span, splice } from "./format.js";
+import {
+  appendLines,
+  type Format,
+  insertLines,
+  type Key,
+  keepingLast,
+  lineEnd,
+  lineStart,
+  type Path,
+  removeLines,
+  type Span,
+  splice,
+} from "./format.js";
 
 type Collection = YAMLMap | YAMLSeq;
 
@@ -22,7 +34,10 @@ export const YAML: Format = {
     const node = nodeAt(text, parent);
     const added = typeof key === "string" ? { [key]: value } : [value];
     const lines = (column: number): string[] =>
-      toYaml(added, STYLE).trimEnd().split("\n").map((line) => " ".repeat(column) + line);
+      toYaml(added, STYLE)
+        .trimEnd()
+        .split("\n")
+        .map((line) => " ".repeat(column) + line);
     const outer = parent.length > 0 ? (nodeAt(text, parent.slice(0, -1)) as Collection) : undefined;
 
     if (isCollection(node) && (node.items.length > 0 || outer?.flow)) {
@@ -55,7 +70,9 @@ function nodeAt(text: string, path: Path): unknown {
 }
 
 function indexOf(parent: Collection, key: Key): number {
-  return isMap(parent) ? parent.items.findIndex((item) => isScalar(item.key) && item.key.value === key) : Number(key);
+  return isMap(parent)
+    ? parent.items.findIndex((item) => isScalar(item.key) && item.key.value === key)
+    : Number(key);
 }
 
 function afterColon(text: string, path: Path): Span {
@@ -87,6 +104,9 @@ function columnOf(text: string, block: Collection): number {
 }
 
 function bracketsOf(flow: Collection): Brackets {
-  const spanOf = (item: unknown): Span => [startOf(item), rangeOf(isPair(item) ? (item.value ?? item.key) : item)[1]];
+  const spanOf = (item: unknown): Span => [
+    startOf(item),
+    rangeOf(isPair(item) ? (item.value ?? item.key) : item)[1],
+  ];
   return { span: rangeOf(flow), items: flow.items.map(spanOf) };
 }
