@@ -1,5 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { CLI, scratch } from "../support/scratch.js";
 
@@ -23,7 +32,10 @@ export function machine(harnesses = [], files = {}) {
   const env = { PATH: "/usr/bin:/bin", HOME: user, ROOKERY_HOME: home };
   function write(name, text) {
     mkdirSync(dirname(path(name)), { recursive: true });
-    writeFileSync(path(name), typeof text === "string" || Buffer.isBuffer(text) ? text : `${JSON.stringify(text, null, 2)}\n`);
+    writeFileSync(
+      path(name),
+      typeof text === "string" || Buffer.isBuffer(text) ? text : `${JSON.stringify(text, null, 2)}\n`,
+    );
   }
   function run(args, { node = process.execPath, cli = CLI } = {}) {
     return spawnSync(node, [cli, ...args], { cwd: folder, env, encoding: "utf8", maxBuffer: 1e8 });
@@ -49,7 +61,8 @@ export function machine(harnesses = [], files = {}) {
     parsed: (name) => JSON.parse(read(name)),
     setup: (...args) => json(["setup", "--yes", ...args]),
     /** Every file, folder, link and mode in the user's folder. */
-    snapshot: () => Object.fromEntries(readdirSync(user, { recursive: true }).map((name) => [name, describe(path(name))])),
+    snapshot: () =>
+      Object.fromEntries(readdirSync(user, { recursive: true }).map((name) => [name, describe(path(name))])),
   };
 }
 
@@ -62,7 +75,10 @@ function describe(path) {
 /** Copies the built package, and gives its command. */
 export function installAt(folder) {
   for (const name of ["dist", "skill", "plugins"]) {
-    cpSync(name, join(folder, name), { recursive: true, filter: (path) => !/dist.(?:types|chunks)|plugins.claude/.test(path) });
+    cpSync(name, join(folder, name), {
+      recursive: true,
+      filter: (path) => !/dist.(?:types|chunks)|plugins.claude/.test(path),
+    });
   }
   symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
   return join(folder, "dist", "cli.cjs");

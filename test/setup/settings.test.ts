@@ -48,7 +48,10 @@ const LAYOUTS = [
     '{ "url": "http://x/#y", "n": 12345678901234567890, "e": "\\u00e9😀" // why\n}',
     '{\n  "a": 1\n  , "b": 2 }',
   ].map((text) => [JSONC, text]),
-  [JSON5, "// mine\n{\n  mcp: { other: { command: 'it\\'s', n: +.5, h: 0xff, }, },\n  agents: {}, // end\n}\n"],
+  [
+    JSON5,
+    "// mine\n{\n  mcp: { other: { command: 'it\\'s', n: +.5, h: 0xff, }, },\n  agents: {}, // end\n}\n",
+  ],
   ...[
     undefined,
     "",
@@ -118,26 +121,41 @@ test.each([
     "YAML",
     YAML,
     (source) => parseYaml(source, { version: "1.1" }),
-    (value, style) => toYaml(value, { version: "1.1", ...[{}, { indent: 4 }, { indentSeq: false }, { collectionStyle: "flow" }][style] }),
+    (value, style) =>
+      toYaml(value, {
+        version: "1.1",
+        ...[{}, { indent: 4 }, { indentSeq: false }, { collectionStyle: "flow" }][style],
+      }),
   ],
-])("any %s: other settings stay, twice equals once, and removal gives the bytes back", (_name, format, parse, write) => {
-  fc.assert(
-    fc.property(data, fc.nat(3), fc.boolean(), (value, style, crlf) => {
-      const original = write(value, style).replaceAll("\n", crlf ? "\r\n" : "\n");
-      const { added, twice, removed } = cycle(format, original);
-      const { hooks: _hooks, ...others } = value;
-      expect(parse(added)).toMatchObject({ ...others, mcp: { ...value.mcp, rookery: ENTRY } });
-      expect(twice).toBe(added);
-      expect(removed).toBe(original);
-    }),
-    { numRuns: Number(process.env.RUNS ?? 150) },
-  );
-});
+])(
+  "any %s: other settings stay, twice equals once, and removal gives the bytes back",
+  (_name, format, parse, write) => {
+    fc.assert(
+      fc.property(data, fc.nat(3), fc.boolean(), (value, style, crlf) => {
+        const original = write(value, style).replaceAll("\n", crlf ? "\r\n" : "\n");
+        const { added, twice, removed } = cycle(format, original);
+        const { hooks: _hooks, ...others } = value;
+        expect(parse(added)).toMatchObject({ ...others, mcp: { ...value.mcp, rookery: ENTRY } });
+        expect(twice).toBe(added);
+        expect(removed).toBe(original);
+      }),
+      { numRuns: Number(process.env.RUNS ?? 150) },
+    );
+  },
+);
 
 test.each([
-  [JSONC, '{\n  "mcp": {\n    // mine\n    "rookery": {"a": 1}\n  }\n}', '{\n  "mcp": {\n    // mine\n  }\n}'],
+  [
+    JSONC,
+    '{\n  "mcp": {\n    // mine\n    "rookery": {"a": 1}\n  }\n}',
+    '{\n  "mcp": {\n    // mine\n  }\n}',
+  ],
   [JSONC, '{"mcp": {"a": 1, // mine\n "rookery": 2, "b": 3}}', '{"mcp": {"a": 1, // mine\n  "b": 3}}'],
-  [TOML, '[mcp.rookery]\na = 1\n\n# mine\n[x]\nb = 2\n\n[mcp.rookery.env]\nc = "3"\n', "\n# mine\n[x]\nb = 2\n"],
+  [
+    TOML,
+    '[mcp.rookery]\na = 1\n\n# mine\n[x]\nb = 2\n\n[mcp.rookery.env]\nc = "3"\n',
+    "\n# mine\n[x]\nb = 2\n",
+  ],
   [YAML, "mcp:\n  rookery:\n    a: 1\n  # mine\n  other: 2\n", "mcp:\n  # mine\n  other: 2\n"],
 ])("removal keeps a comment that the user wrote beside the entry (%#)", (format, before, after) => {
   const settings = new Settings("file", format, before);
@@ -149,7 +167,7 @@ test.each([
   [JSONC, '{"a": [1, ', /file is not valid JSON: .*left alone/],
   [JSONC, "[]", /does not hold an object/],
   [JSONC, '{"mcp": []}', /"mcp", which should be an object/],
-  [TOML, "a = 1\n[b\n", /not valid TOML: .*line 2/],
+  [TOML, "a = 1\nb = = 2\n", /not valid TOML: .*line 2/],
   [TOML, "[a]\n[a]\n", /not valid TOML/],
   [YAML, "a: 1\n\tb: [", /not valid YAML: .*line/],
   [YAML, "mcp: &shared\n  a: 1\ncopy: *shared\n", /Set "mcp.rookery" to .* by hand/],
@@ -160,7 +178,22 @@ test.each([
 
 test("any words come back whole from a real shell, and show no $NAME to a harness", () => {
   const piece = fc.oneof(
-    fc.constantFrom("'", '"', "$", "$HOME", "${HOME}", "`id`", "\\", " ", "\n", "(old)", "*", "~", "#", "é😀"),
+    fc.constantFrom(
+      "'",
+      '"',
+      "$",
+      "$HOME",
+      "${HOME}",
+      "`id`",
+      "\\",
+      " ",
+      "\n",
+      "(old)",
+      "*",
+      "~",
+      "#",
+      "é😀",
+    ),
     fc.string({ maxLength: 3 }),
   );
   const word = fc.array(piece, { maxLength: 5 }).map((pieces) => pieces.join(""));
