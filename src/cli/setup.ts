@@ -31,7 +31,9 @@ export const setupCommand: Loaded = {
       force = false,
       status,
     } = parseInput(FIELDS, invocation.input);
-    const harnesses = [...new Set(value.flatMap((names) => names.split(/\s+/)).map(readHarness))];
+    // A blank name, as from an unset shell variable, must not come to mean every harness.
+    const names = value.length === 0 && invocation.input.value !== undefined ? [""] : value;
+    const harnesses = [...new Set(names.flatMap((some) => some.split(/\s+/)).map(readHarness))];
     const installation = runningInstallation(invocation.home);
     if (!status) {
       return change(

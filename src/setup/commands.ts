@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { basename, isAbsolute, join } from "node:path";
+import { isAbsolute, join, sep } from "node:path";
 import type { Harness } from "../hooks/harnesses.js";
 import type { Installation } from "./installation.js";
 import { quoteWord, splitWords } from "./libraries.js";
@@ -31,7 +31,7 @@ export function recognise(role: Role, harness: Harness, words: readonly unknown[
   const expected = [...ROLE_WORDS[role], harness, ...(flag === undefined ? [] : ["--home", home])];
   const own =
     [node, cli, home].every((path) => isAbsolute(path)) &&
-    basename(cli) === "cli.cjs" &&
+    cli.endsWith(join(sep, "dist", "cli.cjs")) &&
     words.slice(2).join("\0") === expected.join("\0");
   return own ? { role, words, node, cli, home } : undefined;
 }

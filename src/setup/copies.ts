@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { digest } from "../core/digest.js";
 import { RookeryError } from "../core/errors.js";
 import type { Harness } from "../hooks/harnesses.js";
@@ -64,7 +64,8 @@ export function bundlesOf(harness: Harness, description: Description, installati
 function filesIn(path: string): string[] {
   if (!isFolder(path)) return [""];
   const names = readdirSync(path, { recursive: true, encoding: "utf8" });
-  return names.filter((name) => !isFolder(join(path, name))).toSorted();
+  // In a clone, a file manager or an editor may have left hidden files.
+  return names.filter((name) => !basename(name).startsWith(".") && !isFolder(join(path, name))).toSorted();
 }
 
 export function inspect({ root, files }: Bundle, { copies }: Manifest): CopiedFile[] {

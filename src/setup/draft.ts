@@ -5,11 +5,13 @@ import type { Registered } from "./commands.js";
 import { commandInPlugin } from "./copies.js";
 import { describe } from "./descriptions.js";
 import { type Found, findHooks, findServers } from "./entries.js";
-import { isFolder, isLink, mentionsRookery, readText, realPath } from "./files.js";
+import { isFolder, isLink, mentions, readText, realPath } from "./files.js";
 import type { Installation } from "./installation.js";
 import { type Manifest, readManifest } from "./manifest.js";
 import type { Description, SettingsFile } from "./parts.js";
 import { type Empties, Settings } from "./settings.js";
+
+const OWN_COMMAND = /\bcli\.cjs\b[\s\S]{1,80}--(?:as|harness)\b/;
 
 /** One file's way from `before` to `after`, which may be the same. No text means no file. */
 export interface Edit {
@@ -69,13 +71,13 @@ export class Draft {
     return [...new Map(own.map((command) => [command.words.join("\0"), command])).values()];
   }
 
-  /** Whether the harness has entries of Rookery's, even in a file that no longer parses. */
-  isSetUp(): boolean {
+  /** Whether the harness has entries of setup's, even in a file that no longer parses. */
+  isSetUp({ orByHand = false } = {}): boolean {
     try {
-      return this.installed && this.registered().length > 0;
+      return this.installed && (this.registered().length > 0 || (orByHand && this.entries().length > 0));
     } catch {
       const { server, hooks } = this.description;
-      return [server, hooks].some((part) => part && mentionsRookery(part.file.path));
+      return [server, hooks].some((part) => part && mentions(part.file.path, OWN_COMMAND));
     }
   }
 

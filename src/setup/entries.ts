@@ -57,7 +57,7 @@ export function findHooks(settings: Settings, { shape }: HooksPart, harness: Har
       const own = recognise("hook", harness, wordsOf(line));
       if (own) return [{ path, own: { ...own, asLine: true } }];
       const whole = [line, ...settings.list([...path, "args"])].join(" ");
-      return /(?:rookery|cli\.cjs)\b.*\shook\s.*--harness\b/.test(whole) ? [{ path }] : [];
+      return /(?:rookery|dist.cli\.cjs)\b.*\shook\s.*--harness\b/.test(whole) ? [{ path }] : [];
     });
 }
 

@@ -34,10 +34,10 @@ export function readText(path: string): string | undefined {
   }
 }
 
-/** Whether a file seems to hold a command of Rookery's. It need not parse. */
-export function mentionsRookery(path: string): boolean {
+/** For a file that need not parse, or even be readable. */
+export function mentions(path: string, pattern: RegExp): boolean {
   try {
-    return /\bcli\.cjs\b[\s\S]{1,80}--(?:as|harness)\b/.test(readText(path) ?? "");
+    return pattern.test(readText(path) ?? "");
   } catch {
     return false;
   }

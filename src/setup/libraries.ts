@@ -2,7 +2,7 @@
 export { evaluate as evaluateJson, parse as parseJson } from "@humanwhocodes/momoa";
 export { Client } from "@modelcontextprotocol/client";
 export { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-export { structuredPatch } from "diff";
+export { diffArrays, structuredPatch } from "diff";
 export { quote as quoteWord, split as splitWords } from "shlex";
 export { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 export { default as writeFileAtomic } from "write-file-atomic";

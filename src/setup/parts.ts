@@ -6,6 +6,8 @@ export interface SettingsFile {
   readonly format: Format;
 }
 
+export type ServerCommand = { readonly command: string; readonly args: readonly string[] };
+
 export interface ServerPart {
   readonly file: SettingsFile;
   /** Where the entry goes. Letta has one for each agent. */
@@ -55,6 +57,7 @@ export interface Description {
   readonly rules?: string;
   /** What is the user's to do, above all to give consent. */
   readonly steps?: readonly string[];
+  readonly stepsAfterRemoval?: readonly string[];
   readonly cautions?: readonly Caution[];
 }
 

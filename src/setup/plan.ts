@@ -58,6 +58,7 @@ export function planRemoval(draft: Draft, force: boolean, gone: readonly Harness
     .filter(({ own }) => !own)
     .map(({ file, path }) => `${file} has "${path.join(".")}", which setup did not write. It stays.`);
 
+  const wasSetUp = draft.isSetUp();
   removeServer(draft.open(server.file), server, harness);
   if (hooks) removeHooks(draft.open(hooks.file), hooks, harness);
   const edits = draft.settingsEdits().map((edit): Edit => ({ ...edit, empties: undefined }));
@@ -65,6 +66,8 @@ export function planRemoval(draft: Draft, force: boolean, gone: readonly Harness
   for (const bundle of bundlesOf(harness, description, installation)) {
     if (bundle.kind === "skill" && sharesSkill(draft, gone)) continue;
     for (const { path, text, foreign } of inspect(bundle, manifest)) {
+      // The user installed it some other way.
+      if (!wasSetUp && !Object.hasOwn(manifest.copies, realPath(path))) continue;
       const edit = { path, kind: bundle.kind, before: text };
       // Behind a link may be the package's own copy.
       if (isLink(bundle.root) || isLink(path)) notes.push(`${path} is behind a link of yours, and stays.`);

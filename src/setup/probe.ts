@@ -22,7 +22,7 @@ export async function probe(command: Registered): Promise<string | undefined> {
     await (command.role === "hook" ? probeHook(command) : probeServer(command));
     return undefined;
   } catch (error) {
-    return `the ${command.role} fails: ${clip(oneLine(messageOf(error)), 300).replace(/\.$/, "")}`;
+    return `The ${command.role} fails: ${clip(oneLine(messageOf(error)), 300).replace(/\.$/, "")}`;
   }
 }
 

@@ -81,7 +81,7 @@ export function reportOn(jobs: readonly Job[], { remove }: Request, applied: boo
       harness,
       title: description.title,
       notes: plan?.notes ?? [],
-      steps: plan && !remove ? (description.steps ?? []) : [],
+      steps: (plan && (remove ? description.stepsAfterRemoval : description.steps)) ?? [],
       ...(error && { error: { ...error.details, code: error.code, message: error.message } }),
     };
   });

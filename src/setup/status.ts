@@ -27,7 +27,7 @@ export function statusOf(
 }
 
 export function harnessesSetUp(installation: Installation): Harness[] {
-  return HARNESSES.filter((harness) => new Draft(harness, installation).isSetUp());
+  return HARNESSES.filter((harness) => new Draft(harness, installation).isSetUp({ orByHand: true }));
 }
 
 async function judge(draft: Draft): Promise<Verdict> {
@@ -36,33 +36,31 @@ async function judge(draft: Draft): Promise<Verdict> {
     return { state: "not installed", ok: true, detail: `There is no folder ${description.home}.` };
   const registered = draft.registered();
   const { edits, conflicts, notes } = planSetup(draft, false);
+  const stale = edits.filter(isChange).map(({ path }) => path);
   const mend = `Run \`rookery setup ${harness}${conflicts.length > 0 ? " --force" : ""}\`.`;
-  const failing = (state: Verdict["state"], problem: string): Verdict => ({
+  const verdict = (state: Verdict["state"], ok: boolean, detail: string): Verdict => ({
     state,
-    ok: false,
-    detail: `${problem[0]!.toUpperCase()}${problem.slice(1)}. ${mend}`,
+    ok,
+    detail,
     notes,
   });
 
   // Starting it would open a store that was not asked about.
   const other = registered.find(({ home }) => realPath(home) !== realPath(installation.home))?.home;
-  if (other !== undefined) {
-    return {
-      state: "outdated",
-      ok: true,
-      detail: `It uses another home, ${other}. To use this one: ${mend}`,
-      notes,
-    };
-  }
+  if (other !== undefined)
+    return verdict("outdated", true, `It uses another home, ${other}. ${mend} It then uses this one.`);
   for (const command of registered) {
     const problem = await probe(command);
-    if (problem !== undefined) return failing("broken", problem);
+    // Where the commands are right, setup is no help: the problem itself names the next step.
+    if (problem !== undefined)
+      return verdict("broken", false, stale.length > 0 ? `${problem}. ${mend}` : `${problem}.`);
   }
-  if (conflicts.length > 0) return failing("conflicting", conflicts.join("; "));
+  // A harness that was connected wholly by hand is the user's choice, and no fault.
+  if (conflicts.length > 0)
+    return verdict("conflicting", registered.length === 0, `${conflicts.join("; ")}. ${mend}`);
   if (registered.length === 0) return { state: "not set up", ok: true, detail: mend };
-  const stale = edits.filter(isChange).map(({ path }) => path);
-  if (stale.length > 0) return failing("outdated", `setup would change ${stale.join(", ")}`);
-  return { state: "current", ok: true, detail: answered(registered), notes };
+  if (stale.length > 0) return verdict("outdated", false, `Setup would change ${stale.join(", ")}. ${mend}`);
+  return verdict("current", true, answered(registered));
 }
 
 function answered(registered: readonly Registered[]): string {

@@ -29,7 +29,7 @@ export function machine(harnesses = [], files = {}) {
   const folder = scratch();
   const [user, home] = [join(folder, "user"), join(folder, "rookery")];
   const path = (name) => join(user, name);
-  const env = { PATH: "/usr/bin:/bin", HOME: user, ROOKERY_HOME: home };
+  const env: Record<string, string> = { PATH: "/usr/bin:/bin", HOME: user, ROOKERY_HOME: home };
   function write(name, text) {
     mkdirSync(dirname(path(name)), { recursive: true });
     writeFileSync(

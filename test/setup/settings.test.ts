@@ -139,7 +139,7 @@ test.each([
         expect(twice).toBe(added);
         expect(removed).toBe(original);
       }),
-      { numRuns: Number(process.env.RUNS ?? 150) },
+      { numRuns: 150 },
     );
   },
 );

@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import { TOML } from "../formats/toml.js";
+import { type Description, SERVER_NAME, type ServerCommand } from "../parts.js";
+import { fromEnv, json, SECONDS, skillsOf, switchedOff, user } from "./common.js";
+
+export function codex(server: ServerCommand): Description {
+  const home = fromEnv("CODEX_HOME") ?? user(".codex");
+  const file = { path: join(home, "config.toml"), format: TOML };
+  const at = ["mcp_servers", SERVER_NAME];
+  return {
+    title: "Codex",
+    home,
+    server: { file, at, entry: server },
+    hooks: {
+      file: json(home, "hooks.json"),
+      shape: "grouped",
+      timeout: SECONDS,
+      timeouts: { SessionEnd: 3 },
+    },
+    skills: skillsOf(home, ".codex"),
+    steps: [
+      "Open /hooks in Codex and trust Rookery's hooks. Until then Codex skips them.",
+      'To let `codex exec` save memories, add default_tools_approval_mode = "approve" to [mcp_servers.rookery].',
+    ],
+    cautions: [{ file, at: ["features", "hooks"], when: false, say: "no hook runs" }, switchedOff(file, at)],
+  };
+}
