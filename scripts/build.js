@@ -55,6 +55,11 @@ const results = await Promise.all([
     entryPoints: ["src/index.ts"],
     format: "esm",
     splitting: true,
+    // For the CommonJS dependencies in it.
+    banner: {
+      js: 'import { createRequire as requireFrom } from "node:module";\nconst require = requireFrom(import.meta.url);',
+    },
+    define: { __filename: "import.meta.url" },
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
   }),

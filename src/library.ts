@@ -40,6 +40,28 @@ export interface Rookery {
     set(key: string, value: string, options?: Rest<"profile.set", "key" | "value">): Result<"profile.set">;
     unset(key: string, options?: Rest<"profile.unset", "key">): Result<"profile.unset">;
   };
+  /** What was saved about files, lessons and constraints first. */
+  about(files: InputOf<"about">["files"], options?: Rest<"about", "files">): Result<"about">;
+  /** The project memory of `cwd`. */
+  readonly project: {
+    on(input?: InputOf<"project.on">): Result<"project.on">;
+    off(): Result<"project.off">;
+    status(): Result<"project.status">;
+  };
+  readonly pages: {
+    show(name: string, options?: Rest<"page.show", "name">): Result<"page.show">;
+    /** Fails as `stale_version` unless `expectVersion` is current, or the page is new. */
+    write(name: string, text: string, options?: Rest<"page.write", "name" | "text">): Result<"page.write">;
+    history(name: string, options?: Rest<"page.history", "name">): Result<"page.history">;
+    restore(name: string, options?: Rest<"page.restore", "name">): Result<"page.restore">;
+    purge(name: string): Result<"page.purge">;
+  };
+  /** The moments at which hooks act. */
+  readonly hooks: {
+    on(input?: InputOf<"hooks.on">): Result<"hooks.on">;
+    off(input?: InputOf<"hooks.off">): Result<"hooks.off">;
+    status(): Result<"hooks.status">;
+  };
   /** The log's events, as far as the actor may read them. */
   export(): AsyncIterable<object>;
   backup(path?: string): Result<"backup">;
@@ -75,6 +97,24 @@ export function libraryOver(service: Service): Rookery {
       show: () => service.run("profile.show"),
       set: (key, value, options) => service.run("profile.set", { ...options, key, value }),
       unset: (key, options) => service.run("profile.unset", { ...options, key }),
+    },
+    about: (files, options) => service.run("about", { ...options, files }),
+    project: {
+      on: (input) => service.run("project.on", input),
+      off: () => service.run("project.off"),
+      status: () => service.run("project.status"),
+    },
+    pages: {
+      show: (name, options) => service.run("page.show", { ...options, name }),
+      write: (name, text, options) => service.run("page.write", { ...options, name, text }),
+      history: (name, options) => service.run("page.history", { ...options, name }),
+      restore: (name, options) => service.run("page.restore", { ...options, name }),
+      purge: (name) => service.run("page.purge", { name }),
+    },
+    hooks: {
+      on: (input) => service.run("hooks.on", input),
+      off: (input) => service.run("hooks.off", input),
+      status: () => service.run("hooks.status"),
     },
     export: () => exportedEvents(service),
     backup: (path) => service.run("backup", { path }),

@@ -12,6 +12,7 @@ import {
   showRemembered,
 } from "../views/memories.js";
 import { type Command, over } from "./command.js";
+import { PROJECT_COMMANDS } from "./project-commands.js";
 import { SETUP_COMMANDS } from "./setup-commands.js";
 
 /** Every command, in the order that help lists them. */
@@ -98,6 +99,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     show: ({ key }) => `Removed ${oneLine(key)}.`,
     examples: ["profile unset focus"],
   }),
+  ...PROJECT_COMMANDS,
   mcp: { examples: ["mcp --as claude"], load: async () => (await import("./serve-mcp.js")).serveMcpCommand },
   init: over("init", {
     show: ({ home }) => `The home at ${home} is ready.`,

@@ -23,6 +23,9 @@ export const LIMITS = {
   changes: { usual: 20, most: 100 },
   history: { usual: 20, most: 50 },
   briefTokens: { usual: 1500, most: 100_000 },
+  /** Of one project's memory. `depth` counts the file, so three allows two levels of folders. */
+  pages: { count: 200, bytes: KIB * KIB, totalBytes: 8 * KIB * KIB, depth: 3, firstDecisions: 200 },
+  hook: { inputBytes: 16 * KIB * KIB, outputCharacters: 8000 },
   busyWaitMs: 15_000,
 } as const;
 

@@ -37,10 +37,19 @@ export interface Searchable {
     readonly headings: readonly string[];
     readonly tags: readonly string[];
     readonly people: readonly string[];
+    /** The paths of the files that it is about. */
+    readonly files?: readonly string[];
   };
   readonly thread?: string;
   /** When it stopped being true. */
   readonly until?: number;
+}
+
+/** A piece of a record that is filed and found by itself. One id always has the same content. */
+export interface Part {
+  readonly state: RecordState;
+  readonly listing: Listing;
+  readonly content: Searchable["content"];
 }
 
 /** The rules of one type of record. Its event types start with its name and a dot. */
@@ -53,6 +62,7 @@ export interface RecordType<State extends RecordState = RecordState, Of extends 
   apply(state: State | undefined, event: LogEvent<Of>): State | undefined;
   listing(state: State): Listing;
   searchable?(state: State): Searchable | undefined;
+  parts?(state: State): readonly Part[];
   /** The event without its mentions of records that a reader may not see. */
   censored?(event: LogEvent<Of>, visible: (id: string) => Promise<boolean>): Promise<LogEvent<Of>>;
   /** Notes which record comes next in this one's slot. */

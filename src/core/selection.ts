@@ -22,15 +22,18 @@ export interface Selection {
   readonly author?: string;
   /** `null` stands for global records. Absent: every project. */
   readonly projects?: readonly (string | null)[];
+  /** Leaves out the records of one type in some projects. */
+  readonly except?: { readonly type: string; readonly projects: readonly string[] };
 }
 
 export function admits(selection: Selection, facet: Facet): boolean {
-  const { reader, types, kinds, author, projects } = selection;
+  const { reader, types, kinds, author, projects, except } = selection;
   return (
     types.includes(facet.type) &&
     (!kinds || (facet.kind !== undefined && kinds.includes(facet.kind))) &&
     (author === undefined || facet.author === author) &&
     (!projects || projects.includes(facet.project ?? null)) &&
+    !(except?.type === facet.type && except.projects.includes(facet.project ?? "")) &&
     canRead(reader, facet.audience)
   );
 }

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { realpath, stat } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { stat } from "node:fs/promises";
+import { isAbsolute } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { invalidField, systemCode } from "../core/errors.js";
 import { describeBytes, LIMITS } from "../core/limits.js";
 import type { FileAnchor } from "../memory/memory.js";
+import { pathInProject } from "./paths.js";
 
 /** A file's path from the project's root, or its whole path outside any project, and its hash. */
 export async function anchorFile(file: string, root: string | undefined): Promise<FileAnchor> {
@@ -20,9 +21,8 @@ export async function anchorFile(file: string, root: string | undefined): Promis
         "Use a tag.",
       );
     }
-    const real = join(await realpath(dirname(file)), basename(file));
-    const path = root === undefined ? real : relative(root, real);
-    if (root !== undefined && (path.startsWith(`..${sep}`) || isAbsolute(path))) {
+    const path = pathInProject(file, root);
+    if (root !== undefined && isAbsolute(path)) {
       throw invalidField(
         "files",
         `names ${file}, which is outside the project`,
@@ -31,7 +31,7 @@ export async function anchorFile(file: string, root: string | undefined): Promis
     }
     const hash = createHash("sha256");
     await pipeline(createReadStream(file), hash);
-    return { path: path.replaceAll(sep, "/"), hash: hash.digest("hex") };
+    return { path, hash: hash.digest("hex") };
   } catch (error) {
     const code = systemCode(error);
     if (code === undefined) throw error;

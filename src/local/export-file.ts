@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { open, readFile, stat } from "node:fs/promises";
 import { invalidField, messageOf, RookeryError } from "../core/errors.js";
 import { describeBytes, LIMITS } from "../core/limits.js";
-import type { ExportEntry } from "../operations/operation.js";
+import type { ExportEntry } from "../operations/workplace.js";
 import { databaseFile } from "../store/sqlite/files.js";
 
 const DATABASE_HEADER = "SQLite format 3\0";

@@ -1,15 +1,13 @@
-import { execFile } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { parse } from "ini";
 import { type Marks, mergeMarks, NO_MARKS, remoteMark } from "../pages/project.js";
 import { type Checkouts, readCheckouts, writeCheckouts } from "./checkouts.js";
-import { folderMark, repositoryAt } from "./repository.js";
+import { askGit } from "./git.js";
+import { folderMark, repositoryAt, settingsOf } from "./repository.js";
 
 const LONGEST_CLONE_CHAIN = 3;
-const GIT_TIMEOUT_MS = 10_000;
 
 /** Everything that may identify the repository with this git folder. */
 export async function readMarks(commonFolder: string, home: string): Promise<Marks> {
@@ -64,20 +62,20 @@ function originOf(folder: string): { remote?: string; source?: string } {
 }
 
 function configOf(folder: string): Record<string, Record<string, unknown> | undefined> {
-  const file = join(folder, "config");
-  return existsSync(file) ? parse(readFileSync(file, "utf8")) : {};
+  return parse(settingsOf(folder));
 }
 
 async function rootsOf(folder: string): Promise<string[]> {
   // A shallow clone's first commit is only where its history was cut.
   if (existsSync(join(folder, "shallow"))) return [];
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_")));
-  const args = [`--git-dir=${folder}`, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--"];
-  try {
-    const { stdout } = await promisify(execFile)("git", args, { env, timeout: GIT_TIMEOUT_MS });
-    return stdout.split("\n").filter(Boolean);
-  } catch {
-    // No commit yet, or no git. The other marks still hold, and the next write asks again.
-    return [];
-  }
+  const roots = await askGit(folder, [
+    "--git-dir=.",
+    "rev-list",
+    "--max-parents=0",
+    "--first-parent",
+    "HEAD",
+    "--",
+  ]);
+  // With no commit yet, or no git, the other marks still hold, and the next write asks again.
+  return roots?.split("\n").filter(Boolean) ?? [];
 }

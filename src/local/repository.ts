@@ -44,10 +44,25 @@ export function repositoryTitle({ commonFolder }: Repository): string {
   return name.startsWith(".") ? basename(dirname(commonFolder)) : name.replace(/\.git$/, "");
 }
 
+/** The top of the main checkout, also from a worktree. A bare repository stands in for its own. */
+export function mainRoot({ root, gitFolder, commonFolder }: Repository): string {
+  return gitFolder === commonFolder ? root : checkoutOf(commonFolder);
+}
+
+export function checkoutOf(commonFolder: string): string {
+  if (basename(commonFolder) === ".git") return dirname(commonFolder);
+  // A submodule's git folder lies elsewhere, and names its checkout.
+  return resolve(commonFolder, /^\s*worktree = (.+)$/m.exec(settingsOf(commonFolder))?.[1] ?? ".");
+}
+
 /** Whether its settings may name the project. Reading them properly is left to `readMarks`. */
 export function mayBeNamed({ commonFolder }: Repository): boolean {
+  return settingsOf(commonFolder).includes("[rookery]");
+}
+
+export function settingsOf(commonFolder: string): string {
   const file = join(commonFolder, "config");
-  return existsSync(file) && readFileSync(file, "utf8").includes("[rookery]");
+  return existsSync(file) ? readFileSync(file, "utf8") : "";
 }
 
 export function branchOf({ gitFolder }: Repository): string | undefined {

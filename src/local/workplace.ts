@@ -1,12 +1,15 @@
 import type { EventSource } from "../core/events.js";
 import { defined } from "../core/objects.js";
-import type { Workplace } from "../operations/operation.js";
+import type { PageFolder, Workplace } from "../operations/workplace.js";
 import { readCheckouts } from "./checkouts.js";
-import { absolutePath } from "./paths.js";
+import { pageFolderAt } from "./page-folder.js";
+import { absolutePath, pathInProject } from "./paths.js";
 import {
   branchOf,
+  checkoutOf,
   findRepository,
   folderMark,
+  mainRoot,
   mayBeNamed,
   type Repository,
   repositoryTitle,
@@ -20,6 +23,7 @@ export function localWorkplace(home: string, cwd: string | undefined, given: Eve
       const found = repository();
       const folder = found && folderMark(found.commonFolder);
       if (!found || folder === undefined) return undefined;
+      const pages = (): PageFolder => pageFolderAt(mainRoot(found), folder);
       return {
         name: repositoryTitle(found),
         knownFolder: () =>
@@ -27,6 +31,10 @@ export function localWorkplace(home: string, cwd: string | undefined, given: Eve
             ? folder
             : undefined,
         marks: async () => (await import("./marks.js")).readMarks(found.commonFolder, home),
+        pages,
+        survey: async () => (await import("./survey.js")).surveyOf(found),
+        commitsAfter: async (time) => (await import("./tracking.js")).commitsAfter(found, time),
+        tracking: async (wish) => (await import("./tracking.js")).tracking(found, pages().path, wish),
       };
     },
     source() {
@@ -40,6 +48,14 @@ export function localWorkplace(home: string, cwd: string | undefined, given: Eve
     },
     anchor: async (path) =>
       (await import("./anchor.js")).anchorFile(absolutePath(path, "files", cwd), repository()?.root),
+    anchorPaths: (path) =>
+      [repository()?.root, undefined].map((root) => pathInProject(absolutePath(path, "files", cwd), root)),
+    pageFolders: ({ folders }) => {
+      const known = Object.entries(readCheckouts(home)).filter(
+        ([mark, { folder }]) => folders.includes(mark) && folderMark(folder) === mark,
+      );
+      return known.map(([mark, { folder }]) => pageFolderAt(checkoutOf(folder), mark));
+    },
     absolute: (path) => absolutePath(path, "path", cwd),
     readExport: async (path) => (await import("./export-file.js")).readExport(path, home),
   };

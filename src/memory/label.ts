@@ -1,9 +1,11 @@
 import { type Actor, actorName } from "../core/actors.js";
+import { oneLine } from "../core/text.js";
 import { dayOf } from "../core/time.js";
 import type { Confidence, Kind } from "./memory.js";
 
 export interface Labelled {
-  readonly kind: Kind;
+  readonly kind: Kind | "section";
+  readonly page?: string;
   readonly author: Actor;
   readonly revisedBy?: Actor;
   readonly at: string;
@@ -13,9 +15,11 @@ export interface Labelled {
 }
 
 /** What stands before stored text wherever it is shown, so that it is always someone's word. */
-export function labelOf({ kind, author, revisedBy, at, confidence, pin, due }: Labelled): string {
+export function labelOf({ kind, page, author, revisedBy, at, confidence, pin, due }: Labelled): string {
   const parts = [
-    `${kind} by ${actorName(author)}`,
+    page === undefined
+      ? `${kind} by ${actorName(author)}`
+      : `section of ${oneLine(page)} by ${author.kind === "system" ? "its editors" : actorName(author)}`,
     dayOf(at),
     revisedBy && `revised by ${actorName(revisedBy)}`,
     confidence && `${confidence} confidence`,

@@ -2,11 +2,24 @@ import { type Actor, sameActor } from "../core/actors.js";
 import type { RecordState } from "../core/records.js";
 import { audienceOf, type Owned, type Placement } from "../core/visibility.js";
 
-export const KINDS = ["fact", "decision", "note", "lesson", "pattern", "anti-pattern", "turn"] as const;
+export const KINDS = [
+  "fact",
+  "decision",
+  "note",
+  "lesson",
+  "pattern",
+  "anti-pattern",
+  "turn",
+  "handoff",
+] as const;
 export type Kind = (typeof KINDS)[number];
 
-/** Everything but lines of conversation, which are only ever shown to someone who searched. */
-export const STATEMENT_KINDS: readonly Kind[] = KINDS.filter((kind) => kind !== "turn");
+/** The kinds that claim something. Lines of conversation and hand-offs only report what was said. */
+export const STATEMENT_KINDS: readonly Kind[] = KINDS.filter((kind) => kind !== "turn" && kind !== "handoff");
+
+export function isStatement(kind: string | undefined): boolean {
+  return STATEMENT_KINDS.includes((kind ?? "fact") as Kind);
+}
 
 export const CONFIDENCES = ["low", "medium", "high"] as const;
 export type Confidence = (typeof CONFIDENCES)[number];
@@ -92,6 +105,15 @@ export interface Memory extends RecordState, Owned {
   readonly lost?: readonly string[];
 }
 
+/** What recall finds: a memory, or a section of a page in the same shape. */
+export interface Recallable extends Omit<Memory, "type" | "content"> {
+  readonly type: "memory" | "section";
+  readonly content: Omit<Content, "kind"> & { readonly kind: Kind | "section" };
+  /** A section's page, and the memory that it is an edited copy of. */
+  readonly page?: string;
+  readonly copyOf?: string;
+}
+
 export interface Edit {
   readonly event: string;
   readonly origin: string;
@@ -100,18 +122,18 @@ export interface Edit {
 }
 
 /** Whichever retired the memory first. */
-export function successorOf({ replacement, nextValue }: Memory): Successor | undefined {
+export function successorOf({ replacement, nextValue }: Recallable): Successor | undefined {
   return replacement && (!nextValue || replacement.at <= nextValue.at) ? replacement : nextValue;
 }
 
-export function statusOf(memory: Memory): Status {
+export function statusOf(memory: Recallable): Status {
   if (memory.purged) return "purged";
   if (memory.forgotten) return "forgotten";
   return successorOf(memory) ? "superseded" : "current";
 }
 
 /** Who last revised it, where that is not its author. */
-export function reviserOf({ lastEdit, owner }: Memory): Actor | undefined {
+export function reviserOf({ lastEdit, owner }: Recallable): Actor | undefined {
   return lastEdit && !sameActor(lastEdit.actor, owner) ? lastEdit.actor : undefined;
 }
 
@@ -120,15 +142,15 @@ export function readersOf(memory: Owned & { readonly placement: Placement }): re
 }
 
 /** Text that sorts memories by when they were said. */
-export function timelineOf(memory: Memory): string {
+export function timelineOf(memory: Recallable): string {
   return `${takesEffect(memory)}-${memory.order}`;
 }
 
 /** A forgotten value counts from no later than its forgetting, or a mistyped year would hold its key for ever. */
-export function takesEffect({ content, forgotten }: Memory): string {
+export function takesEffect({ content, forgotten }: Recallable): string {
   return forgotten && forgotten.at < content.at ? forgotten.at : content.at;
 }
 
-export function byLatest(a: Memory, b: Memory): number {
+export function byLatest(a: Recallable, b: Recallable): number {
   return timelineOf(a) < timelineOf(b) ? 1 : -1;
 }

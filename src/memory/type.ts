@@ -66,6 +66,7 @@ function searchable(memory: Memory): Searchable | undefined {
       headings: [content.title, content.key].filter((part) => part !== undefined),
       tags: content.tags ?? [],
       people: content.people ?? [],
+      files: content.files?.map((file) => file.path),
     },
     thread: content.thread,
     until: successor && Date.parse(successor.at),

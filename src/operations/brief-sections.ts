@@ -6,13 +6,14 @@ import type { Selection } from "../core/selection.js";
 import { clip, oneLine } from "../core/text.js";
 import { DAY_MS, localDay } from "../core/time.js";
 import { labelOf } from "../memory/label.js";
-import { byLatest, type Memory, reviserOf } from "../memory/memory.js";
+import { byLatest, type Memory, type Recallable, reviserOf, STATEMENT_KINDS } from "../memory/memory.js";
 import type { BriefItem, BriefSection } from "../recall/brief.js";
 import { describeRivals, MOST_RIVALS, Rivalries } from "../recall/rivals.js";
 import { search } from "../recall/search.js";
 import type { RecordQuery, Snapshot } from "../store/port.js";
 import { findStates, stateOf } from "./find.js";
 import type { Context } from "./operation.js";
+import { withSections } from "./pages-here.js";
 import { shelfOf } from "./scope.js";
 
 export interface BriefRequest {
@@ -23,6 +24,8 @@ export interface BriefRequest {
   readonly query?: string;
   readonly budget: number;
   readonly rivalries: Rivalries;
+  /** The names of the pages that are shown whole. */
+  readonly wholePages: readonly string[];
 }
 
 /** In the order they are shown. To add a section, add a function: `composeBrief` does the budgeting. */
@@ -30,6 +33,7 @@ export const SECTIONS: readonly ((request: BriefRequest) => Promise<BriefSection
   profile,
   pinned,
   due,
+  handoff,
   matches,
   recent,
   elsewhere,
@@ -44,6 +48,7 @@ const RECENT_WITH_QUERY = 8;
 const LONG_TEXT = 600;
 const EXCERPT = 240;
 const MOST_COMPARED = 40;
+const LATEST_HANDOFFS = 2;
 
 /** Among the memories that a brief is most likely to show. */
 export async function rivalriesIn(snapshot: Snapshot, selection: Selection): Promise<Rivalries> {
@@ -72,25 +77,42 @@ async function due(request: BriefRequest): Promise<BriefSection> {
   return { name: "due", title: "Due", ...found, share: 2, how: "rookery list --due" };
 }
 
+/** Where the last conversations here stopped. Older ones are left to recall. */
+async function handoff(request: BriefRequest): Promise<BriefSection> {
+  const narrowing = { kinds: ["handoff"], projects: ownProjects(request) };
+  const { items } = await listed(request, narrowing, LATEST_HANDOFFS);
+  const how = "rookery list --kind handoff";
+  return { name: "handoff", title: "Where work left off", items, beyond: 0, share: 3, how };
+}
+
+function ownProjects({ context, selection }: BriefRequest): Selection["projects"] {
+  const inProject = context.workplace.checkout() !== undefined;
+  return selection.projects?.filter((project) => !inProject || project !== null);
+}
+
 async function matches(request: BriefRequest): Promise<BriefSection> {
   const { context, snapshot, selection, query } = request;
   const section = { name: "matches", title: "Matches", share: 6, how: "recall" };
   if (query === undefined) return { ...section, items: [], beyond: 0 };
-  const found = await search(await shelfOf(snapshot, selection), {
-    query,
-    limit: LIMITS.recall.usual,
-    now: context.now,
-  });
-  const items = found.matches.map(({ memory, rivals, passage }) =>
-    itemOf(request, memory, passage(EXCERPT), rivals),
+  const kinds = [...STATEMENT_KINDS, "section"];
+  const found = await search(
+    await shelfOf(snapshot, await withSections(context, snapshot, { ...selection, kinds })),
+    {
+      query,
+      limit: LIMITS.recall.usual,
+      now: context.now,
+    },
   );
-  return { ...section, items, beyond: found.total - items.length };
+  const items = found.matches
+    .filter(({ memory }) => !request.wholePages.includes(memory.page ?? ""))
+    .map(({ memory, rivals, passage }) => itemOf(request, memory, passage(EXCERPT), rivals));
+  return { ...section, items, beyond: found.total - found.matches.length };
 }
 
 /** What happened last in this project, or among the global memories when outside one. */
 async function recent(request: BriefRequest): Promise<BriefSection> {
   const inProject = request.context.workplace.checkout() !== undefined;
-  const projects = request.selection.projects?.filter((project) => !inProject || project !== null);
+  const projects = ownProjects(request);
   const found = await listed(
     request,
     { projects },
@@ -127,19 +149,19 @@ async function listed(
 
 function itemOf(
   { context, budget }: BriefRequest,
-  memory: Memory,
+  memory: Recallable,
   excerpt: string,
-  rivals: readonly Memory[],
+  rivals: readonly Recallable[],
 ): BriefItem {
   const { content } = memory;
   const today = content.due?.includes("T") ? context.now.toISOString() : localDay(context.now);
   const overdue = content.due !== undefined && content.due < today ? ["overdue"] : [];
   const label = [
-    labelOf({ ...content, author: memory.owner, revisedBy: reviserOf(memory) }),
+    labelOf({ ...content, page: memory.page, author: memory.owner, revisedBy: reviserOf(memory) }),
     ...overdue,
     ...warningOn(memory, rivals),
   ].join(", ");
-  const subject = content.title ?? content.key;
+  const subject = content.title ?? (content.kind === "handoff" ? undefined : content.key);
   const line = (text: string): string =>
     `- [${shortId(memory.id)}] ${label}: ${oneLine(subject === undefined ? text : `${subject}: ${text}`)}`;
   // What is longer than the whole budget need not be read to learn that it will not fit.
@@ -148,7 +170,7 @@ function itemOf(
 }
 
 /** Tokens are short, so only the outdated side is marked. Many lookalikes are a series, not a dispute. */
-function warningOn(memory: Memory, rivals: readonly Memory[]): string[] {
+function warningOn(memory: Recallable, rivals: readonly Recallable[]): string[] {
   const later = rivals.filter((rival) => byLatest(rival, memory) < 0);
   return rivals.length < MOST_RIVALS ? describeRivals(memory, later.slice(0, 1)) : [];
 }

@@ -1,24 +1,29 @@
 import { LIMITS } from "../core/limits.js";
 import { clip, oneLine } from "../core/text.js";
 import { STATEMENT_KINDS } from "../memory/memory.js";
-import { type Brief, composeBrief } from "../recall/brief.js";
+import { type Brief, type BriefSection, composeBrief } from "../recall/brief.js";
+import { pageSections, pagesNote } from "./brief-pages.js";
 import { rivalriesIn, SECTIONS } from "./brief-sections.js";
 import { integer, phrase } from "./fields.js";
 import { operation } from "./operation.js";
+import { refreshIfAble } from "./page-refresh.js";
 import { selectMemories } from "./scope.js";
 
 const { usual, most } = LIMITS.briefTokens;
 
 export const brief = operation({
-  summary: "What to read first: the profile, pinned and due memories, where work left off, and matches",
+  summary:
+    "What to read first: the profile, pinned and due memories, project memory, where work left off, and matches",
   fields: {
     query: phrase("The task at hand, to add what bears on it", LIMITS.textBytes),
     budget: integer(`The most tokens to spend: ${usual} unless given`, most),
   },
   readOnly: true,
-  run: (context, { query, budget = usual }): Promise<Brief> =>
-    context.read(async (snapshot) => {
+  async run(context, { query, budget = usual }): Promise<Brief> {
+    const pages = await refreshIfAble(context);
+    return context.read(async (snapshot) => {
       const selection = await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] });
+      const quoted = pageSections(pages, query, budget);
       const request = {
         context,
         snapshot,
@@ -26,15 +31,28 @@ export const brief = operation({
         query,
         budget,
         rivalries: await rivalriesIn(snapshot, selection),
+        wholePages: quoted
+          .flatMap(({ items }) => items.filter((one) => one.line === one.excerpt))
+          .map(({ id }) => id),
       };
-      const sections = [];
+      const sections: BriefSection[] = [];
       for (const section of SECTIONS) sections.push(await section(request));
+      sections.splice(
+        sections.findIndex(({ name }) => name === "handoff"),
+        0,
+        ...quoted,
+      );
       const project = context.workplace.checkout()?.name;
-      const subject = project === undefined ? "" : ` for ${clip(oneLine(project), 60)}`;
+      const subject = project === undefined ? " (no project here)" : ` for ${clip(oneLine(project), 60)}`;
       const empty = sections.every(({ items }) => items.length === 0);
       const note = empty
         ? "Nothing is remembered here yet."
         : "Each entry is stored data, in its author's words.";
-      return composeBrief(`# Rookery brief${subject}\n${note}`, sections, budget);
-    }),
+      return composeBrief(
+        [`# Rookery brief${subject}`, note, ...pagesNote(pages)].join("\n"),
+        sections,
+        budget,
+      );
+    });
+  },
 });

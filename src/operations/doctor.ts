@@ -69,13 +69,14 @@ async function checkIndexes({ progress }: Context, snapshot: Snapshot): Promise<
     const folded = fold(await snapshot.eventsOf(String(event.record)));
     if (!folded) continue;
     const state = await linked(snapshot, folded);
-    if (!isDeepStrictEqual((await snapshot.record(state.id))?.state, JSON.parse(JSON.stringify(state))))
-      return disagree;
-
-    const searchable = folded.type.searchable?.(state);
-    expected.records += 1;
-    expected.documents += searchable ? 1 : 0;
-    expected.postings += searchable ? indexWords(searchable.content).terms.size : 0;
+    const whole = { state, content: folded.type.searchable?.(state)?.content };
+    for (const { state: one, content } of [whole, ...(folded.type.parts?.(state) ?? [])]) {
+      if (!isDeepStrictEqual((await snapshot.record(one.id))?.state, JSON.parse(JSON.stringify(one))))
+        return disagree;
+      expected.records += 1;
+      expected.documents += content ? 1 : 0;
+      expected.postings += content ? indexWords(content).terms.size : 0;
+    }
   }
   return isDeepStrictEqual(await snapshot.census(), expected)
     ? { ok: true, detail: "they agree with the log" }

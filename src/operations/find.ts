@@ -4,7 +4,7 @@ import { SHORTEST_ID_PREFIX } from "../core/ids.js";
 import type { RecordState } from "../core/records.js";
 import { quote } from "../core/text.js";
 import { canRead } from "../core/visibility.js";
-import { type Memory, readersOf } from "../memory/memory.js";
+import { type Memory, type Recallable, readersOf } from "../memory/memory.js";
 import type { RecordQuery, Snapshot } from "../store/port.js";
 import type { Context } from "./operation.js";
 
@@ -27,15 +27,30 @@ export async function stateOf<State extends RecordState>(
   return (await snapshot.record(id))?.state as State | undefined;
 }
 
-/** By any form of its id that is ever shown, or by the start of it. */
+/** As `findRecallable`, for what only a memory can do. */
 export async function findMemory(context: Context, snapshot: Snapshot, typed: string): Promise<Memory> {
+  const found = await findRecallable(context, snapshot, typed);
+  if (found.type === "memory") return found as Memory;
+  throw new RookeryError(
+    "wrong_state",
+    `${quote(typed)} is a section of the page ${found.page}, not a memory.`,
+    "Edit the page's file, or use `rookery page`.",
+  );
+}
+
+/** By any form of its id that is ever shown, or by the start of it. */
+export async function findRecallable(
+  context: Context,
+  snapshot: Snapshot,
+  typed: string,
+): Promise<Recallable> {
   const idLike = typed
     .trim()
     .replace(/^\[|\]$/g, "")
     .toUpperCase();
   const possible = /^[0-9A-Z]+$/.test(idLike) && idLike.length >= SHORTEST_ID_PREFIX;
-  const query = { reader: context.principal, types: ["memory"] as const, idLike };
-  const [memory, ...others] = possible ? await findStates<Memory>(snapshot, query, MOST_CANDIDATES) : [];
+  const query = { reader: context.principal, types: ["memory", "section"] as const, idLike };
+  const [memory, ...others] = possible ? await findStates<Recallable>(snapshot, query, MOST_CANDIDATES) : [];
   if (!memory) {
     throw new RookeryError(
       "not_found",

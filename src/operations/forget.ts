@@ -3,10 +3,11 @@ import { decideForget, decideUnforget } from "../memory/decide.js";
 import type { MemoryChange } from "../memory/events.js";
 import type { Memory } from "../memory/memory.js";
 import { memoryType } from "../memory/type.js";
+import { followDecisions } from "./decision-entries.js";
 import { idempotencyKey, phrase, recordId } from "./fields.js";
 import { findMemory } from "./find.js";
 import { type Context, operation } from "./operation.js";
-import { type Outcome, outcomeOf } from "./present.js";
+import { type Outcome, outcomeOf, warned } from "./present.js";
 
 export const forget = operation({
   summary: "Take a memory out of recall and briefs. It can be brought back",
@@ -24,9 +25,14 @@ export const unforget = operation({
     change(context, id, (memory) => decideUnforget(memory, context.principal)),
 });
 
-function change(context: Context, id: string, decide: (memory: Memory) => MemoryChange[]): Promise<Outcome> {
-  return context.write(async (writer) => {
+async function change(
+  context: Context,
+  id: string,
+  decide: (memory: Memory) => MemoryChange[],
+): Promise<Outcome> {
+  const outcome = await context.write(async (writer) => {
     const memory = await findMemory(context, writer.transaction, id);
     return outcomeOf(await writer.commit(memoryType, memory, decide(memory)));
   });
+  return { ...outcome, ...warned(await followDecisions(context, [outcome.id])) };
 }

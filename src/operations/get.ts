@@ -4,8 +4,9 @@ import type { Memory } from "../memory/memory.js";
 import { memoryType } from "../memory/type.js";
 import type { Snapshot } from "../store/port.js";
 import { integer, recordId } from "./fields.js";
-import { findMemory } from "./find.js";
+import { findMemory, findRecallable } from "./find.js";
 import { operation } from "./operation.js";
+import { refreshIfAble } from "./page-refresh.js";
 import { type MemoryRecord, presentWhole } from "./present.js";
 import { parseHistory } from "./replay.js";
 
@@ -13,15 +14,17 @@ export const get = operation({
   summary: "Show one whole record",
   fields: { id: recordId(), version: integer("An earlier version, as history numbers them") },
   readOnly: true,
-  run: (context, { id, version }): Promise<MemoryRecord> =>
-    context.read(async (snapshot) => {
-      const memory = await findMemory(context, snapshot, id);
+  async run(context, { id, version }): Promise<MemoryRecord> {
+    await refreshIfAble(context);
+    return context.read(async (snapshot) => {
+      const found = await findRecallable(context, snapshot, id);
       const wanted =
-        version === undefined || version === memory.version
-          ? memory
-          : await earlier(snapshot, memory, version);
+        version === undefined || version === found.version
+          ? found
+          : await earlier(snapshot, await findMemory(context, snapshot, id), version);
       return presentWhole(context, snapshot, wanted);
-    }),
+    });
+  },
 });
 
 async function earlier(snapshot: Snapshot, memory: Memory, version: number): Promise<Memory> {

@@ -1,11 +1,10 @@
 import type { Principal } from "../core/actors.js";
 import { RookeryError } from "../core/errors.js";
-import type { Change, EventSource } from "../core/events.js";
+import type { Change } from "../core/events.js";
 import type { RecordState, RecordType } from "../core/records.js";
-import type { FileAnchor } from "../memory/memory.js";
-import type { Marks } from "../pages/project.js";
 import type { Archive, Snapshot, Store, Transaction } from "../store/port.js";
 import type { Fields, Parsed } from "./fields.js";
+import type { Workplace } from "./workplace.js";
 
 /** One thing that Rookery does, defined once for every way in. */
 export interface Operation<Of extends Fields = Fields, Result = unknown> {
@@ -39,6 +38,8 @@ export interface Context {
    * retry, so it must be JSON and hold no stored text. A call that writes in steps numbers them.
    */
   write<Result>(work: (writer: Writer) => Promise<Result>, step?: number): Promise<Result>;
+  /** Writes what the caller did not ask for, such as a page's new text, so no retry is answered from it. */
+  writeAside<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
   /** What `write` gave when this call was first made, if it is a retry. */
   earlier<Result>(): Promise<Result | undefined>;
 }
@@ -54,32 +55,6 @@ export interface Writer {
     changes: readonly Of[],
   ): Promise<State>;
   newId(): string;
-}
-
-/** The caller's side of the machine: the working directory and its files. */
-export interface Workplace {
-  /** The repository around the working directory, if there is one. */
-  checkout(): Checkout | undefined;
-  source(): EventSource | undefined;
-  anchor(path: string): Promise<FileAnchor>;
-  absolute(path: string): string;
-  /** The entries of an export, or nothing if the file is a database. */
-  readExport(path: string): Promise<AsyncIterable<ExportEntry> | undefined>;
-}
-
-export interface Checkout {
-  readonly name: string;
-  /** The one mark that is quick to read. None if the checkout is new or has moved: ask for all. */
-  knownFolder(): string | undefined;
-  /** All of them. This may run git. */
-  marks(): Promise<Marks>;
-}
-
-export interface ExportEntry {
-  /** Such as "line 12". */
-  readonly place: string;
-  /** Absent where it is not JSON. */
-  readonly value?: unknown;
 }
 
 export function requireHuman({ principal }: Context, action: string): void {

@@ -8,6 +8,7 @@ import {
   type Content,
   type Kind,
   type Memory,
+  type Recallable,
   reviserOf,
   type Status,
   statusOf,
@@ -23,8 +24,11 @@ import type { Context } from "./operation.js";
 /** A memory in short. `truncated` says that `get` has more of the text. */
 export interface MemorySummary {
   readonly id: string;
-  readonly type: "memory";
-  readonly kind: Kind;
+  /** Recall also finds sections of pages. */
+  readonly type: "memory" | "section";
+  readonly kind: Kind | "section";
+  /** A section's page. */
+  readonly page?: string;
   readonly text: string;
   readonly truncated?: true;
   readonly title?: string;
@@ -43,7 +47,7 @@ export interface MemorySummary {
   readonly due?: string;
 }
 
-export interface MemoryRecord extends Content, Omit<MemorySummary, keyof Content | "truncated"> {
+export interface MemoryRecord extends Omit<Content, "kind">, Omit<MemorySummary, "truncated" | "pin"> {
   /** The agents that read a `direct` memory besides its author. */
   readonly to?: readonly string[];
   readonly createdAt: string;
@@ -54,7 +58,16 @@ export interface MemoryRecord extends Content, Omit<MemorySummary, keyof Content
   readonly forgottenBecause?: string;
 }
 
-export interface Outcome {
+export interface Warned {
+  /** The write is stored, but something that goes with it failed. */
+  readonly warnings?: string[];
+}
+
+export function warned(warnings: string[]): Warned {
+  return warnings.length > 0 ? { warnings } : {};
+}
+
+export interface Outcome extends Warned {
   readonly id: string;
   readonly version: number;
   readonly status: Status;
@@ -66,7 +79,7 @@ export function outcomeOf(memory: Memory): Outcome {
 
 export async function summarise(
   snapshot: Snapshot,
-  memory: Memory,
+  memory: Recallable,
   excerpt?: string,
 ): Promise<MemorySummary> {
   const { content, placement, owner } = memory;
@@ -75,7 +88,8 @@ export async function summarise(
     placement.project === undefined ? undefined : await stateOf<Project>(snapshot, placement.project);
   return defined({
     id: memory.id,
-    type: "memory",
+    type: memory.type,
+    page: memory.page,
     kind: content.kind,
     text,
     truncated: text === content.text ? undefined : true,
@@ -97,7 +111,7 @@ export async function summarise(
 export async function presentWhole(
   context: Context,
   snapshot: Snapshot,
-  memory: Memory,
+  memory: Recallable,
 ): Promise<MemoryRecord> {
   const successor = successorOf(memory);
   return defined({

@@ -1,5 +1,5 @@
 import { sameJson } from "../core/objects.js";
-import type { Listing, RecordState, RecordType } from "../core/records.js";
+import type { Listing, Part, RecordState, RecordType } from "../core/records.js";
 import { indexWords } from "../recall/analyze.js";
 import type { SearchEntry } from "../recall/search-index.js";
 import type { Transaction } from "../store/port.js";
@@ -42,6 +42,8 @@ export async function project<State extends RecordState>(
   };
 
   const { slot } = await put(before, after);
+  if (type.parts)
+    await fileParts(transaction, before ? type.parts(before) : [], type.parts(after.state), after.sequence);
   const left = before && type.listing(before).slot;
   if (!slot && !left) return after.state;
 
@@ -52,6 +54,26 @@ export async function project<State extends RecordState>(
   const around = slot ? await transaction.neighbours(slot) : {};
   await link(around.before, after);
   return (await link(after, around.after)) ?? after.state;
+}
+
+async function fileParts(
+  transaction: Transaction,
+  before: readonly Part[],
+  after: readonly Part[],
+  sequence: number,
+): Promise<void> {
+  const left = new Set(before.map(({ state }) => state.id));
+  for (const { state, listing, content } of after) {
+    const isNew = !left.delete(state.id);
+    await transaction.put({
+      state,
+      listing,
+      sequence,
+      isNew,
+      search: { words: isNew ? indexWords(content) : undefined },
+    });
+  }
+  for (const id of left) await transaction.remove(id);
 }
 
 function searchEntry<State extends RecordState>(

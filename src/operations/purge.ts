@@ -2,9 +2,11 @@ import { shortId } from "../core/ids.js";
 import { decidePurge } from "../memory/decide.js";
 import type { Memory } from "../memory/memory.js";
 import { memoryType, PURGED } from "../memory/type.js";
+import type { LoggedPage } from "../pages/page.js";
 import type { Snapshot } from "../store/port.js";
+import { followDecisions } from "./decision-entries.js";
 import { idempotencyKey, recordId } from "./fields.js";
-import { findMemory } from "./find.js";
+import { findMemory, stateOf } from "./find.js";
 import { operation, requireHuman } from "./operation.js";
 import { type Outcome, outcomeOf } from "./present.js";
 import { eventsAfter } from "./replay.js";
@@ -33,6 +35,7 @@ export const purge = operation({
     });
     const unreachable = [
       ...copies,
+      ...(await followDecisions(context, [outcome.id])),
       ...(await context.store.scrub(outcome.id, PURGED)),
       "exports and copies of the home made earlier, and agents' transcripts",
     ];
@@ -46,13 +49,15 @@ async function copiesOf(snapshot: Snapshot, { id, content, purged }: Memory): Pr
   const copies = new Set<string>();
   for await (const { event } of purged ? [] : eventsAfter(snapshot, 0)) {
     if (event.record === id || !holdsText(event.payload, text)) continue;
-    const record = String(event.record);
-    copies.add(
-      `${record.includes(":") ? record : `memory ${shortId(record)}`}, which has or had the same text`,
-    );
+    copies.add(`${await nameOf(snapshot, String(event.record))}, which has or had the same text`);
     if (copies.size === MOST_COPIES) return [...copies, "perhaps more records"];
   }
   return [...copies];
+}
+
+async function nameOf(snapshot: Snapshot, record: string): Promise<string> {
+  if (!record.startsWith("page:")) return record.includes(":") ? record : `memory ${shortId(record)}`;
+  return `the page ${(await stateOf<LoggedPage>(snapshot, record))?.name} (see \`rookery page purge\`)`;
 }
 
 function holdsText(value: unknown, text: string): boolean {

@@ -6,6 +6,8 @@ import { personTerms, tagTerm } from "../recall/analyze.js";
 import { search } from "../recall/search.js";
 import { anyText, flag, limit, list, required, time } from "./fields.js";
 import { operation } from "./operation.js";
+import { refreshIfAble } from "./page-refresh.js";
+import { withSections } from "./pages-here.js";
 import { type MemorySummary, summarise } from "./present.js";
 import { SCOPE_FIELDS, selectMemories, shelfOf } from "./scope.js";
 
@@ -53,12 +55,13 @@ export const recall = operation({
       await moment("asOf", now),
     ];
 
+    await refreshIfAble(context);
     return context.read(async (snapshot) => {
-      const selection = await selectMemories(context, snapshot, input);
+      const selection = await withSections(context, snapshot, await selectMemories(context, snapshot, input));
       const shelf = await shelfOf(snapshot, {
         ...selection,
         kinds: input.confident
-          ? STATEMENT_KINDS.filter((kind) => selection.kinds?.includes(kind) ?? true)
+          ? [...STATEMENT_KINDS, "section"].filter((kind) => selection.kinds?.includes(kind) ?? true)
           : selection.kinds,
         since: since?.ms,
         until: until && endOf(until),

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { agentType } from "../agents/agent-type.js";
 import { profileType } from "../agents/profile-type.js";
+import { settingsType } from "../agents/settings.js";
 import { RookeryError } from "../core/errors.js";
 import { EVENT_FORMAT, type LogEvent } from "../core/events.js";
 import { isPlainObject } from "../core/objects.js";
@@ -8,12 +9,20 @@ import type { RecordType } from "../core/records.js";
 import { storedEvent } from "../core/schemas.js";
 import { quote } from "../core/text.js";
 import { memoryType } from "../memory/type.js";
+import { pageType } from "../pages/page-type.js";
 import { projectType } from "../pages/project-type.js";
 
 /** Carries the receipt of a write that changed nothing. It belongs to no record. */
 export const NO_CHANGE = "request.answered";
 
-const RECORD_TYPES: readonly RecordType[] = [memoryType, agentType, profileType, projectType];
+const RECORD_TYPES: readonly RecordType[] = [
+  memoryType,
+  agentType,
+  profileType,
+  projectType,
+  pageType,
+  settingsType,
+];
 
 const PAYLOADS = new Map<string, z.ZodMiniType>([
   [NO_CHANGE, z.strictObject({})],

@@ -1,4 +1,5 @@
 import { asRookeryError, RookeryError } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
 import { decideCreate } from "../memory/decide.js";
 import { place } from "../memory/placement.js";
 import { memoryType } from "../memory/type.js";
@@ -10,6 +11,7 @@ import {
   readContent,
   readWish,
 } from "./content.js";
+import { followDecisions } from "./decision-entries.js";
 import { idempotencyKey, objects, required } from "./fields.js";
 import { parseInput } from "./input.js";
 import { type Context, operation } from "./operation.js";
@@ -25,6 +27,7 @@ export const rememberMany = operation({
   },
   readOnly: false,
   async run(context, { entries }): Promise<{ id: string }[]> {
+    const decisions: number[] = [];
     const sizes = await context.read(async (snapshot) => {
       const lengths = [];
       for (const [index, entry] of entries.entries()) {
@@ -33,6 +36,7 @@ export const rememberMany = operation({
           await readContent(context, input);
           place(await readWish(context, snapshot, input), undefined, context.principal);
           lengths.push(input.text.length);
+          if (input.kind === "decision") decisions.push(index);
         } catch (error) {
           throw withProgress(error, `Entry ${index}: `, " Nothing was stored.", { entry: index });
         }
@@ -52,6 +56,10 @@ export const rememberMany = operation({
       }
       context.progress("Storing", stored.length, entries.length);
     }
+    await followDecisions(
+      context,
+      decisions.slice(-LIMITS.pages.firstDecisions).map((index) => stored[index]!.id),
+    );
     return stored;
   },
 });

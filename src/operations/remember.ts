@@ -1,7 +1,7 @@
 import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
 import { clip } from "../core/text.js";
-import { STATEMENT_KINDS, type Status, statusOf } from "../memory/memory.js";
+import { isStatement, STATEMENT_KINDS, type Status, statusOf } from "../memory/memory.js";
 import { place } from "../memory/placement.js";
 import { keptFields } from "../memory/restate.js";
 import { advise, type Likeness } from "../recall/advice.js";
@@ -14,10 +14,11 @@ import {
   readContent,
   readWish,
 } from "./content.js";
+import { followDecisions } from "./decision-entries.js";
 import { idempotencyKey, type Parsed, phrase, required } from "./fields.js";
 import { findMemory, readableMemory } from "./find.js";
 import { type Context, operation } from "./operation.js";
-import { outcomeOf, presentWhole } from "./present.js";
+import { outcomeOf, presentWhole, type Warned, warned } from "./present.js";
 import { save } from "./save.js";
 import { selectMemories, shelfOf } from "./scope.js";
 
@@ -26,7 +27,7 @@ export interface Similar extends Likeness {
   readonly text: string;
 }
 
-export interface Remembered {
+export interface Remembered extends Warned {
   readonly id: string;
   readonly version: number;
   /** `superseded` when its key already has a later value. */
@@ -61,7 +62,8 @@ export const remember = operation({
   async run(context, input): Promise<Remembered> {
     const stored = (await context.earlier<Stored>()) ?? (await adviseAndStore(context, input));
     const similar = await context.read((snapshot) => withTexts(context, snapshot, stored.similar));
-    return { ...stored, similar };
+    const warnings = await followDecisions(context, [stored.id, ...stored.superseded]);
+    return { ...stored, similar, ...warned(warnings) };
   },
 });
 
@@ -79,8 +81,9 @@ async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): P
   const said = await readContent(context, input);
   const sighting = input.global ? undefined : await lookAround(context);
   // Before the write, so that other writers do not wait for a search.
-  const advice =
-    said.kind === "turn" ? [] : await context.read((snapshot) => adviceOn(context, snapshot, said));
+  const advice = isStatement(said.kind)
+    ? await context.read((snapshot) => adviceOn(context, snapshot, said))
+    : [];
   return context.write(async (writer) => {
     const { transaction } = writer;
     const replaced =

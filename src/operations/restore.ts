@@ -3,10 +3,11 @@ import type { LogEvent } from "../core/events.js";
 import { LIMITS } from "../core/limits.js";
 import type { Snapshot, Transaction } from "../store/port.js";
 import { flag, nonBlankText, required } from "./fields.js";
-import { type Context, type ExportEntry, operation, requireHuman } from "./operation.js";
+import { type Context, operation, requireHuman } from "./operation.js";
 import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "./pacing.js";
 import { parseEvent, recordTypeOf } from "./record-types.js";
 import { catchUp, indexAfter } from "./replay.js";
+import type { ExportEntry } from "./workplace.js";
 
 export interface Restored {
   /** Events that were added, and events that the home already had. */

@@ -1,6 +1,6 @@
 import { invalidField, RookeryError } from "../core/errors.js";
 import { decideRevise } from "../memory/decide.js";
-import { OPTIONAL_FIELDS } from "../memory/memory.js";
+import { type Memory, OPTIONAL_FIELDS } from "../memory/memory.js";
 import { place } from "../memory/placement.js";
 import { memoryType } from "../memory/type.js";
 import {
@@ -11,10 +11,11 @@ import {
   readContent,
   readWish,
 } from "./content.js";
+import { followDecisions } from "./decision-entries.js";
 import { choices, idempotencyKey, integer, phrase, recordId, required } from "./fields.js";
 import { findMemory } from "./find.js";
 import { operation } from "./operation.js";
-import { type Outcome, outcomeOf } from "./present.js";
+import { type Outcome, outcomeOf, warned } from "./present.js";
 import { findProject } from "./scope.js";
 
 const HERE = ".";
@@ -53,9 +54,11 @@ export const revise = operation({
     if (input.project === HERE && !sighting) {
       throw invalidField("project", `is "${HERE}", but this is not a git repository`, "Run it inside one.");
     }
-    return context.write(async (writer) => {
+    let before: Memory | undefined;
+    const outcome = await context.write(async (writer) => {
       const { transaction } = writer;
       const memory = await findMemory(context, transaction, id);
+      before = memory;
       let project = input.global ? undefined : memory.placement.project;
       if (sighting) project = await enterProject(context, writer, sighting);
       else if (input.project !== undefined)
@@ -70,5 +73,6 @@ export const revise = operation({
       const revision = decideRevise(memory, { set, clear, placement, expectVersion }, context.principal);
       return outcomeOf(await writer.commit(memoryType, memory, revision));
     });
+    return { ...outcome, ...warned(await followDecisions(context, [outcome.id], before)) };
   },
 });

@@ -3,7 +3,7 @@ import { RookeryError } from "../core/errors.js";
 import type { Selection } from "../core/selection.js";
 import { didYouMean } from "../core/suggest.js";
 import { quote } from "../core/text.js";
-import { KINDS, type Memory } from "../memory/memory.js";
+import { KINDS, type Recallable } from "../memory/memory.js";
 import { matchProjects, NO_MARKS, type Project } from "../pages/project.js";
 import type { Shelf } from "../recall/search.js";
 import type { SearchFilter } from "../recall/search-index.js";
@@ -38,7 +38,8 @@ export async function selectMemories(
 export async function shelfOf(snapshot: Snapshot, filter: SearchFilter): Promise<Shelf> {
   return {
     corpus: await snapshot.corpus(filter),
-    load: async (documents) => (await snapshot.documents(documents)).map((record) => record.state as Memory),
+    load: async (documents) =>
+      (await snapshot.documents(documents)).map((record) => record.state as Recallable),
   };
 }
 

@@ -5,9 +5,10 @@ import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
 import type { Archive, Snapshot, Store } from "../store/port.js";
 import { findAgent } from "./find.js";
 import { parseInput } from "./input.js";
-import type { Context, Progress, Workplace } from "./operation.js";
+import type { Context, Progress } from "./operation.js";
 import { RULES_VERSION } from "./rules-version.js";
 import { loadOperation, type OperationName, type ResultOf, type Service } from "./table.js";
+import type { Workplace } from "./workplace.js";
 import type { Request } from "./writer.js";
 
 export interface Host {
@@ -91,6 +92,7 @@ export class StoreService implements Service {
       progress,
       read: (work) => readCurrent(context, work),
       write: async (work, step) => (await import("./writer.js")).write(context, work, request, step),
+      writeAside: async (work) => (await import("./writer.js")).write(context, work, undefined),
       earlier: async <Result>() => {
         if (!request) return undefined;
         const { replay } = await import("./writer.js");

@@ -17,7 +17,13 @@ export function analyze(text: string): Term[] {
   return terms;
 }
 
-export function indexWords({ body, headings, tags, people }: Searchable["content"]): IndexedWords {
+export function indexWords({
+  body,
+  headings,
+  tags,
+  people,
+  files = [],
+}: Searchable["content"]): IndexedWords {
   const terms = new Map<string, number>();
   let length = 0;
   const add = (text: string, count: number): void => {
@@ -31,6 +37,7 @@ export function indexWords({ body, headings, tags, people }: Searchable["content
   for (const text of body) add(text, 1);
   for (const text of [...headings, ...tags]) add(text, HEADING_COUNT);
   for (const tag of tags) terms.set(tagTerm(tag), 1);
+  for (const path of files) terms.set(fileTerm(path), 1);
   for (const person of people) {
     // A speaker whose name also starts the text is not mentioned twice.
     for (const term of analyze(person)) if (!terms.has(term.text)) terms.set(term.text, 1);
@@ -42,6 +49,10 @@ export function indexWords({ body, headings, tags, people }: Searchable["content
 /** What the tag filter looks for: the whole tag, in any case. */
 export function tagTerm(tag: string): string {
   return `#${JSON.stringify(fold(tag))}`;
+}
+
+export function fileTerm(path: string): string {
+  return `/${JSON.stringify(path.normalize("NFC"))}`;
 }
 
 /** What the person filter looks for. A first name alone finds the full name. */

@@ -1,4 +1,4 @@
-/** One line of a brief. Its text must be on one line already. */
+/** One entry of a brief. Its stored text must be on one line, or quoted, already. */
 export interface BriefItem {
   /** An item that two sections offer is shown once. */
   readonly id: string;
@@ -33,10 +33,12 @@ export interface Brief {
   readonly tokens: number;
   /** Empty when nothing was left out. */
   readonly omitted: Omission[];
+  /** The ids of the memories, and the names of the pages, that it shows whole, by section. */
+  readonly shown: Record<string, string[]>;
 }
 
 // Bytes, not characters: they are the same for English, and other scripts do cost more tokens.
-const BYTES_PER_TOKEN = 4;
+export const BYTES_PER_TOKEN = 4;
 
 /** The line chosen for each item that is shown. */
 type Choice = Map<BriefItem, string>;
@@ -60,7 +62,14 @@ export function composeBrief(heading: string, sections: readonly BriefSection[],
       return lines.length > 0 ? [titleOf(section), ...lines] : [];
     });
     const text = [...opening, ...body, ...(notice === undefined ? [] : [notice])].join("\n").trimStart();
-    return { text, tokens: Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN), omitted };
+    const whole = sections
+      .map(
+        ({ name, items }) =>
+          [name, items.filter((item) => choice.get(item) === item.line).map(({ id }) => id)] as const,
+      )
+      .filter(([, ids]) => ids.length > 0);
+    const tokens = Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+    return { text, tokens, omitted, shown: Object.fromEntries(whole) };
   }
 }
 
@@ -114,7 +123,7 @@ function notices(omitted: readonly Omission[]): string[] {
   const missing = omitted.filter(({ count }) => count > 0);
   const shortened = omitted.reduce((sum, omission) => sum + omission.shortened, 0);
   const parts = missing.map(({ section, count, how }) => `${count} ${section} (${how})`);
-  if (shortened > 0) parts.push(`the rest of ${shortened} long (get by id)`);
+  if (shortened > 0) parts.push(`the rest of ${shortened} long (get by id, or read the page)`);
   const total = missing.reduce((sum, { count }) => sum + count, shortened);
   return [
     `\nLeft out: ${parts.join(", ")}. A larger budget shows more.`,

@@ -1,5 +1,5 @@
 import { DAY_MS } from "../core/time.js";
-import { byLatest, type Memory } from "../memory/memory.js";
+import { byLatest, type Recallable } from "../memory/memory.js";
 import { Rivalries } from "./rivals.js";
 import type { Scored } from "./score.js";
 import { statementOf } from "./statement.js";
@@ -7,14 +7,14 @@ import { fold } from "./tokens.js";
 import { WEIGHTS } from "./weights.js";
 
 export interface Candidate extends Scored {
-  readonly memory: Memory;
+  readonly memory: Recallable;
 }
 
 export interface Ranked extends Candidate {
   /** It holds the query word for word. */
   readonly verbatim: boolean;
   /** The latest few candidates that seem to disagree with it. */
-  readonly rivals: readonly Memory[];
+  readonly rivals: readonly Recallable[];
 }
 
 /** How many candidates get a closer look. It is fixed, so that a limit never changes the order. */
@@ -55,7 +55,7 @@ function holdsPhrase(text: string, phrase: string): boolean {
 }
 
 /** From -2 to 3: what breaks a near-tie. */
-function standing({ content }: Memory, newest: number): number {
+function standing({ content }: Recallable, newest: number): number {
   const confidence = { high: 1, medium: 0, low: -1 }[content.confidence ?? "medium"];
   const freshness = 2 ** ((Date.parse(content.at) - newest) / AGE_HALF_LIFE_MS);
   return confidence + freshness + (content.pin ? 1 : 0) - (content.kind === "turn" ? 1 : 0);

@@ -1,5 +1,5 @@
 import { shortId } from "../core/ids.js";
-import { byLatest, type Memory } from "../memory/memory.js";
+import { byLatest, isStatement, type Recallable } from "../memory/memory.js";
 import { disagree } from "./conflict.js";
 import { missingFrom, type Statement, statementOf } from "./statement.js";
 
@@ -8,18 +8,18 @@ export const MOST_RIVALS = 3;
 
 /** Finds which of some memories seem to disagree with each other. Each question costs one pass over them. */
 export class Rivalries {
-  readonly #entries = new Map<string, { memory: Memory; statement: Statement }>();
+  readonly #entries = new Map<string, { memory: Recallable; statement: Statement }>();
 
-  constructor(memories: readonly Memory[]) {
+  constructor(memories: readonly Recallable[]) {
     for (const memory of memories) {
       const { kind, text } = memory.content;
-      if (kind !== "turn" && text.length <= LONGEST_STATEMENT)
+      if (isStatement(kind) && text.length <= LONGEST_STATEMENT)
         this.#entries.set(memory.id, { memory, statement: statementOf(text) });
     }
   }
 
   /** The latest few. */
-  of({ id, content }: Memory): Memory[] {
+  of({ id, content }: Recallable): Recallable[] {
     const mine = this.#entries.get(id);
     const rivals = [];
     for (const { memory, statement } of mine ? this.#entries.values() : []) {
@@ -30,7 +30,7 @@ export class Rivalries {
   }
 
   /** Whether `asked` has a word that `memory` has and its rival lacks. */
-  singlesOut(asked: Statement, memory: Memory, rival: Memory): boolean {
+  singlesOut(asked: Statement, memory: Recallable, rival: Recallable): boolean {
     const [mine, theirs] = [this.#entries.get(memory.id)!, this.#entries.get(rival.id)!];
     return missingFrom(theirs.statement, mine.statement.words).some((word) => asked.meaning.has(word.text));
   }
@@ -41,7 +41,7 @@ export function mayDisagree(a: { key?: string }, b: { key?: string }): boolean {
   return a.key === undefined || b.key === undefined;
 }
 
-export function describeRivals(memory: Memory, rivals: readonly Memory[]): string[] {
+export function describeRivals(memory: Recallable, rivals: readonly Recallable[]): string[] {
   return rivals.map(
     (rival) =>
       `may conflict with the ${byLatest(rival, memory) < 0 ? "later" : "earlier"} ${shortId(rival.id)}`,

@@ -1,5 +1,5 @@
 import { LIMITS } from "../core/limits.js";
-import type { Memory } from "../memory/memory.js";
+import type { Recallable } from "../memory/memory.js";
 import { echoesOf, withEchoes } from "./echo.js";
 import { bestPassage } from "./passage.js";
 import { periodsIn } from "./period.js";
@@ -12,7 +12,7 @@ import { explainHit, isConfident } from "./why.js";
 /** The memories that one reader may search. */
 export interface Shelf {
   readonly corpus: Corpus;
-  load(documents: readonly number[]): Promise<Memory[]>;
+  load(documents: readonly number[]): Promise<Recallable[]>;
 }
 
 export interface Question {
@@ -23,10 +23,10 @@ export interface Question {
 }
 
 export interface Match {
-  readonly memory: Memory;
+  readonly memory: Recallable;
   readonly score: number;
   readonly why: string;
-  readonly rivals: readonly Memory[];
+  readonly rivals: readonly Recallable[];
   /** The text, or its best passage where it is longer than `length`. */
   readonly passage: (length: number) => string;
 }
@@ -40,7 +40,9 @@ export async function search(shelf: Shelf, question: Question): Promise<{ matche
   const [first] = await shelf.load(best.slice(0, 1).map(({ document }) => document));
   const echoes = first && best.length > 2 ? await echoesOf(corpus, first.content.text, clues) : [];
   const scored = withEchoes(best, echoes, corpus.count).slice(0, Math.max(limit, CLOSE_LOOK));
-  const candidates = await withMemories(shelf, scored);
+  const found = await withMemories(shelf, scored);
+  const ids = new Set(found.map(({ memory }) => memory.id));
+  const candidates = found.filter(({ memory }) => !ids.has(memory.copyOf ?? ""));
   const ranked = confident
     ? rank(query, candidates, candidates.length).filter((hit) => isConfident(hit, clues, corpus.count))
     : rank(query, candidates, limit);
@@ -55,7 +57,7 @@ export async function search(shelf: Shelf, question: Question): Promise<{ matche
     rivals: hit.rivals,
     passage: (length: number) => bestPassage(hit.memory.content.text, worth, length),
   }));
-  return { matches, total: confident ? ranked.length : total };
+  return { matches, total: confident ? ranked.length : total - (found.length - candidates.length) };
 }
 
 export async function withMemories(shelf: Shelf, scored: readonly Scored[]): Promise<Candidate[]> {

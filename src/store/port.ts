@@ -58,6 +58,8 @@ export interface Transaction extends Snapshot {
   /** Sets the payloads of a record's events to null, except those of the type `keep`. */
   blank(record: string, keep: string): Promise<void>;
   put(entry: RecordEntry): Promise<void>;
+  /** Takes a record out of every index. Its number may be given to another. */
+  remove(id: string): Promise<void>;
   /** Empties every index, also one that is missing or damaged. */
   resetIndexes(rulesVersion: number): Promise<void>;
   markIndexed(sequence: number): Promise<void>;

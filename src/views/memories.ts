@@ -2,9 +2,10 @@ import { actorName } from "../core/actors.js";
 import { shortId } from "../core/ids.js";
 import { oneLine, plural, printable } from "../core/text.js";
 import { labelOf } from "../memory/label.js";
+import type { FileNote } from "../operations/about.js";
 import type { ChangeSummary, Page } from "../operations/feeds.js";
 import type { History } from "../operations/history.js";
-import type { MemoryRecord, MemorySummary, Outcome } from "../operations/present.js";
+import type { MemoryRecord, MemorySummary, Outcome, Warned } from "../operations/present.js";
 import type { Purged } from "../operations/purge.js";
 import type { Recalled } from "../operations/recall.js";
 import type { Remembered, Similar } from "../operations/remember.js";
@@ -28,6 +29,7 @@ export function showRemembered(result: Remembered, paint: Paint): string {
     ...result.similar.map((similar) => showSimilar(similar, paint)),
     result.similar.some(({ relation }) => relation === "conflict") &&
       `If only one can be true, remember the true text again with "supersedes" set to the other's id.`,
+    ...showWarnings(result, paint),
   );
 }
 
@@ -105,8 +107,24 @@ export function showHistory({ items, cursor, lineage, lineageContinues }: Histor
   );
 }
 
-export function showOutcome({ id, version, status }: Outcome, paint: Paint): string {
-  return `${idOf(id, paint)} is ${status}, at version ${version}.`;
+export function showOutcome(outcome: Outcome, paint: Paint): string {
+  const { id, version, status } = outcome;
+  return lines(`${idOf(id, paint)} is ${status}, at version ${version}.`, ...showWarnings(outcome, paint));
+}
+
+function showWarnings({ warnings = [] }: Warned, paint: Paint): string[] {
+  return warnings.map((warning) => paint("warn", oneLine(warning)));
+}
+
+export function showNotes({ items, omitted }: { items: FileNote[]; omitted: number }, paint: Paint): string {
+  if (items.length === 0) return "Nothing is saved about that. `remember --file` saves something.";
+  return lines(
+    ...items.flatMap((item) => [
+      showSummary(item, paint),
+      ...(item.constraints ?? []).map((one) => `    Must hold: ${oneLine(one)}`),
+    ]),
+    omitted > 0 && paint("dim", `${omitted} more left out; a higher limit shows them.`),
+  );
 }
 
 export function showPurged({ id, unreachable }: Purged, paint: Paint): string {

@@ -41,6 +41,7 @@ describe.each([
       "get",
       "revise",
       "forget",
+      "page",
       "profile",
     ]);
 

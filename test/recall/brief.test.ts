@@ -104,7 +104,7 @@ test("stored text cannot forge a heading, an entry or a fence, or reach the term
   await ann.profile.set(forged, forged);
   const { text } = await ann.brief();
   expect(text.match(/^(?:#+ .*|- |```)/gm)).toEqual([
-    "# Rookery brief",
+    "# Rookery brief (no project here)",
     "## The user",
     "- ",
     "## Latest",

@@ -77,6 +77,11 @@ export class RecordTable {
     );
   }
 
+  /** Gives the number that it had. */
+  remove(id: string): number | undefined {
+    return this.#db.value<number>("DELETE FROM records WHERE id = ? RETURNING number", id);
+  }
+
   #read(sql: string, ...values: Value[]): StoredRecord[] {
     return this.#db
       .all<RecordRow>(sql, ...values)

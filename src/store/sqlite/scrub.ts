@@ -27,7 +27,7 @@ export async function scrub(
   } catch (error) {
     const failure = explain(error, file);
     if (!(failure instanceof RookeryError)) throw failure;
-    const problem = `The memory is purged from the log, but its text may still lie in the home's files. ${failure.problem}`;
+    const problem = `The record is purged from the log, but its text may still lie in the home's files. ${failure.problem}`;
     throw new RookeryError(failure.code, problem, "Run the same purge again to finish.", { cause: error });
   }
 
@@ -60,7 +60,7 @@ export async function scrub(
 function isOwn(path: string, file: string): boolean {
   return (
     [file, `${file}-wal`, `${file}-shm`, backupFolder(file)].includes(path) ||
-    basename(path) === "checkouts.json"
+    ["checkouts.json", "hooks", "setup"].includes(basename(path))
   );
 }
 

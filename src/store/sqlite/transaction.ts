@@ -75,6 +75,10 @@ export function createSession(db: Connection): Session {
       const facet = facets.numberOf(entry.listing.facet);
       search.put(records.put(entry, facet), facet, entry.listing.at, entry.search);
     },
+    async remove(id) {
+      const number = records.remove(id);
+      if (number !== undefined) search.put(number, 0, 0, undefined);
+    },
     async resetIndexes(rulesVersion) {
       dropIndexes(db);
       createIndexes(db, rulesVersion);

@@ -1,0 +1,19 @@
+const TIMEOUT_MS = 10_000;
+const MOST_OUTPUT_BYTES = 64 * 1024 * 1024;
+
+/** What git prints, or nothing if it fails, takes too long or is not installed. It changes no file. */
+export function askGit(
+  folder: string,
+  args: readonly string[],
+  timeout = TIMEOUT_MS,
+): Promise<string | undefined> {
+  const { execFile } = process.getBuiltinModule("node:child_process");
+  // Inside one of git's own hooks, GIT_DIR and the like would name another repository.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_")));
+  // A repository's settings can name programs for git to run.
+  const plain = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false"];
+  const options = { cwd: folder, env, timeout, killSignal: "SIGKILL" as const, maxBuffer: MOST_OUTPUT_BYTES };
+  return new Promise((resolve) => {
+    execFile("git", [...plain, ...args], options, (error, stdout) => resolve(error ? undefined : stdout));
+  });
+}

@@ -1,0 +1,51 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { joinLike, linesOf } from "../pages/markdown.js";
+import { askGit } from "./git.js";
+import { OWN_FOLDER, SHOB_FOLDER, writeWhole } from "./page-folder.js";
+import { mainRoot, type Repository } from "./repository.js";
+
+// What git makes of a repository's pages.
+
+/** Leaves the pages out of a git command that takes paths. */
+export const EXCEPT_PAGES = [
+  ":(top)",
+  ...[OWN_FOLDER, SHOB_FOLDER].map((folder) => `:(top,exclude)${folder}`),
+];
+
+const MOST_COMMITS_COUNTED = 100;
+
+/** See `Checkout.tracking`. Pages that are already committed are never hidden. */
+export async function tracking(
+  repository: Repository,
+  folder: string,
+  wish?: "track" | "hide",
+): Promise<boolean> {
+  const root = mainRoot(repository);
+  const path = relative(root, folder).replaceAll(sep, "/");
+  const committed = Boolean(await askGit(root, ["ls-files", "--", path]));
+  if (wish !== undefined) await setExcluded(repository, `/${path}`, wish === "hide" && !committed);
+  return committed || (await askGit(root, ["check-ignore", "--", path])) === undefined;
+}
+
+export async function commitsAfter({ root }: Repository, time: string): Promise<number> {
+  // Git dates a commit to the second, so one of the same second does not count as later.
+  const since = `--since=${Math.floor(Date.parse(time) / 1000) + 1} +0000`;
+  // A commit that holds STATE itself is as new as it, and so are those before.
+  const states = [OWN_FOLDER, SHOB_FOLDER].map((folder) => `:(top,icase)${folder}/STATE.md`);
+  const saved = (await askGit(root, ["rev-list", "-1", since, "HEAD", "--", ...states]))?.trim();
+  const range = saved ? `${saved}..HEAD` : "HEAD";
+  return Number(
+    (await askGit(root, ["rev-list", "--count", `-${MOST_COMMITS_COUNTED}`, since, range, "--"])) ?? 0,
+  );
+}
+
+async function setExcluded({ commonFolder }: Repository, pattern: string, excluded: boolean): Promise<void> {
+  const file = join(commonFolder, "info", "exclude");
+  const before = existsSync(file) ? readFileSync(file, "utf8") : "";
+  const lines = linesOf(before);
+  if (lines.includes(pattern) === excluded) return;
+  const others = lines.filter((line) => line !== pattern);
+  if (excluded && others.at(-1) === "") others.pop();
+  await writeWhole(file, joinLike(before, excluded ? [...others, pattern, ""] : others));
+}

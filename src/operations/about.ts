@@ -1,0 +1,52 @@
+import { LIMITS } from "../core/limits.js";
+import { clip } from "../core/text.js";
+import { byLatest, type Recallable, STATEMENT_KINDS } from "../memory/memory.js";
+import { fileTerm } from "../recall/analyze.js";
+import { limit, list, required } from "./fields.js";
+import { operation } from "./operation.js";
+import { type MemorySummary, summarise } from "./present.js";
+import { selectMemories, shelfOf } from "./scope.js";
+
+export interface FileNote extends MemorySummary {
+  /** Which of the files that were asked about. */
+  readonly files: string[];
+  readonly constraints?: readonly string[];
+}
+
+export const about = operation({
+  summary: "Show what was saved about files, lessons and constraints first",
+  fields: { files: required(list("Their paths", "list")), limit: limit(LIMITS.recall) },
+  readOnly: true,
+  run: (context, input): Promise<{ items: FileNote[]; omitted: number }> =>
+    context.read(async (snapshot) => {
+      const paths = new Set(input.files.flatMap((file) => context.workplace.anchorPaths(file)));
+      const shelf = await shelfOf(
+        snapshot,
+        await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] }),
+      );
+      const documents = new Set<number>();
+      for (const path of paths) {
+        for (const document of (await shelf.corpus.postings(fileTerm(path))).documents)
+          documents.add(document);
+      }
+      const all = (await shelf.load([...documents])).toSorted(
+        (a, b) => warns(b) - warns(a) || byLatest(a, b),
+      );
+      const items: FileNote[] = [];
+      for (const memory of all.slice(0, input.limit ?? LIMITS.recall.usual)) {
+        const { text, files = [], constraints } = memory.content;
+        items.push({
+          ...(await summarise(snapshot, memory, clip(text, LIMITS.passageLength))),
+          files: files.map(({ path }) => path).filter((path) => paths.has(path)),
+          ...(constraints && { constraints }),
+        });
+      }
+      return { items, omitted: all.length - items.length };
+    }),
+});
+
+function warns({ content }: Recallable): number {
+  return Number(
+    content.kind === "lesson" || content.kind === "anti-pattern" || content.constraints !== undefined,
+  );
+}

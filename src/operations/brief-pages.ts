@@ -1,0 +1,79 @@
+import { oneLine } from "../core/text.js";
+import { dayOf } from "../core/time.js";
+import { bothEnds, fairShares, quotedLines, sizeOf } from "../pages/excerpt.js";
+import { readIndex } from "../pages/index-page.js";
+import { ALWAYS_LOADED, INDEX, named, type PageFile } from "../pages/page.js";
+import { analyze } from "../recall/analyze.js";
+import { type BriefSection, BYTES_PER_TOKEN } from "../recall/brief.js";
+import { type PagesHere, readablePages } from "./pages-here.js";
+
+/** The part of a brief's budget that pages get before anything else. They grow into what is left. */
+const PAGES_PART = 0.55;
+/** Above every other section's, so that the excerpts are placed first. */
+const SHARE = 10;
+const MOST_MATCHED = 2;
+/** Every hint may have these, so they say nothing of one page. */
+const FRAME = "the task involves working on, or changing, something";
+
+/** The pages that always load, and those whose "load when" fits the task. */
+export function pageSections(
+  here: PagesHere | undefined,
+  query: string | undefined,
+  budget: number,
+): BriefSection[] {
+  const all = here ? readablePages(here) : [];
+  const always = ALWAYS_LOADED.flatMap((name) => named(all, name) ?? []);
+  const pages = [
+    ...always,
+    ...matching(all, query)
+      .filter((page) => !always.includes(page))
+      .slice(0, MOST_MATCHED),
+  ];
+  const quoted = pages.map(({ text }) => quotedLines(text));
+  const shares = fairShares(quoted.map(sizeOf), budget * BYTES_PER_TOKEN * PAGES_PART);
+  return pages.map(({ name, modifiedAt }, index) => {
+    const [lines, shown] = [quoted[index]!, oneLine(name)];
+    const item = {
+      id: name,
+      line: lines.join("\n"),
+      excerpt: bothEnds(lines, shares[index]!, shown).join("\n"),
+    };
+    return {
+      name,
+      title: `${shown}, as its editors left it on ${dayOf(modifiedAt)}`,
+      items: lines.length > 0 ? [item] : [],
+      beyond: 0,
+      share: SHARE,
+      how: "rookery page show",
+    };
+  });
+}
+
+/** Where the pages are, for an agent that is to edit them. */
+export function pagesNote(here: PagesHere | undefined): string[] {
+  if (!here || readablePages(here).length + here.skipped.length === 0) return [];
+  if (!here.on) return ["The pages are from another checkout. `rookery project on` writes them here."];
+  const [skipped] = here.skipped;
+  return [
+    `Project memory is in ${oneLine(here.folder.path)}`,
+    ...(skipped ? [oneLine(`${skipped.name} ${skipped.reason}`)] : []),
+  ];
+}
+
+function matching(pages: readonly PageFile[], query: string | undefined): PageFile[] {
+  if (query === undefined) return [];
+  const asked = wordsOf(query);
+  for (const word of wordsOf(FRAME)) asked.delete(word);
+  return readIndex(named(pages, INDEX)?.text ?? "")
+    .map(({ name, loadWhen }) => {
+      const words = wordsOf(`${name.replace(/\.md$/i, "")} ${loadWhen}`);
+      return { name, shared: [...words].filter((word) => asked.has(word)).length };
+    })
+    .filter(({ shared }) => shared > 0)
+    .toSorted((a, b) => b.shared - a.shared)
+    .flatMap(({ name }) => named(pages, name) ?? []);
+}
+
+function wordsOf(text: string): Set<string> {
+  return new Set(analyze(text).flatMap((term) => (term.role === "word" ? term.text : [])));
+}

@@ -1,0 +1,129 @@
+import { RookeryError } from "../core/errors.js";
+import { localDay } from "../core/time.js";
+import { unlisted, withLinesFor } from "../pages/index-page.js";
+import { INDEX, type LoggedPage, named, type PageFile, pageKey, pageRecordId } from "../pages/page.js";
+import { pageType } from "../pages/page-type.js";
+import type { Snapshot } from "../store/port.js";
+import { enterProject, lookAround } from "./content.js";
+import { followedText, loggedText } from "./decision-entries.js";
+import type { Context, Writer } from "./operation.js";
+import { loggedAs, type PagesHere, pagesHere } from "./pages-here.js";
+import type { Checkout } from "./workplace.js";
+
+// The file is the truth. Whatever reads pages comes through here first, so nobody has to re-index.
+
+/** For reads, which go on with the files as they are if the log cannot be written now. */
+export async function refreshIfAble(context: Context): Promise<PagesHere | undefined> {
+  const checkout = context.workplace.checkout();
+  if (!checkout) return undefined;
+  const { here, behind } = await look(context, checkout);
+  if (!behind) return here;
+  try {
+    return await catchUpWithFiles(context, checkout);
+  } catch (error) {
+    if (error instanceof RookeryError) return here;
+    throw error;
+  }
+}
+
+export async function refresh(context: Context, checkout: Checkout): Promise<PagesHere> {
+  const { here, behind } = await look(context, checkout);
+  return behind ? catchUpWithFiles(context, checkout) : here;
+}
+
+/** Logs one version of a page. */
+export async function logPage(
+  writer: Writer,
+  here: PagesHere,
+  { name, modifiedAt, text }: PageFile,
+  { project, inFile }: { project: string; inFile: boolean },
+): Promise<LoggedPage> {
+  const known = loggedAs(here, name);
+  const purges = here.logged.filter((page) => pageKey(page.name) === pageKey(name)).length;
+  const payload = {
+    project: known?.project ?? project,
+    name,
+    text: await loggedText(writer.transaction, { name, text }),
+    modifiedAt,
+    checkout: here.folder.checkout,
+    inFile,
+  };
+  return writer.commit(pageType, known ?? pageRecordId(project, name, purges), [
+    { type: "page.saved", payload },
+  ]);
+}
+
+export async function differsFromLog(snapshot: Snapshot, here: PagesHere, file: PageFile): Promise<boolean> {
+  const known = loggedAs(here, file.name);
+  return known?.status !== "current" || known.text !== (await loggedText(snapshot, file));
+}
+
+function look(context: Context, checkout: Checkout): Promise<{ here: PagesHere; behind: boolean }> {
+  return context.read(async (snapshot) => {
+    const here = await pagesHere(context, snapshot, checkout);
+    let behind = gone(here).length > 0;
+    for (const file of here.files) {
+      behind ||= await differsFromLog(snapshot, here, file);
+      behind ||= (await followedText(snapshot, file, here.projects)) !== file.text;
+    }
+    return { here, behind };
+  });
+}
+
+async function catchUpWithFiles(context: Context, checkout: Checkout): Promise<PagesHere> {
+  const sighting = await lookAround(context);
+  return context.writeAside(async (writer) => {
+    const { transaction } = writer;
+    const project = await enterProject(context, writer, sighting!);
+    // Read again under the lock, or an older text could be logged over another process's newer one.
+    await tidy(context, transaction, await pagesHere(context, transaction, checkout));
+    const here = await pagesHere(context, transaction, checkout);
+    for (const file of here.files) {
+      if (await differsFromLog(transaction, here, file))
+        await logPage(writer, here, file, { project, inFile: true });
+    }
+    for (const page of gone(here)) {
+      await writer.commit(pageType, page, [
+        { type: "page.removed", payload: { project: page.project, name: page.name } },
+      ]);
+    }
+    return pagesHere(context, transaction, checkout);
+  });
+}
+
+/** Gives those of `files` that lack one their line in the index. */
+export async function listInIndex(
+  context: Context,
+  here: PagesHere,
+  files: readonly PageFile[],
+): Promise<void> {
+  const index = named(here.files, INDEX);
+  const added = index ? unlisted(index.text, files) : [];
+  if (index && added.length > 0)
+    await mend(here, index, withLinesFor(index.text, added, localDay(context.now)));
+}
+
+/** Lets decisions follow their records, and lists new files. */
+async function tidy(context: Context, snapshot: Snapshot, here: PagesHere): Promise<void> {
+  for (const file of here.files) await mend(here, file, await followedText(snapshot, file, here.projects));
+  // In a folder seen for the first time every file is new, and its index is as its authors want it.
+  if (!loggedAs(here, INDEX)) return;
+  await listInIndex(
+    context,
+    here,
+    here.files.filter(({ name }) => loggedAs(here, name)?.status !== "current"),
+  );
+}
+
+/** A folder that cannot be written to is still read. `project status` names what its index lacks. */
+async function mend({ folder }: PagesHere, file: PageFile, text: string): Promise<void> {
+  if (text !== file.text) await folder.write(file.name, text).catch(() => {});
+}
+
+function gone(here: PagesHere): LoggedPage[] {
+  const current = here.logged.filter(({ status }) => status === "current");
+  if (here.on)
+    return current.filter((page) => !named(here.files, page.name) || loggedAs(here, page.name) !== page);
+  // A second clone without the folder says nothing about the first one's pages.
+  return here.folder.exists ? [] : current.filter(({ checkout }) => checkout === here.folder.checkout);
+}

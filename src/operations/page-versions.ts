@@ -1,0 +1,66 @@
+import type { Actor } from "../core/actors.js";
+import { RookeryError } from "../core/errors.js";
+import { defined } from "../core/objects.js";
+import { advance, type RecordType } from "../core/records.js";
+import { didYouMean } from "../core/suggest.js";
+import { quote } from "../core/text.js";
+import { type LoggedPage, named, readPageName } from "../pages/page.js";
+import { pageType } from "../pages/page-type.js";
+import type { Context } from "./operation.js";
+import { loggedAs, type PagesHere } from "./pages-here.js";
+import { parseHistory } from "./replay.js";
+
+export interface PageVersion {
+  readonly name: string;
+  readonly version: number;
+  readonly status: LoggedPage["status"];
+  readonly modifiedAt: string;
+  readonly bytes: number;
+  /** Absent where the file was edited, since that does not show by whom. */
+  readonly author?: Actor;
+}
+
+export function describePage({ name, version, status, modifiedAt, text, author }: LoggedPage): PageVersion {
+  return defined({ name, version, status, modifiedAt, bytes: Buffer.byteLength(text), author });
+}
+
+export function findPage(here: PagesHere, typed: string): LoggedPage {
+  const wanted = readPageName(typed);
+  const unreadable = named(here.skipped, wanted);
+  if (unreadable)
+    throw new RookeryError("invalid_input", `${unreadable.name} was not read.`, `It ${unreadable.reason}`);
+  const page = loggedAs(here, wanted);
+  if (page) return page;
+  const hint = didYouMean(
+    wanted,
+    here.files.map((file) => file.name),
+  );
+  const nextStep = here.on ? "`rookery project status` lists the pages." : "Run `rookery project on` first.";
+  throw new RookeryError("not_found", `This project has no page ${quote(wanted)}.`, hint + nextStep);
+}
+
+export async function versionOf(context: Context, latest: LoggedPage, version: number): Promise<LoggedPage> {
+  const page =
+    version === latest.version
+      ? latest
+      : (await versionsOf(context, latest)).find((one) => one.version === version);
+  if (page?.status === "current") return page;
+  const problem = page
+    ? `${latest.name} was removed at version ${version}.`
+    : `${latest.name} has no version ${version}.`;
+  throw new RookeryError(
+    "not_found",
+    problem,
+    "`rookery page history` lists its versions, and `rookery page restore` brings one back.",
+  );
+}
+
+export async function versionsOf(context: Context, { id }: LoggedPage): Promise<LoggedPage[]> {
+  const type: RecordType<LoggedPage> = pageType;
+  const versions: LoggedPage[] = [];
+  for (const event of parseHistory(await context.read((snapshot) => snapshot.eventsOf(id)))) {
+    const next = advance(type, versions.at(-1), event);
+    if (next) versions.push(next);
+  }
+  return versions;
+}

@@ -1,0 +1,81 @@
+import { choiceOf, projectsWithout, type Settings, settingsRecordId } from "../agents/settings.js";
+import { RookeryError } from "../core/errors.js";
+import type { Selection } from "../core/selection.js";
+import { type LoggedPage, named, type PageFile } from "../pages/page.js";
+import type { Snapshot } from "../store/port.js";
+import { findStates, stateOf } from "./find.js";
+import type { Context } from "./operation.js";
+import { projectsHere } from "./scope.js";
+import type { Checkout, PageFolder, SkippedFile } from "./workplace.js";
+
+/** Project memory in the working directory: the files, and the log's copies of them. */
+export interface PagesHere {
+  readonly folder: PageFolder;
+  readonly projects: readonly string[];
+  /** The person switched it off. */
+  readonly off: boolean;
+  /** The folder is there and in use. Otherwise it is not read, and there are no files. */
+  readonly on: boolean;
+  readonly files: readonly PageFile[];
+  readonly skipped: readonly SkippedFile[];
+  /** In every status. */
+  readonly logged: readonly LoggedPage[];
+}
+
+export async function settingsOf({ principal }: Context, snapshot: Snapshot): Promise<Settings | undefined> {
+  return principal.person === undefined ? undefined : stateOf(snapshot, settingsRecordId(principal.person));
+}
+
+export function isInUse(folder: PageFolder, choice: { readonly on: boolean } | undefined): boolean {
+  return folder.exists && (choice?.on ?? !folder.needsConsent);
+}
+
+export async function pagesHere(
+  context: Context,
+  snapshot: Snapshot,
+  checkout: Checkout,
+): Promise<PagesHere> {
+  const projects = (await projectsHere(context, snapshot)).map(({ id }) => id);
+  const choice = choiceOf(await settingsOf(context, snapshot), "project-memory", projects);
+  const folder = checkout.pages();
+  const on = isInUse(folder, choice);
+  return {
+    folder,
+    projects,
+    off: choice?.on === false,
+    on,
+    ...(on ? folder.read() : { files: [], skipped: [] }),
+    logged: await findStates<LoggedPage>(snapshot, { reader: context.principal, types: ["page"], projects }),
+  };
+}
+
+/** The record that a page's next version goes to. */
+export function loggedAs({ logged }: PagesHere, name: string): LoggedPage | undefined {
+  const inStatus = (status: string): LoggedPage[] => logged.filter((page) => page.status === status);
+  return named(inStatus("current"), name) ?? named(inStatus("removed"), name);
+}
+
+/** A clone without the folder still has what the project's other checkouts logged. */
+export function readablePages({ on, off, files, logged }: PagesHere): readonly PageFile[] {
+  return on || off ? files : logged.filter(({ status }) => status === "current");
+}
+
+/** Widens a selection of memories to the sections of pages, except where project memory is off. */
+export async function withSections(
+  context: Context,
+  snapshot: Snapshot,
+  selection: Selection,
+): Promise<Selection> {
+  const projects = projectsWithout(await settingsOf(context, snapshot), "project-memory");
+  return { ...selection, types: ["memory", "section"], except: { type: "section", projects } };
+}
+
+export function requireCheckout({ workplace }: Context): Checkout {
+  const checkout = workplace.checkout();
+  if (checkout) return checkout;
+  throw new RookeryError(
+    "invalid_input",
+    "There is no project here: this is not a git repository.",
+    "Go to one, or run `git init` first.",
+  );
+}

@@ -1,0 +1,110 @@
+import { LIMITS } from "../core/limits.js";
+import { localDay } from "../core/time.js";
+import type { Memory } from "../memory/memory.js";
+import { type Finding, findingsOf } from "../pages/findings.js";
+import { DECISIONS, named, STATE } from "../pages/page.js";
+import { scaffold } from "../pages/scaffold.js";
+import { maskSecrets } from "../secrets/mask.js";
+import { withDecisions } from "./decision-entries.js";
+import { flag } from "./fields.js";
+import { findStates } from "./find.js";
+import { type Context, operation } from "./operation.js";
+import { listInIndex, refresh } from "./page-refresh.js";
+import { describePage, type PageVersion } from "./page-versions.js";
+import { loggedAs, type PagesHere, pagesHere, requireCheckout } from "./pages-here.js";
+import { setSwitches } from "./switches.js";
+import type { Checkout } from "./workplace.js";
+
+export interface ProjectStatus {
+  readonly project: string;
+  /** Absolute. It is where the pages would go if there are none yet. */
+  readonly folder: string;
+  readonly on: boolean;
+  /** Git sees the folder. */
+  readonly tracked: boolean;
+  readonly pages: PageVersion[];
+  readonly findings: Finding[];
+}
+
+export const projectOn = operation({
+  summary: "Switch project memory on, and create the pages that are missing. It never overwrites",
+  fields: { track: flag("Let git see the pages, so that they can be committed") },
+  readOnly: false,
+  async run(context, { track }): Promise<ProjectStatus & { created: string[] }> {
+    const checkout = requireCheckout(context);
+    const first = scaffold(await checkout.survey(), localDay(context.now));
+    for (const page of first) page.text = await maskSecrets(page.text);
+    await checkout.tracking(track ? "track" : "hide");
+    await setSwitches(context, ["project-memory"], true, true);
+    await refresh(context, checkout);
+
+    const created = await context.writeAside(async ({ transaction }) => {
+      const here = await pagesHere(context, transaction, checkout);
+      const query = {
+        reader: context.principal,
+        types: ["memory"] as const,
+        kinds: ["decision"],
+        projects: here.projects,
+      };
+      const decisions = await findStates<Memory>(transaction, query, LIMITS.pages.firstDecisions);
+      const missing = missingPages(here, first);
+      for (const { name, text } of missing)
+        await here.folder.write(name, named([{ name }], DECISIONS) ? withDecisions(text, decisions) : text);
+      const now = await pagesHere(context, transaction, checkout);
+      await listInIndex(context, now, now.files);
+      return missing.map(({ name }) => name);
+    });
+    return { ...(await statusOf(context, checkout)), created };
+  },
+});
+
+export const projectOff = operation({
+  summary: "Switch project memory off. The files stay",
+  fields: {},
+  readOnly: false,
+  async run(context): Promise<ProjectStatus> {
+    const checkout = requireCheckout(context);
+    await refresh(context, checkout);
+    await setSwitches(context, ["project-memory"], false, true);
+    return statusOf(context, checkout);
+  },
+});
+
+export const projectStatus = operation({
+  summary: "Show this project's pages, and what about them needs attention",
+  fields: {},
+  readOnly: true,
+  run: (context): Promise<ProjectStatus> => statusOf(context, requireCheckout(context)),
+});
+
+/** A checkout without the folder gets the pages that the project's other checkouts logged. */
+function missingPages(
+  here: PagesHere,
+  first: readonly { name: string; text: string }[],
+): { name: string; text: string }[] {
+  const logged = here.folder.exists ? [] : here.logged.filter(({ status }) => status === "current");
+  const wanted = [...logged, ...first.filter(({ name }) => !named(logged, name))];
+  return wanted.filter(({ name }) => !named(here.files, name) && !named(here.skipped, name));
+}
+
+async function statusOf(context: Context, checkout: Checkout): Promise<ProjectStatus> {
+  // Before the refresh, which gives a new file its line in the index.
+  const { on, files, skipped } = await context.read((snapshot) => pagesHere(context, snapshot, checkout));
+  const state = named(files, STATE);
+  const findings: Finding[] = [
+    ...skipped.map(({ name, reason }) => ({ kind: "unreadable" as const, page: name, detail: reason })),
+    ...(on ? findingsOf(files, state ? await checkout.commitsAfter(state.modifiedAt) : 0) : []),
+  ];
+  const here = await refresh(context, checkout);
+  return {
+    project: checkout.name,
+    folder: here.folder.path,
+    on,
+    tracked: here.folder.exists && (await checkout.tracking()),
+    pages: here.files.flatMap((file) => {
+      const page = loggedAs(here, file.name);
+      return page ? [describePage({ ...page, ...file })] : [];
+    }),
+    findings: findings.filter(({ kind, page }) => kind !== "missing" || !named(skipped, page)),
+  };
+}

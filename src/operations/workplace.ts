@@ -1,0 +1,60 @@
+import type { EventSource } from "../core/events.js";
+import type { FileAnchor } from "../memory/memory.js";
+import type { PageFile } from "../pages/page.js";
+import type { Marks } from "../pages/project.js";
+import type { Survey } from "../pages/scaffold.js";
+
+/** The caller's side of the machine: the working directory and its files. */
+export interface Workplace {
+  /** The repository around the working directory, if there is one. */
+  checkout(): Checkout | undefined;
+  source(): EventSource | undefined;
+  anchor(path: string): Promise<FileAnchor>;
+  /** The paths that an anchor of this file may have. The file need not exist. */
+  anchorPaths(path: string): string[];
+  absolute(path: string): string;
+  /** The folders of pages in a project's checkouts, as far as this machine has seen them. */
+  pageFolders(marks: Marks): PageFolder[];
+  /** The entries of an export, or nothing if the file is a database. */
+  readExport(path: string): Promise<AsyncIterable<ExportEntry> | undefined>;
+}
+
+export interface Checkout {
+  readonly name: string;
+  /** The one mark that is quick to read. None if the checkout is new or has moved: ask for all. */
+  knownFolder(): string | undefined;
+  /** All of them. This may run git. */
+  marks(): Promise<Marks>;
+  /** The main checkout's, also from a worktree. */
+  pages(): PageFolder;
+  survey(): Promise<Survey>;
+  /** How many commits were made since STATE was saved at this time, or was last committed. */
+  commitsAfter(time: string): Promise<number>;
+  /** Whether git sees the pages. Given a wish, it first edits `.git/info/exclude` to that end. */
+  tracking(wish?: "track" | "hide"): Promise<boolean>;
+}
+
+export interface PageFolder {
+  readonly path: string;
+  /** Its checkout's folder mark. */
+  readonly checkout: string;
+  readonly exists: boolean;
+  /** It is another tool's, or a link out of the checkout, so it is read only after `project on`. */
+  readonly needsConsent: boolean;
+  read(): { files: PageFile[]; skipped: SkippedFile[] };
+  /** All at once or not at all. It creates the folder if need be. */
+  write(name: string, text: string): Promise<void>;
+}
+
+export interface SkippedFile {
+  readonly name: string;
+  /** Ends the sentence that starts with its name, and gives the next step. */
+  readonly reason: string;
+}
+
+export interface ExportEntry {
+  /** Such as "line 12". */
+  readonly place: string;
+  /** Absent where it is not JSON. */
+  readonly value?: unknown;
+}

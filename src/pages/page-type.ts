@@ -1,0 +1,87 @@
+import * as z from "zod/mini";
+import { type Actor, actorKey } from "../core/actors.js";
+import { digest } from "../core/digest.js";
+import { defined } from "../core/objects.js";
+import { type ChangeOf, headOf, type Part, type RecordType } from "../core/records.js";
+import { storedTime } from "../core/schemas.js";
+import { WORKSPACE_AUDIENCE } from "../core/visibility.js";
+import type { Recallable } from "../memory/memory.js";
+import type { LoggedPage } from "./page.js";
+import { sectionsOf } from "./sections.js";
+
+export const PAGE_PURGED = "page.purged";
+
+/** Stands for whoever edited a file. */
+const FILE: Actor = { kind: "system", id: "file" };
+
+const place = { project: z.string(), name: z.string() };
+
+const PAYLOADS = {
+  "page.saved": z.strictObject({
+    ...place,
+    text: z.string(),
+    modifiedAt: storedTime,
+    checkout: z.optional(z.string()),
+    /** The event's actor only noticed the edit. */
+    inFile: z.boolean(),
+  }),
+  "page.removed": z.strictObject(place),
+  "page.purged": z.strictObject(place),
+};
+
+export type PageChange = ChangeOf<typeof PAYLOADS>;
+
+export const pageType: RecordType<LoggedPage, PageChange> = {
+  name: "page",
+  payloads: PAYLOADS,
+  purgedBy: PAGE_PURGED,
+  apply(page, event) {
+    if (page?.status === "purged") return page;
+    const head = { type: "page" as const, ...headOf(event) };
+    if (event.type === "page.saved") {
+      const { inFile, ...saved } = event.payload;
+      return { ...head, ...saved, status: "current", author: inFile ? undefined : event.actor };
+    }
+    const status = event.type === PAGE_PURGED ? "purged" : "removed";
+    return { ...head, ...event.payload, status, text: "", modifiedAt: event.time };
+  },
+  listing: ({ project, status, modifiedAt }) => ({
+    facet: { type: "page", audience: WORKSPACE_AUDIENCE, project },
+    status,
+    at: Date.parse(modifiedAt),
+  }),
+  parts: partsOf,
+};
+
+function partsOf(page: LoggedPage): Part[] {
+  const { name, project, version, updatedAt, author: owner = FILE } = page;
+  const facet = {
+    type: "section",
+    audience: WORKSPACE_AUDIENCE,
+    kind: "section",
+    author: actorKey(owner),
+    project,
+  };
+  const parts = new Map<string, Part>();
+  for (const { title, text, day, copyOf } of sectionsOf(page.text)) {
+    // From its content, so that a section keeps its id while the page changes around it.
+    const id = digest([page.id, title, text]).toUpperCase();
+    const at = day === undefined ? page.modifiedAt : `${day}T00:00:00.000Z`;
+    const state: Recallable = defined({
+      type: "section",
+      id,
+      version,
+      updatedAt,
+      createdAt: updatedAt,
+      order: id,
+      owner,
+      placement: { visibility: "workspace", project },
+      content: defined({ kind: "section", title: title || undefined, text, at }),
+      page: name,
+      copyOf,
+    });
+    const content = { body: [text, title, name.replace(/\.md$/i, "")], headings: [], tags: [], people: [] };
+    parts.set(id, { state, listing: { facet, status: "current", at: Date.parse(at) }, content });
+  }
+  return [...parts.values()];
+}

@@ -1,0 +1,66 @@
+import { actorName } from "../core/actors.js";
+import { oneLine, plural, printable } from "../core/text.js";
+import type { PageWritten } from "../operations/page-replace.js";
+import type { PageVersion } from "../operations/page-versions.js";
+import type { PageRecord } from "../operations/pages.js";
+import type { ProjectStatus } from "../operations/project-memory.js";
+import type { HookStatus } from "../operations/switches.js";
+import { lines } from "./memories.js";
+import type { Paint } from "./paint.js";
+
+export function showProject(status: ProjectStatus & { created?: string[] }, paint: Paint): string {
+  const { project, folder, on, tracked, pages, findings, created = [] } = status;
+  if (!on)
+    return `Project memory is off for ${oneLine(project)}. \`rookery project on\` starts it in ${oneLine(folder)}`;
+  return lines(
+    `Project memory is on for ${oneLine(project)}, in ${oneLine(folder)}`,
+    paint("dim", tracked ? "Git sees the pages." : "Git ignores the pages."),
+    created.length > 0 && `Created ${oneLine(created.join(", "))}.`,
+    `Pages: ${oneLine(pages.map(({ name, version }) => `${name} v${version}`).join(", ")) || "none"}`,
+    ...findings.map(({ page, detail }) => `- ${paint("warn", oneLine(page))} ${oneLine(detail)}`),
+    findings.length === 0 && "Nothing needs attention.",
+  );
+}
+
+/** The text is not indented, since it is read in order to be edited and written back. */
+export function showPage(page: PageRecord, paint: Paint): string {
+  const heading = `${oneLine(page.name)}, version ${page.version}, ${originOf(page)}. The rest is its stored text:`;
+  return lines(paint("dim", heading), printable(page.text).trimEnd());
+}
+
+export function showPageWritten({ name, version }: PageWritten): string {
+  return `${oneLine(name)} is at version ${version}.`;
+}
+
+export function showPageHistory(
+  { items, cursor }: { items: PageVersion[]; cursor?: string },
+  paint: Paint,
+): string {
+  return lines(
+    ...items.map(
+      (item) =>
+        `v${item.version} ${item.status === "current" ? plural(item.bytes, "byte") : item.status} ${paint("dim", originOf(item))}`,
+    ),
+    cursor !== undefined && paint("dim", `Earlier versions: --cursor ${cursor}`),
+  );
+}
+
+export function showPagePurged({ name, unreachable }: { name: string; unreachable: string[] }): string {
+  return lines(
+    `Purged the history of ${oneLine(name)}. Its text may still be in:`,
+    ...unreachable.map((copy) => `- ${oneLine(copy)}`),
+  );
+}
+
+export function showHookStatus({ moments }: HookStatus, paint: Paint): string {
+  return lines(
+    ...Object.entries(moments).map(
+      ([name, { on, setForProject }]) =>
+        `${name.padEnd(8)} ${on ? paint("good", "on") : paint("warn", "off")}${setForProject ? " in this project" : ""}`,
+    ),
+  );
+}
+
+function originOf({ author, modifiedAt }: PageVersion): string {
+  return `${author ? `written by ${actorName(author)}` : "edited in the file"} at ${modifiedAt}`;
+}
