@@ -27,6 +27,8 @@ function responsesItem({ text, tool, namespace, args }, id) {
   if (!tool)
     return { type: "message", id: `msg_${id}`, role: "assistant", content: [{ type: "output_text", text }] };
   const call = { call_id: `call_${id}`, name: tool, namespace };
+  if (tool === "tool_search")
+    return { type: "tool_search_call", call_id: call.call_id, execution: "client", arguments: args };
   return typeof args === "string"
     ? { type: "custom_tool_call", ...call, input: args }
     : { type: "function_call", ...call, arguments: JSON.stringify(args) };
@@ -66,18 +68,27 @@ function chat({ text, tool, args, tokens }, id) {
   ];
 }
 
+/** Codex holds MCP tools back until the model searches, and then offers them in the search's result. */
+function responsesTools({ tools = [], input }) {
+  const found = input.flatMap((item) => (item.type === "tool_search_output" ? item.tools : []));
+  return [...tools, ...found].flatMap(
+    (tool) => tool.tools?.map(({ name }) => `${tool.name}.${name}`) ?? [tool.name ?? tool.type],
+  );
+}
+
 /** `tools` names what a request offers to the model; `events` is the stream that answers it with one step. */
 export const APIS = [
-  { route: /\/v1\/messages$/, events: anthropic, tools: (tool) => [tool.name] },
-  {
-    route: /\/v1\/responses$/,
-    events: responses,
-    tools: (tool) => tool.tools?.map(({ name }) => `${tool.name}.${name}`) ?? [tool.name ?? tool.type],
-  },
+  { route: /\/v1\/messages$/, events: anthropic, tools: ({ tools = [] }) => tools.map(({ name }) => name) },
+  { route: /\/v1\/responses$/, events: responses, tools: responsesTools },
   {
     route: /:streamGenerateContent$/,
     events: gemini,
-    tools: (tool) => (tool.functionDeclarations ?? []).map(({ name }) => name),
+    tools: ({ tools = [] }) =>
+      tools.flatMap((tool) => tool.functionDeclarations ?? []).map(({ name }) => name),
   },
-  { route: /\/v1\/chat\/completions$/, events: chat, tools: (tool) => [tool.function.name] },
+  {
+    route: /\/v1\/chat\/completions$/,
+    events: chat,
+    tools: ({ tools = [] }) => tools.map((tool) => tool.function.name),
+  },
 ];

@@ -1,18 +1,20 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 
+const CLI = fileURLToPath(new URL("../dist/cli.cjs", import.meta.url));
 const RUN_LIMIT_MS = 180_000;
 
 /** A user's machine in `folder`: an empty home, a repository, and none of the caller's environment. */
 export async function newMachine(folder, harnessBin) {
   const home = join(folder, "user");
   const repository = join(home, "proj");
-  const bin = join(folder, "bin");
+  const bin = join(home, "bin");
   const env = {
     HOME: home,
-    PATH: [bin, harnessBin, dirname(process.execPath), "/usr/bin", "/bin"].join(":"),
+    PATH: [bin, harnessBin, "/usr/bin", "/bin"].join(":"),
     TMPDIR: join(folder, "tmp"),
     LANG: "C.UTF-8",
   };
@@ -55,10 +57,14 @@ export async function newMachine(folder, harnessBin) {
   }
 
   for (const path of [bin, env.TMPDIR]) mkdirSync(path, { recursive: true });
+  symlinkSync(process.execPath, join(bin, "node"));
+  symlinkSync(CLI, join(bin, "rookery"));
+  // Codex runs commands in a login shell, which resets PATH.
+  write(join(home, ".profile"), 'PATH="$HOME/bin:$PATH"\n');
   write(join(home, ".gitconfig"), "[user]\nname = Proof\nemail = proof@example.invalid\n");
   write(join(repository, "README.md"), "# Shop\n\nA small web shop.\n");
   await run("git", ["init", "--initial-branch=main"]);
   await run("git", ["add", "."]);
   await run("git", ["commit", "-m", "Start the shop"]);
-  return { home, repository, bin, write, start, run };
+  return { home, repository, write, start, run, rookery: (...args) => run("rookery", args) };
 }

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { appendFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { APIS } from "./apis.js";
@@ -8,8 +9,8 @@ function strings(value) {
   return value !== null && typeof value === "object" ? Object.values(value).flatMap(strings) : [];
 }
 
-/** A model on loopback that plays a script and keeps what it was sent. */
-export async function startModel() {
+/** A model on loopback that plays a script and keeps what it was sent, also in the file `log`. */
+export async function startModel(log) {
   let script = [];
   let received = [];
   let answers = 0;
@@ -18,10 +19,11 @@ export async function startModel() {
     const api = APIS.find(({ route }) => route.test(request.url.split("?")[0]));
     if (!api || request.method !== "POST") return response.writeHead(404).end();
     const body = await json(request);
-    const tools = (body.tools ?? []).flatMap(api.tools);
+    appendFileSync(log, `${JSON.stringify(body)}\n`);
+    const tools = api.tools(body);
     // A request without tools is the harness's own errand, such as a title or a summary.
     const errand = tools.length === 0;
-    if (!errand) received.push({ body, tools, text: strings(body).join("\n") });
+    if (!errand) received.push({ tools, text: strings(body).join("\n") });
     const step = (errand ? undefined : script.shift()) ?? { text: "Nothing to add." };
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of api.events({ tokens: 100, ...step }, ++answers))

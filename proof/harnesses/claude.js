@@ -8,20 +8,16 @@ export function claude(machine, model) {
   };
   const approvals = ["--allowedTools", "mcp__rookery", "Bash", "Read", "Edit", "Write"];
 
-  async function turn(prompt, steps, flags = []) {
+  async function turn(prompt, steps) {
     const requests = model.play(steps);
-    await machine.run("claude", ["-p", prompt, ...flags, ...approvals], env);
+    await machine.run("claude", ["-p", prompt, ...approvals], env);
     return requests;
   }
   return {
     configure: () => machine.write(join(machine.home, ".claude/settings.json"), {}),
     turn,
-    async compacted(prompt) {
-      await turn(prompt, []);
-      await turn("/compact", [], ["--continue"]);
-      return (await turn(prompt, [], ["--continue"]))[0];
-    },
-    mcp: (name, args) => ({ tool: `mcp__rookery__${name}`, args }),
+    compactingTurn: (prompt, step) => turn(prompt, [{ ...step, tokens: 995_000 }]),
+    mcp: (name, args) => [{ tool: `mcp__rookery__${name}`, args }],
     shell: (command) => ({ tool: "Bash", args: { command } }),
     edit(file, from, to) {
       const file_path = join(machine.repository, file);

@@ -18,7 +18,7 @@ export function gemini(machine, model) {
       await machine.run("gemini", ["-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt], env);
       return requests;
     },
-    mcp: (name, args) => ({ tool: `mcp_rookery_${name}`, args }),
+    mcp: (name, args) => [{ tool: `mcp_rookery_${name}`, args }],
     shell: (command) => ({ tool: "run_shell_command", args: { command } }),
     edit: (file_path, from, to) => [
       { tool: "read_file", args: { file_path } },

@@ -6,7 +6,6 @@ const ENV = {
   OPENCODE_DISABLE_AUTOUPDATE: "1",
   npm_config_offline: "true",
 };
-const MODEL = { providerID: "mock", modelID: "m" };
 /** Longer than the plugin waits for a hook, so that a late request for one more step is seen. */
 const QUIET_MS = 5000;
 
@@ -22,19 +21,22 @@ export function opencode(machine, model) {
     },
   };
 
-  /** Runs `use` with one session of `opencode serve`, which unlike `run` outlives the turn. */
-  async function served(use) {
+  async function turn(prompt, steps) {
+    const requests = model.play(steps);
+    await machine.run("opencode", ["run", prompt], ENV);
+    return requests;
+  }
+
+  /** `opencode run` leaves at the end of the turn, so only a server can be asked for one more step. */
+  async function lastingTurn(text, steps) {
+    const requests = model.play(steps);
     const server = machine.start("opencode", ["serve", "--hostname", "127.0.0.1", "--port", "0"], ENV);
     try {
       const url = await address(server.output);
       const { id } = await post(`${url}/session`, {});
-      async function say(text, steps) {
-        const requests = model.play(steps);
-        await post(`${url}/session/${id}/message`, { parts: [{ type: "text", text }] });
-        await quiet(requests);
-        return requests;
-      }
-      return await use(say, () => post(`${url}/session/${id}/summarize`, MODEL));
+      await post(`${url}/session/${id}/message`, { parts: [{ type: "text", text }] });
+      await quiet(requests);
+      return requests;
     } finally {
       server.stop();
       await server.closed;
@@ -43,19 +45,10 @@ export function opencode(machine, model) {
 
   return {
     configure: () => machine.write(join(machine.home, ".config/opencode/opencode.json"), config),
-    async turn(prompt, steps) {
-      const requests = model.play(steps);
-      await machine.run("opencode", ["run", prompt], ENV);
-      return requests;
-    },
-    openTurn: (prompt, steps) => served((say) => say(prompt, steps)),
-    compacted: (prompt) =>
-      served(async (say, summarize) => {
-        await say(prompt, []);
-        await summarize();
-        return (await say(prompt, []))[0];
-      }),
-    mcp: (name, args) => ({ tool: `rookery_${name}`, args }),
+    turn,
+    lastingTurn,
+    compactingTurn: (prompt, step) => turn(prompt, [{ ...step, tokens: 199_000 }]),
+    mcp: (name, args) => [{ tool: `rookery_${name}`, args }],
     shell: (command) => ({ tool: "bash", args: { command, description: "Run it" } }),
     edit(file, from, to) {
       const filePath = join(machine.repository, file);
