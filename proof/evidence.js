@@ -20,8 +20,8 @@ export async function stored(machine, ...filter) {
 
 /** The hand-off of the conversation that began with `request`, of which there must be one. */
 export async function handOff(machine, request) {
-  const texts = (await stored(machine, "--kind", "note")).map(({ text }) => text);
+  const texts = (await stored(machine, "--kind", "handoff")).map(({ text }) => text);
   const found = texts.filter((text) => text.startsWith("Hand-off") && text.includes(request));
-  assert.ok(found.length === 1, `${found.length} hand-offs hold "${request}". Notes:\n${texts.join("\n")}`);
+  assert.ok(found.length === 1, `${found.length} hand-offs hold "${request}". All:\n${texts.join("\n")}`);
   return found[0];
 }

@@ -10,6 +10,8 @@ export interface Command {
   /** The fields that are given by position, in order. The last takes all the words that are left. */
   readonly positionals?: readonly string[];
   readonly examples: readonly string[];
+  /** Whatever goes wrong, even in its flags, it exits with 0. */
+  readonly neverFails?: boolean;
   readonly load: () => Promise<Loaded>;
 }
 
@@ -23,12 +25,12 @@ export interface Loaded {
 export interface Invocation {
   readonly input: Record<string, unknown>;
   readonly terminal: Terminal;
-  /** From `--as` or the environment. */
+  /** From `--as` or `ROOKERY_AGENT`. */
   readonly agent?: string;
   /** The home's folder, absolute. */
   readonly home: string;
   /** Opens the home, as the acting actor and in the working directory unless told otherwise. */
-  connect: (options?: HomeOptions) => StoreService;
+  connect: (options?: HomeOptions, newAgent?: "register") => StoreService;
 }
 
 export interface Plain<Name extends OperationName> extends Omit<Command, "load"> {

@@ -1,10 +1,11 @@
 import { EXIT_UNHEALTHY } from "../core/errors.js";
+import { checkFailures } from "../hooks/failures.js";
 import { loadOperation } from "../operations/table.js";
 import { runningInstallation } from "../setup/installation.js";
 import { showDiagnosis } from "../views/home.js";
 import type { Loaded } from "./command.js";
 
-/** The operation's checks, then one for each harness that has entries of Rookery's. */
+/** The operation's checks, the hooks' recent failures, then one for each harness that has entries of Rookery's. */
 export async function doctorCommand(): Promise<Loaded> {
   const { summary, fields } = await loadOperation("doctor");
   return {
@@ -23,7 +24,8 @@ export async function doctorCommand(): Promise<Loaded> {
         }),
       );
       const ok = diagnosis.ok && checks.every((check) => check.ok);
-      await terminal.result({ ...diagnosis, ok, checks: [...diagnosis.checks, ...checks] }, showDiagnosis);
+      const all = [...diagnosis.checks, checkFailures(home), ...checks];
+      await terminal.result({ ...diagnosis, ok, checks: all }, showDiagnosis);
       return ok ? undefined : EXIT_UNHEALTHY;
     },
   };

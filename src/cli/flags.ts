@@ -11,7 +11,10 @@ export interface Flag {
 
 export const GLOBAL_FIELDS = {
   home: phrase("The folder that holds the store: ROOKERY_HOME, or else ~/.rookery"),
-  as: phrase("Act as this agent: ROOKERY_AGENT, or else the local human"),
+  as: phrase(
+    "Act as this agent: ROOKERY_AGENT, or else the harness whose shell this is, or else the local human",
+  ),
+  human: flag("Act as the local human, also in a harness's shell"),
   json: flag("Print one JSON value, also for a failure"),
   help: flag("Show help"),
 };

@@ -44,6 +44,11 @@ export const PROJECT_COMMANDS: Readonly<Record<string, Command>> = {
     confirm: "A purge cannot be undone.",
     examples: ["page purge STATE --yes"],
   }),
+  hook: {
+    neverFails: true,
+    examples: ["hook --harness claude < payload.json"],
+    load: async () => (await import("./hook.js")).hookCommand,
+  },
   "hooks on": over("hooks.on", {
     positionals: ["moments"],
     show: showHookStatus,

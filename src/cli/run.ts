@@ -1,14 +1,16 @@
-import { asRookeryError, EXIT_CODES, RookeryError } from "../core/errors.js";
+import { asRookeryError, EXIT_CODES, invalidField, messageOf, RookeryError } from "../core/errors.js";
 import { didYouMean } from "../core/suggest.js";
-import { quote } from "../core/text.js";
+import { printable, quote } from "../core/text.js";
 import { VERSION } from "../core/version.js";
+import { harnessOfShell } from "../hooks/shell.js";
 import { connect } from "../local/connect.js";
 import { homeFolder } from "../local/paths.js";
+import { parseInput } from "../operations/input.js";
 import type { StoreService } from "../operations/service.js";
 import { bindPositionals, fieldFromStdin, GLOBAL_FLAGS, readWords } from "./arguments.js";
 import type { Command } from "./command.js";
 import { COMMANDS } from "./commands.js";
-import { flagsOf, inFlagTerms } from "./flags.js";
+import { flagsOf, GLOBAL_FIELDS, inFlagTerms } from "./flags.js";
 import { ReaderGone } from "./output.js";
 import { Terminal } from "./terminal.js";
 
@@ -35,7 +37,12 @@ async function dispatch(args: readonly string[], terminal: Terminal): Promise<nu
   const wantsHelp = values.help === true || positionals[0] === "help";
   const [first, second] = positionals[0] === "help" ? positionals.slice(1) : positionals;
   const name = [`${first} ${second}`, first ?? ""].find((candidate) => Object.hasOwn(COMMANDS, candidate));
-  if (name !== undefined && !wantsHelp) return execute(name, COMMANDS[name]!, args, terminal);
+  if (name !== undefined && !wantsHelp) {
+    const running = execute(name, COMMANDS[name]!, args, terminal);
+    return COMMANDS[name]!.neverFails
+      ? running.catch((error: unknown) => excuse(error, values.home))
+      : running;
+  }
 
   if (first === undefined && args.some((arg) => /^(?:--version|-v|-V)$/.test(arg))) {
     await terminal.result({ version: VERSION }, () => VERSION);
@@ -69,6 +76,15 @@ async function dispatch(args: readonly string[], terminal: Terminal): Promise<nu
   return 0;
 }
 
+/** To a harness, exit status 2 would mean that the user's prompt is refused. */
+async function excuse(error: unknown, home: unknown): Promise<number> {
+  process.stderr.write(`rookery: ${printable(messageOf(error))}\n`);
+  const { noteFailure } = await import("../hooks/failures.js");
+  if (home === undefined || (typeof home === "string" && home.trim() !== ""))
+    noteFailure(homeFolder(home), "a harness", error);
+  return 0;
+}
+
 async function execute(
   name: string,
   command: Command,
@@ -79,7 +95,14 @@ async function execute(
   const help = `rookery ${name} --help`;
   const words = readWords(args, [...GLOBAL_FLAGS, ...flagsOf(loaded.fields, command.positionals)], help);
   if (words.mistake) throw words.mistake;
-  const { home, as, json: _json, help: _help, ...flags } = words.values as Record<string, string | undefined>;
+  const {
+    home,
+    as,
+    human,
+    json: _json,
+    help: _help,
+    ...flags
+  } = words.values as Record<string, string | undefined>;
   const input = {
     ...flags,
     ...bindPositionals(words.positionals.slice(name.split(" ").length), command.positionals ?? [], help),
@@ -87,7 +110,11 @@ async function execute(
   const piped = fieldFromStdin(input, loaded.fields);
   if (piped !== undefined) input[piped] = await terminal.readInput();
 
-  const agent = as ?? (process.env.ROOKERY_AGENT || undefined);
+  const asHuman = parseInput({ human: GLOBAL_FIELDS.human }, { human }).human === true;
+  if (asHuman && as !== undefined)
+    throw invalidField("--human", "contradicts --as", "Give only one of them.");
+  const agent = asHuman ? undefined : (as ?? (process.env.ROOKERY_AGENT || undefined));
+  const harness = asHuman || agent !== undefined ? undefined : harnessOfShell(process.env);
   const services: StoreService[] = [];
   try {
     const status = await loaded.run({
@@ -97,15 +124,19 @@ async function execute(
       get home() {
         return homeFolder(home);
       },
-      connect: (options) => {
-        const actor = agent === undefined ? undefined : { kind: "agent" as const, id: agent };
-        const service = connect({
-          home,
-          actor,
-          cwd: process.cwd(),
-          onProgress: terminal.progress,
-          ...options,
-        });
+      connect: (options, newAgent) => {
+        const id = agent ?? harness;
+        const service = connect(
+          {
+            home,
+            actor: id === undefined ? undefined : { kind: "agent", id },
+            source: harness && { harness },
+            onProgress: terminal.progress,
+            ...options,
+            cwd: options?.cwd ?? process.cwd(),
+          },
+          newAgent === "register" || harness !== undefined,
+        );
         services.push(service);
         return service;
       },

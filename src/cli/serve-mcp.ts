@@ -14,7 +14,7 @@ export const serveMcpCommand: Loaded = {
         "Add --as AGENT, such as --as claude.",
       );
     }
-    await serveOnStdio(connect());
+    await serveOnStdio((cwd) => connect({ cwd }, "register"));
     return undefined;
   },
 };

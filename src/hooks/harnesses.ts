@@ -18,9 +18,10 @@ const COMMON = {
 /**
  * The events that Rookery listens to, by each harness's own names. `setup` registers exactly these.
  * Where nothing can be said before an edit, the moment is after a file is read or written.
+ * Claude Code delivers the text only with the tool's result, so the read before an edit counts too.
  */
 export const HOOK_EVENTS = {
-  claude: { ...COMMON, PreToolUse: { moment: "edit", matcher: "Edit|Write|MultiEdit|NotebookEdit" } },
+  claude: { ...COMMON, PreToolUse: { moment: "edit", matcher: "Read|Edit|Write|MultiEdit|NotebookEdit" } },
   codex: { ...COMMON, PreToolUse: { moment: "edit", matcher: "apply_patch" } },
   gemini: {
     SessionStart: { moment: "start" },

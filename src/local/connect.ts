@@ -37,7 +37,10 @@ const SOURCE = Object.fromEntries(
 );
 
 /** Puts together the service for a home on this machine. It touches no file yet. */
-export function connect({ actor, source, clock, onProgress, ...plain }: HomeOptions): StoreService {
+export function connect(
+  { actor, source, clock, onProgress, ...plain }: HomeOptions,
+  registers = false,
+): StoreService {
   // A misspelt "home" must not quietly mean the user's real one.
   const options = parseInput(PLAIN_OPTIONS, plain);
   const home = homeFolder(options.home);
@@ -48,6 +51,7 @@ export function connect({ actor, source, clock, onProgress, ...plain }: HomeOpti
     workplace: localWorkplace(home, cwd, parseInput(SOURCE, source)),
     clock: clock ?? (() => new Date()),
     progress: onProgress ?? undefined,
+    registers,
   });
 }
 

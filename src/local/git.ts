@@ -1,3 +1,7 @@
+import type { ChildProcess } from "node:child_process";
+
+const running = new Set<ChildProcess>();
+
 const TIMEOUT_MS = 10_000;
 const MOST_OUTPUT_BYTES = 64 * 1024 * 1024;
 
@@ -14,6 +18,15 @@ export function askGit(
   const plain = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false"];
   const options = { cwd: folder, env, timeout, killSignal: "SIGKILL" as const, maxBuffer: MOST_OUTPUT_BYTES };
   return new Promise((resolve) => {
-    execFile("git", [...plain, ...args], options, (error, stdout) => resolve(error ? undefined : stdout));
+    const child = execFile("git", [...plain, ...args], options, (error, stdout) => {
+      running.delete(child);
+      resolve(error ? undefined : stdout);
+    });
+    running.add(child);
   });
+}
+
+/** For a process that is about to exit without waiting for its work. */
+export function stopGit(): void {
+  for (const child of running) child.kill("SIGKILL");
 }

@@ -27,6 +27,11 @@ export function pathInProject(file: string, root: string | undefined): string {
   return (root !== undefined && isInside(root, real) ? relative(root, real) : real).replaceAll(sep, "/");
 }
 
+/** Where hooks keep their notes on conversations. */
+export function conversationsFolder(home: string): string {
+  return join(home, "hooks", "conversations");
+}
+
 export function homeFolder(given: string | undefined): string {
   return absolutePath(given ?? (process.env.ROOKERY_HOME || "~/.rookery"), "home");
 }

@@ -7,12 +7,6 @@ import { mainRoot, type Repository } from "./repository.js";
 
 // What git makes of a repository's pages.
 
-/** Leaves the pages out of a git command that takes paths. */
-export const EXCEPT_PAGES = [
-  ":(top)",
-  ...[OWN_FOLDER, SHOB_FOLDER].map((folder) => `:(top,exclude)${folder}`),
-];
-
 const MOST_COMMITS_COUNTED = 100;
 
 /** See `Checkout.tracking`. Pages that are already committed are never hidden. */

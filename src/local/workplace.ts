@@ -1,9 +1,10 @@
+import { rmSync } from "node:fs";
 import type { EventSource } from "../core/events.js";
 import { defined } from "../core/objects.js";
 import type { PageFolder, Workplace } from "../operations/workplace.js";
 import { readCheckouts } from "./checkouts.js";
 import { pageFolderAt } from "./page-folder.js";
-import { absolutePath, pathInProject } from "./paths.js";
+import { absolutePath, conversationsFolder, pathInProject } from "./paths.js";
 import {
   branchOf,
   checkoutOf,
@@ -56,6 +57,7 @@ export function localWorkplace(home: string, cwd: string | undefined, given: Eve
       );
       return known.map(([mark, { folder }]) => pageFolderAt(checkoutOf(folder), mark));
     },
+    dropHookNotes: () => rmSync(conversationsFolder(home), { recursive: true, force: true }),
     absolute: (path) => absolutePath(path, "path", cwd),
     readExport: async (path) => (await import("./export-file.js")).readExport(path, home),
   };

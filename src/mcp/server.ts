@@ -5,10 +5,19 @@ import type { Service } from "../operations/table.js";
 import { toolDefinitions } from "./definitions.js";
 import { McpServer, ProtocolError, ProtocolErrorCode } from "./libraries.js";
 import { INSTRUCTIONS, TOOLS } from "./tools.js";
+import { workspaceFinder } from "./workspace.js";
 
-/** An MCP server over a service, which is bound to its actor: no argument can change who acts. */
-export function createServer(service: Pick<Service, "run">): McpServer {
+export interface ServerHost {
+  /** For the folder that the client names, or else the server's own. All are bound to one actor. */
+  serviceIn(workspace: string | undefined): Pick<Service, "run">;
+  /** Notes a call that must be answered before the server ends. */
+  track<Result>(call: Promise<Result>): Promise<Result>;
+}
+
+/** An MCP server for one actor: no argument can change who acts. */
+export function createServer(host: ServerHost): McpServer {
   const mcp = new McpServer({ name: "rookery", version: VERSION }, { instructions: INSTRUCTIONS });
+  const workspaceOf = workspaceFinder(mcp);
   // Not `registerTool`: it would refuse `limit: "5"` before the operation could read it.
   mcp.server.registerCapabilities({ tools: {} });
   mcp.server.setRequestHandler("tools/list", async () => ({ tools: await toolDefinitions() }));
@@ -22,7 +31,10 @@ export function createServer(service: Pick<Service, "run">): McpServer {
       );
     }
     try {
-      return { content: [{ type: "text", text: await tool.call(service, params.arguments ?? {}) }] };
+      const call = workspaceOf(params._meta).then((folder) =>
+        tool.call(host.serviceIn(folder), params.arguments ?? {}),
+      );
+      return { content: [{ type: "text", text: await host.track(call) }] };
     } catch (thrown) {
       const { code, message } = asRookeryError(thrown);
       return { isError: true, content: [{ type: "text", text: `${code}: ${message}` }] };

@@ -2,9 +2,8 @@ import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.js";
 import type { StoreService } from "../operations/service.js";
-import type { Service } from "../operations/table.js";
 import { StdioServerTransport, serveStdio } from "./libraries.js";
-import { createServer } from "./server.js";
+import { createServer, type ServerHost } from "./server.js";
 
 const PARENT_CHECK_MS = 1000;
 /** After the client has gone: the time for its last requests to start, and the most they get to finish. */
@@ -12,28 +11,28 @@ const SETTLE_MS = 50;
 const GRACE_MS = 2000;
 
 /** Serves both generations of the protocol until the client is gone. */
-export async function serveOnStdio(store: StoreService): Promise<void> {
+export async function serveOnStdio(connect: (workspace?: string) => StoreService): Promise<void> {
   const report = (error: unknown): void => console.error(`rookery mcp: ${messageOf(error)}`);
-  // The handshake does not wait for the store, and a store that failed to open is tried again.
-  let registered: Promise<void> | undefined;
-  const register = (): Promise<void> =>
-    (registered ??= store.register().catch((error: unknown) => {
-      registered = undefined;
-      throw error;
-    }));
-  register().catch(report);
+  const services = new Map([[undefined as string | undefined, connect()]]);
+  // The handshake does not wait for the store. If this fails, each call tries again.
+  const registered = services.get(undefined)!.register().catch(report);
 
   const calls = new Set<Promise<unknown>>();
-  const run: Service["run"] = (name, input) => {
-    const call = register().then(() => store.run(name, input));
-    calls.add(call);
-    return call.finally(() => calls.delete(call));
+  const host: ServerHost = {
+    serviceIn(workspace) {
+      if (!services.has(workspace)) services.set(workspace, connect(workspace));
+      return services.get(workspace)!;
+    },
+    track(call) {
+      calls.add(call);
+      return call.finally(() => calls.delete(call));
+    },
   };
 
   // The SDK drops what is under way when its input ends, so it is not told until that is answered.
   const input = process.stdin.pipe(new PassThrough(), { end: false });
   const transport = new StdioServerTransport(input);
-  const server = serveStdio(() => createServer({ run }), { transport, onerror: report });
+  const server = serveStdio(() => createServer(host), { transport, onerror: report });
   await clientGone(transport);
 
   // Whatever is still waiting for the store then was never acknowledged.

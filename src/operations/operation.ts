@@ -59,5 +59,9 @@ export interface Writer {
 
 export function requireHuman({ principal }: Context, action: string): void {
   if (principal.actor.kind === "human") return;
-  throw new RookeryError("forbidden", `Only a human can ${action}.`, "Ask the user to run it.");
+  throw new RookeryError(
+    "forbidden",
+    `Only a human can ${action}.`,
+    "Ask the user to run it. In a harness's shell, they add --human.",
+  );
 }

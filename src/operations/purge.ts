@@ -33,6 +33,7 @@ export const purge = operation({
       await writer.transaction.blank(memory.id, PURGED);
       return outcomeOf(tombstone);
     });
+    context.workplace.dropHookNotes();
     const unreachable = [
       ...copies,
       ...(await followDecisions(context, [outcome.id])),

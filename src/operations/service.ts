@@ -17,6 +17,8 @@ export interface Host {
   readonly workplace: Workplace;
   readonly clock: () => Date;
   readonly progress?: Progress;
+  /** An unknown agent is created on its first call, not refused. */
+  readonly registers?: boolean;
 }
 
 /** Runs the table's operations on a store. */
@@ -71,6 +73,7 @@ export class StoreService implements Service {
     );
     const { actor } = this.#host.principal;
     if (actor.kind === "agent" && !this.#admitted && !operation.forRepair) {
+      if (this.#host.registers) await this.register();
       await context.read((snapshot) => findAgent(context, snapshot, actor.id));
       this.#admitted = true;
     }

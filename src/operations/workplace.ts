@@ -15,6 +15,8 @@ export interface Workplace {
   absolute(path: string): string;
   /** The folders of pages in a project's checkouts, as far as this machine has seen them. */
   pageFolders(marks: Marks): PageFolder[];
+  /** Drops what hooks noted of recent conversations, which may quote a text that is being purged. */
+  dropHookNotes(): void;
   /** The entries of an export, or nothing if the file is a database. */
   readExport(path: string): Promise<AsyncIterable<ExportEntry> | undefined>;
 }

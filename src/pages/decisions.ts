@@ -1,4 +1,5 @@
 import { actorName } from "../core/actors.js";
+import { checksum } from "../core/digest.js";
 import { shortId } from "../core/ids.js";
 import { clip, oneLine } from "../core/text.js";
 import { dayOf } from "../core/time.js";
@@ -49,7 +50,7 @@ export function readPieces(text: string): Pieces {
       continue;
     }
     const body = pieces.splice(start ?? pieces.length) as string[];
-    pieces.push({ id, lines: [...body, line], pristine: sum === checksum(body) });
+    pieces.push({ id, lines: [...body, line], pristine: sum === sumOf(body) });
     start = undefined;
   }
   return pieces;
@@ -127,7 +128,7 @@ function entryOf(memory: Memory): Entry {
     `**Why:** ${inert(rationale, LONGEST_TEXT)}`,
     ...supersededLines(memory),
   ];
-  const marker = `<!-- rookery ${memory.id} by ${actorName(memory.owner)} ${checksum(body)} -->`;
+  const marker = `<!-- rookery ${memory.id} by ${actorName(memory.owner)} ${sumOf(body)} -->`;
   return { id: memory.id, lines: [...body, marker], pristine: true };
 }
 
@@ -141,10 +142,7 @@ function inert(text: string, length: number): string {
   return clip(oneLine(text), length).replaceAll("<!--", "<\\!--");
 }
 
-/** FNV-1a without white space, which formatters change. Reads do not load `node:crypto`. */
-function checksum(lines: readonly string[]): string {
-  let hash = 0x811c9dc5;
-  for (const character of lines.join("").replace(/\s+/g, ""))
-    hash = Math.imul(hash ^ character.codePointAt(0)!, 0x01000193);
-  return (hash >>> 0).toString(36);
+/** Without white space, which formatters change. */
+function sumOf(lines: readonly string[]): string {
+  return checksum(lines.join("").replace(/\s+/g, ""));
 }

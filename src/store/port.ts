@@ -119,6 +119,8 @@ export interface RecordQuery extends Selection {
 export interface Check {
   readonly name: string;
   readonly ok: boolean;
+  /** It passed, and there is still something to tell. */
+  readonly warning?: boolean;
   readonly detail: string;
 }
 

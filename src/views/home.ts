@@ -35,10 +35,10 @@ export function showProfile({ items }: { items: ProfileEntry[] }, paint: Paint):
 
 export function showDiagnosis({ checks }: Diagnosis, paint: Paint): string {
   return lines(
-    ...checks.map(
-      ({ name, ok, detail }) =>
-        `${ok ? paint("good", "ok  ") : paint("bad", "FAIL")} ${name}: ${oneLine(detail)}`,
-    ),
+    ...checks.map(({ name, ok, warning, detail }) => {
+      const passed = warning ? paint("warn", "warn") : paint("good", "ok  ");
+      return `${ok ? passed : paint("bad", "FAIL")} ${name}: ${oneLine(detail)}`;
+    }),
   );
 }
 

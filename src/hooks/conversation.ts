@@ -1,0 +1,112 @@
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { checksum } from "../core/digest.js";
+import { systemCode } from "../core/errors.js";
+import { DAY_MS } from "../core/time.js";
+import { conversationsFolder } from "../local/paths.js";
+import { parsed } from "./input.js";
+
+// What hooks note between the events of one conversation. It is bookkeeping: losing it repeats a
+// memory or a reminder, and nothing worse.
+
+const [time, text] = [z.optional(z.number()), z.optional(z.string())];
+
+const NOTES = z.object({
+  /** The ids of memories, and the names of pages, that the model has been shown. */
+  shown: z.array(z.string()),
+  /** Whether the brief has yet to be shown. Absent until the conversation's first event. */
+  needsBrief: z.optional(z.boolean()),
+  startedAt: time,
+  turnStartedAt: time,
+  remindedAt: time,
+  /** Both are masked and cut short. */
+  request: text,
+  answer: text,
+  /** The turn under way answers no request of the user's. */
+  aside: z.optional(z.boolean()),
+  handedOff: z.optional(z.object({ at: z.number(), checksum: z.string() })),
+  /** The latest events, each with the registration that it came through. */
+  handled: z.array(z.object({ checksum: z.string(), via: z.string(), at: z.number() })),
+});
+
+export type Notes = z.infer<typeof NOTES>;
+
+/** No hook lives this long, so the holder of an older lock was killed. */
+const STALE_LOCK_MS = 2500;
+const KEPT_MS = 14 * DAY_MS;
+
+/** The notes on one conversation, held by one process at a time. */
+export class Conversation {
+  readonly notes: Notes;
+  readonly #file: string;
+  #saved: string;
+
+  private constructor(file: string) {
+    this.#file = file;
+    this.#saved = statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8") : "";
+    this.notes = NOTES.safeParse(parsed(this.#saved)).data ?? { shown: [], handled: [] };
+    process.once("exit", this.release);
+  }
+
+  static async hold(home: string, name: string): Promise<Conversation> {
+    const folder = conversationsFolder(home);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const file = join(folder, `${name.replace(/[^\w-]/g, "_").slice(0, 100)}-${checksum(name)}.json`);
+    while (!tryLock(`${file}.lock`)) await new Promise((resolve) => setTimeout(resolve, 10));
+    return new Conversation(file);
+  }
+
+  save(): void {
+    const json = JSON.stringify(this.notes);
+    if (json === this.#saved) return;
+    writeFileSync(`${this.#file}.new`, json, { mode: 0o600 });
+    renameSync(`${this.#file}.new`, this.#file);
+    this.#saved = json;
+  }
+
+  readonly release = (): void => {
+    process.off("exit", this.release);
+    remove(`${this.#file}.lock`);
+  };
+}
+
+export function pruneConversations(home: string): void {
+  const folder = conversationsFolder(home);
+  for (const name of readdirSync(folder))
+    if (ageOf(join(folder, name)) > KEPT_MS) rmSync(join(folder, name), { force: true });
+}
+
+function tryLock(lock: string): boolean {
+  try {
+    closeSync(openSync(lock, "wx", 0o600));
+    return true;
+  } catch (error) {
+    if (systemCode(error) !== "EEXIST") throw error;
+    if (Math.abs(ageOf(lock)) > STALE_LOCK_MS) remove(lock);
+    return false;
+  }
+}
+
+function remove(file: string): void {
+  try {
+    unlinkSync(file);
+  } catch {
+    // Another process was quicker, or it will be found stale.
+  }
+}
+
+function ageOf(file: string): number {
+  return Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
+}

@@ -1,0 +1,46 @@
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { parsed } from "./input.js";
+import { isReminder, requestIn } from "./own-text.js";
+import { at, textAt } from "./payload.js";
+
+const TAIL_BYTES = 2 * 1024 * 1024;
+
+/**
+ * The last request in a JSON Lines transcript, and the last answer to it. Only what the user and
+ * the model said is read: tool calls and their results are not.
+ */
+export function lastExchange(path: string): { request?: string; answer?: string } {
+  let exchange: { request?: string; answer?: string } = {};
+  let reminded = false;
+  for (const line of tailOf(path).split("\n")) {
+    const entry = parsed(line.trim());
+    if (!entry || entry.isSidechain || entry.isCompactSummary) continue;
+    const role = textAt(entry, ["payload.role", "role", "type"]);
+    const text = saidIn(at(entry, "message.content") ?? at(entry, "payload.content") ?? entry.content);
+    if (role === "user") {
+      const request = entry.isMeta ? undefined : requestIn(text);
+      reminded = request === undefined && (reminded || isReminder(text));
+      if (request !== undefined) exchange = { request };
+    } else if ((role === "assistant" || role === "gemini") && text.trim() !== "" && !reminded) {
+      exchange.answer = text;
+    }
+  }
+  return exchange;
+}
+
+function saidIn(content: unknown): string {
+  if (typeof content === "string") return content;
+  return Array.isArray(content) ? content.flatMap((part) => textAt(part, ["text"]) ?? []).join("\n") : "";
+}
+
+function tailOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return "";
+  const tail = Buffer.alloc(Math.min(stats.size, TAIL_BYTES));
+  const file = openSync(path, "r");
+  try {
+    return tail.toString("utf8", 0, readSync(file, tail, 0, tail.length, stats.size - tail.length));
+  } finally {
+    closeSync(file);
+  }
+}

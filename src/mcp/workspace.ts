@@ -1,0 +1,35 @@
+import { fileURLToPath } from "node:url";
+import { isPlainObject } from "../core/objects.js";
+import type { McpServer } from "./libraries.js";
+
+const ROOTS_WAIT_MS = 2000;
+
+/**
+ * Gives a function that finds the folder a call is about. Some harnesses start every server in the
+ * user's home folder, so the working directory is the last resort, and there it means no project.
+ */
+export function workspaceFinder({ server }: McpServer): (meta: unknown) => Promise<string | undefined> {
+  let roots: Promise<string[]> | undefined;
+  server.setNotificationHandler("notifications/roots/list_changed", () => {
+    roots = undefined;
+  });
+  const listRoots = async (): Promise<string[]> => {
+    if (!server.getClientCapabilities()?.roots) return [];
+    const listed = await server.listRoots(undefined, { timeout: ROOTS_WAIT_MS });
+    return listed.roots.flatMap(({ uri }) => (uri.startsWith("file:") ? fileURLToPath(uri) : []));
+  };
+  return async (meta) => {
+    const { ROOKERY_WORKSPACE, CLAUDE_PROJECT_DIR } = process.env;
+    // Cursor leaves the variable in its settings as it is when no folder is open.
+    if (ROOKERY_WORKSPACE && !ROOKERY_WORKSPACE.includes("${")) return ROOKERY_WORKSPACE;
+    // A client that does not answer, or whose protocol has no such request, names none.
+    const named = [...codexWorkspaces(meta), ...(await (roots ??= listRoots().catch(() => [])))];
+    const here = named.find((folder) => `${process.cwd()}/`.startsWith(`${folder}/`));
+    return here === undefined ? (named[0] ?? (CLAUDE_PROJECT_DIR || undefined)) : undefined;
+  };
+}
+
+function codexWorkspaces(meta: unknown): string[] {
+  const turn = isPlainObject(meta) ? meta["x-codex-turn-metadata"] : undefined;
+  return isPlainObject(turn) && isPlainObject(turn.workspaces) ? Object.keys(turn.workspaces) : [];
+}
