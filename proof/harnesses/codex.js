@@ -16,7 +16,9 @@ env_key = "MOCK_API_KEY"
 exclude_slash_tmp = true
 `;
   // The vendor's flag for hooks that were vetted, in place of approving them in /hooks.
-  const approvals = ["--dangerously-bypass-hook-trust", "--sandbox", "workspace-write"];
+  const trust = ["--dangerously-bypass-hook-trust", "--sandbox", "workspace-write"];
+  // The other step that `setup` leaves to the user.
+  const approvals = [...trust, "-c", 'mcp_servers.rookery.default_tools_approval_mode="approve"'];
 
   async function turn(prompt, steps, flags = []) {
     const requests = model.play(steps);

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { messageOf } from "../core/errors.js";
 import { clip, oneLine, plural } from "../core/text.js";
 import { DAY_MS } from "../core/time.js";
-import type { Check } from "../store/port.js";
+import type { Diagnosis } from "../operations/doctor.js";
 import { parsed } from "./input.js";
 
 // A hook never shows its trouble to the harness. It notes it here, and `doctor` tells.
@@ -31,7 +31,7 @@ export function noteFailure(home: string, harness: string, error: unknown): void
 }
 
 /** For `doctor`. A failure in the past is a warning: the other checks say whether its cause lasts. */
-export function checkFailures(home: string): Check {
+export function checkFailures(home: string): Diagnosis["checks"][number] {
   const file = failuresFile(home);
   const since = new Date(Date.now() - RECENT_DAYS * DAY_MS).toISOString();
   const recent = (existsSync(file) ? readFileSync(file, "utf8").split("\n") : [])
