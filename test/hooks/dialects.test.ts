@@ -59,8 +59,8 @@ describe("recorded payloads", () => {
         stderr: "",
         stdout: expected ? holding(expected) : "{}\n",
       });
-      const { hookSpecificOutput } = JSON.parse(stdout);
-      if (hookSpecificOutput) expect(hookSpecificOutput.hookEventName).toBe(file.split(".")[0]);
+      // A reply that names an event must name the one it answers.
+      expect([undefined, file.split(".")[0]]).toContain(JSON.parse(stdout).hookSpecificOutput?.hookEventName);
     }
     expect(failures(place).warning).toBeUndefined();
     expect(await handOffs(place.rookery)).toMatchObject([{ author: { id: harness } }]);
