@@ -2,23 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { connect } from "../support/mcp.js";
 import { CLI, finished, jsonLines, newHome, repository } from "../support/scratch.js";
-
-async function connect({ env, folder }, agent, { options = {}, cwd = folder } = {}) {
-  const client = new Client({ name: "test", version: "1" }, options);
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp", "--as", agent], env, cwd }),
-  );
-  onTestFinished(() => client.close());
-  const call = async (name, args = {}) => {
-    const { content, isError } = await client.callTool({ name, arguments: args });
-    return `${isError ? "ERROR " : ""}${content[0].text}`;
-  };
-  return { client, call };
-}
 
 const idIn = (text) => /\[(\w{10})\]/.exec(text)[1];
 
