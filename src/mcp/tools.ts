@@ -1,3 +1,4 @@
+import { invalidField } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { oneLine } from "../core/text.js";
 import { anyText, choice, type Fields, flag, integer, phrase } from "../operations/fields.js";
@@ -113,11 +114,15 @@ export const TOOLS: readonly Tool[] = [
     listed: [],
     switches: PAGE,
     async call(service, { memory, ...args }) {
-      const { name, text, ...switched } = parseInput(PAGE, { memory, name: args.name, text: args.text });
+      // Every field is checked here: a write whose text has the wrong name must not pass for a read.
+      const { version, idempotencyKey: _, ...listed } = args;
+      const { name, text, ...switched } = parseInput(PAGE, { memory, ...listed });
+      if (switched.memory && text?.trim())
+        throw invalidField("memory", 'cannot go with "text"', "Switch in one call, and write in another.");
       if (switched.memory) return showProject(await service.run(`project.${switched.memory}`), PLAIN);
       if (text?.trim()) return showPageWritten(await service.run("page.write", args));
       if (name === undefined) return showProject(await service.run("project.status"), PLAIN);
-      return showPage(await service.run("page.show", { name, version: args.version }), PLAIN);
+      return showPage(await service.run("page.show", { name, version }), PLAIN);
     },
   },
   {
