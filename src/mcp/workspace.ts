@@ -1,3 +1,6 @@
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isPlainObject } from "../core/objects.js";
 import type { McpServer } from "./libraries.js";
@@ -16,7 +19,7 @@ export function workspaceFinder({ server }: McpServer): (meta: unknown) => Promi
   const listRoots = async (): Promise<string[]> => {
     if (!server.getClientCapabilities()?.roots) return [];
     const listed = await server.listRoots(undefined, { timeout: ROOTS_WAIT_MS });
-    return listed.roots.flatMap(({ uri }) => (uri.startsWith("file:") ? fileURLToPath(uri) : []));
+    return listed.roots.flatMap(({ uri }) => folderAt(uri) ?? []);
   };
   return async (meta) => {
     const { ROOKERY_WORKSPACE, CLAUDE_PROJECT_DIR } = process.env;
@@ -24,9 +27,29 @@ export function workspaceFinder({ server }: McpServer): (meta: unknown) => Promi
     if (ROOKERY_WORKSPACE && !ROOKERY_WORKSPACE.includes("${")) return ROOKERY_WORKSPACE;
     // A client that does not answer, or whose protocol has no such request, names none.
     const named = [...codexWorkspaces(meta), ...(await (roots ??= listRoots().catch(() => [])))];
-    const here = named.find((folder) => `${process.cwd()}/`.startsWith(`${folder}/`));
-    return here === undefined ? (named[0] ?? (CLAUDE_PROJECT_DIR || undefined)) : undefined;
+    return runsInOneOf(named) ? undefined : (named[0] ?? (CLAUDE_PROJECT_DIR || undefined));
   };
+}
+
+function folderAt(uri: string): string | undefined {
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    // A root on another machine names no folder here, and the other roots still count.
+    return undefined;
+  }
+}
+
+/** Being started in the user's home folder says nothing about which workspace is meant. */
+function runsInOneOf(folders: readonly string[]): boolean {
+  if (folders.length === 0) return false;
+  const here = comparable(process.cwd());
+  return here !== comparable(homedir()) && folders.some((folder) => here.startsWith(comparable(folder)));
+}
+
+/** With links followed, and one separator at its end. */
+function comparable(folder: string): string {
+  return join(existsSync(folder) ? realpathSync.native(folder) : folder, sep);
 }
 
 function codexWorkspaces(meta: unknown): string[] {
