@@ -287,6 +287,67 @@ export function storeContract(name, newWorkspace) {
     });
   });
 
+  describe(`${name}: removal`, () => {
+    const linked = (position, words) => ({ words, slot: { name: "s", position }, search: { thread: "t" } });
+
+    test("a record leaves every index, for every connection, and its events stay", async () => {
+      const { store, connect } = await ready();
+      const other = await connect();
+      await store.write(async (transaction) => {
+        await file(transaction, "A", linked("1", { w: 1 }));
+        await file(transaction, "GONE", linked("2", { w: 2, own: 1 }));
+        await file(transaction, "B", linked("3", { w: 3 }));
+      });
+      expect(await other.read((snapshot) => holders(snapshot, "own"))).toEqual({ GONE: 1 });
+
+      const expectGone = async (snapshot) => {
+        expect(await snapshot.record("GONE")).toBeUndefined();
+        const records = await snapshot.records(all);
+        expect(ids(records)).toEqual(["B", "A"]);
+        expect((await snapshot.neighbours({ name: "s", position: "3" })).before.state.id).toBe("A");
+        expect([await holders(snapshot, "w"), await holders(snapshot, "own")]).toEqual([{ A: 1, B: 3 }, {}]);
+        expect((await snapshot.corpus(all)).next[records[1].number]).toBe(records[0].number);
+        expect(await snapshot.census()).toEqual({ records: 2, documents: 2, postings: 2 });
+        expect(await snapshot.eventsOf("GONE")).toHaveLength(1);
+      };
+      await store.write(async (transaction) => {
+        await transaction.remove("GONE");
+        await expectGone(transaction);
+      });
+      await other.read(expectGone);
+    });
+
+    test("a later record inherits nothing, also within one transaction, and the id can be used again", async () => {
+      const { store } = await ready();
+      await store.write((transaction) => file(transaction, "A", { words: { stored: 1 } }));
+      await store.write(async (transaction) => {
+        await transaction.remove("A");
+        await file(transaction, "B", { words: { pending: 1 } });
+        await transaction.remove("B");
+        await file(transaction, "C", { words: { w: 1 } });
+        await file(transaction, "A", { words: { w: 2 } });
+      });
+      await store.read(async (snapshot) => {
+        expect([await holders(snapshot, "stored"), await holders(snapshot, "pending")]).toEqual([{}, {}]);
+        expect(await holders(snapshot, "w")).toEqual({ A: 2, C: 1 });
+        expect(await snapshot.census()).toEqual({ records: 2, documents: 2, postings: 2 });
+      });
+    });
+
+    test("an unknown id removes nothing, and a throw takes a removal back", async () => {
+      const { store } = await ready();
+      await store.write((transaction) => file(transaction, "KEPT", { words: { w: 1 } }));
+      await store.write((transaction) => transaction.remove("KEP"));
+      const failing = store.write(async (transaction) => {
+        await transaction.remove("KEPT");
+        expect(await holders(transaction, "w")).toEqual({});
+        throw new Error("changed my mind");
+      });
+      await expect(failing).rejects.toThrow("changed my mind");
+      expect(await store.read((snapshot) => holders(snapshot, "w"))).toEqual({ KEPT: 1 });
+    });
+  });
+
   describe(`${name}: search`, () => {
     test("a corpus holds only what passes its filter", async () => {
       const { store } = await ready();
