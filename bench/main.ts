@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { benchConfident } from "./confident.js";
 import { benchQuality } from "./quality.js";
 import { setNames } from "./sets.js";
 import { benchSpeed, LARGE } from "./speed.js";
@@ -9,7 +10,7 @@ const { values, positionals } = parseArgs({
   options: { sets: { type: "string", default: "../shared/recall-sets" } },
   allowPositionals: true,
 });
-const parts = positionals.length > 0 ? positionals : ["quality", "speed"];
+const parts = positionals.length > 0 ? positionals : ["quality", "confident", "speed"];
 const names = setNames(values.sets);
 
 console.log(
@@ -22,4 +23,5 @@ if (parts.includes("quality")) {
       `No recall sets in ${values.sets}, so quality is not measured. Name their folder with --sets.\n`,
     );
 }
+if (parts.includes("confident")) await benchConfident(values.sets, names);
 if (parts.includes("speed")) await benchSpeed(workloadOf(values.sets, names, LARGE));

@@ -2,7 +2,7 @@ import { Fts5 } from "./fts5.js";
 import { inScratch, open, printTable } from "./scratch.js";
 import { readSet, type SetCorpus, type SetQuery } from "./sets.js";
 
-interface Answer {
+export interface Answer {
   readonly asked: SetQuery;
   readonly ids: readonly string[];
 }
@@ -48,7 +48,10 @@ function askFts5({ memories, queries }: SetCorpus): Answer[] {
 }
 
 /** One actor stores, and another asks. */
-function askRookery({ memories, queries }: SetCorpus): Promise<Answer[]> {
+export function askRookery(
+  { memories, queries }: SetCorpus,
+  options: { limit: number; confident?: boolean } = { limit: 10 },
+): Promise<Answer[]> {
   return inScratch(async (home) => {
     const writer = await open({ home, actor: { kind: "agent", id: "writer" } });
     const stored = await writer.rememberMany(
@@ -63,7 +66,7 @@ function askRookery({ memories, queries }: SetCorpus): Promise<Answer[]> {
       const { hits } = await reader.recall({
         query: asked.query,
         now: asked.at,
-        limit: 10,
+        ...options,
         reinforce: false,
       });
       answers.push({ asked, ids: hits.map((hit) => idInSet.get(hit.id)!) });

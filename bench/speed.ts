@@ -35,20 +35,29 @@ async function commandLine(folder: string, { texts, queries }: Workload): Promis
   await rookery.close();
 
   const cli = fileURLToPath(new URL("../dist/cli.cjs", import.meta.url));
-  const node = (...args: string[]): unknown => execFileSync(process.execPath, args, { cwd, env });
-  const [bare, ours] = await timeInTurn(queries.slice(0, PROCESS_RUNS), [
-    () => node("-e", "0"),
-    (query) => node(cli, "recall", "--home", home, "--as", "bench", "--json", "--", query),
+  const node = (args: string[], input?: string): Buffer =>
+    execFileSync(process.execPath, args, { cwd, env, input });
+  const hook = (event: object): Buffer =>
+    node(
+      [cli, "hook", "--harness", "claude", "--home", home],
+      JSON.stringify({ session_id: "bench", cwd, ...event }),
+    );
+  // A hook that fails is silent and quick, so see that this one works.
+  if (hook({ hook_event_name: "SessionStart", source: "startup" }).length === 0)
+    throw new Error("The hook gave no brief.");
+
+  const [bare, recall, prompt] = await timeInTurn(queries.slice(0, PROCESS_RUNS), [
+    () => node(["-e", "0"]),
+    (query) => node([cli, "recall", "--home", home, "--as", "bench", "--json", "--", query]),
+    (query) => hook({ hook_event_name: "UserPromptSubmit", prompt: query }),
   ]);
-  const ratio = (percentile(ours!, 50) / percentile(bare!, 50)).toFixed(2);
-  return [
-    [
-      "CLI recall at 10,000, p50",
-      `${ms(ours!, 50)} (${ratio} times)`,
-      `node -e 0: ${ms(bare!, 50)}`,
-      "2.5 times",
-    ],
+  const row = (name: string, times: readonly number[]): Row => [
+    `${name} at 10,000, p50`,
+    `${ms(times, 50)} (${(percentile(times, 50) / percentile(bare!, 50)).toFixed(2)} times)`,
+    `node -e 0: ${ms(bare!, 50)}`,
+    "2.5 times",
   ];
+  return [row("CLI recall", recall!), row("Prompt hook", prompt!)];
 }
 
 async function library(folder: string, { texts, queries }: Workload): Promise<Row[]> {

@@ -1,5 +1,6 @@
 import { LIMITS } from "../core/limits.js";
 import type { Recallable } from "../memory/memory.js";
+import { isConfident } from "./confident.js";
 import { echoesOf, withEchoes } from "./echo.js";
 import { bestPassage } from "./passage.js";
 import { periodsIn } from "./period.js";
@@ -7,7 +8,7 @@ import { gatherClues, queryTerms } from "./query.js";
 import { type Candidate, CLOSE_LOOK, rank } from "./rank.js";
 import { bestDocuments, rarity, type Scored } from "./score.js";
 import type { Corpus } from "./search-index.js";
-import { explainHit, isConfident } from "./why.js";
+import { explainHit } from "./why.js";
 
 /** The memories that one reader may search. */
 export interface Shelf {
@@ -44,7 +45,7 @@ export async function search(shelf: Shelf, question: Question): Promise<{ matche
   const ids = new Set(found.map(({ memory }) => memory.id));
   const candidates = found.filter(({ memory }) => !ids.has(memory.copyOf ?? ""));
   const ranked = confident
-    ? rank(query, candidates, candidates.length).filter((hit) => isConfident(hit, clues, corpus.count))
+    ? rank(query, candidates, candidates.length).filter((hit) => isConfident(hit.document, clues, corpus))
     : rank(query, candidates, limit);
 
   const worth = new Map(

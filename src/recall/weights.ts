@@ -22,6 +22,15 @@ export const WEIGHTS = {
   echo: 0.3,
   /** The most that each of kind, confidence, pin and age can change a score. */
   tieBreak: 0.01,
-  /** How much of the query's weight a confident hit must match. */
-  confidentShare: 0.35,
+};
+
+/** What makes a hit confident, counted in words that only one memory has. */
+export const CONFIDENCE = {
+  /** How much of the query a hit must match. */
+  share: 1 / 3,
+  /** A longer query is about several things, and asks no more of a hit than one of this worth. */
+  mostWanted: 8,
+  person: 2,
+  /** In an empty store, in a very large one, and the number of memories at which it is between the two. */
+  unknownWord: { least: 0.5, most: 2, halfway: 100 },
 };

@@ -4,8 +4,6 @@ import { type Period, periodAt } from "./period.js";
 import type { Clue } from "./query.js";
 import type { Ranked } from "./rank.js";
 import { describeRivals } from "./rivals.js";
-import { rarity } from "./score.js";
-import { WEIGHTS } from "./weights.js";
 
 const MOST_WORDS_SHOWN = 6;
 const LONGEST_WORD_SHOWN = 40;
@@ -29,23 +27,6 @@ export function explainHit(hit: Ranked, clues: readonly Clue[], periods: readonl
     ...describeRivals(hit.memory, hit.rivals),
   ];
   return reasons.filter(Boolean).join("; ");
-}
-
-/** Good enough to show to someone who did not ask: it matches much of what is rare in the query. */
-export function isConfident(hit: Ranked, clues: readonly Clue[], corpusSize: number): boolean {
-  let wanted = 0;
-  let found = 0;
-  let evidence = 0;
-  for (const { term, weight, exact } of clues) {
-    if (term.role === "minor") continue;
-    const worth = weight * rarity(Math.max(exact.documents.length, 1), corpusSize);
-    wanted += worth;
-    if (!holds(exact, hit.document)) continue;
-    found += worth;
-    // One short or common word, as in "run it", is too little to go on.
-    evidence += term.word.length >= 5 && exact.documents.length <= 3 ? 2 : weight;
-  }
-  return evidence >= 2 && found >= WEIGHTS.confidentShare * wanted;
 }
 
 /** An identifier stands for its parts, and a pair of characters for each of them. */
