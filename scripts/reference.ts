@@ -61,7 +61,7 @@ async function mcpPage(): Promise<string> {
   }
   return page(
     "# MCP server",
-    "`rookery mcp --as AGENT` serves MCP on standard input and output, to clients of the `initialize` handshake and of revision 2026-07-28 alike. It registers the agent if it is new, acts as that agent alone, and takes the project from its working directory. It exits when its input closes or its parent dies.",
+    "`rookery mcp --as AGENT` serves MCP on standard input and output, to clients of the `initialize` handshake and of revision 2026-07-28 alike. It registers the agent if it is new, acts as that agent alone, and takes the project from [the workspace that the client names](setup.md), or else its working directory. It exits when its input closes or its parent dies.",
     fenced(
       JSON.stringify(
         { mcpServers: { rookery: { command: "rookery", args: ["mcp", "--as", "claude"] } } },

@@ -5,7 +5,7 @@ import { circleOf } from "../core/visibility.js";
 /** What a person can switch off. `handoff` covers both compaction and the end. */
 export const HOOK_SWITCHES = ["start", "prompt", "edit", "stop", "handoff"] as const;
 export type HookSwitch = (typeof HOOK_SWITCHES)[number];
-export type Switch = HookSwitch | "project-memory";
+export type Switch = HookSwitch | "project-memory" | "track-pages";
 
 interface Choice {
   readonly name: string;

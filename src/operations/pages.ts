@@ -91,6 +91,7 @@ export const purgePage = operation({
       await writer.commit(pageType, page, page.status === "purged" ? [] : [{ type: PAGE_PURGED, payload }]);
       await writer.transaction.blank(page.id, PAGE_PURGED);
     });
+    context.workplace.dropHookNotes();
     const left = await context.store.scrub(page.id, PAGE_PURGED);
     return {
       name: page.name,

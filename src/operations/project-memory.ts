@@ -1,3 +1,4 @@
+import { choiceOf } from "../agents/settings.js";
 import { LIMITS } from "../core/limits.js";
 import { localDay } from "../core/time.js";
 import type { Memory } from "../memory/memory.js";
@@ -11,7 +12,8 @@ import { findStates } from "./find.js";
 import { type Context, operation } from "./operation.js";
 import { listInIndex, refresh } from "./page-refresh.js";
 import { describePage, type PageVersion } from "./page-versions.js";
-import { loggedAs, type PagesHere, pagesHere, requireCheckout } from "./pages-here.js";
+import { loggedAs, type PagesHere, pagesHere, requireCheckout, settingsOf } from "./pages-here.js";
+import { projectsHere } from "./scope.js";
 import { setSwitches } from "./switches.js";
 import type { Checkout } from "./workplace.js";
 
@@ -28,13 +30,18 @@ export interface ProjectStatus {
 
 export const projectOn = operation({
   summary: "Switch project memory on, and create the pages that are missing. It never overwrites",
-  fields: { track: flag("Let git see the pages, so that they can be committed") },
+  fields: { track: flag("Let git see the pages, so that they can be committed. The choice is kept") },
   readOnly: false,
   async run(context, { track }): Promise<ProjectStatus & { created: string[] }> {
     const checkout = requireCheckout(context);
     const first = scaffold(await checkout.survey(), localDay(context.now));
     for (const page of first) page.text = await maskSecrets(page.text);
-    await checkout.tracking(track ? "track" : "hide");
+    if (track !== undefined) await setSwitches(context, ["track-pages"], track, true);
+    const chosen = await context.read(async (snapshot) => {
+      const projects = (await projectsHere(context, snapshot)).map(({ id }) => id);
+      return choiceOf(await settingsOf(context, snapshot), "track-pages", projects);
+    });
+    await checkout.tracking(chosen?.on ? "track" : "hide");
     await setSwitches(context, ["project-memory"], true, true);
     await refresh(context, checkout);
 

@@ -90,10 +90,13 @@ describe("project on", () => {
     await rookery.project.on();
     expect(exclude()).toBe("*.log\n/.rookery/memory\n");
     expect((await rookery.project.on({ track: true })).tracked).toBe(true);
+    expect((await rookery.project.on()).tracked).toBe(true);
+    expect((await rookery.project.on({ track: false })).tracked).toBe(false);
+    await rookery.project.on({ track: true });
     expect(git(root, "status", "--porcelain")).toContain(".rookery/");
     git(root, "add", ".");
     git(root, "commit", "-m", "Pages");
-    expect((await rookery.project.on()).tracked).toBe(true);
+    expect((await rookery.project.on({ track: false })).tracked).toBe(true);
     expect(exclude()).toBe("*.log\n");
   });
 
