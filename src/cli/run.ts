@@ -135,7 +135,7 @@ async function execute(
             ...options,
             cwd: options?.cwd ?? process.cwd(),
           },
-          newAgent === "register" || harness !== undefined,
+          newAgent === "register" || (harness !== undefined && options?.actor === undefined),
         );
         services.push(service);
         return service;

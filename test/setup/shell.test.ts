@@ -42,8 +42,7 @@ test.each([{ CLAUDECODE: "1" }, { CODEX_THREAD_ID: "t" }])(
   },
 );
 
-// A known fault: in a harness's shell, asking whether an agent exists registers it.
-test.fails("an agent's dry run in a home that exists creates no agent", () => {
+test("an agent's dry run in a home that exists creates no agent", () => {
   const computer = inShellOf({ CLAUDECODE: "1" });
   computer.json(["agent", "create", "scout", "--human"]);
   const { changes } = computer.json(["setup"]);
