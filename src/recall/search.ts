@@ -40,25 +40,24 @@ export async function search(shelf: Shelf, question: Question): Promise<{ matche
   const { best, total } = bestDocuments(corpus, clues, periods, LIMITS.recall.most);
   const [first] = await shelf.load(best.slice(0, 1).map(({ document }) => document));
   const echoes = first && best.length > 2 ? await echoesOf(corpus, first.content.text, clues) : [];
-  const scored = withEchoes(best, echoes, corpus.count).slice(0, Math.max(limit, CLOSE_LOOK));
+  const scored = withEchoes(best, echoes, corpus.count)
+    .slice(0, Math.max(limit, CLOSE_LOOK))
+    .filter(({ document }) => !confident || isConfident(document, clues, corpus));
   const found = await withMemories(shelf, scored);
   const ids = new Set(found.map(({ memory }) => memory.id));
   const candidates = found.filter(({ memory }) => !ids.has(memory.copyOf ?? ""));
-  const ranked = confident
-    ? rank(query, candidates, candidates.length).filter((hit) => isConfident(hit.document, clues, corpus))
-    : rank(query, candidates, limit);
 
   const worth = new Map(
     clues.map(({ term, exact }) => [term.text, rarity(exact.documents.length, corpus.count)]),
   );
-  const matches = ranked.slice(0, limit).map((hit) => ({
+  const matches = rank(query, candidates, limit).map((hit) => ({
     memory: hit.memory,
     score: hit.score,
     why: explainHit(hit, clues, periods),
     rivals: hit.rivals,
     passage: (length: number) => bestPassage(hit.memory.content.text, worth, length),
   }));
-  return { matches, total: confident ? ranked.length : total - (found.length - candidates.length) };
+  return { matches, total: confident ? candidates.length : total - (found.length - candidates.length) };
 }
 
 export async function withMemories(shelf: Shelf, scored: readonly Scored[]): Promise<Candidate[]> {
