@@ -2,6 +2,8 @@ import { COMMANDS } from "../src/cli/commands.js";
 import { helpFor, overview } from "../src/cli/help.js";
 import { EXIT_CODES } from "../src/core/errors.js";
 import { toolDefinitions } from "../src/mcp/definitions.js";
+import { PROMPTS } from "../src/mcp/prompts.js";
+import { RESOURCE_TEMPLATES, RESOURCES } from "../src/mcp/resources.js";
 import { INSTRUCTIONS, TOOLS } from "../src/mcp/tools.js";
 import { loadOperation } from "../src/operations/table.js";
 
@@ -14,7 +16,7 @@ const EXIT_MEANINGS = [
   "Not found, or no single match",
   "Conflict",
   "Forbidden",
-  "`doctor` found a fault",
+  "`doctor` found a fault, or a gate stopped something from leaving",
 ];
 
 /** The generated pages of the manual, by path. */
@@ -49,14 +51,22 @@ async function mcpPage(): Promise<string> {
       const type = property.enum?.join(", ") ?? (property.type === "array" ? "strings" : property.type);
       return `| \`${field}\`${inputSchema.required?.includes(field) ? " (required)" : ""} | ${type} | ${property.description} |`;
     });
-    const { fields } = await loadOperation(TOOLS[index]!.operation);
+    const { operation, actions } = TOOLS[index]!;
+    const { fields } = await loadOperation(operation);
     const unlisted = Object.keys(fields).filter((field) => !(field in inputSchema.properties));
     tools.push(
       `## ${name}`,
       description + (annotations.readOnlyHint ? " Read-only." : ""),
       ["| Field | Type | Meaning |", "| --- | --- | --- |", ...rows].join("\n"),
     );
-    if (unlisted.length > 0)
+    if (actions) {
+      const links = Object.entries(actions).map(
+        ([action, command]) => `[\`${action}\`](cli.md#${command.replace(" ", "-")})`,
+      );
+      tools.push(
+        `Each choice also accepts the other fields of its command, in camel case: ${links.join(", ")}.`,
+      );
+    } else if (unlisted.length > 0)
       tools.push(`Also accepted: ${unlisted.map((field) => `\`${field}\``).join(", ")}.`);
   }
   return page(
@@ -74,6 +84,16 @@ async function mcpPage(): Promise<string> {
     "The server's instructions to the model:",
     fenced(INSTRUCTIONS),
     ...tools,
+    "## Resources and prompts",
+    [
+      ...[...RESOURCES, ...RESOURCE_TEMPLATES].map(
+        (one) => `- \`${"uri" in one ? one.uri : one.uriTemplate}\`: ${one.description}.`,
+      ),
+      ...PROMPTS.map(
+        (one) =>
+          `- The prompt \`${one.name}\` (${one.arguments.map((argument) => `\`${argument.name}\``).join(", ")}): ${one.description}.`,
+      ),
+    ].join("\n"),
   );
 }
 

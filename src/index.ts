@@ -10,11 +10,16 @@ export type { Rookery } from "./library.js";
 export type { Confidence, Kind, Status } from "./memory/memory.js";
 export type { ChangeSummary, Page } from "./operations/feeds.js";
 export type { History } from "./operations/history.js";
-export type { MemoryRecord, MemorySummary } from "./operations/present.js";
+export type { MemoryRecord, MemorySummary, RecordSummary } from "./operations/present.js";
 export type { Hit, Recalled } from "./operations/recall.js";
 export type { Remembered, Similar } from "./operations/remember.js";
+export type { AgentSummary } from "./operations/roster.js";
 export type { InputOf, ResultOf } from "./operations/table.js";
+export type { Inbox, InboxItem } from "./operations/work/inbox.js";
+export type { WorkRecord } from "./operations/work/present.js";
 export type { Brief } from "./recall/brief.js";
+export type { WorkStatus, WorkSummary } from "./work/summary.js";
+export type { Priority } from "./work/todo.js";
 
 export interface OpenOptions extends HomeOptions {
   /** This release recalls by words alone, and refuses `true`. */

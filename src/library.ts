@@ -1,12 +1,10 @@
-import { exportedEvents } from "./operations/export-stream.js";
-import type { InputOf, OperationName, ResultOf, Service } from "./operations/table.js";
-
-/** An operation's input without the fields that its method takes by position. */
-type Rest<Name extends OperationName, Taken extends string = "id"> = Omit<InputOf<Name>, Taken>;
-type Result<Name extends OperationName> = Promise<ResultOf<Name>>;
+import { type Rest, type Result, type Teamwork, teamworkOver } from "./library-work.js";
+import type { PublicRecord } from "./operations/export-public.js";
+import { exportedEvents, publicRecords } from "./operations/export-stream.js";
+import type { InputOf, Service } from "./operations/table.js";
 
 /** One home, used as one actor. Every method fails with a `RookeryError`. */
-export interface Rookery {
+export interface Rookery extends Teamwork {
   /** Stores a memory, and advises on others that repeat or contradict it. */
   remember(input: InputOf<"remember">): Result<"remember">;
   /** Stores entries as they are, in order. If one is invalid, none is stored. */
@@ -26,14 +24,18 @@ export interface Rookery {
   revise(id: string, revision: Rest<"revise">): Result<"revise">;
   forget(id: string, options?: Rest<"forget">): Result<"forget">;
   unforget(id: string, options?: Rest<"unforget">): Result<"unforget">;
-  /** Erases a memory's content for good. Humans only. */
+  /** Erases a record's content for good. Humans only. */
   purge(id: string, options?: Rest<"purge">): Result<"purge">;
   list(input?: InputOf<"list">): Result<"list">;
   changes(input?: InputOf<"changes">): Result<"changes">;
   readonly agents: {
     create(id: string, details?: Rest<"agent.create">): Result<"agent.create">;
     list(input?: InputOf<"agent.list">): Result<"agent.list">;
-    show(id: string): Result<"agent.show">;
+    /** With no id, the acting agent. */
+    show(id?: string): Result<"agent.show">;
+    update(id: string, details: Rest<"agent.update">): Result<"agent.update">;
+    archive(id: string, options?: Rest<"agent.archive">): Result<"agent.archive">;
+    restore(id: string, options?: Rest<"agent.restore">): Result<"agent.restore">;
   };
   readonly profile: {
     show(): Result<"profile.show">;
@@ -45,7 +47,7 @@ export interface Rookery {
   /** The project memory of `cwd`. */
   readonly project: {
     on(input?: InputOf<"project.on">): Result<"project.on">;
-    off(): Result<"project.off">;
+    off(input?: InputOf<"project.off">): Result<"project.off">;
     status(): Result<"project.status">;
   };
   readonly pages: {
@@ -54,7 +56,7 @@ export interface Rookery {
     write(name: string, text: string, options?: Rest<"page.write", "name" | "text">): Result<"page.write">;
     history(name: string, options?: Rest<"page.history", "name">): Result<"page.history">;
     restore(name: string, options?: Rest<"page.restore", "name">): Result<"page.restore">;
-    purge(name: string): Result<"page.purge">;
+    purge(name: string, options?: Rest<"page.purge", "name">): Result<"page.purge">;
   };
   /** The moments at which hooks act. */
   readonly hooks: {
@@ -64,6 +66,8 @@ export interface Rookery {
   };
   /** The log's events, as far as the actor may read them. */
   export(): AsyncIterable<object>;
+  /** The public records as they are now. Fails as `secret_found` before it gives any. */
+  exportPublic(options?: Rest<"export.public", "cursor">): AsyncIterable<PublicRecord>;
   backup(path?: string): Result<"backup">;
   /** Adds the events of a backup or an export that the home lacks. */
   restore(path: string, options?: Rest<"restore", "path">): Result<"restore">;
@@ -75,6 +79,7 @@ export interface Rookery {
 
 export function libraryOver(service: Service): Rookery {
   return {
+    ...teamworkOver(service),
     remember: (input) => service.run("remember", input),
     rememberMany: (entries, options) => service.run("rememberMany", { ...options, entries }),
     check: (input) => service.run("check", input),
@@ -92,6 +97,9 @@ export function libraryOver(service: Service): Rookery {
       create: (id, details) => service.run("agent.create", { ...details, id }),
       list: (input) => service.run("agent.list", input),
       show: (id) => service.run("agent.show", { id }),
+      update: (id, details) => service.run("agent.update", { ...details, id }),
+      archive: (id, options) => service.run("agent.archive", { ...options, id }),
+      restore: (id, options) => service.run("agent.restore", { ...options, id }),
     },
     profile: {
       show: () => service.run("profile.show"),
@@ -101,7 +109,7 @@ export function libraryOver(service: Service): Rookery {
     about: (files, options) => service.run("about", { ...options, files }),
     project: {
       on: (input) => service.run("project.on", input),
-      off: () => service.run("project.off"),
+      off: (input) => service.run("project.off", input),
       status: () => service.run("project.status"),
     },
     pages: {
@@ -109,7 +117,7 @@ export function libraryOver(service: Service): Rookery {
       write: (name, text, options) => service.run("page.write", { ...options, name, text }),
       history: (name, options) => service.run("page.history", { ...options, name }),
       restore: (name, options) => service.run("page.restore", { ...options, name }),
-      purge: (name) => service.run("page.purge", { name }),
+      purge: (name, options) => service.run("page.purge", { ...options, name }),
     },
     hooks: {
       on: (input) => service.run("hooks.on", input),
@@ -117,6 +125,7 @@ export function libraryOver(service: Service): Rookery {
       status: () => service.run("hooks.status"),
     },
     export: () => exportedEvents(service),
+    exportPublic: (options) => publicRecords(service, options),
     backup: (path) => service.run("backup", { path }),
     restore: (path, options) => service.run("restore", { ...options, path }),
     rebuild: () => service.run("rebuild"),

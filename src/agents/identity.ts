@@ -8,19 +8,31 @@ export interface Agent extends RecordState {
   readonly agentId: string;
   readonly name?: string;
   readonly description?: string;
+  /** Other names that lead to it. */
+  readonly aliases?: readonly string[];
+  /** It writes nothing and gets no new work. What it wrote stays. */
+  readonly archived?: boolean;
   /** The human it works for. */
   readonly person: string;
   readonly createdAt: string;
 }
 
+/** Where a recipient is named, these mean the caller and the caller's human, unless an agent has that id. */
+export const SELF = "me";
+export const OWN_HUMAN = ["human", "user"];
+
 // Most ids are ASCII, and compiling the Unicode pattern costs a command a millisecond.
 const PLAIN_ID = /^[a-z0-9][a-z0-9._-]{0,63}$/;
 const ANY_ID = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u;
 
+export function isActorId(id: string): boolean {
+  return PLAIN_ID.test(id) || ANY_ID.test(id);
+}
+
 /** Ids become folder names, so they ignore case and hold nothing that a path would act on. */
 export function readActorId(typed: string, field: string): string {
   const id = typed.trim().normalize("NFC").toLowerCase();
-  if (PLAIN_ID.test(id) || ANY_ID.test(id)) return id;
+  if (isActorId(id)) return id;
   throw invalidField(
     field,
     `is not a valid id: ${quote(typed)}`,
@@ -33,14 +45,36 @@ export function agentRecordId(agentId: string): string {
   return `agent:${agentId}`;
 }
 
+/** An id comes before an alias. Two homes may have given one alias to two agents, and then it names neither. */
+export function agentNamed(name: string, known: readonly Agent[]): Agent | undefined {
+  const byId = known.find(({ agentId }) => agentId === name);
+  const byAlias = known.filter(({ aliases }) => aliases?.includes(name));
+  if (byId || byAlias.length <= 1) return byId ?? byAlias[0];
+  const candidates = byAlias.map(({ agentId }) => agentId);
+  throw new RookeryError(
+    "ambiguous",
+    `${quote(name)} is an alias of ${candidates.join(" and ")}.`,
+    "Use an id, and take the alias from one of them with `rookery agent update ID --remove-alias NAME`.",
+    { details: { candidates } },
+  );
+}
+
 export function unknownAgent(id: string, known: readonly Agent[]): RookeryError {
   const hint = didYouMean(
     id,
-    known.map((agent) => agent.agentId),
+    known.flatMap(({ agentId, aliases = [] }) => [agentId, ...aliases]),
   );
   return new RookeryError(
     "not_found",
     `There is no agent ${quote(id)}.`,
     `${hint}\`rookery agent list\` shows them all, and \`rookery agent create ${id}\` adds this one.`,
+  );
+}
+
+export function archivedAgent({ agentId }: Agent, code: "forbidden" | "wrong_state"): RookeryError {
+  return new RookeryError(
+    code,
+    `The agent ${quote(agentId)} is archived, so it ${code === "forbidden" ? "cannot write" : "takes nothing new"}.`,
+    `A human can bring it back with \`rookery agent restore ${agentId}\`.`,
   );
 }

@@ -74,14 +74,18 @@ export function readWords(args: readonly string[], flags: readonly Flag[], help:
 }
 
 /** Free text may come unquoted, as several words. An id or a path may not. */
-const MAY_BE_SEVERAL_WORDS = new Set(["text", "query", "value"]);
+const MAY_BE_SEVERAL_WORDS = new Set(["text", "query", "value", "title"]);
 
 export function bindPositionals(
   words: readonly string[],
   names: readonly string[],
+  fields: Fields,
   help: string,
-): Record<string, string> {
+): Record<string, unknown> {
   const last = names.at(-1);
+  const field = fields[last ?? ""];
+  if (field && repeats(field) && names.length === 1)
+    return words.length === 0 ? {} : { [last!]: words.flatMap((word) => itemsIn(field.form, word)) };
   const extra = words[names.length];
   if (extra !== undefined && !MAY_BE_SEVERAL_WORDS.has(last ?? "")) {
     throw new RookeryError(

@@ -27,6 +27,8 @@ export interface Invocation {
   readonly terminal: Terminal;
   /** From `--as` or `ROOKERY_AGENT`. */
   readonly agent?: string;
+  /** From `--session`, `ROOKERY_SESSION` or the harness's own variable. */
+  readonly session?: string;
   /** The home's folder, absolute. */
   readonly home: string;
   /** Opens the home, as the acting actor and in the working directory unless told otherwise. */
@@ -38,23 +40,29 @@ export interface Plain<Name extends OperationName> extends Omit<Command, "load">
   readonly exit?: (result: ResultOf<Name>) => number | undefined;
   /** A question to put, or `--yes` to demand, before the operation runs. */
   readonly confirm?: string;
+  /** Fields that the command fixes, and so has no flags for. It then needs a summary of its own. */
+  readonly preset?: Record<string, unknown>;
+  readonly summary?: string;
 }
 
 /** A command that is one operation and nothing more. */
 export function over<Name extends OperationName>(
   name: Name,
-  { show, exit, confirm, ...command }: Plain<Name>,
+  { show, exit, confirm, preset = {}, summary, ...command }: Plain<Name>,
 ): Command {
   return {
     ...command,
     async load() {
-      const { summary, fields } = await loadOperation(name);
+      const operation = await loadOperation(name);
+      const fields = Object.fromEntries(
+        Object.entries(operation.fields).filter(([field]) => !(field in preset)),
+      );
       return {
-        summary,
+        summary: summary ?? operation.summary,
         fields: confirm === undefined ? fields : { ...fields, yes: flag("Do not ask first") },
         async run({ input: { yes, ...input }, terminal, connect }) {
           if (confirm !== undefined && yes !== true) await terminal.confirm(confirm);
-          const result = await connect().run(name, input);
+          const result = await connect().run(name, { ...input, ...preset });
           await terminal.result(result, show);
           return exit?.(result);
         },

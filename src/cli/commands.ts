@@ -1,7 +1,7 @@
-import { oneLine, plural } from "../core/text.js";
-import { showAgent, showAgents, showProfile, showRestored } from "../views/home.js";
+import { plural } from "../core/text.js";
+import { showRestored } from "../views/home.js";
+import { showAdvice, showRemembered, showWarnings } from "../views/memories.js";
 import {
-  showAdvice,
   showChanges,
   showHistory,
   showHits,
@@ -9,11 +9,13 @@ import {
   showOutcome,
   showPurged,
   showRecord,
-  showRemembered,
-} from "../views/memories.js";
+} from "../views/records.js";
+import { lines } from "../views/text.js";
+import { AGENT_COMMANDS } from "./agent-commands.js";
 import { type Command, over } from "./command.js";
 import { PROJECT_COMMANDS } from "./project-commands.js";
 import { SETUP_COMMANDS } from "./setup-commands.js";
+import { WORK_COMMANDS } from "./work-commands.js";
 
 /** Every command, in the order that help lists them. */
 export const COMMANDS: Readonly<Record<string, Command>> = {
@@ -73,32 +75,14 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   }),
   list: over("list", {
     show: showList,
-    examples: ["list --kind decision --limit 20", "list --status forgotten"],
+    examples: ["list --kind decision --limit 20", "list --status forgotten", "list --type todo,memo --to me"],
   }),
-  changes: over("changes", { show: showChanges, examples: ["changes", "changes --after Y2hhbmdlczow"] }),
-  "agent create": over("agent.create", {
-    positionals: ["id"],
-    show: ({ id }) => `Created agent ${id}. Act as it with --as ${id}.`,
-    examples: ['agent create reviewer --description "Reviews pull requests"'],
+  changes: over("changes", {
+    show: showChanges,
+    examples: ["changes", "changes --after Y2hhbmdlczow", "changes --to me --wait 60"],
   }),
-  "agent list": over("agent.list", { show: showAgents, examples: ["agent list"] }),
-  "agent show": over("agent.show", {
-    positionals: ["id"],
-    show: (agent, paint) =>
-      `${showAgent(agent, paint)}\n${plural(agent.memories, "current memory", "current memories")}`,
-    examples: ["agent show reviewer"],
-  }),
-  "profile show": over("profile.show", { show: showProfile, examples: ["profile show"] }),
-  "profile set": over("profile.set", {
-    positionals: ["key", "value"],
-    show: ({ key }) => `Set ${oneLine(key)}.`,
-    examples: ['profile set role "platform engineer"', 'profile set focus "billing, search"'],
-  }),
-  "profile unset": over("profile.unset", {
-    positionals: ["key"],
-    show: ({ key }) => `Removed ${oneLine(key)}.`,
-    examples: ["profile unset focus"],
-  }),
+  ...WORK_COMMANDS,
+  ...AGENT_COMMANDS,
   ...PROJECT_COMMANDS,
   mcp: { examples: ["mcp --as claude"], load: async () => (await import("./serve-mcp.js")).serveMcpCommand },
   init: over("init", {
@@ -107,12 +91,19 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   }),
   ...SETUP_COMMANDS,
   rebuild: over("rebuild", {
-    show: ({ events }) =>
-      `Rebuilt the indexes${events === undefined ? "" : ` from ${plural(events, "event")}`}.`,
+    show: ({ events, ...rest }, paint) =>
+      lines(
+        `Rebuilt the indexes and views${events === undefined ? "" : ` from ${plural(events, "event")}`}.`,
+        ...showWarnings(rest, paint),
+      ),
     examples: ["rebuild"],
   }),
   export: {
-    examples: ["export > rookery.jsonl", "export --format json > rookery.json"],
+    examples: [
+      "export > rookery.jsonl",
+      "export --format json > rookery.json",
+      "export --public > public.jsonl",
+    ],
     load: async () => (await import("./export.js")).exportCommand(),
   },
   backup: over("backup", {

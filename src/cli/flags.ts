@@ -14,6 +14,9 @@ export const GLOBAL_FIELDS = {
   as: phrase(
     "Act as this agent: ROOKERY_AGENT, or else the harness whose shell this is, or else the local human",
   ),
+  session: phrase(
+    "The conversation, which holds claims and reservations: ROOKERY_SESSION, or else the harness's own",
+  ),
   human: flag("Act as the local human, also in a harness's shell"),
   json: flag("Print one JSON value, also for a failure"),
   help: flag("Show help"),
@@ -25,6 +28,9 @@ const SINGULARS: Readonly<Record<string, string>> = {
   people: "person",
   files: "file",
   constraints: "constraint",
+  memories: "memory",
+  aliases: "alias",
+  removeAliases: "remove-alias",
 };
 
 export function flagsOf(fields: Fields, positionals: readonly string[] = []): Flag[] {

@@ -28,12 +28,15 @@ export async function helpFor(name: string, command: Command): Promise<string> {
   );
   const flags = flagsOf(fields, command.positionals);
   const usage = [
-    ...positionals.map(([label, field]) => (field.required ? label : `[${label}]`)),
+    ...positionals.map(([label, field]) => {
+      const words = repeats(field) ? `${label}...` : label;
+      return field.required ? words : `[${words}]`;
+    }),
     ...flags.filter(({ field }) => field.required).map((flag) => flagRow(flag)[0]),
     "[flags]",
   ];
   const rows = [
-    ...positionals.map(([label, field]): [string, string] => [label, describe(field)]),
+    ...positionals.map(([label, field]): [string, string] => [label, describe(field, false)]),
     ...flags.map(flagRow),
   ];
   return [
@@ -49,6 +52,17 @@ const PLACEHOLDERS: Readonly<Record<string, string>> = {
   as: "AGENT",
   files: "PATH",
   supersedes: "ID",
+  session: "ID",
+  id: "ID",
+  blockedBy: "ID",
+  parent: "ID",
+  memories: "ID",
+  allow: "ID",
+  to: "AGENT",
+  agent: "AGENT",
+  lease: "TIME",
+  for: "TIME",
+  wait: "SECONDS",
 };
 
 function flagRow({ name, spellings, field }: Flag): [string, string] {
@@ -58,9 +72,13 @@ function flagRow({ name, spellings, field }: Flag): [string, string] {
   return [`--${spellings[0]} ${PLACEHOLDERS[name] ?? (field.choices ? "NAME" : byForm)}`, describe(field)];
 }
 
-function describe(field: Field): string {
+function describe(field: Field, asFlag = true): string {
   const more = field.form === "commas" ? "Repeat it or use commas" : "Repeat it for more";
-  return [field.description, field.choices && `One of: ${field.choices.join(", ")}`, repeats(field) && more]
+  return [
+    field.description,
+    field.choices && `One of: ${field.choices.join(", ")}`,
+    asFlag && repeats(field) && more,
+  ]
     .filter(Boolean)
     .join(". ");
 }

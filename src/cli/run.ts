@@ -2,7 +2,7 @@ import { asRookeryError, EXIT_CODES, invalidField, messageOf, RookeryError } fro
 import { didYouMean } from "../core/suggest.js";
 import { printable, quote } from "../core/text.js";
 import { VERSION } from "../core/version.js";
-import { harnessOfShell } from "../hooks/shell.js";
+import { harnessOfShell, sessionOfShell } from "../hooks/shell.js";
 import { connect } from "../local/connect.js";
 import { homeFolder } from "../local/paths.js";
 import { parseInput } from "../operations/input.js";
@@ -98,6 +98,7 @@ async function execute(
   const {
     home,
     as,
+    session: named,
     human,
     json: _json,
     help: _help,
@@ -105,7 +106,12 @@ async function execute(
   } = words.values as Record<string, string | undefined>;
   const input = {
     ...flags,
-    ...bindPositionals(words.positionals.slice(name.split(" ").length), command.positionals ?? [], help),
+    ...bindPositionals(
+      words.positionals.slice(name.split(" ").length),
+      command.positionals ?? [],
+      loaded.fields,
+      help,
+    ),
   };
   const piped = fieldFromStdin(input, loaded.fields);
   if (piped !== undefined) input[piped] = await terminal.readInput();
@@ -115,12 +121,14 @@ async function execute(
     throw invalidField("--human", "contradicts --as", "Give only one of them.");
   const agent = asHuman ? undefined : (as ?? (process.env.ROOKERY_AGENT || undefined));
   const harness = asHuman || agent !== undefined ? undefined : harnessOfShell(process.env);
+  const session = named ?? (asHuman ? undefined : sessionOfShell(process.env));
   const services: StoreService[] = [];
   try {
     const status = await loaded.run({
       input,
       terminal,
       agent,
+      session,
       get home() {
         return homeFolder(home);
       },
@@ -130,7 +138,7 @@ async function execute(
           {
             home,
             actor: id === undefined ? undefined : { kind: "agent", id },
-            source: harness && { harness },
+            source: { harness, session },
             onProgress: terminal.progress,
             ...options,
             cwd: options?.cwd ?? process.cwd(),

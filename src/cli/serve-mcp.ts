@@ -5,7 +5,7 @@ import type { Loaded } from "./command.js";
 export const serveMcpCommand: Loaded = {
   summary: "Serve MCP on standard input and output, as the agent that --as names",
   fields: {},
-  async run({ agent, connect }) {
+  async run({ agent, session, connect }) {
     if (agent === undefined) {
       // As the human, a model would read every agent's private records.
       throw new RookeryError(
@@ -14,7 +14,9 @@ export const serveMcpCommand: Loaded = {
         "Add --as AGENT, such as --as claude.",
       );
     }
-    await serveOnStdio((cwd) => connect({ cwd }, "register"));
+    await serveOnStdio((where) =>
+      connect({ cwd: where.workspace, source: { session: where.session ?? session } }, "register"),
+    );
     return undefined;
   },
 };

@@ -12,8 +12,11 @@ export const EXIT_CODES = {
   stale_version: 4,
   idempotency_conflict: 4,
   already_exists: 4,
+  already_claimed: 4,
+  already_reserved: 4,
   wrong_state: 4,
   forbidden: 5,
+  secret_found: 6,
 } as const;
 
 /** For a check that ran and found something wrong. */
@@ -46,6 +49,16 @@ export class RookeryError extends Error {
 
 export function invalidField(field: string, problem: string, nextStep: string): RookeryError {
   return new RookeryError("invalid_input", `"${field}" ${problem}.`, nextStep, { details: { field } });
+}
+
+/** `name` is the record's, as a sentence starts with it. */
+export function staleVersion(name: string, current: number, expected: number): RookeryError {
+  return new RookeryError(
+    "stale_version",
+    `${name} is at version ${current}, not ${expected}.`,
+    `Get it again, then retry with expected version ${current}.`,
+    { details: { currentVersion: current } },
+  );
 }
 
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is RookeryError {

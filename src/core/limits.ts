@@ -1,4 +1,6 @@
 const KIB = 1024;
+const MINUTE_MS = 60_000;
+const WEEK_MS = 7 * 24 * 60 * MINUTE_MS;
 
 /** Every limit on input and output. `docs/limits.md` explains them. */
 export const LIMITS = {
@@ -22,6 +24,18 @@ export const LIMITS = {
   list: { usual: 10, most: 50 },
   changes: { usual: 20, most: 100 },
   history: { usual: 20, most: 50 },
+  inbox: { usual: 20, most: 50 },
+  waitSeconds: 600,
+  leaseMs: { usual: 30 * MINUTE_MS, most: WEEK_MS },
+  reservationMs: { usual: 60 * MINUTE_MS, most: WEEK_MS },
+  /** Of one project at one time, and of what the braces in one path stand for. */
+  reservations: { paths: 2000, alternatives: 64 },
+  /** Of todos under todos. */
+  todoDepth: 32,
+  aliases: 20,
+  evidence: { length: 500, words: 8 },
+  /** Of each list in an agent's views, and of a text in one. */
+  views: { entries: 30, textLength: 4000 },
   briefTokens: { usual: 1500, most: 100_000 },
   /** Of one project's memory. `depth` counts the file, so three allows two levels of folders. */
   pages: { count: 200, bytes: KIB * KIB, totalBytes: 8 * KIB * KIB, depth: 3, firstDecisions: 200 },

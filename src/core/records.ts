@@ -16,6 +16,12 @@ export interface Listing {
   readonly at: number;
   readonly pinned?: boolean;
   readonly due?: number;
+  /** Its place in a queue, the lowest first. */
+  readonly rank?: number;
+  /** When it changes with no event: a lease or a reservation ends, or a memo comes out. */
+  readonly until?: number;
+  /** The record that it belongs under. */
+  readonly parent?: string;
   /** Equal for records with the same content in the same scope. */
   readonly digest?: string;
   /** Records in one slot follow each other in the order of their positions. */

@@ -11,8 +11,13 @@ export interface Facet {
   readonly kind?: string;
   /** An `actorKey`. */
   readonly author?: string;
+  /** Whose it is to act on: `actorKey`s, or `POOL`. */
+  readonly holders?: readonly string[];
   readonly project?: string;
 }
+
+/** The holder of work that is left for anyone. */
+export const POOL = "pool";
 
 /** Which records a read may see. A store applies it before it ranks, counts or cuts. */
 export interface Selection {
@@ -20,6 +25,9 @@ export interface Selection {
   readonly types: readonly string[];
   readonly kinds?: readonly string[];
   readonly author?: string;
+  /** Held by any of these, and not by that one. */
+  readonly holders?: readonly string[];
+  readonly exceptHolder?: string;
   /** `null` stands for global records. Absent: every project. */
   readonly projects?: readonly (string | null)[];
   /** Leaves out the records of one type in some projects. */
@@ -27,11 +35,13 @@ export interface Selection {
 }
 
 export function admits(selection: Selection, facet: Facet): boolean {
-  const { reader, types, kinds, author, projects, except } = selection;
+  const { reader, types, kinds, author, holders, exceptHolder, projects, except } = selection;
   return (
     types.includes(facet.type) &&
     (!kinds || (facet.kind !== undefined && kinds.includes(facet.kind))) &&
     (author === undefined || facet.author === author) &&
+    (!holders || holders.some((holder) => facet.holders?.includes(holder))) &&
+    (exceptHolder === undefined || !facet.holders?.includes(exceptHolder)) &&
     (!projects || projects.includes(facet.project ?? null)) &&
     !(except?.type === facet.type && except.projects.includes(facet.project ?? "")) &&
     canRead(reader, facet.audience)

@@ -4,11 +4,17 @@ import { invalidField } from "./errors.js";
 import { quote } from "./text.js";
 
 export const DAY_MS = 86_400_000;
+/** How far ahead a brief and an inbox look. */
+export const DUE_SOON_MS = 7 * DAY_MS;
 
 /** A moment, or a whole day where no time of day was given. */
 export interface Moment {
   readonly ms: number;
   readonly wholeDay: boolean;
+  /** Minutes ahead of UTC, where the text fixes that. */
+  readonly offset?: number;
+  /** Where it does not: what a clock on the wall shows, as if that were UTC. */
+  readonly wall?: number;
 }
 
 const ISO_LIKE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
@@ -17,13 +23,14 @@ const isoMoment = z.iso.datetime({ offset: true });
 
 /**
  * Reads ISO 8601, as UTC where it names no zone, or English such as "yesterday" or "3 May 2026".
- * `lean` says which Friday a bare "friday" is.
+ * `lean` says which Friday a bare "friday" is, and `offset` where "today" is, if not on this machine.
  */
 export async function readMoment(
   text: string,
   field: string,
   now: Date,
   lean: "past" | "future" = "past",
+  offset?: number,
 ): Promise<Moment> {
   const written = text.trim();
   const iso = ISO_LIKE.exec(written);
@@ -34,7 +41,7 @@ export async function readMoment(
       "Write it as YYYY-MM-DD.",
     );
   }
-  const moment = iso ? fromIso(iso) : await fromEnglish(written, now, lean);
+  const moment = iso ? fromIso(iso) : await fromEnglish(written, now, lean, offset);
   // Stored times sort as text, which holds for four-digit years only.
   if (moment && /^\d{4}-/.test(new Date(moment.ms).toJSON() ?? "")) return moment;
   throw invalidField(
@@ -44,18 +51,33 @@ export async function readMoment(
   );
 }
 
-function fromIso([, day, time, zone = "Z"]: RegExpExecArray): Moment | undefined {
+function fromIso([, day, time, zone]: RegExpExecArray): Moment | undefined {
   const clock = time?.length === 5 ? `${time}:00` : (time ?? "00:00:00");
-  const whole = `${day}T${clock}${zone.toUpperCase().replace(/(\d\d)(\d\d)/, "$1:$2")}`;
-  return isoMoment.safeParse(whole).success ? { ms: Date.parse(whole), wholeDay: !time } : undefined;
+  const whole = `${day}T${clock}${zone?.toUpperCase().replace(/(\d\d)(\d\d)/, "$1:$2") ?? "Z"}`;
+  if (!isoMoment.safeParse(whole).success) return undefined;
+  const [ms, wall] = [Date.parse(whole), Date.parse(`${day}T${clock}Z`)];
+  return zone ? { ms, wholeDay: false, offset: (wall - ms) / 60_000 } : { ms, wholeDay: !time, wall };
 }
 
-async function fromEnglish(text: string, now: Date, lean: "past" | "future"): Promise<Moment | undefined> {
+async function fromEnglish(
+  text: string,
+  now: Date,
+  lean: "past" | "future",
+  timezone: number | undefined,
+): Promise<Moment | undefined> {
   const { parse } = await import("chrono-node/en");
-  const [found] = parse(text, now, { forwardDate: lean === "future" });
+  const [found] = parse(text, { instant: now, timezone }, { forwardDate: lean === "future" });
   if (!found || found.text.length < text.length || found.end) return undefined;
   const { start } = found;
-  if (start.isCertain("hour")) return { ms: start.date().getTime(), wholeDay: false };
+  if (start.isCertain("hour")) {
+    const ms = start.date().getTime();
+    if (start.isCertain("timezoneOffset"))
+      return { ms, wholeDay: false, offset: start.get("timezoneOffset") ?? 0 };
+    const [hour = 0, minute = 0, second = 0] = (["hour", "minute", "second"] as const).map(
+      (unit) => start.get(unit) ?? 0,
+    );
+    return { ms, wholeDay: false, wall: calendarDay(start) + Date.UTC(1970, 0, 1, hour, minute, second) };
+  }
   const day = new Date(calendarDay(start));
   if (lean === "past" && start.date() > now && localDay(start.date()) !== localDay(now)) {
     if (start.isCertain("weekday") && !start.isCertain("day")) day.setUTCDate(day.getUTCDate() - 7);
@@ -80,6 +102,16 @@ export function toIso(ms: number): string {
 
 export function dayOf(iso: string): string {
   return iso.slice(0, 10);
+}
+
+/** A date lasts until it ends where the user is. A moment is the same instant everywhere. */
+export function isOverdue(due: string, now: Date): boolean {
+  return due.includes("T") ? Date.parse(due) < now.getTime() : due < localDay(now);
+}
+
+/** A stored time without the parts that nobody reads. */
+export function shortTime(iso: string): string {
+  return iso.replace(/(T\d\d:\d\d):\d\d(?:\.\d+)?/, "$1");
 }
 
 /** Today's date where the user is. */

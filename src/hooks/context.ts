@@ -7,8 +7,9 @@ import { BYTES_PER_TOKEN } from "../recall/brief.js";
 import { DIALECTS } from "./dialects.js";
 import { asStoredData } from "./own-text.js";
 import type { Scene } from "./scene.js";
+import { arrivals, reservedFiles } from "./teamwork.js";
 
-// What the model is shown: the brief, memories that bear on a prompt, and notes on files.
+// What the model is shown: the brief, what bears on a prompt, and what is known of files.
 
 const MOST_HITS = 3;
 const MOST_FILE_NOTES = 5;
@@ -21,11 +22,20 @@ export async function contextFor(scene: Scene, request: string | undefined): Pro
   const { call, notes, isOn } = scene;
   if (!DIALECTS[call.harness].hears.includes(call.moment)) return undefined;
   const found = [];
-  if (request !== undefined && isOn("prompt")) found.push(...(await hitsFor(scene, request)));
-  if (call.files.length > 0 && isOn("edit")) found.push(...(await fileNotes(scene)));
+  const briefs = notes.needsBrief && isOn("start");
+  const prompted = request !== undefined && isOn("prompt");
+  const news = briefs || prompted ? await arrivals(scene) : [];
+  // The brief has the inbox already.
+  if (!briefs) found.push(...news);
+  if (prompted) found.push(...(await hitsFor(scene, request)));
+  const files = call.files
+    .filter((file) => Buffer.byteLength(file) <= LIMITS.labelBytes)
+    .slice(0, LIMITS.listItems);
+  if (files.length > 0 && isOn("edit"))
+    found.push(...(await reservedFiles(scene, files)), ...(await fileNotes(scene, files)));
 
   const parts = found.length > 0 ? [found.join("\n")] : [];
-  if (notes.needsBrief && isOn("start")) {
+  if (briefs) {
     const room = LIMITS.hook.outputCharacters - asStoredData(`${parts.join("")}\n\n`).length;
     parts.unshift(...(await brief(scene, room)));
   }
@@ -49,16 +59,17 @@ async function hitsFor(scene: Scene, request: string): Promise<string[]> {
   const long = request.length > 2 * PROMPT_END;
   const query = long ? `${request.slice(0, PROMPT_END)}\n${request.slice(-PROMPT_END)}` : request;
   const { hits } = await scene.service.run("recall", { query, confident: true, limit: MOST_HITS });
-  const lines = unseen(scene, hits, MOST_HITS).map((hit) =>
+  const lines = unseen(
+    scene,
+    hits.filter((hit) => "kind" in hit),
+    MOST_HITS,
+  ).map((hit) =>
     lineOf(hit, hit.conflicts ? `, may conflict with ${hit.conflicts.map(shortId).join(", ")}` : ""),
   );
   return lines.length > 0 ? ["These may bear on the request:", ...lines] : [];
 }
 
-async function fileNotes(scene: Scene): Promise<string[]> {
-  const files = scene.call.files
-    .filter((file) => Buffer.byteLength(file) <= LIMITS.labelBytes)
-    .slice(0, LIMITS.listItems);
+async function fileNotes(scene: Scene, files: readonly string[]): Promise<string[]> {
   const { items } = await scene.service.run("about", { files, limit: LIMITS.recall.most });
   const fresh = unseen(scene, items, MOST_FILE_NOTES);
   if (fresh.length === 0) return [];

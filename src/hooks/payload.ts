@@ -8,6 +8,8 @@ export interface HookCall {
   readonly event: string;
   readonly moment: Moment;
   readonly session?: string;
+  /** A Claude Code subagent has its parent's session, but has seen nothing that the parent was shown. */
+  readonly subagent?: string;
   readonly cwd?: string;
   readonly transcript?: string;
   readonly prompt?: string;
@@ -45,14 +47,13 @@ export function readCall(payload: Payload, registered: Harness): HookCall | unde
     "input.sessionID",
     "event.properties.sessionID",
   );
-  // A Claude Code subagent has its parent's session, but has seen nothing that the parent was shown.
-  const subagent = harness === "claude" && moment === "edit" ? text("agent_id") : undefined;
   const opens = at(payload, "extra.is_first_turn");
   return {
     harness,
     event,
     moment,
-    session: subagent === undefined ? session : `${session}/${subagent}`,
+    session,
+    subagent: harness === "claude" && moment === "edit" ? text("agent_id") : undefined,
     cwd: text(
       "workspace_roots.0",
       "workspace_cwd",

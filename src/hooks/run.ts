@@ -54,7 +54,7 @@ export async function runHook(host: HookHost): Promise<Reply> {
 
 async function answer(host: HookHost, call: HookCall, deadline: number): Promise<Reply> {
   const now = Date.now() - elapsed();
-  const { harness, session } = call;
+  const { harness, session, subagent } = call;
   const cwd = call.cwd !== undefined && existsSync(call.cwd) ? call.cwd : process.cwd();
   const service = host.connect({
     actor: { kind: "agent", id: (harness === host.harness && host.agent) || harness },
@@ -68,7 +68,10 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
     },
   });
   const { moments, pages } = await service.run("hooks.status");
-  const conversation = await Conversation.hold(host.home, `${harness}-${session ?? cwd}`);
+  const conversation = await Conversation.hold(
+    host.home,
+    `${harness}-${session ?? cwd}${subagent ? `/${subagent}` : ""}`,
+  );
   try {
     const { notes } = conversation;
     if (isEcho(notes, call, host.harness, now)) return replyTo(call, {});

@@ -19,3 +19,16 @@ const MARKERS: readonly (readonly [Harness, ...string[]])[] = [
 export function harnessOfShell(env: NodeJS.ProcessEnv): Harness | undefined {
   return MARKERS.find(([, ...names]) => names.some((name) => env[name] && env[name] !== "0"))?.[0];
 }
+
+/** The variable that holds the same id as a harness's hooks get for the conversation, where it has one. */
+const SESSIONS: Partial<Record<Harness, string>> = {
+  claude: "CLAUDE_CODE_SESSION_ID",
+  codex: "CODEX_THREAD_ID",
+  grok: "GROK_SESSION_ID",
+  hermes: "HERMES_SESSION_ID",
+};
+
+/** Only the innermost harness's: an outer one's conversation is not this one's. */
+export function sessionOfShell(env: NodeJS.ProcessEnv): string | undefined {
+  return env.ROOKERY_SESSION || env[SESSIONS[harnessOfShell(env) ?? "claude"] ?? ""] || undefined;
+}

@@ -18,7 +18,7 @@ export interface HomeOptions {
   readonly actor?: Actor;
   /** Decides the project. Without it there is none. */
   readonly cwd?: string;
-  /** Noted on every event. The repository and branch are filled in from `cwd`. */
+  /** Noted on every event. The repository and branch are filled in from `cwd`. Its `session` holds claims. */
   readonly source?: EventSource;
   /** How long a write waits for other writers before it fails as `busy`. */
   readonly busyWaitMs?: number;

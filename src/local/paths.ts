@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { invalidField } from "../core/errors.js";
@@ -25,6 +25,18 @@ export function isInside(folder: string, path: string): boolean {
 export function pathInProject(file: string, root: string | undefined): string {
   const real = join(resolvedPath(dirname(file)), basename(file));
   return (root !== undefined && isInside(root, real) ? relative(root, real) : real).replaceAll(sep, "/");
+}
+
+/** Nothing for a path outside `root`. A link to a place inside stands for that place. */
+export function findInProject(
+  file: string,
+  root: string,
+): { path: string; kind?: "file" | "folder" } | undefined {
+  const path = [resolvedPath(file), file]
+    .map((one) => pathInProject(one, root))
+    .find((one) => !isAbsolute(one));
+  if (path === undefined) return undefined;
+  return existsSync(file) ? { path, kind: statSync(file).isDirectory() ? "folder" : "file" } : { path };
 }
 
 /** Where hooks keep their notes on conversations. */

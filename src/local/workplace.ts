@@ -4,7 +4,7 @@ import { defined } from "../core/objects.js";
 import type { PageFolder, Workplace } from "../operations/workplace.js";
 import { readCheckouts } from "./checkouts.js";
 import { pageFolderAt } from "./page-folder.js";
-import { absolutePath, conversationsFolder, pathInProject } from "./paths.js";
+import { absolutePath, conversationsFolder, findInProject, pathInProject } from "./paths.js";
 import {
   branchOf,
   checkoutOf,
@@ -47,6 +47,14 @@ export function localWorkplace(home: string, cwd: string | undefined, given: Eve
       });
       return Object.keys(source).length > 0 ? source : undefined;
     },
+    worker() {
+      const found = repository();
+      return { session: given.session, worktree: found && folderMark(found.gitFolder) };
+    },
+    inProject(path) {
+      const found = repository();
+      return found && findInProject(absolutePath(path, "paths", cwd), found.root);
+    },
     anchor: async (path) =>
       (await import("./anchor.js")).anchorFile(absolutePath(path, "files", cwd), repository()?.root),
     anchorPaths: (path) =>
@@ -57,6 +65,7 @@ export function localWorkplace(home: string, cwd: string | undefined, given: Eve
       );
       return known.map(([mark, { folder }]) => pageFolderAt(checkoutOf(folder), mark));
     },
+    views: async () => (await import("./view-folders.js")).viewFoldersIn(home),
     dropHookNotes: () => rmSync(conversationsFolder(home), { recursive: true, force: true }),
     absolute: (path) => absolutePath(path, "path", cwd),
     readExport: async (path) => (await import("./export-file.js")).readExport(path, home),

@@ -1,7 +1,8 @@
 import { defined } from "../core/objects.js";
 import type { Field } from "../operations/fields.js";
 import { loadOperation } from "../operations/table.js";
-import { TOOLS, type Tool } from "./tools.js";
+import type { Tool } from "./tool.js";
+import { TOOLS } from "./tools.js";
 
 export type PropertySchema = {
   readonly type: string;

@@ -3,29 +3,37 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.js";
 import type { StoreService } from "../operations/service.js";
 import { StdioServerTransport, serveStdio } from "./libraries.js";
-import { createServer, type ServerHost } from "./server.js";
+import { createServer, type ServerHost, type Whereabouts } from "./server.js";
 
 const PARENT_CHECK_MS = 1000;
 /** After the client has gone: the time for its last requests to start, and the most they get to finish. */
 const SETTLE_MS = 50;
 const GRACE_MS = 2000;
+/** Each holds a connection, and a client may start any number of conversations. */
+const MOST_SERVICES = 16;
 
 /** Serves both generations of the protocol until the client is gone. */
-export async function serveOnStdio(connect: (workspace?: string) => StoreService): Promise<void> {
+export async function serveOnStdio(connect: (where: Whereabouts) => StoreService): Promise<void> {
   const report = (error: unknown): void => console.error(`rookery mcp: ${messageOf(error)}`);
-  const services = new Map([[undefined as string | undefined, connect()]]);
+  const services = new Map([["{}", connect({})]]);
   // The handshake does not wait for the store. If this fails, each call tries again.
-  const registered = services.get(undefined)!.register().catch(report);
+  const registered = services.get("{}")!.register().catch(report);
 
   const calls = new Set<Promise<unknown>>();
+  const serviceFor = (where: Whereabouts): StoreService => {
+    const key = JSON.stringify(where);
+    if (!services.has(key) && services.size >= MOST_SERVICES && calls.size === 1) {
+      for (const idle of services.values()) idle.close().catch(report);
+      services.clear();
+    }
+    if (!services.has(key)) services.set(key, connect(where));
+    return services.get(key)!;
+  };
   const host: ServerHost = {
-    serviceIn(workspace) {
-      if (!services.has(workspace)) services.set(workspace, connect(workspace));
-      return services.get(workspace)!;
-    },
-    track(call) {
-      calls.add(call);
-      return call.finally(() => calls.delete(call));
+    serve(where, call) {
+      const answer = where.then((found) => call(serviceFor(found)));
+      calls.add(answer);
+      return answer.finally(() => calls.delete(answer));
     },
   };
 

@@ -31,6 +31,12 @@ export function workspaceFinder({ server }: McpServer): (meta: unknown) => Promi
   };
 }
 
+/** The conversation that a call belongs to, which Codex names. */
+export function sessionOf(meta: unknown): string | undefined {
+  const named = isPlainObject(meta) ? (meta.threadId ?? meta.sessionId) : undefined;
+  return typeof named === "string" && named !== "" ? named : undefined;
+}
+
 function folderAt(uri: string): string | undefined {
   try {
     return fileURLToPath(uri);

@@ -1,5 +1,5 @@
 import { actorName, type Principal, sameActor } from "../core/actors.js";
-import { invalidField, RookeryError } from "../core/errors.js";
+import { invalidField, RookeryError, staleVersion } from "../core/errors.js";
 import { shortId } from "../core/ids.js";
 import { defined, sameJson } from "../core/objects.js";
 import { covers, type Placement } from "../core/visibility.js";
@@ -29,7 +29,7 @@ export interface Revision {
 
 export function decideRevise(memory: Memory, revision: Revision, by: Principal): MemoryChange[] {
   requireEditor(memory, by);
-  requireVersion(memory, revision.expectVersion);
+  requireMemoryVersion(memory, revision.expectVersion);
   if (memory.purged || memory.forgotten) throw wrongState(memory, "revised");
   const both = revision.clear?.find((field) => revision.set[field] !== undefined);
   if (both) throw invalidField(both, "is both set and cleared", "Do one or the other.");
@@ -140,12 +140,6 @@ export function requireEditor(memory: Memory, by: Principal): void {
   );
 }
 
-function requireVersion(memory: Memory, expected: number): void {
-  if (memory.version === expected) return;
-  throw new RookeryError(
-    "stale_version",
-    `Memory ${shortId(memory.id)} is at version ${memory.version}, not ${expected}.`,
-    `Get it again, then retry with expected version ${memory.version}.`,
-    { details: { currentVersion: memory.version } },
-  );
+export function requireMemoryVersion({ id, version }: Memory, expected: number): void {
+  if (version !== expected) throw staleVersion(`Memory ${shortId(id)}`, version, expected);
 }

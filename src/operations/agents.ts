@@ -1,79 +1,102 @@
-import { agentType, decideCreateAgent } from "../agents/agent-type.js";
+import {
+  AGENT_DETAILS,
+  type AgentChange,
+  agentType,
+  decideAliases,
+  decideArchived,
+  decideCreateAgent,
+  decideDescribe,
+  requireKeeper,
+} from "../agents/agent-type.js";
 import { type Agent, agentRecordId, readActorId } from "../agents/identity.js";
-import { actorKey } from "../core/actors.js";
+import { RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
-import { defined } from "../core/objects.js";
-import { decodeCursor, encodeCursor, fitPage } from "../core/paging.js";
-import { idempotencyKey, nonBlankText, phrase, required } from "./fields.js";
-import { allAgents, findAgent, stateOf } from "./find.js";
-import { operation } from "./operation.js";
+import { choices, idempotencyKey, list, nonBlankText, phrase, required } from "./fields.js";
+import { type Context, operation } from "./operation.js";
+import { allAgents, findAgent } from "./parties.js";
 
-export interface AgentSummary {
+export interface AgentOutcome {
   readonly id: string;
-  readonly name?: string;
-  readonly description?: string;
-  /** The human it works for. */
-  readonly human: string;
-  readonly createdAt: string;
+  readonly status: "active" | "archived";
 }
 
-const id = required(nonBlankText("The agent's id, such as codex", LIMITS.labelBytes));
+export const agentId = required(nonBlankText("The agent's id, such as codex", LIMITS.labelBytes));
+
+const DETAILS = {
+  id: agentId,
+  name: phrase("A display name"),
+  description: phrase("What it is for"),
+  aliases: list("Other names that lead to it", "commas"),
+};
 
 export const createAgent = operation({
   summary: "Add an agent",
-  fields: {
-    id,
-    name: phrase("A display name"),
-    description: phrase("What it is for"),
-    idempotencyKey: idempotencyKey(),
-  },
+  fields: { ...DETAILS, idempotencyKey: idempotencyKey() },
   readOnly: false,
   async run(context, { name, description, ...input }): Promise<{ id: string }> {
-    const agentId = readActorId(input.id, "id");
+    const id = readActorId(input.id, "id");
+    const aliases = readNames(input.aliases);
     return context.write(async (writer) => {
-      const record = agentRecordId(agentId);
-      const existing = await stateOf<Agent>(writer.transaction, record);
-      await writer.commit(
-        agentType,
-        record,
-        decideCreateAgent(existing, { agentId, name, description }, context.principal),
-      );
-      return { id: agentId };
+      const known = await allAgents(context, writer.transaction);
+      await writer.commit(agentType, agentRecordId(id), [
+        ...decideCreateAgent(known, { agentId: id, name, description }, context.principal),
+        ...decideAliases({ agentId: id }, known, aliases),
+      ]);
+      return { id };
     });
   },
 });
 
-export const listAgents = operation({
-  summary: "List the agents, the oldest first",
-  fields: { cursor: phrase("From the page before") },
-  readOnly: true,
-  async run(context, { cursor }): Promise<{ items: AgentSummary[]; cursor?: string }> {
-    const [start] = cursor === undefined ? [0] : decodeCursor("agents", cursor, "cursor");
-    const agents = (await context.read((snapshot) => allAgents(context, snapshot))).toReversed();
-    const items = fitPage(agents.slice(start).map(summaryOf), agents.length);
-    const end = start + items.length;
-    return defined({ items, cursor: end < agents.length ? encodeCursor("agents", [end]) : undefined });
+export const updateAgent = operation({
+  summary: "Change an agent's name, description or aliases. Its id never changes",
+  fields: {
+    ...DETAILS,
+    aliases: list("Names to add", "commas"),
+    removeAliases: list("Names to take away", "commas"),
+    clear: choices("Fields to remove", AGENT_DETAILS),
+    idempotencyKey: idempotencyKey(),
+  },
+  readOnly: false,
+  async run(context, { id, idempotencyKey: _, ...input }): Promise<AgentOutcome> {
+    if (Object.keys(input).length === 0)
+      throw new RookeryError("invalid_input", "The update changes nothing.", 'Give "name" or another field.');
+    return change(context, id, (agent, known) => [
+      ...decideDescribe(agent, input, input.clear ?? []),
+      ...decideAliases(agent, known, readNames(input.aliases), readNames(input.removeAliases)),
+    ]);
   },
 });
 
-export const showAgent = operation({
-  summary: "Show an agent, and how many of its current memories you may read",
-  fields: { id },
-  readOnly: true,
-  run: (context, input): Promise<AgentSummary & { memories: number }> =>
-    context.read(async (snapshot) => {
-      const agent = await findAgent(context, snapshot, input.id, "id");
-      const author = actorKey({ kind: "agent", id: agent.agentId });
-      const memories = await snapshot.count({
-        reader: context.principal,
-        types: ["memory"],
-        author,
-        statuses: ["current"],
-      });
-      return { ...summaryOf(agent), memories };
-    }),
+export const archiveAgent = operation({
+  summary: "Retire an agent: it writes nothing and gets no new work. What it wrote stays",
+  fields: { id: agentId, idempotencyKey: idempotencyKey() },
+  readOnly: false,
+  run: (context, { id }): Promise<AgentOutcome> =>
+    change(context, id, (agent) => decideArchived(agent, true)),
 });
 
-function summaryOf({ agentId, name, description, person, createdAt }: Agent): AgentSummary {
-  return defined({ id: agentId, name, description, human: person, createdAt });
+export const restoreAgent = operation({
+  summary: "Bring an archived agent back",
+  fields: { id: agentId, idempotencyKey: idempotencyKey() },
+  readOnly: false,
+  run: (context, { id }): Promise<AgentOutcome> =>
+    change(context, id, (agent) => decideArchived(agent, false)),
+});
+
+function change(
+  context: Context,
+  id: string,
+  decide: (agent: Agent, known: readonly Agent[]) => AgentChange[],
+): Promise<AgentOutcome> {
+  return context.write(async (writer) => {
+    const agent = await findAgent(context, writer.transaction, id, "id");
+    requireKeeper(agent, context.principal);
+    const changes = decide(agent, await allAgents(context, writer.transaction));
+    const { archived } = await writer.commit(agentType, agent, changes);
+    return { id: agent.agentId, status: archived ? "archived" : "active" };
+  });
+}
+
+function readNames(typed: readonly string[] = []): string[] {
+  return typed.map((name) => readActorId(name, "aliases"));
 }

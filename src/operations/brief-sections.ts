@@ -4,17 +4,19 @@ import { shortId } from "../core/ids.js";
 import { LIMITS } from "../core/limits.js";
 import type { Selection } from "../core/selection.js";
 import { clip, oneLine } from "../core/text.js";
-import { DAY_MS, localDay } from "../core/time.js";
+import { DUE_SOON_MS, isOverdue } from "../core/time.js";
 import { labelOf } from "../memory/label.js";
 import { byLatest, type Memory, type Recallable, reviserOf, STATEMENT_KINDS } from "../memory/memory.js";
 import type { BriefItem, BriefSection } from "../recall/brief.js";
 import { describeRivals, MOST_RIVALS, Rivalries } from "../recall/rivals.js";
 import { search } from "../recall/search.js";
 import type { RecordQuery, Snapshot } from "../store/port.js";
+import { lineOfWork } from "../work/label.js";
 import { findStates, stateOf } from "./find.js";
 import type { Context } from "./operation.js";
 import { withSections } from "./pages-here.js";
 import { shelfOf } from "./scope.js";
+import { inboxOf } from "./work/inbox.js";
 
 export interface BriefRequest {
   readonly context: Context;
@@ -31,6 +33,7 @@ export interface BriefRequest {
 /** In the order they are shown. To add a section, add a function: `composeBrief` does the budgeting. */
 export const SECTIONS: readonly ((request: BriefRequest) => Promise<BriefSection>)[] = [
   profile,
+  inbox,
   pinned,
   due,
   handoff,
@@ -39,7 +42,6 @@ export const SECTIONS: readonly ((request: BriefRequest) => Promise<BriefSection
   elsewhere,
 ];
 
-const DUE_SOON_MS = 7 * DAY_MS;
 /** No line is shorter than this many tokens, which bounds how many are worth reading. */
 const SHORTEST_LINE = 10;
 /** With a task in hand, older news is not worth its tokens. */
@@ -49,6 +51,7 @@ const LONG_TEXT = 600;
 const EXCERPT = 240;
 const MOST_COMPARED = 40;
 const LATEST_HANDOFFS = 2;
+const INBOX_ITEMS = 12;
 
 /** Among the memories that a brief is most likely to show. */
 export async function rivalriesIn(snapshot: Snapshot, selection: Selection): Promise<Rivalries> {
@@ -65,6 +68,12 @@ async function profile({ context, snapshot }: BriefRequest): Promise<BriefSectio
     line: `- ${oneLine(key)} (by ${actorName(author)}): ${oneLine(value)}`,
   }));
   return { name: "profile", title: "The user", items, beyond: 0, share: 2, how: "rookery profile show" };
+}
+
+async function inbox({ context, snapshot }: BriefRequest): Promise<BriefSection> {
+  const { items: found, omitted } = await inboxOf(context, snapshot, INBOX_ITEMS);
+  const items = found.map((item) => ({ id: item.id, line: lineOfWork(item) }));
+  return { name: "inbox", title: "Your inbox", items, beyond: omitted, share: 4, how: "rookery inbox" };
 }
 
 async function pinned(request: BriefRequest): Promise<BriefSection> {
@@ -154,8 +163,7 @@ function itemOf(
   rivals: readonly Recallable[],
 ): BriefItem {
   const { content } = memory;
-  const today = content.due?.includes("T") ? context.now.toISOString() : localDay(context.now);
-  const overdue = content.due !== undefined && content.due < today ? ["overdue"] : [];
+  const overdue = content.due !== undefined && isOverdue(content.due, context.now) ? ["overdue"] : [];
   const label = [
     labelOf({ ...content, page: memory.page, author: memory.owner, revisedBy: reviserOf(memory) }),
     ...overdue,

@@ -13,7 +13,7 @@ const { usual, most } = LIMITS.briefTokens;
 
 export const brief = operation({
   summary:
-    "What to read first: the profile, pinned and due memories, project memory, where work left off, and matches",
+    "What to read first: the profile, your inbox, pinned and due memories, project memory, where work left off, and matches",
   fields: {
     query: phrase("The task at hand, to add what bears on it", LIMITS.textBytes),
     budget: integer(`The most tokens to spend: ${usual} unless given`, most),

@@ -6,9 +6,10 @@ import type { PlacementWish } from "../memory/placement.js";
 import { type Marks, matchProjects } from "../pages/project.js";
 import { decideSeen, newProjectId, projectType } from "../pages/project-type.js";
 import type { Snapshot } from "../store/port.js";
+import { readDeadline } from "../work/deadline.js";
 import { choice, flag, list, nonBlankText, type Parsed, phrase, time } from "./fields.js";
-import { findAgent } from "./find.js";
 import type { Context, Writer } from "./operation.js";
+import { findAgent } from "./parties.js";
 import { allProjects } from "./scope.js";
 
 // What `remember`, `rememberMany` and `revise` share: from their input to a memory's content and place.
@@ -54,14 +55,14 @@ export async function readContent<Given extends Parsed<typeof CONTENT_FIELDS>>(
   input: Given,
 ): Promise<Said<Given>> {
   const at = input.at === undefined ? undefined : await readMoment(input.at, "at", context.now);
-  const due = input.due === undefined ? undefined : await readMoment(input.due, "due", context.now, "future");
+  const due = input.due === undefined ? undefined : await readDeadline(input.due, "due", context.now);
   const files = input.files && (await Promise.all(input.files.map((path) => context.workplace.anchor(path))));
   const content: Record<string, unknown> = {};
   for (const name in input) if (name in CONTENT_FIELDS) content[name] = input[name as keyof typeof input];
   // "Today" must not lose to what was said earlier today.
   const today = at?.wholeDay && dayOf(toIso(at.ms)) === localDay(context.now);
   if (at) content.at = today ? context.now.toISOString() : toIso(at.ms);
-  if (due) content.due = due.wholeDay ? dayOf(toIso(due.ms)) : toIso(due.ms);
+  if (due) content.due = due.timeZone === undefined ? due.due : toIso(due.ms);
   if (files) content.files = files;
   return content as Said<Given>;
 }

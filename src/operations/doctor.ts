@@ -4,6 +4,7 @@ import type { RecordState } from "../core/records.js";
 import { plural } from "../core/text.js";
 import { indexWords } from "../recall/analyze.js";
 import type { Check, Snapshot } from "../store/port.js";
+import { describeFailures, refreshViews } from "./agent-views/refresh.js";
 import { type Context, operation } from "./operation.js";
 import { eventsAfter, type Folded, fold, parseStored } from "./replay.js";
 
@@ -15,7 +16,7 @@ export interface Diagnosis {
 type Finding = Omit<Check, "name">;
 
 export const doctor = operation({
-  summary: "Check the store, every event, and that the indexes agree with the log",
+  summary: "Check the store, every event, and that the indexes and views agree with the log",
   fields: {},
   readOnly: true,
   forRepair: true,
@@ -32,6 +33,7 @@ export const doctor = operation({
       ...(await attempt("store", () => context.store.check())),
       ...(await attempt("log", () => context.store.read((snapshot) => checkLog(context, snapshot)))),
       ...(await attempt("indexes", () => context.read((snapshot) => checkIndexes(context, snapshot)))),
+      ...(await attempt("views", () => checkViews(context))),
     ];
     return { ok: checks.every((check) => check.ok), checks };
   },
@@ -81,6 +83,12 @@ async function checkIndexes({ progress }: Context, snapshot: Snapshot): Promise<
   return isDeepStrictEqual(await snapshot.census(), expected)
     ? { ok: true, detail: "they agree with the log" }
     : disagree;
+}
+
+/** Writing them is the only sure way to learn whether they can be written. */
+async function checkViews(context: Context): Promise<Finding> {
+  const warnings = describeFailures(context.principal, await refreshViews(context, true));
+  return { ok: warnings.length === 0, detail: warnings.join(" ") || "they agree with the log" };
 }
 
 async function linked(snapshot: Snapshot, { type, state }: Folded): Promise<RecordState> {

@@ -4,8 +4,9 @@ import { decodeCursor, encodeCursor } from "../core/paging.js";
 import { canRead } from "../core/visibility.js";
 import type { RawEvent, Snapshot } from "../store/port.js";
 import { phrase } from "./fields.js";
-import { findAgent, readableMemory } from "./find.js";
+import { readableRecord } from "./find.js";
 import { type Context, operation } from "./operation.js";
+import { findAgent, principalOf } from "./parties.js";
 import { recordTypeOf } from "./record-types.js";
 import { parseStored } from "./replay.js";
 
@@ -41,15 +42,16 @@ async function readable(
   page: readonly RawEvent[],
 ): Promise<LogEvent[]> {
   const { actor } = context.principal;
-  if (actor.kind === "agent") await findAgent(context, snapshot, actor.id);
+  const principal =
+    actor.kind === "agent" ? principalOf(await findAgent(context, snapshot, actor.id)) : context.principal;
   const visible = async (id: string): Promise<boolean> =>
-    (await readableMemory(context, snapshot, id)) !== undefined;
+    (await readableRecord({ principal }, snapshot, id)) !== undefined;
   const events = [];
   for (const raw of page) {
     const type = recordTypeOf(String(raw.event.type));
     const record = await snapshot.record(String(raw.event.record));
     if (!type || record?.state.type !== type.name) continue;
-    if (!canRead(context.principal, type.listing(record.state).facet.audience)) continue;
+    if (!canRead(principal, type.listing(record.state).facet.audience)) continue;
     // A receipt may name records that only its writer could see.
     const { idempotency: _, ...event } = parseStored(raw);
     events.push(event.payload !== null && type.censored ? await type.censored(event, visible) : event);

@@ -1,113 +1,171 @@
-import type { Actor } from "../core/actors.js";
+import { type Actor, actorKey } from "../core/actors.js";
 import { invalidField } from "../core/errors.js";
 import type { LogEvent } from "../core/events.js";
 import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
 import { decodeCursor, encodeCursor, fitPage } from "../core/paging.js";
-import { type Memory, STATUSES } from "../memory/memory.js";
-import { choice, choices, flag, limit, phrase } from "./fields.js";
-import { stateOf } from "./find.js";
-import { operation } from "./operation.js";
-import { type MemorySummary, summarise } from "./present.js";
+import { POOL, type Selection } from "../core/selection.js";
+import { STATUSES, statusOf } from "../memory/memory.js";
+import type { Snapshot } from "../store/port.js";
+import { BY_THE_CLOCK, WORK_STATUSES, workStatus } from "../work/summary.js";
+import { RENEWED } from "../work/todo.js";
+import { isWork } from "../work/work.js";
+import { choices, flag, integer, limit, type Parsed, phrase } from "./fields.js";
+import { type AnyRecord, RECORD_TYPES, stateOf } from "./find.js";
+import { type Listed, pageOfRecords } from "./listed.js";
+import { type Context, operation } from "./operation.js";
+import { findParty } from "./parties.js";
+import { type RecordSummary, summariseRecord } from "./present.js";
 import { SCOPE_FIELDS, selectMemories } from "./scope.js";
 
-export interface Page<Item> {
-  readonly items: Item[];
-  /** Gives the next page. */
-  readonly cursor?: string;
-  /** Whether there is a next page now. */
-  readonly more: boolean;
+export interface Page<Item> extends Listed<Item> {
   /** The newest change that the reader may see. As `after` in `changes`, it gives what comes later. */
   readonly watermark: string;
 }
 
 /** One event, with its record as that is now. */
-export interface ChangeSummary extends MemorySummary {
+export type ChangeSummary = RecordSummary & {
   /** Such as `memory.revised`. */
   readonly event: string;
   readonly eventId: string;
   readonly actor: Actor;
   readonly time: string;
-}
+};
 
-const type = choice("Only records of this type", ["memory"]);
+const FILTERS = {
+  type: choices("Only records of these types", [...RECORD_TYPES, "note"]),
+  ...SCOPE_FIELDS,
+  to: phrase(`Only what this actor holds or was sent: an agent, human, me or ${POOL}`),
+};
+
+/** What is not over yet. */
+const LIVE = ["current", "assigned", "open", "sent", "read", "given", "acknowledged", "active"] as const;
+const POLL_MS = 50;
 
 export const list = operation({
   summary: "List records in short, the latest first",
   fields: {
-    type,
-    ...SCOPE_FIELDS,
-    status: choices("current unless given", STATUSES),
+    ...FILTERS,
+    status: choices("Those that are not over, unless given", [...STATUSES, ...WORK_STATUSES]),
+    all: flag("In any status"),
     pin: flag("Only pinned memories"),
-    due: flag("Only memories with a due date, the earliest first"),
+    due: flag("Only what has a due date, the earliest first"),
     limit: limit(LIMITS.list),
     cursor: phrase("From the page before"),
   },
   readOnly: true,
-  run: (context, input): Promise<Page<MemorySummary>> =>
+  run: (context, input): Promise<Page<RecordSummary>> =>
     context.read(async (snapshot) => {
-      const feed = input.due ? "list-by-due" : "list";
-      const [place, number = 0] =
-        input.cursor === undefined ? [] : decodeCursor(feed, input.cursor, "cursor");
-      const size = input.limit ?? LIMITS.list.usual;
-      const selection = await selectMemories(context, snapshot, input);
-      const records = await snapshot.records(
-        {
-          ...selection,
-          statuses: input.status?.length ? input.status : ["current"],
-          pinned: input.pin,
-          dueBy: input.due ? Number.MAX_SAFE_INTEGER : undefined,
-          after: place === undefined ? undefined : { place, number },
+      const selection = await select(context, snapshot, input);
+      const wanted: readonly string[] | undefined = input.status?.length
+        ? input.status
+        : input.all
+          ? undefined
+          : LIVE;
+      const query = {
+        ...selection,
+        statuses: wanted?.map((status) => BY_THE_CLOCK[status as keyof typeof BY_THE_CLOCK] ?? status),
+        pinned: input.pin,
+        dueBy: input.due ? Number.MAX_SAFE_INTEGER : undefined,
+      };
+      const page = await pageOfRecords(
+        snapshot,
+        input.due ? "list-by-due" : "list",
+        query,
+        input,
+        async (state) => {
+          const record = state as AnyRecord;
+          const status = isWork(record) ? workStatus(record, context.now) : statusOf(record);
+          return (wanted?.includes(status) ?? true)
+            ? summariseRecord(snapshot, record, context.now)
+            : undefined;
         },
-        size + 1,
       );
-
-      const summaries = [];
-      for (const record of records) summaries.push(await summarise(snapshot, record.state as Memory));
-      const items = fitPage(summaries, size);
-      const last = items.length < records.length ? records[items.length - 1] : undefined;
-      return defined({
-        items,
-        cursor: last && encodeCursor(feed, [(input.due ? last.due : last.at) ?? 0, last.number]),
-        more: last !== undefined,
-        watermark: encodeCursor("changes", [await snapshot.watermark(selection)]),
-      });
+      return { ...page, watermark: encodeCursor("changes", [await snapshot.watermark(selection)]) };
     }),
 });
+
+const CHANGES_FIELDS = {
+  after: phrase("A cursor or a watermark. From the start unless given, or with wait from now"),
+  wait: integer(
+    `If there is nothing yet, wait for it this many seconds, at most ${LIMITS.waitSeconds}`,
+    LIMITS.waitSeconds,
+  ),
+  ...FILTERS,
+  limit: limit(LIMITS.changes),
+};
 
 export const changes = operation({
   summary: "List what changed, in order of arrival",
-  fields: {
-    after: phrase("A cursor or a watermark. From the start unless given"),
-    type,
-    ...SCOPE_FIELDS,
-    limit: limit(LIMITS.changes),
-  },
+  fields: CHANGES_FIELDS,
   readOnly: true,
-  run: (context, input): Promise<Page<ChangeSummary>> =>
-    context.read(async (snapshot) => {
-      const [after] = input.after === undefined ? [0] : decodeCursor("changes", input.after, "after");
-      if (after > (await snapshot.head()).sequence) {
-        throw invalidField("after", "is from another home", "Leave it out to start from the beginning.");
-      }
-      const size = input.limit ?? LIMITS.changes.usual;
-      const selection = await selectMemories(context, snapshot, input);
-      const events = await snapshot.changes(selection, after, size + 1);
+  async run(context, input): Promise<Page<ChangeSummary>> {
+    const lastSequence = async (): Promise<number> =>
+      (await context.read((snapshot) => snapshot.head())).sequence;
+    const end = performance.now() + (input.wait ?? 0) * 1000;
+    const waiting = (): boolean => performance.now() < end && !context.isClosing();
+    let seen = await lastSequence();
+    const [after] =
+      input.after === undefined ? [input.wait ? seen : 0] : decodeCursor("changes", input.after, "after");
+    if (after > seen)
+      throw invalidField("after", "is from another home", "Leave it out to start from the beginning.");
 
-      const summaries: ChangeSummary[] = [];
-      for (const { event } of events) {
-        const { id, type: name, record, actor, time } = event as Partial<LogEvent> as LogEvent;
-        const memory = await stateOf<Memory>(snapshot, record);
-        if (memory)
-          summaries.push({ event: name, eventId: id, actor, time, ...(await summarise(snapshot, memory)) });
-      }
-      const items = fitPage(summaries, size);
-      const last = events[items.length - 1];
-      return defined({
-        items,
-        cursor: last && encodeCursor("changes", [last.sequence]),
-        more: items.length < events.length,
-        watermark: encodeCursor("changes", [await snapshot.watermark(selection)]),
-      });
-    }),
+    for (;;) {
+      const page = await context.read((snapshot) => changesAfter(context, snapshot, after, input));
+      if (page.items.length > 0 || !waiting()) return page;
+      // Other processes write the file and tell nobody, so the end of the log is polled.
+      for (const before = seen; seen === before && waiting(); seen = await lastSequence())
+        await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+  },
 });
+
+async function changesAfter(
+  context: Context,
+  snapshot: Snapshot,
+  after: number,
+  input: Parsed<typeof CHANGES_FIELDS>,
+): Promise<Page<ChangeSummary>> {
+  const size = input.limit ?? LIMITS.changes.usual;
+  const selection = await select(context, snapshot, input);
+  const events = await snapshot.changes(selection, after, size + 1, [RENEWED]);
+  const summaries: ChangeSummary[] = [];
+  for (const { event } of events) {
+    const { id, type: name, record, actor, time } = event as Partial<LogEvent> as LogEvent;
+    const state = (await stateOf<AnyRecord>(snapshot, record))!;
+    summaries.push({
+      event: name,
+      eventId: id,
+      actor,
+      time,
+      ...(await summariseRecord(snapshot, state, context.now)),
+    });
+  }
+  const items = fitPage(summaries, size);
+  const last = events[items.length - 1];
+  return defined({
+    items,
+    cursor: last && encodeCursor("changes", [last.sequence]),
+    more: items.length < events.length,
+    watermark: encodeCursor("changes", [await snapshot.watermark(selection)]),
+  });
+}
+
+async function select(
+  context: Context,
+  snapshot: Snapshot,
+  input: Parsed<typeof FILTERS>,
+): Promise<Selection> {
+  const { type: types = [], to } = input;
+  const notes = types.includes("note");
+  if (notes && types.length > 1)
+    throw invalidField("type", "holds note, which goes with no other type", "Ask for notes alone.");
+  const selection = await selectMemories(context, snapshot, notes ? { ...input, kind: ["note"] } : input);
+  const holder =
+    to === undefined || to === POOL ? to : actorKey((await findParty(context, snapshot, to, "to")).actor);
+  return {
+    ...selection,
+    types: types.length === 0 || notes ? RECORD_TYPES : types,
+    holders: holder === undefined ? undefined : [holder],
+  };
+}

@@ -88,6 +88,17 @@ export function time(description: string): Field<string | Date, string | undefin
   };
 }
 
+/** Left as text for `readDuration`. A number is minutes. */
+export function duration(description: string): Field<string | number, string | undefined> {
+  const { schema, ...field } = phrase(description);
+  const fromNumber = (value: unknown): unknown => (typeof value === "number" ? String(value) : value);
+  return {
+    ...field,
+    schema: () => z.pipe(z.transform(fromNumber), schema()),
+    expected: "a length of time, such as 45m or 2h",
+  };
+}
+
 export function choice<const Choice extends string>(
   description: string,
   allowed: readonly Choice[],
@@ -156,6 +167,14 @@ export function objects<Of extends Fields>(
 
 export function recordId(): Field<string, string> & { required: true } {
   return required(nonBlankText("The id, whole or short", LIMITS.labelBytes));
+}
+
+export function recipient(): Field<string, string> & { required: true } {
+  return required(nonBlankText("An agent, human or me", LIMITS.labelBytes));
+}
+
+export function expectVersion(): Field<number, number> & { required: true } {
+  return required(integer("The version you read. A stale one is refused"));
 }
 
 export function idempotencyKey(): Field<string, string | undefined> {

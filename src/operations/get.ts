@@ -1,41 +1,45 @@
 import { invalidField } from "../core/errors.js";
-import { advance, type RecordType } from "../core/records.js";
-import type { Memory } from "../memory/memory.js";
-import { memoryType } from "../memory/type.js";
+import { advance } from "../core/records.js";
 import type { Snapshot } from "../store/port.js";
+import { isWork } from "../work/work.js";
 import { integer, recordId } from "./fields.js";
-import { findMemory, findRecallable } from "./find.js";
+import { type AnyRecord, findReadable, findRecord } from "./find.js";
 import { operation } from "./operation.js";
 import { refreshIfAble } from "./page-refresh.js";
 import { type MemoryRecord, presentWhole } from "./present.js";
+import { recordTypeNamed } from "./record-types.js";
 import { parseHistory } from "./replay.js";
+import { presentWork, type WorkRecord } from "./work/present.js";
 
 export const get = operation({
   summary: "Show one whole record",
   fields: { id: recordId(), version: integer("An earlier version, as history numbers them") },
   readOnly: true,
-  async run(context, { id, version }): Promise<MemoryRecord> {
+  async run(context, { id, version }): Promise<MemoryRecord | WorkRecord> {
     await refreshIfAble(context);
     return context.read(async (snapshot) => {
-      const found = await findRecallable(context, snapshot, id);
+      const found = await findReadable(context, snapshot, id);
       const wanted =
         version === undefined || version === found.version
           ? found
-          : await earlier(snapshot, await findMemory(context, snapshot, id), version);
-      return presentWhole(context, snapshot, wanted);
+          : await earlier(snapshot, await findRecord(context, snapshot, id), version);
+      return isWork(wanted)
+        ? presentWork(context, snapshot, wanted)
+        : presentWhole(context, snapshot, wanted);
     });
   },
 });
 
-async function earlier(snapshot: Snapshot, memory: Memory, version: number): Promise<Memory> {
-  const type: RecordType<Memory> = memoryType;
-  let state: Memory | undefined;
-  for (const event of parseHistory(await snapshot.eventsOf(memory.id))) {
+async function earlier(snapshot: Snapshot, record: AnyRecord, version: number): Promise<AnyRecord> {
+  const type = recordTypeNamed<AnyRecord>(record.type);
+  let state: AnyRecord | undefined;
+  for (const event of parseHistory(await snapshot.eventsOf(record.id))) {
     state = advance(type, state, event);
     if (state?.version === version) return state;
   }
-  const problem = memory.purged
-    ? "is gone, since the memory was purged"
-    : `is past the memory's last, ${memory.version}`;
-  throw invalidField("version", problem, "Leave it out to get the memory as it is now.");
+  const problem =
+    version < record.version
+      ? `is gone, since the ${record.type} was purged`
+      : `is past the ${record.type}'s last, ${record.version}`;
+  throw invalidField("version", problem, `Leave it out to get the ${record.type} as it is now.`);
 }

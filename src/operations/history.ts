@@ -4,11 +4,11 @@ import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
 import { decodeCursor, encodeCursor, fitPage } from "../core/paging.js";
 import { clip } from "../core/text.js";
-import type { MemoryChange } from "../memory/events.js";
 import { type Memory, successorOf } from "../memory/memory.js";
 import type { Snapshot } from "../store/port.js";
+import { RENEWED } from "../work/todo.js";
 import { limit, phrase, recordId } from "./fields.js";
-import { findMemory, findStates, readableMemory } from "./find.js";
+import { type AnyRecord, findRecord, findStates, readableMemory } from "./find.js";
 import { type Context, operation } from "./operation.js";
 import { type MemorySummary, summarise } from "./present.js";
 import { parseHistory } from "./replay.js";
@@ -19,17 +19,19 @@ export interface HistoryEntry {
   readonly event: string;
   readonly actor: Actor;
   readonly time: string;
-  /** The start of the text, where the event set one. */
+  /** The start of the text, title, reason or outcome that the event set. */
   readonly text?: string;
   /** The fields that a revision touched. */
   readonly fields?: string[];
+  /** Whom it sent or assigned the record to. */
+  readonly to?: Actor;
   /** It lost a race with a change from another home. */
   readonly lost?: true;
 }
 
 export interface History {
   readonly id: string;
-  /** What happened to this memory, the latest first. */
+  /** What happened to this record, the latest first. */
   readonly items: HistoryEntry[];
   readonly cursor?: string;
   /** The memories it replaced and that replaced it, with itself, the latest first. */
@@ -42,54 +44,79 @@ export interface History {
 const MOST_RELATIVES = 10;
 
 export const history = operation({
-  summary: "Show how a memory changed, what it replaced and what replaced it",
+  summary: "Show how a record changed, and what a memory replaced and was replaced by",
   fields: { id: recordId(), limit: limit(LIMITS.history), cursor: phrase("From the page before") },
   readOnly: true,
   run: (context, input): Promise<History> =>
     context.read(async (snapshot) => {
-      const memory = await findMemory(context, snapshot, input.id);
-      const events = parseHistory(await snapshot.eventsOf(memory.id)) as LogEvent<MemoryChange>[];
-      const [end] =
-        input.cursor === undefined ? [events.length] : decodeCursor("history", input.cursor, "cursor");
-      const entries = events.slice(0, end).map((event, index) => entryOf(memory, event, index + 1));
+      const record = await findRecord(context, snapshot, input.id);
+      const all = parseHistory(await snapshot.eventsOf(record.id))
+        .map((event, index) => entryOf(record, event, index + 1))
+        .filter(({ event }) => event !== RENEWED);
+      const entries =
+        input.cursor === undefined ? all : all.slice(0, decodeCursor("history", input.cursor, "cursor")[0]);
       const items = fitPage(entries.toReversed(), input.limit ?? LIMITS.history.usual, LIMITS.pageBytes / 2);
       const left = entries.length - items.length;
-
-      const [later, earlier] = [
-        await successors(context, snapshot, memory),
-        await predecessors(context, snapshot, memory),
-      ];
-      const lineage = [];
-      for (const relative of [
-        ...later.slice(0, MOST_RELATIVES).toReversed(),
-        memory,
-        ...earlier.slice(0, MOST_RELATIVES),
-      ]) {
-        lineage.push(await summarise(snapshot, relative));
-      }
       return defined({
-        id: memory.id,
+        id: record.id,
         items,
         cursor: left > 0 ? encodeCursor("history", [left]) : undefined,
-        lineage,
-        lineageContinues: Math.max(later.length, earlier.length) > MOST_RELATIVES,
+        ...(record.type === "memory"
+          ? await lineageOf(context, snapshot, record)
+          : { lineage: [], lineageContinues: false }),
       });
     }),
 });
 
-function entryOf(memory: Memory, event: LogEvent<MemoryChange>, version: number): HistoryEntry {
-  const { type, payload, actor, time } = event;
-  const revision = type === "memory.revised" && !memory.purged ? payload : undefined;
-  const text = type === "memory.created" && !memory.purged ? payload.content.text : revision?.set.text;
+/** The fields of any type's payloads that history shows. */
+interface Told {
+  readonly content?: { readonly text: string };
+  readonly set?: { readonly text?: string; readonly title?: string };
+  readonly clear?: readonly string[];
+  readonly title?: string;
+  readonly reason?: string;
+  readonly outcome?: string;
+  readonly to?: Actor;
+}
+
+function entryOf(
+  record: AnyRecord,
+  { id, type, payload, actor, time }: LogEvent,
+  version: number,
+): HistoryEntry {
+  const purged = record.type === "memory" ? record.purged : record.status === "purged";
+  const { content, set, clear = [], title, reason, outcome, to } = ((!purged && payload) || {}) as Told;
+  const text =
+    content?.text ??
+    set?.text ??
+    (record.type === "memory" ? undefined : (set?.title ?? title ?? reason ?? outcome));
   return defined({
     version,
     event: type,
     actor,
     time,
     text: text && clip(text, LIMITS.summaryLength),
-    fields: revision && [...Object.keys(revision.set), ...revision.clear],
-    lost: memory.lost?.includes(event.id) || undefined,
+    fields: set && [...Object.keys(set), ...clear],
+    to,
+    lost: record.lost?.includes(id) || undefined,
   });
+}
+
+async function lineageOf(
+  context: Context,
+  snapshot: Snapshot,
+  memory: Memory,
+): Promise<Pick<History, "lineage" | "lineageContinues">> {
+  const later = await successors(context, snapshot, memory);
+  const earlier = await predecessors(context, snapshot, memory);
+  const lineage = [];
+  for (const relative of [
+    ...later.slice(0, MOST_RELATIVES).toReversed(),
+    memory,
+    ...earlier.slice(0, MOST_RELATIVES),
+  ])
+    lineage.push(await summarise(snapshot, relative));
+  return { lineage, lineageContinues: Math.max(later.length, earlier.length) > MOST_RELATIVES };
 }
 
 async function successors(context: Context, snapshot: Snapshot, memory: Memory): Promise<Memory[]> {

@@ -31,6 +31,8 @@ export interface Context {
   /** For upkeep of the store itself. Everything else goes through `read` and `write`. */
   readonly store: Store & Archive;
   readonly progress: Progress;
+  /** The caller wants to close, so nothing should go on waiting. */
+  isClosing(): boolean;
   /** Reads with the indexes up to date. */
   read<Result>(work: (snapshot: Snapshot) => Promise<Result>): Promise<Result>;
   /**
@@ -55,6 +57,14 @@ export interface Writer {
     changes: readonly Of[],
   ): Promise<State>;
   newId(): string;
+}
+
+/** For a write that is more than one transaction and does no harm when repeated: keeps its result for a retry. */
+export async function once<Result>(context: Context, work: () => Promise<Result>): Promise<Result> {
+  const earlier = await context.earlier<Result>();
+  if (earlier !== undefined) return earlier;
+  const result = await work();
+  return context.write(async () => result);
 }
 
 export function requireHuman({ principal }: Context, action: string): void {

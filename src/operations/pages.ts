@@ -65,9 +65,15 @@ export const pageHistory = operation({
 export const restorePage = operation({
   summary:
     "Write an earlier version of a page back to its file. The text that it replaces stays in the history",
-  fields: { name, version: integer("The version to bring back: the one before the latest unless given") },
+  fields: {
+    name,
+    version: integer("The version to bring back: the one before the latest unless given"),
+    idempotencyKey: idempotencyKey(),
+  },
   readOnly: false,
   async run(context, input): Promise<PageWritten> {
+    const earlier = await context.earlier<PageWritten>();
+    if (earlier) return earlier;
     const latest = findPage(await refresh(context, requireCheckout(context)), input.name);
     const page = await versionOf(context, latest, input.version ?? Math.max(1, latest.version - 1));
     return replacePage(context, latest.name, page.text, latest.version);
@@ -76,7 +82,7 @@ export const restorePage = operation({
 
 export const purgePage = operation({
   summary: "Erase every earlier version of a page from the home, for good. The file stays. Humans only",
-  fields: { name },
+  fields: { name, idempotencyKey: idempotencyKey() },
   readOnly: false,
   async run(context, input): Promise<{ name: string; unreachable: string[] }> {
     requireHuman(context, "purge a page's history");
@@ -86,13 +92,14 @@ export const purgePage = operation({
       loggedAs(here, readPageName(input.name)) ??
       named(here.logged, readPageName(input.name)) ??
       findPage(here, input.name);
-    await context.write(async (writer) => {
+    const purged = await context.write(async (writer) => {
       const payload = { project: page.project, name: page.name };
       await writer.commit(pageType, page, page.status === "purged" ? [] : [{ type: PAGE_PURGED, payload }]);
       await writer.transaction.blank(page.id, PAGE_PURGED);
+      return page.id;
     });
     context.workplace.dropHookNotes();
-    const left = await context.store.scrub(page.id, PAGE_PURGED);
+    const left = await context.store.scrub(purged, PAGE_PURGED);
     return {
       name: page.name,
       unreachable: [...left, "the file itself, git's history, earlier exports, and agents' transcripts"],

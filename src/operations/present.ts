@@ -16,10 +16,13 @@ import {
 } from "../memory/memory.js";
 import type { Project } from "../pages/project.js";
 import type { Snapshot } from "../store/port.js";
-import { readableMemory, stateOf } from "./find.js";
+import type { AnyWork } from "../work/any-work.js";
+import { summaryOfWork, type WorkSummary } from "../work/summary.js";
+import { isWork } from "../work/work.js";
+import { type AnyRecord, readableMemory, stateOf } from "./find.js";
 import type { Context } from "./operation.js";
 
-// The shapes in which memories leave the operations. States stay inside, and are free to change.
+// The shapes in which records leave the operations. States stay inside, and are free to change.
 
 /** A memory in short. `truncated` says that `get` has more of the text. */
 export interface MemorySummary {
@@ -46,6 +49,8 @@ export interface MemorySummary {
   readonly pin?: boolean;
   readonly due?: string;
 }
+
+export type RecordSummary = MemorySummary | WorkSummary;
 
 export interface MemoryRecord extends Omit<Content, "kind">, Omit<MemorySummary, "truncated" | "pin"> {
   /** The agents that read a `direct` memory besides its author. */
@@ -84,8 +89,6 @@ export async function summarise(
 ): Promise<MemorySummary> {
   const { content, placement, owner } = memory;
   const text = excerpt ?? clip(content.text, LIMITS.summaryLength);
-  const project =
-    placement.project === undefined ? undefined : await stateOf<Project>(snapshot, placement.project);
   return defined({
     id: memory.id,
     type: memory.type,
@@ -101,11 +104,23 @@ export async function summarise(
     status: statusOf(memory),
     version: memory.version,
     visibility: placement.visibility,
-    project: project?.name ?? placement.project,
+    project: await projectName(snapshot, placement.project),
     confidence: content.confidence,
     pin: content.pin || undefined,
     due: content.due,
   });
+}
+
+export async function summariseWork(snapshot: Snapshot, work: AnyWork, now: Date): Promise<WorkSummary> {
+  return summaryOfWork(work, now, await projectName(snapshot, work.placement.project));
+}
+
+export function summariseRecord(snapshot: Snapshot, record: AnyRecord, now: Date): Promise<RecordSummary> {
+  return isWork(record) ? summariseWork(snapshot, record, now) : summarise(snapshot, record);
+}
+
+export async function projectName(snapshot: Snapshot, id: string | undefined): Promise<string | undefined> {
+  return id === undefined ? undefined : ((await stateOf<Project>(snapshot, id))?.name ?? id);
 }
 
 export async function presentWhole(

@@ -7,9 +7,9 @@ import { DECISIONS, named, STATE } from "../pages/page.js";
 import { scaffold } from "../pages/scaffold.js";
 import { maskSecrets } from "../secrets/mask.js";
 import { withDecisions } from "./decision-entries.js";
-import { flag } from "./fields.js";
+import { flag, idempotencyKey } from "./fields.js";
 import { findStates } from "./find.js";
-import { type Context, operation } from "./operation.js";
+import { type Context, once, operation } from "./operation.js";
 import { listInIndex, refresh } from "./page-refresh.js";
 import { describePage, type PageVersion } from "./page-versions.js";
 import { loggedAs, type PagesHere, pagesHere, requireCheckout, settingsOf } from "./pages-here.js";
@@ -30,51 +30,61 @@ export interface ProjectStatus {
 
 export const projectOn = operation({
   summary: "Switch project memory on, and create the pages that are missing. It never overwrites",
-  fields: { track: flag("Let git see the pages, so that they can be committed. The choice is kept") },
-  readOnly: false,
-  async run(context, { track }): Promise<ProjectStatus & { created: string[] }> {
-    const checkout = requireCheckout(context);
-    const first = scaffold(await checkout.survey(), localDay(context.now));
-    for (const page of first) page.text = await maskSecrets(page.text);
-    if (track !== undefined) await setSwitches(context, ["track-pages"], track, true);
-    const chosen = await context.read(async (snapshot) => {
-      const projects = (await projectsHere(context, snapshot)).map(({ id }) => id);
-      return choiceOf(await settingsOf(context, snapshot), "track-pages", projects);
-    });
-    await checkout.tracking(chosen?.on ? "track" : "hide");
-    await setSwitches(context, ["project-memory"], true, true);
-    await refresh(context, checkout);
-
-    const created = await context.writeAside(async ({ transaction }) => {
-      const here = await pagesHere(context, transaction, checkout);
-      const query = {
-        reader: context.principal,
-        types: ["memory"] as const,
-        kinds: ["decision"],
-        projects: here.projects,
-      };
-      const decisions = await findStates<Memory>(transaction, query, LIMITS.pages.firstDecisions);
-      const missing = missingPages(here, first);
-      for (const { name, text } of missing)
-        await here.folder.write(name, named([{ name }], DECISIONS) ? withDecisions(text, decisions) : text);
-      const now = await pagesHere(context, transaction, checkout);
-      await listInIndex(context, now, now.files);
-      return missing.map(({ name }) => name);
-    });
-    return { ...(await statusOf(context, checkout)), created };
+  fields: {
+    track: flag("Let git see the pages, so that they can be committed. The choice is kept"),
+    idempotencyKey: idempotencyKey(),
   },
+  readOnly: false,
+  run: (context, { track }): Promise<ProjectStatus & { created: string[] }> =>
+    once(context, () => switchOn(context, track)),
 });
+
+async function switchOn(
+  context: Context,
+  track: boolean | undefined,
+): Promise<ProjectStatus & { created: string[] }> {
+  const checkout = requireCheckout(context);
+  const first = scaffold(await checkout.survey(), localDay(context.now));
+  for (const page of first) page.text = await maskSecrets(page.text);
+  if (track !== undefined) await setSwitches(context, ["track-pages"], track, true);
+  const chosen = await context.read(async (snapshot) => {
+    const projects = (await projectsHere(context, snapshot)).map(({ id }) => id);
+    return choiceOf(await settingsOf(context, snapshot), "track-pages", projects);
+  });
+  await checkout.tracking(chosen?.on ? "track" : "hide");
+  await setSwitches(context, ["project-memory"], true, true);
+  await refresh(context, checkout);
+
+  const created = await context.writeAside(async ({ transaction }) => {
+    const here = await pagesHere(context, transaction, checkout);
+    const query = {
+      reader: context.principal,
+      types: ["memory"] as const,
+      kinds: ["decision"],
+      projects: here.projects,
+    };
+    const decisions = await findStates<Memory>(transaction, query, LIMITS.pages.firstDecisions);
+    const missing = missingPages(here, first);
+    for (const { name, text } of missing)
+      await here.folder.write(name, named([{ name }], DECISIONS) ? withDecisions(text, decisions) : text);
+    const now = await pagesHere(context, transaction, checkout);
+    await listInIndex(context, now, now.files);
+    return missing.map(({ name }) => name);
+  });
+  return { ...(await statusOf(context, checkout)), created };
+}
 
 export const projectOff = operation({
   summary: "Switch project memory off. The files stay",
-  fields: {},
+  fields: { idempotencyKey: idempotencyKey() },
   readOnly: false,
-  async run(context): Promise<ProjectStatus> {
-    const checkout = requireCheckout(context);
-    await refresh(context, checkout);
-    await setSwitches(context, ["project-memory"], false, true);
-    return statusOf(context, checkout);
-  },
+  run: (context): Promise<ProjectStatus> =>
+    once(context, async () => {
+      const checkout = requireCheckout(context);
+      await refresh(context, checkout);
+      await setSwitches(context, ["project-memory"], false, true);
+      return statusOf(context, checkout);
+    }),
 });
 
 export const projectStatus = operation({

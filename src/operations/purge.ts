@@ -1,14 +1,16 @@
 import { shortId } from "../core/ids.js";
 import { decidePurge } from "../memory/decide.js";
-import type { Memory } from "../memory/memory.js";
-import { memoryType, PURGED } from "../memory/type.js";
 import type { LoggedPage } from "../pages/page.js";
 import type { Snapshot } from "../store/port.js";
+import { textsOf } from "../work/any-work.js";
+import { decidePurgeWork, isWork } from "../work/work.js";
+import { refreshViews } from "./agent-views/refresh.js";
 import { followDecisions } from "./decision-entries.js";
 import { idempotencyKey, recordId } from "./fields.js";
-import { findMemory, stateOf } from "./find.js";
+import { type AnyRecord, findRecord, stateOf } from "./find.js";
 import { operation, requireHuman } from "./operation.js";
-import { type Outcome, outcomeOf } from "./present.js";
+import type { Outcome } from "./present.js";
+import { recordTypeNamed } from "./record-types.js";
 import { eventsAfter } from "./replay.js";
 
 export interface Purged extends Outcome {
@@ -19,25 +21,28 @@ export interface Purged extends Outcome {
 const MOST_COPIES = 20;
 
 export const purge = operation({
-  summary: "Erase a memory's content from every file of the home, for good. Humans only",
+  summary: "Erase a record's content from every file of the home, for good. Humans only",
   fields: { id: recordId(), idempotencyKey: idempotencyKey() },
   readOnly: false,
   async run(context, { id }): Promise<Purged> {
-    requireHuman(context, "purge a memory");
-    const copies = await context.read(async (snapshot) =>
-      copiesOf(snapshot, await findMemory(context, snapshot, id)),
-    );
-    const outcome = await context.write(async (writer) => {
-      const memory = await findMemory(context, writer.transaction, id);
-      const tombstone = await writer.commit(memoryType, memory, decidePurge(memory, context.now));
-      await writer.transaction.blank(memory.id, PURGED);
-      return outcomeOf(tombstone);
+    requireHuman(context, "purge a record");
+    const { type, copies } = await context.read(async (snapshot) => {
+      const record = await findRecord(context, snapshot, id);
+      return { type: recordTypeNamed<AnyRecord>(record.type), copies: await copiesOf(snapshot, record) };
+    });
+    const outcome = await context.write(async (writer): Promise<Outcome> => {
+      const record = await findRecord(context, writer.transaction, id);
+      const changes = isWork(record) ? decidePurgeWork(record) : decidePurge(record, context.now);
+      const { version } = await writer.commit(type, record, changes);
+      await writer.transaction.blank(record.id, type.purgedBy!);
+      return { id: record.id, version, status: "purged" };
     });
     context.workplace.dropHookNotes();
     const unreachable = [
       ...copies,
       ...(await followDecisions(context, [outcome.id])),
-      ...(await context.store.scrub(outcome.id, PURGED)),
+      ...(await refreshViews(context, true)).map(({ path }) => `${path}, which could not be written`),
+      ...(await context.store.scrub(outcome.id, type.purgedBy!)),
       "exports and copies of the home made earlier, and agents' transcripts",
     ];
     return { ...outcome, unreachable };
@@ -45,19 +50,24 @@ export const purge = operation({
 });
 
 /** Other records that hold the text, in any field, version or status. Only the log knows all of those. */
-async function copiesOf(snapshot: Snapshot, { id, content, purged }: Memory): Promise<string[]> {
-  const text = content.text.trim();
+async function copiesOf(snapshot: Snapshot, record: AnyRecord): Promise<string[]> {
+  const texts = (isWork(record) ? [record.title, ...textsOf(record).slice(0, 1)] : [record.content.text])
+    .map((text) => text.trim())
+    .filter(Boolean);
   const copies = new Set<string>();
-  for await (const { event } of purged ? [] : eventsAfter(snapshot, 0)) {
-    if (event.record === id || !holdsText(event.payload, text)) continue;
-    copies.add(`${await nameOf(snapshot, String(event.record))}, which has or had the same text`);
+  for await (const { event } of texts.length === 0 ? [] : eventsAfter(snapshot, 0)) {
+    if (event.record === record.id || !texts.some((text) => holdsText(event.payload, text))) continue;
+    copies.add(
+      `${await nameOf(snapshot, String(event.record), String(event.type))}, which has or had the same text`,
+    );
     if (copies.size === MOST_COPIES) return [...copies, "perhaps more records"];
   }
   return [...copies];
 }
 
-async function nameOf(snapshot: Snapshot, record: string): Promise<string> {
-  if (!record.startsWith("page:")) return record.includes(":") ? record : `memory ${shortId(record)}`;
+async function nameOf(snapshot: Snapshot, record: string, eventType: string): Promise<string> {
+  if (!record.startsWith("page:"))
+    return record.includes(":") ? record : `${eventType.split(".")[0]} ${shortId(record)}`;
   return `the page ${(await stateOf<LoggedPage>(snapshot, record))?.name} (see \`rookery page purge\`)`;
 }
 

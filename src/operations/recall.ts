@@ -4,21 +4,26 @@ import { endOf, type Moment, readMoment } from "../core/time.js";
 import { STATEMENT_KINDS } from "../memory/memory.js";
 import { personTerms, tagTerm } from "../recall/analyze.js";
 import { search } from "../recall/search.js";
-import { anyText, flag, limit, list, required, time } from "./fields.js";
+import type { AnyWork } from "../work/any-work.js";
+import type { WorkSummary } from "../work/summary.js";
+import { anyText, choices, flag, limit, list, required, time } from "./fields.js";
 import { operation } from "./operation.js";
 import { refreshIfAble } from "./page-refresh.js";
 import { withSections } from "./pages-here.js";
-import { type MemorySummary, summarise } from "./present.js";
+import { type MemorySummary, summarise, summariseWork } from "./present.js";
 import { SCOPE_FIELDS, selectMemories, shelfOf } from "./scope.js";
 
 /** Its `text` is the whole text, or the best passage of a long one. */
-export interface Hit extends MemorySummary {
+export type Hit = (MemorySummary | Omit<WorkSummary, "text">) & {
+  readonly text: string;
   readonly why: string;
   /** Comparable within one result only. */
   readonly score: number;
   /** The ids of memories that seem to disagree with it. */
   readonly conflicts?: string[];
-}
+};
+
+const TYPES = ["memory", "section", "todo", "memo", "kudos"] as const;
 
 export interface Recalled {
   readonly hits: Hit[];
@@ -31,6 +36,7 @@ export const recall = operation({
   fields: {
     query: required(anyText("A question or some words. Never search syntax")),
     limit: limit(LIMITS.recall),
+    type: choices("Only these types. A section is part of a page", TYPES),
     ...SCOPE_FIELDS,
     tags: list("Only memories with all of these tags", "commas"),
     people: list("Only memories with all of these people", "commas"),
@@ -58,8 +64,11 @@ export const recall = operation({
     await refreshIfAble(context);
     return context.read(async (snapshot) => {
       const selection = await withSections(context, snapshot, await selectMemories(context, snapshot, input));
+      const scheduled = { reader: context.principal, types: ["memo"], liveAt: context.now.getTime() };
       const shelf = await shelfOf(snapshot, {
         ...selection,
+        types: input.type?.length ? input.type : TYPES,
+        without: (await snapshot.records(scheduled)).map(({ number }) => number),
         kinds: input.confident
           ? [...STATEMENT_KINDS, "section"].filter((kind) => selection.kinds?.includes(kind) ?? true)
           : selection.kinds,
@@ -79,7 +88,11 @@ export const recall = operation({
       const hits: Hit[] = [];
       for (const { memory, why, score, rivals, passage } of matches) {
         const conflicts = rivals.length > 0 ? rivals.map(({ id }) => id) : undefined;
-        const summary = await summarise(snapshot, memory, passage(LIMITS.passageLength));
+        const text = passage(LIMITS.passageLength);
+        const summary =
+          "work" in memory
+            ? { ...(await summariseWork(snapshot, memory.work as AnyWork, context.now)), text }
+            : await summarise(snapshot, memory, text);
         hits.push(defined({ ...summary, why, score: Number(score.toPrecision(4)), conflicts }));
       }
       return { hits, omitted: total - hits.length };

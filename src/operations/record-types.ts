@@ -5,12 +5,16 @@ import { settingsType } from "../agents/settings.js";
 import { RookeryError } from "../core/errors.js";
 import { EVENT_FORMAT, type LogEvent } from "../core/events.js";
 import { isPlainObject } from "../core/objects.js";
-import type { RecordType } from "../core/records.js";
+import type { RecordState, RecordType } from "../core/records.js";
 import { storedEvent } from "../core/schemas.js";
 import { quote } from "../core/text.js";
 import { memoryType } from "../memory/type.js";
 import { pageType } from "../pages/page-type.js";
 import { projectType } from "../pages/project-type.js";
+import { kudosType } from "../work/kudos-type.js";
+import { memoType } from "../work/memo-type.js";
+import { reservationType } from "../work/reservation-type.js";
+import { todoType } from "../work/todo-type.js";
 
 /** Carries the receipt of a write that changed nothing. It belongs to no record. */
 export const NO_CHANGE = "request.answered";
@@ -22,6 +26,10 @@ const RECORD_TYPES: readonly RecordType[] = [
   projectType,
   pageType,
   settingsType,
+  todoType,
+  memoType,
+  kudosType,
+  reservationType,
 ];
 
 const PAYLOADS = new Map<string, z.ZodMiniType>([
@@ -31,6 +39,10 @@ const PAYLOADS = new Map<string, z.ZodMiniType>([
 
 export function recordTypeOf(eventType: string): RecordType | undefined {
   return RECORD_TYPES.find((type) => eventType.startsWith(`${type.name}.`));
+}
+
+export function recordTypeNamed<State extends RecordState>(name: State["type"]): RecordType<State> {
+  return RECORD_TYPES.find((type) => type.name === name) as RecordType<State>;
 }
 
 export function requireKnown(type: string, format: number): void {

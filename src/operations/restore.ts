@@ -2,6 +2,7 @@ import { hasCode, RookeryError } from "../core/errors.js";
 import type { LogEvent } from "../core/events.js";
 import { LIMITS } from "../core/limits.js";
 import type { Snapshot, Transaction } from "../store/port.js";
+import { refreshViews } from "./agent-views/refresh.js";
 import { flag, nonBlankText, required } from "./fields.js";
 import { type Context, operation, requireHuman } from "./operation.js";
 import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "./pacing.js";
@@ -57,6 +58,7 @@ export const restore = operation({
       context.progress("Restoring", (done += batch.length), total);
       await rest();
     }
+    await refreshViews(context);
     for (const [record, keep] of purged) await context.store.scrub(record, keep);
     return { restored, present: done - restored, damaged, reasons };
   },

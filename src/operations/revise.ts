@@ -1,8 +1,10 @@
 import { invalidField, RookeryError } from "../core/errors.js";
+import { defined } from "../core/objects.js";
 import { decideRevise } from "../memory/decide.js";
 import { type Memory, OPTIONAL_FIELDS } from "../memory/memory.js";
 import { place } from "../memory/placement.js";
 import { memoryType } from "../memory/type.js";
+import { isWork } from "../work/work.js";
 import {
   CONTENT_FIELDS,
   enterProject,
@@ -12,19 +14,21 @@ import {
   readWish,
 } from "./content.js";
 import { followDecisions } from "./decision-entries.js";
-import { choices, idempotencyKey, integer, phrase, recordId, required } from "./fields.js";
-import { findMemory } from "./find.js";
+import { choices, expectVersion, idempotencyKey, phrase, recordId } from "./fields.js";
+import { findRecord } from "./find.js";
 import { operation } from "./operation.js";
 import { type Outcome, outcomeOf, warned } from "./present.js";
 import { findProject } from "./scope.js";
+import { type WorkOutcome, wishedVisibility } from "./work/change.js";
+import { moveWork } from "./work/move.js";
 
 const HERE = ".";
 
 export const revise = operation({
-  summary: "Correct a memory, or change who sees it. Fields left out keep their values",
+  summary: "Correct a memory, or change who sees any record. Fields left out keep their values",
   fields: {
     id: recordId(),
-    expectVersion: required(integer("The version you read. A stale one is refused")),
+    expectVersion: expectVersion(),
     ...CONTENT_FIELDS,
     kind: { ...CONTENT_FIELDS.kind, description: "Its kind" },
     at: { ...CONTENT_FIELDS.at, description: "When it was said or learned" },
@@ -35,8 +39,8 @@ export const revise = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
-  async run(context, input): Promise<Outcome> {
-    const { id, expectVersion, clear, idempotencyKey: _, ...changes } = input;
+  async run(context, input): Promise<Outcome | WorkOutcome> {
+    const { id, expectVersion: expected, clear, idempotencyKey: _, ...changes } = input;
     if (Object.keys(changes).length + (clear?.length ?? 0) === 0) {
       throw new RookeryError(
         "invalid_input",
@@ -57,20 +61,40 @@ export const revise = operation({
     let before: Memory | undefined;
     const outcome = await context.write(async (writer) => {
       const { transaction } = writer;
-      const memory = await findMemory(context, transaction, id);
-      before = memory;
+      const memory = await findRecord(context, transaction, id);
       let project = input.global ? undefined : memory.placement.project;
       if (sighting) project = await enterProject(context, writer, sighting);
       else if (input.project !== undefined)
         project = (await findProject(context, transaction, input.project)).id;
+      if (isWork(memory)) {
+        const {
+          visibility: _v,
+          private: _p,
+          global: _g,
+          project: _h,
+          ...others
+        } = defined({ ...changes, clear });
+        const visibility = wishedVisibility(input);
+        return moveWork(context, writer, memory, {
+          expectVersion: expected,
+          visibility,
+          project,
+          others: Object.keys(others),
+        });
+      }
 
+      before = memory;
       const placement = place(
         await readWish(context, transaction, input),
         project,
         context.principal,
         memory.placement,
       );
-      const revision = decideRevise(memory, { set, clear, placement, expectVersion }, context.principal);
+      const revision = decideRevise(
+        memory,
+        { set, clear, placement, expectVersion: expected },
+        context.principal,
+      );
       return outcomeOf(await writer.commit(memoryType, memory, revision));
     });
     return { ...outcome, ...warned(await followDecisions(context, [outcome.id], before)) };

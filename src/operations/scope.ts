@@ -8,16 +8,19 @@ import { matchProjects, NO_MARKS, type Project } from "../pages/project.js";
 import type { Shelf } from "../recall/search.js";
 import type { SearchFilter } from "../recall/search-index.js";
 import type { Snapshot } from "../store/port.js";
+import { type AnyWork, asRecallable } from "../work/any-work.js";
+import { isWork } from "../work/work.js";
 import { choices, flag, type Parsed, phrase } from "./fields.js";
-import { findAgent, findStates } from "./find.js";
+import { findStates } from "./find.js";
 import type { Context } from "./operation.js";
+import { findParty } from "./parties.js";
 
 // Which memories a read is about: those the actor may see, here, and as the filters narrow them.
 
 export const SCOPE_FIELDS = {
   kind: choices("Only these kinds", KINDS),
-  agent: phrase("Only what this agent wrote"),
-  allProjects: flag("Every project, not just this one and the global memories"),
+  agent: phrase("Only what this agent wrote, or me, or human"),
+  allProjects: flag("Every project, not just this one and what is global"),
 };
 
 export async function selectMemories(
@@ -25,21 +28,32 @@ export async function selectMemories(
   snapshot: Snapshot,
   { kind, agent, allProjects: everywhere }: Parsed<typeof SCOPE_FIELDS>,
 ): Promise<Selection> {
-  const author = agent === undefined ? undefined : await findAgent(context, snapshot, agent);
+  const author = agent === undefined ? undefined : await findParty(context, snapshot, agent, "agent");
   return {
     reader: context.principal,
     types: ["memory"],
     kinds: kind?.length ? kind : undefined,
-    author: author && actorKey({ kind: "agent", id: author.agentId }),
-    projects: everywhere ? undefined : [null, ...(await projectsHere(context, snapshot)).map(({ id }) => id)],
+    author: author && actorKey(author.actor),
+    projects: await projectsInScope(context, snapshot, everywhere),
   };
+}
+
+export async function projectsInScope(
+  context: Context,
+  snapshot: Snapshot,
+  everywhere = false,
+): Promise<Selection["projects"]> {
+  return everywhere ? undefined : [null, ...(await projectsHere(context, snapshot)).map(({ id }) => id)];
 }
 
 export async function shelfOf(snapshot: Snapshot, filter: SearchFilter): Promise<Shelf> {
   return {
     corpus: await snapshot.corpus(filter),
     load: async (documents) =>
-      (await snapshot.documents(documents)).map((record) => record.state as Recallable),
+      (await snapshot.documents(documents)).map(({ state }) => {
+        const record = state as Recallable | AnyWork;
+        return isWork(record) ? asRecallable(record) : record;
+      }),
   };
 }
 

@@ -1,13 +1,13 @@
-import { agentRecordId } from "../agents/identity.js";
 import type { Principal } from "../core/actors.js";
 import { digest } from "../core/digest.js";
 import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
 import type { Archive, Snapshot, Store } from "../store/port.js";
-import { findAgent } from "./find.js";
 import { parseInput } from "./input.js";
 import type { Context, Progress } from "./operation.js";
+import { findAgent, knownAgent, principalOf } from "./parties.js";
 import { RULES_VERSION } from "./rules-version.js";
 import { loadOperation, type OperationName, type ResultOf, type Service } from "./table.js";
+import { renewLeases } from "./work/leases.js";
 import type { Workplace } from "./workplace.js";
 import type { Request } from "./writer.js";
 
@@ -25,11 +25,14 @@ export interface Host {
 export class StoreService implements Service {
   readonly #host: Host;
   readonly #running = new Set<Promise<unknown>>();
+  /** The host's, until an agent's alias is resolved. */
+  #principal: Principal;
   #admitted = false;
   #closed = false;
 
   constructor(host: Host) {
     this.#host = host;
+    this.#principal = host.principal;
   }
 
   async run<Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>> {
@@ -47,17 +50,23 @@ export class StoreService implements Service {
 
   /** Creates the acting agent if it is new. A store that cannot be written to stays open for reading. */
   async register(): Promise<void> {
-    const { actor } = this.#host.principal;
-    const context = this.#context();
+    const { actor } = this.#principal;
     try {
-      if (await context.read((snapshot) => this.#isKnown(snapshot))) return;
-      await (await loadOperation("agent.create")).run(context, { id: actor.id });
+      await this.#within(undefined, async (context) => {
+        if (
+          await context.read(
+            async (snapshot) => actor.kind !== "agent" || knownAgent(context, snapshot, actor.id),
+          )
+        )
+          return;
+        await (await loadOperation("agent.create")).run(context, { id: actor.id });
+      });
     } catch (error) {
       if (!hasCode(error, "already_exists", "newer_format", "damaged")) throw asRookeryError(error);
     }
   }
 
-  /** Calls that are under way finish first. */
+  /** Calls that are under way finish first. One that is only waiting for changes stops waiting. */
   async close(): Promise<void> {
     this.#closed = true;
     await Promise.allSettled(this.#running);
@@ -68,41 +77,62 @@ export class StoreService implements Service {
     const operation = await loadOperation(name);
     const input: Record<string, unknown> = parseInput(operation.fields, given);
     const { idempotencyKey: key, ...content } = input;
-    const context = this.#context(
-      typeof key === "string" ? { key, digest: digest([name, content]) } : undefined,
+    const request = typeof key === "string" ? { key, digest: digest([name, content]) } : undefined;
+    if (!operation.forRepair) await this.#admit();
+    return this.#within(request, async (context) => {
+      if (!operation.forRepair) await renewLeases(context);
+      return operation.run(context, input);
+    });
+  }
+
+  async #admit(): Promise<void> {
+    const { actor } = this.#principal;
+    if (this.#admitted || actor.kind !== "agent") return;
+    if (this.#host.registers) await this.register();
+    const agent = await this.#within(undefined, (context) =>
+      context.read((snapshot) => findAgent(context, snapshot, actor.id)),
     );
-    const { actor } = this.#host.principal;
-    if (actor.kind === "agent" && !this.#admitted && !operation.forRepair) {
-      if (this.#host.registers) await this.register();
-      await context.read((snapshot) => findAgent(context, snapshot, actor.id));
-      this.#admitted = true;
-    }
-    return operation.run(context, input);
+    this.#principal = { ...this.#principal, actor: principalOf(agent).actor };
+    this.#admitted = true;
   }
 
-  async #isKnown(snapshot: Snapshot): Promise<boolean> {
-    const { actor } = this.#host.principal;
-    return actor.kind !== "agent" || (await snapshot.record(agentRecordId(actor.id))) !== undefined;
-  }
-
-  #context(request?: Request): Context {
-    const { store, principal, workplace, clock, progress = () => {} } = this.#host;
+  /** Gives `work` a context, and afterwards brings the agents' views in line with what it wrote. */
+  async #within<Result>(
+    request: Request | undefined,
+    work: (context: Context) => Promise<Result>,
+  ): Promise<Result> {
+    const { store, workplace, clock, progress = () => {} } = this.#host;
+    const principal = this.#principal;
+    let wrote = false;
+    const noted = <Written>(result: Written): Written => {
+      wrote = true;
+      return result;
+    };
     const context: Context = {
       principal,
       now: clock(),
       workplace,
       store,
       progress,
-      read: (work) => readCurrent(context, work),
-      write: async (work, step) => (await import("./writer.js")).write(context, work, request, step),
-      writeAside: async (work) => (await import("./writer.js")).write(context, work, undefined),
-      earlier: async <Result>() => {
+      isClosing: () => this.#closed,
+      read: (reading) => readCurrent(context, reading),
+      write: async (writing, step) =>
+        noted(await (await import("./writer.js")).write(context, writing, request, step)),
+      writeAside: async (writing) =>
+        noted(await (await import("./writer.js")).write(context, writing, undefined)),
+      earlier: async <Earlier>() => {
         if (!request) return undefined;
         const { replay } = await import("./writer.js");
-        return (await context.read((snapshot) => replay<Result>(snapshot, principal.actor, request)))?.result;
+        return (await context.read((snapshot) => replay<Earlier>(snapshot, principal.actor, request)))
+          ?.result;
       },
     };
-    return context;
+    try {
+      return await work(context);
+    } finally {
+      // What fails here is left for the next write, and for `doctor` to report.
+      if (wrote) await (await import("./agent-views/refresh.js")).refreshViews(context);
+    }
   }
 }
 

@@ -9,8 +9,8 @@ import {
   settingsType,
 } from "../agents/settings.js";
 import { enterProject, lookAround } from "./content.js";
-import { choices, flag } from "./fields.js";
-import { type Context, type Operation, operation } from "./operation.js";
+import { choices, flag, idempotencyKey } from "./fields.js";
+import { type Context, type Operation, once, operation } from "./operation.js";
 import { isInUse, requireCheckout, settingsOf } from "./pages-here.js";
 import { projectsHere } from "./scope.js";
 
@@ -24,6 +24,7 @@ export interface HookStatus {
 const FIELDS = {
   moments: choices("All of them unless given", HOOK_SWITCHES),
   project: flag("Only in this project, where that then comes before the general setting"),
+  idempotencyKey: idempotencyKey(),
 };
 
 export const hooksOn = switcher(true, "Let hooks act again at a moment");
@@ -44,7 +45,7 @@ export async function setSwitches(
 ): Promise<void> {
   const person = personOf(context.principal);
   const sighting = inProject && requireCheckout(context) ? await lookAround(context) : undefined;
-  await context.write(async (writer) => {
+  await context.writeAside(async (writer) => {
     const project = sighting && (await enterProject(context, writer, sighting));
     const settings = await settingsOf(context, writer.transaction);
     const changes = names.flatMap((name) => decideSwitch(settings, person, { name, project, on }));
@@ -57,10 +58,11 @@ function switcher(on: boolean, summary: string): Operation<typeof FIELDS, HookSt
     summary,
     fields: FIELDS,
     readOnly: false,
-    async run(context, { moments, project = false }) {
-      await setSwitches(context, moments?.length ? [...new Set(moments)] : HOOK_SWITCHES, on, project);
-      return statusOf(context);
-    },
+    run: (context, { moments, project = false }) =>
+      once(context, async () => {
+        await setSwitches(context, moments?.length ? [...new Set(moments)] : HOOK_SWITCHES, on, project);
+        return statusOf(context);
+      }),
   });
 }
 

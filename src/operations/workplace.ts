@@ -3,18 +3,23 @@ import type { FileAnchor } from "../memory/memory.js";
 import type { PageFile } from "../pages/page.js";
 import type { Marks } from "../pages/project.js";
 import type { Survey } from "../pages/scaffold.js";
+import type { Worker } from "../work/worker.js";
 
 /** The caller's side of the machine: the working directory and its files. */
 export interface Workplace {
   /** The repository around the working directory, if there is one. */
   checkout(): Checkout | undefined;
   source(): EventSource | undefined;
+  worker(): Worker;
+  /** A path from the project's root, and what lies there. Nothing for one outside the project. */
+  inProject(path: string): { path: string; kind?: "file" | "folder" } | undefined;
   anchor(path: string): Promise<FileAnchor>;
   /** The paths that an anchor of this file may have. The file need not exist. */
   anchorPaths(path: string): string[];
   absolute(path: string): string;
   /** The folders of pages in a project's checkouts, as far as this machine has seen them. */
   pageFolders(marks: Marks): PageFolder[];
+  views(): Promise<ViewFolders>;
   /** Drops what hooks noted of recent conversations, which may quote a text that is being purged. */
   dropHookNotes(): void;
   /** The entries of an export, or nothing if the file is a database. */
@@ -52,6 +57,37 @@ export interface SkippedFile {
   readonly name: string;
   /** Ends the sentence that starts with its name, and gives the next step. */
   readonly reason: string;
+}
+
+/** The agents' generated files in the home. */
+export interface ViewFolders {
+  /** How far the log had got when they were last all written. */
+  lastMark(): ViewMark | undefined;
+  saveMark(mark: ViewMark): void;
+  /** Whether the agent's folder has been written before. */
+  isStarted(agent: string): boolean;
+  /** With `distrust`, it compares each file itself and not what the manifest says of it. */
+  write(agent: string, views: ViewFiles, distrust: boolean): ViewFailure[];
+}
+
+export interface ViewMark {
+  readonly origin: string;
+  readonly rules: number;
+  readonly sequence: number;
+  readonly time: number;
+}
+
+export interface ViewFiles {
+  /** From name to text. */
+  readonly files: ReadonlyMap<string, string>;
+  /** The folders that are given whole: any other generated file in them is removed. */
+  readonly folders: readonly string[];
+}
+
+export interface ViewFailure {
+  readonly agent?: string;
+  readonly path: string;
+  readonly problem: string;
 }
 
 export interface ExportEntry {

@@ -7,6 +7,7 @@ import { advance, type RecordState, type RecordType } from "../core/records.js";
 import { quote } from "../core/text.js";
 import type { LogHead, Snapshot, Transaction } from "../store/port.js";
 import type { Context, Writer } from "./operation.js";
+import { requireActive } from "./parties.js";
 import { project } from "./projector.js";
 import { NO_CHANGE } from "./record-types.js";
 import { catchUp } from "./replay.js";
@@ -31,6 +32,7 @@ export function write<Result>(
     const head = await catchUp(transaction, context.progress);
     const earlier = request && (await replay<Result>(transaction, context.principal.actor, request));
     if (earlier) return earlier.result;
+    await requireActive(transaction, context.principal.actor, "forbidden");
 
     const writer = new LogWriter(transaction, head, context, source);
     const result = await work(writer);

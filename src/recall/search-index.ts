@@ -10,6 +10,8 @@ export interface SearchFilter extends Selection {
   readonly until?: number;
   /** Terms that a document must have, every one. */
   readonly required?: readonly string[];
+  /** Documents to leave out. */
+  readonly without?: readonly number[];
 }
 
 /** The documents that hold a term, in ascending order, with how often each does. */

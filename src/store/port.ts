@@ -1,7 +1,7 @@
 import type { Actor } from "../core/actors.js";
 import type { LogEvent, Receipt } from "../core/events.js";
 import type { Listing, RecordState, Slot } from "../core/records.js";
-import type { Selection } from "../core/selection.js";
+import type { Facet, Selection } from "../core/selection.js";
 import type { Corpus, SearchEntry, SearchFilter } from "../recall/search-index.js";
 
 /**
@@ -30,15 +30,20 @@ export interface Snapshot {
   /** The event that has this id, or this origin and counter. */
   eventLike(event: Pick<LogEvent, "id" | "origin" | "counter">): Promise<RawEvent | undefined>;
   receipt(actor: Actor, key: string): Promise<Receipt | undefined>;
-  /** The events of selected records, in order of arrival. */
-  changes(selection: Selection, after: number, limit: number): Promise<RawEvent[]>;
+  /** The events of selected records, in order of arrival, except those of the types in `skip`. */
+  changes(selection: Selection, after: number, limit: number, skip?: readonly string[]): Promise<RawEvent[]>;
   /** The sequence of the last event of a selected record, or zero. */
   watermark(selection: Selection): Promise<number>;
+  /** The time of the actor's last event on a selected record. */
+  lastWrite(selection: Selection, actor: Actor): Promise<string | undefined>;
+  /** Unfiltered: the facets that a record entered, left or changed in after this sequence. */
+  facetsChangedAfter(sequence: number): Promise<Facet[]>;
 
   /** Unfiltered: for rules and upkeep, never for a reader. */
   record(id: string): Promise<StoredRecord | undefined>;
-  /** Newest first by `at`, unless the query has `dueBy`: then the earliest due first. */
+  /** Newest first by `at`. With `ranked` the lowest rank comes first, or else with `dueBy` the earliest due. */
   records(query: RecordQuery, limit?: number): Promise<StoredRecord[]>;
+  /** By selection and status alone, its cost does not depend on the number. */
   count(query: RecordQuery): Promise<number>;
   /** Unfiltered: the records on either side of a position. */
   neighbours(slot: Slot): Promise<{ before?: StoredRecord; after?: StoredRecord }>;
@@ -90,6 +95,7 @@ export interface StoredRecord {
   readonly number: number;
   readonly at: number;
   readonly due: number | null;
+  readonly rank: number | null;
   /** The last event folded into the state. */
   readonly sequence: number;
 }
@@ -108,11 +114,17 @@ export interface RecordQuery extends Selection {
   readonly statuses?: readonly string[];
   readonly pinned?: boolean;
   readonly dueBy?: number;
+  readonly ranked?: boolean;
+  /** Its `until` is later than this. */
+  readonly liveAt?: number;
+  /** It has no `until` later than this. */
+  readonly freeAt?: number;
+  readonly parent?: string;
   readonly digest?: string;
   readonly successor?: string;
   /** A whole id, its start, or its short form. */
   readonly idLike?: string;
-  /** Continues a list after the record with this number, whose `at` (or `due`) is `place`. */
+  /** Continues a list after the record with this number, whose `at` (or `due`, or `rank`) is `place`. */
   readonly after?: { readonly place: number; readonly number: number };
 }
 

@@ -1,18 +1,37 @@
 import type { ProfileEntry } from "../agents/profile.js";
 import { actorName } from "../core/actors.js";
 import { oneLine, plural } from "../core/text.js";
-import { dayOf } from "../core/time.js";
-import type { AgentSummary } from "../operations/agents.js";
+import { dayOf, shortTime } from "../core/time.js";
 import type { Diagnosis } from "../operations/doctor.js";
 import type { Restored } from "../operations/restore.js";
-import { lines } from "./memories.js";
+import type { AgentSummary } from "../operations/roster.js";
 import type { Paint } from "./paint.js";
+import { lines, moreAt } from "./text.js";
 
-export function showAgent({ id, name, description, createdAt }: AgentSummary, paint: Paint): string {
+export function showAgent(agent: AgentSummary, paint: Paint): string {
+  const { id, name, description, aliases, status, createdAt, lastActive, holds } = agent;
   const about = [name, description].filter(Boolean).join(": ");
-  return [paint("id", oneLine(id)), oneLine(about), paint("dim", `since ${dayOf(createdAt)}`)]
-    .filter(Boolean)
-    .join("  ");
+  const facts = [
+    aliases && `also ${aliases.join(", ")}`,
+    status === "archived" && status,
+    `since ${dayOf(createdAt)}`,
+    lastActive && `last wrote ${shortTime(lastActive)}`,
+  ];
+  const held = [
+    plural(holds.memories, "current memory", "current memories"),
+    holds.assigned > 0 && `${plural(holds.assigned, "todo")} to accept`,
+    holds.open > 0 && plural(holds.open, "open todo"),
+    holds.claims > 0 && plural(holds.claims, "claim"),
+    holds.reservations > 0 && plural(holds.reservations, "reservation"),
+    holds.unread > 0 && plural(holds.unread, "unread memo"),
+    holds.kudos > 0 && `${holds.kudos} kudos`,
+  ];
+  const head = [
+    paint("id", oneLine(id)),
+    oneLine(about),
+    paint("dim", oneLine(facts.filter(Boolean).join(", "))),
+  ];
+  return lines(head.filter(Boolean).join("  "), `    ${held.filter(Boolean).join(", ")}`);
 }
 
 export function showAgents(
@@ -20,10 +39,7 @@ export function showAgents(
   paint: Paint,
 ): string {
   if (items.length === 0) return "No agents yet. Add one with `rookery agent create ID`.";
-  return lines(
-    ...items.map((agent) => showAgent(agent, paint)),
-    cursor !== undefined && paint("dim", `More: --cursor ${cursor}`),
-  );
+  return lines(...items.map((agent) => showAgent(agent, paint)), moreAt(cursor, paint));
 }
 
 export function showProfile({ items }: { items: ProfileEntry[] }, paint: Paint): string {

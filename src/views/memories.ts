@@ -1,18 +1,11 @@
 import { actorName } from "../core/actors.js";
-import { shortId } from "../core/ids.js";
-import { oneLine, plural, printable } from "../core/text.js";
+import { oneLine } from "../core/text.js";
 import { labelOf } from "../memory/label.js";
 import type { FileNote } from "../operations/about.js";
-import type { ChangeSummary, Page } from "../operations/feeds.js";
-import type { History } from "../operations/history.js";
-import type { MemoryRecord, MemorySummary, Outcome, Warned } from "../operations/present.js";
-import type { Purged } from "../operations/purge.js";
-import type { Recalled } from "../operations/recall.js";
+import type { MemoryRecord, MemorySummary, Warned } from "../operations/present.js";
 import type { Remembered, Similar } from "../operations/remember.js";
 import type { Paint } from "./paint.js";
-
-// Results as text, for people at a terminal and for models over MCP. Stored text is always indented
-// or kept to one line, so it cannot pass for an entry or for Rookery's own words.
+import { fieldLines, idOf, indented, leftOut, lines } from "./text.js";
 
 export function showRemembered(result: Remembered, paint: Paint): string {
   const id = idOf(result.id, paint);
@@ -41,22 +34,7 @@ function showSimilar({ relation, id, text }: Similar, paint: Paint): string {
   return `${paint(relation === "related" ? "dim" : "warn", relation)} ${idOf(id, paint)} ${oneLine(text)}`;
 }
 
-export function showHits({ hits, omitted }: Recalled, paint: Paint): string {
-  if (hits.length === 0) return "Nothing found. Try other words, fewer filters, or all projects.";
-  return lines(
-    ...hits.flatMap((hit) => [
-      showSummary(hit, paint),
-      paint(hit.conflicts ? "warn" : "dim", `  why: ${oneLine(hit.why)}`),
-    ]),
-    omitted > 0 &&
-      paint(
-        "dim",
-        `${plural(omitted, "weaker match", "weaker matches")} left out; a higher limit shows more.`,
-      ),
-  );
-}
-
-function showSummary(memory: MemorySummary, paint: Paint): string {
+export function showMemory(memory: MemorySummary, paint: Paint): string {
   const notes = [
     labelOf(memory),
     `v${memory.version}`,
@@ -73,46 +51,18 @@ function showSummary(memory: MemorySummary, paint: Paint): string {
   );
 }
 
-export function showRecord(record: MemoryRecord, paint: Paint): string {
+export function showWholeMemory(record: MemoryRecord, paint: Paint): string {
   const { text, author, revisedBy, files, type: _, ...rest } = record;
-  const fields: Record<string, string | number | boolean | readonly string[] | undefined> = {
+  const fields = {
     ...rest,
     author: actorName(author),
     revisedBy: revisedBy && actorName(revisedBy),
     files: files?.map((file) => file.path),
   };
-  const shown = Object.entries(fields).flatMap(([name, value]) => {
-    const written = Array.isArray(value)
-      ? value.join(name === "constraints" ? "; " : ", ")
-      : String(value ?? "");
-    return written === "" ? [] : [`${paint("dim", `${name}:`)} ${oneLine(written)}`];
-  });
-  return lines(...shown, text !== "" && `${paint("dim", "text:")}\n${indented(text)}`);
+  return lines(...fieldLines(fields, paint), text !== "" && `${paint("dim", "text:")}\n${indented(text)}`);
 }
 
-export function showHistory({ items, cursor, lineage, lineageContinues }: History, paint: Paint): string {
-  const events = items.map(({ version, event, actor, time, text, fields, lost }) => {
-    const what = [verbOf(event), fields?.join(", "), lost && "(lost a race)"].filter(Boolean).join(" ");
-    return lines(
-      `v${version} ${what} ${paint("dim", `by ${actorName(actor)}, ${time}`)}`,
-      text !== undefined && indented(text),
-    );
-  });
-  return lines(
-    ...events,
-    cursor !== undefined && paint("dim", `Earlier changes: cursor ${cursor}`),
-    lineage.length > 1 &&
-      lines("\nValues over time, the latest first:", ...lineage.map((one) => showSummary(one, paint))),
-    lineageContinues && paint("dim", "It goes on: see the history of the first or the last."),
-  );
-}
-
-export function showOutcome(outcome: Outcome, paint: Paint): string {
-  const { id, version, status } = outcome;
-  return lines(`${idOf(id, paint)} is ${status}, at version ${version}.`, ...showWarnings(outcome, paint));
-}
-
-function showWarnings({ warnings = [] }: Warned, paint: Paint): string[] {
+export function showWarnings({ warnings = [] }: Warned, paint: Paint): string[] {
   return warnings.map((warning) => paint("warn", oneLine(warning)));
 }
 
@@ -120,53 +70,9 @@ export function showNotes({ items, omitted }: { items: FileNote[]; omitted: numb
   if (items.length === 0) return "Nothing is saved about that. `remember --file` saves something.";
   return lines(
     ...items.flatMap((item) => [
-      showSummary(item, paint),
+      showMemory(item, paint),
       ...(item.constraints ?? []).map((one) => `    Must hold: ${oneLine(one)}`),
     ]),
-    omitted > 0 && paint("dim", `${omitted} more left out; a higher limit shows them.`),
+    leftOut(omitted, paint),
   );
-}
-
-export function showPurged({ id, unreachable }: Purged, paint: Paint): string {
-  return lines(
-    `Purged ${idOf(id, paint)}. Its text may still be in:`,
-    ...unreachable.map((copy) => `- ${oneLine(copy)}`),
-  );
-}
-
-export function showList({ items, cursor }: Page<MemorySummary>, paint: Paint): string {
-  if (items.length === 0) return "Nothing to list here.";
-  return lines(
-    ...items.map((item) => showSummary(item, paint)),
-    cursor !== undefined && paint("dim", `More: --cursor ${cursor}`),
-  );
-}
-
-export function showChanges({ items, cursor, more, watermark }: Page<ChangeSummary>, paint: Paint): string {
-  const entries = items.map(({ time, actor, event, id, text }) =>
-    `${paint("dim", time)} ${actorName(actor)} ${verbOf(event)} ${idOf(id, paint)} ${oneLine(text)}`.trimEnd(),
-  );
-  return lines(
-    ...entries,
-    paint("dim", `${more ? "More" : "Up to date. Next time"}: --after ${cursor ?? watermark}`),
-  );
-}
-
-function verbOf(event: string): string {
-  const verb = event.slice(event.indexOf(".") + 1);
-  return oneLine(verb.replace("forgotten", "forgot"));
-}
-
-function idOf(id: string, paint: Paint): string {
-  return paint("id", `[${oneLine(shortId(id))}]`);
-}
-
-function indented(text: string): string {
-  return printable(text)
-    .trim()
-    .replace(/^(?=.)/gm, "    ");
-}
-
-export function lines(...all: (string | false | undefined)[]): string {
-  return all.filter((line) => typeof line === "string").join("\n");
 }

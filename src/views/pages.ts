@@ -5,8 +5,8 @@ import type { PageVersion } from "../operations/page-versions.js";
 import type { PageRecord } from "../operations/pages.js";
 import type { ProjectStatus } from "../operations/project-memory.js";
 import type { HookStatus } from "../operations/switches.js";
-import { lines } from "./memories.js";
 import type { Paint } from "./paint.js";
+import { lines } from "./text.js";
 
 export function showProject(status: ProjectStatus & { created?: string[] }, paint: Paint): string {
   const { project, folder, on, tracked, pages, findings, created = [] } = status;

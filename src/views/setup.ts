@@ -1,7 +1,7 @@
 import type { ErrorCode } from "../core/errors.js";
 import { oneLine, plural, printable } from "../core/text.js";
-import { lines } from "./memories.js";
 import type { Paint } from "./paint.js";
+import { lines } from "./text.js";
 
 export interface FileChange {
   readonly harness: string;

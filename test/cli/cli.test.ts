@@ -84,7 +84,7 @@ describe("failures", () => {
     [["agent", "create", "../up"], 2, "not a valid id"],
     [["list", "--home", ""], 2, '"home"'],
     [["mcp"], 2, "--as"],
-    [["get", "7777777777"], 3, "No memory"],
+    [["get", "7777777777"], 3, "No record"],
     [["remember", "x", "--as", "reveiwer"], 3, 'Did you mean "reviewer"'],
     [["export", "--as", "reveiwer"], 3, 'Did you mean "reviewer"'],
     [["agent", "create", "Reviewer"], 4, "already exists"],
@@ -195,7 +195,7 @@ test("bash completes commands, flags and their values", () => {
       encoding: "utf8",
     }).stdout.trim();
   expect(complete("rem")).toBe("remember");
-  expect(complete("--as", "ann", "agent", "")).toBe("create list show");
+  expect(complete("--as", "ann", "agent", "")).toBe("create list show update archive restore");
   expect(complete("recall", "words", "--al")).toBe("--all-projects");
   expect(complete("remember", "x", "--kind", "d")).toBe("decision");
 });

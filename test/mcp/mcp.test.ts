@@ -29,6 +29,10 @@ describe.each([
       "forget",
       "page",
       "profile",
+      "inbox",
+      "todo",
+      "message",
+      "reserve",
     ]);
 
     const id = idIn(await claude.call("remember", { text: "Staging listens on 6432" }));
@@ -52,9 +56,9 @@ describe.each([
   });
 });
 
-test("tool definitions are portable, and leave room for more", async () => {
+test("tool definitions are portable, and within their budget", async () => {
   const { tools } = await (await connect(newHome(), "ann")).client.listTools();
-  expect(JSON.stringify(tools).length / 4).toBeLessThan(1250);
+  expect(JSON.stringify(tools).length / 4).toBeLessThan(2000);
   expect(JSON.stringify(tools)).not.toMatch(/\$ref|anyOf|oneOf|allOf/);
   for (const { name, inputSchema } of tools) {
     expect([name, inputSchema.type]).toEqual([expect.stringMatching(/^[a-z_]+$/), "object"]);
@@ -66,6 +70,7 @@ test("tool definitions are portable, and leave room for more", async () => {
     "brief",
     "recall",
     "get",
+    "inbox",
   ]);
 });
 

@@ -57,7 +57,7 @@ describe("migrations", () => {
     const backups = readdirSync(join(home, "backups")).map((name) => join(home, "backups", name));
     expect(backups).toHaveLength(2);
     expect(inspect(backups[0], "SELECT (SELECT * FROM pragma_user_version), count(*) FROM events")).toEqual([
-      "1 1",
+      `${MIGRATIONS.length} 1`,
     ]);
   });
 

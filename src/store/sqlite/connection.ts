@@ -2,6 +2,9 @@ import { DatabaseSync } from "@photostructure/sqlite";
 
 export type Value = string | number | Uint8Array | null;
 
+/** Takes its list as one JSON value, so that one statement serves lists of any length. */
+export const IN_LIST = "IN (SELECT value FROM json_each(?))";
+
 /** The driver's statement, as far as it is used. `node:sqlite` fits it too. */
 interface Statement {
   run(...values: Value[]): { lastInsertRowid: number | bigint };

@@ -3,7 +3,7 @@ import { CLOCK_START } from "../../core/clock.js";
 import type { LogEvent, Receipt } from "../../core/events.js";
 import { defined } from "../../core/objects.js";
 import type { RawEvent } from "../port.js";
-import { type Connection, json } from "./connection.js";
+import { type Connection, IN_LIST, json } from "./connection.js";
 
 type EventRow = Record<string, string | number | null> & { sequence: number };
 
@@ -66,13 +66,14 @@ export class EventTable {
     )[0];
   }
 
-  inFacets(facets: readonly number[], after: number, limit: number): RawEvent[] {
+  inFacets(facets: readonly number[], after: number, limit: number, skip: readonly string[]): RawEvent[] {
     return this.#read(
       `SELECT events.* FROM events CROSS JOIN records ON records.id = events.record
-       WHERE events.sequence > ? AND +records.facet IN (SELECT value FROM json_each(?))
+       WHERE events.sequence > ? AND +records.facet ${IN_LIST} AND events.type NOT ${IN_LIST}
        ORDER BY events.sequence LIMIT ?`,
       after,
       JSON.stringify(facets),
+      JSON.stringify(skip),
       limit,
     );
   }
@@ -80,8 +81,14 @@ export class EventTable {
   lastInFacets(facets: readonly number[]): number {
     if (facets.length === 0) return 0;
     const sql = `SELECT events.sequence FROM events CROSS JOIN records ON records.id = events.record
-      WHERE +records.facet IN (SELECT value FROM json_each(?)) ORDER BY events.sequence DESC LIMIT 1`;
+      WHERE +records.facet ${IN_LIST} ORDER BY events.sequence DESC LIMIT 1`;
     return this.#db.value<number>(sql, JSON.stringify(facets)) ?? 0;
+  }
+
+  lastBy({ kind, id }: Actor, facets: readonly number[]): string | undefined {
+    const sql = `SELECT time FROM events CROSS JOIN records ON records.id = events.record
+      WHERE actor_kind = ? AND actor_id = ? AND +records.facet ${IN_LIST} ORDER BY events.sequence DESC LIMIT 1`;
+    return this.#db.value<string>(sql, kind, id, JSON.stringify(facets));
   }
 
   receipt(actor: Actor, key: string): Receipt | undefined {

@@ -18,6 +18,11 @@ export class FacetTable {
       .map(({ number }) => number);
   }
 
+  numbered(numbers: ReadonlySet<number>): Facet[] {
+    this.#readNew();
+    return [...this.#known.values()].filter(({ number }) => numbers.has(number)).map(({ facet }) => facet);
+  }
+
   numberOf(facet: Facet): number {
     const text = JSON.stringify(facet);
     if (!this.#known.has(text)) {

@@ -1,22 +1,25 @@
 import { shortId } from "../../core/ids.js";
 import type { RecordState, Slot } from "../../core/records.js";
 import type { RecordEntry, RecordQuery, StoredRecord } from "../port.js";
-import type { Connection, Value } from "./connection.js";
+import { type Connection, IN_LIST, type Value } from "./connection.js";
+import { type Cell, TallyTable } from "./tally-table.js";
 
 type RecordRow = Omit<StoredRecord, "state"> & { state: string };
+type Filed = Cell & { number: number };
 
-const COLUMNS = "number, at, due, sequence, state";
+const COLUMNS = "number, at, due, rank, sequence, state";
 const SELECT = `SELECT ${COLUMNS} FROM records`;
-const INSERT = "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+const INSERT = "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 const REPLACE = INSERT.replace("INSERT", "REPLACE");
-const IN_LIST = "IN (SELECT value FROM json_each(?))";
 
 /** The SQL of records' current states. */
 export class RecordTable {
+  readonly tallies: TallyTable;
   readonly #db: Connection;
 
   constructor(db: Connection) {
     this.#db = db;
+    this.tallies = new TallyTable(db);
   }
 
   get(id: string): StoredRecord | undefined {
@@ -29,15 +32,19 @@ export class RecordTable {
   }
 
   find(query: RecordQuery, facets: readonly number[], limit: number): StoredRecord[] {
+    if (facets.length === 0) return [];
     const { sql, values } = conditions(query, facets);
-    const order = query.dueBy === undefined ? "at DESC, number DESC" : "due, number";
+    const rising = risingColumn(query);
+    const order = rising ? `${rising}, number` : "at DESC, number DESC";
     // The inner query sorts index entries, so only the states that are returned get read.
     const chosen = `SELECT number FROM records ${sql} ORDER BY ${order} LIMIT ?`;
     return this.#read(`${SELECT} WHERE number IN (${chosen}) ORDER BY ${order}`, ...values, limit);
   }
 
   count(query: RecordQuery, facets: readonly number[]): number {
-    const { sql, values } = conditions(query, facets);
+    if (facets.length === 0) return 0;
+    const { sql, values, narrowed } = conditions(query, facets);
+    if (!narrowed) return this.tallies.count(facets, query.statuses);
     return this.#db.value<number>(`SELECT count(*) FROM records ${sql}`, ...values) ?? 0;
   }
 
@@ -57,10 +64,12 @@ export class RecordTable {
   put({ state, listing, sequence, isNew }: RecordEntry, facet: number): number {
     const known = isNew
       ? undefined
-      : this.#db.value<number>("SELECT number FROM records WHERE id = ?", state.id);
+      : this.#db.get<Filed>("SELECT number, facet, status FROM records WHERE id = ?", state.id);
+    if (known) this.tallies.add(known, -1);
+    this.tallies.add({ facet, status: listing.status }, 1);
     return this.#db.run(
       known === undefined ? INSERT : REPLACE,
-      known ?? null,
+      known?.number ?? null,
       state.id,
       shortId(state.id),
       facet,
@@ -69,6 +78,9 @@ export class RecordTable {
       sequence,
       listing.pinned ? 1 : 0,
       listing.due ?? null,
+      listing.rank ?? null,
+      listing.until ?? null,
+      listing.parent ?? null,
       listing.digest ?? null,
       listing.slot?.name ?? null,
       listing.slot?.position ?? null,
@@ -79,7 +91,9 @@ export class RecordTable {
 
   /** Gives the number that it had. */
   remove(id: string): number | undefined {
-    return this.#db.value<number>("DELETE FROM records WHERE id = ? RETURNING number", id);
+    const gone = this.#db.get<Filed>("DELETE FROM records WHERE id = ? RETURNING number, facet, status", id);
+    if (gone) this.tallies.add(gone, -1);
+    return gone?.number;
   }
 
   #read(sql: string, ...values: Value[]): StoredRecord[] {
@@ -89,11 +103,22 @@ export class RecordTable {
   }
 }
 
-function conditions(query: RecordQuery, facets: readonly number[]): { sql: string; values: Value[] } {
-  const { statuses, pinned, dueBy, digest, successor, idLike, after } = query;
+function risingColumn({ ranked, dueBy }: RecordQuery): "rank" | "due" | undefined {
+  if (ranked) return "rank";
+  return dueBy === undefined ? undefined : "due";
+}
+
+/** `narrowed` says that there is more to it than facet and status. */
+function conditions(
+  query: RecordQuery,
+  facets: readonly number[],
+): { sql: string; values: Value[]; narrowed: boolean } {
+  const { statuses, pinned, dueBy, ranked, liveAt, freeAt, parent, digest, successor, idLike, after } = query;
   const parts: [sql: string, ...values: Value[]][] = [];
   if (pinned) parts.push(["pinned = 1"]);
   if (dueBy !== undefined) parts.push(["due <= ?", dueBy]);
+  if (liveAt !== undefined) parts.push(["until > ?", liveAt]);
+  if (parent !== undefined) parts.push(["parent = ?", parent]);
   if (digest !== undefined) parts.push(["digest = ?", digest]);
   if (successor !== undefined) parts.push(["successor = ?", successor]);
   if (idLike !== undefined)
@@ -101,13 +126,18 @@ function conditions(query: RecordQuery, facets: readonly number[]): { sql: strin
   // Each condition so far has a narrower index than the facet's. A "+" keeps the planner off that one.
   parts.push([`${parts.length > 0 ? "+" : ""}facet ${IN_LIST}`, JSON.stringify(facets)]);
   if (statuses) parts.push([`status ${IN_LIST}`, JSON.stringify(statuses)]);
+  if (ranked) parts.push(["rank IS NOT NULL"]);
+  if (freeAt !== undefined) parts.push(["coalesce(until, 0) <= ?", freeAt]);
   if (after) {
-    const further =
-      dueBy === undefined ? "at <= ? AND (at < ? OR number < ?)" : "due >= ? AND (due > ? OR number > ?)";
+    const rising = risingColumn(query);
+    const further = rising
+      ? `${rising} >= ? AND (${rising} > ? OR number > ?)`
+      : "at <= ? AND (at < ? OR number < ?)";
     parts.push([further, after.place, after.place, after.number]);
   }
   return {
     sql: `WHERE ${parts.map(([sql]) => sql).join(" AND ")}`,
     values: parts.flatMap(([, ...values]) => values),
+    narrowed: parts.length > (statuses ? 2 : 1),
   };
 }

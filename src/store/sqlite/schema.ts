@@ -43,10 +43,17 @@ export const MIGRATIONS: readonly Migration[] = [
         CREATE TABLE backups (path TEXT PRIMARY KEY, sequence INTEGER NOT NULL) STRICT;
       `),
   },
+  {
+    name: "events by actor",
+    apply(db) {
+      db.exec("CREATE INDEX events_by_actor ON events (actor_kind, actor_id)");
+      dropIndexes(db);
+    },
+  },
 ];
 
 /** Children first, so that dropping them in order breaks no foreign key. */
-const INDEX_TABLES = ["index_state", "postings", "document_pages", "records", "facets"];
+const INDEX_TABLES = ["index_state", "postings", "document_pages", "tallies", "records", "facets"];
 
 // These are made anew from the log, so they need no migrations of their own. To change one, add a
 // migration that calls `dropIndexes`. `postings` keeps its rowid: without one, each step of a lookup
@@ -69,6 +76,9 @@ const INDEX_SCHEMA = `
     sequence INTEGER NOT NULL REFERENCES events,
     pinned INTEGER NOT NULL,
     due INTEGER,
+    rank INTEGER,
+    until INTEGER,
+    parent TEXT,
     digest TEXT,
     slot TEXT,
     position TEXT,
@@ -79,9 +89,19 @@ const INDEX_SCHEMA = `
   CREATE INDEX records_by_facet ON records (facet, status, at);
   CREATE INDEX records_by_pin ON records (at) WHERE pinned = 1;
   CREATE INDEX records_by_due ON records (due) WHERE due IS NOT NULL;
+  CREATE INDEX records_by_rank ON records (facet, status, rank) WHERE rank IS NOT NULL;
+  CREATE INDEX records_by_until ON records (until) WHERE until IS NOT NULL;
+  CREATE INDEX records_by_parent ON records (parent) WHERE parent IS NOT NULL;
   CREATE INDEX records_by_digest ON records (digest) WHERE digest IS NOT NULL;
   CREATE INDEX records_by_slot ON records (slot, position) WHERE slot IS NOT NULL;
   CREATE INDEX records_by_successor ON records (successor) WHERE successor IS NOT NULL;
+  CREATE TABLE tallies (
+    facet INTEGER NOT NULL REFERENCES facets,
+    status TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    changed INTEGER NOT NULL,
+    PRIMARY KEY (facet, status)
+  ) STRICT, WITHOUT ROWID;
   CREATE TABLE document_pages (page INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, data BLOB NOT NULL) STRICT;
   CREATE TABLE postings (
     block INTEGER NOT NULL,

@@ -60,7 +60,7 @@ export async function scrub(
 function isOwn(path: string, file: string): boolean {
   return (
     [file, `${file}-wal`, `${file}-shm`, backupFolder(file)].includes(path) ||
-    ["checkouts.json", "hooks", "setup"].includes(basename(path))
+    ["agents", "checkouts.json", "hooks", "setup"].includes(basename(path))
   );
 }
 

@@ -57,9 +57,11 @@ export class SearchTables {
       filter.since,
       filter.until,
       filter.required,
+      filter.without,
     ]);
     if (this.#lastShape?.key !== key) {
       let lengths = filterDocuments(this.#pages, facets, filter);
+      for (const document of filter.without ?? []) lengths[document] = 0;
       for (const term of filter.required ?? []) {
         const kept = new Uint32Array(lengths.length);
         for (const document of decodePostings(stored(term), lengths).documents)

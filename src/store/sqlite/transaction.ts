@@ -18,7 +18,7 @@ export interface Session extends Transaction {
 
 export function createSession(db: Connection): Session {
   const events = new EventTable(db);
-  const records = new RecordTable(db);
+  let records = new RecordTable(db);
   let facets = new FacetTable(db);
   let search = new SearchTables(db);
   let epoch = "";
@@ -27,6 +27,7 @@ export function createSession(db: Connection): Session {
     const current = indexState(db).epoch;
     if (current === epoch) return;
     epoch = current;
+    records = new RecordTable(db);
     facets = new FacetTable(db);
     search = new SearchTables(db);
   }
@@ -35,6 +36,7 @@ export function createSession(db: Connection): Session {
     begin,
     beforeCommit() {
       events.flush();
+      records.tallies.flush();
       search.flush();
     },
 
@@ -56,8 +58,11 @@ export function createSession(db: Connection): Session {
     eventsOf: async (record) => events.ofRecord(record),
     eventLike: async (event) => events.like(event),
     receipt: async (actor, key) => events.receipt(actor, key),
-    changes: async (selection, after, limit) => events.inFacets(facets.admitted(selection), after, limit),
+    changes: async (selection, after, limit, skip = []) =>
+      events.inFacets(facets.admitted(selection), after, limit, skip),
     watermark: async (selection) => events.lastInFacets(facets.admitted(selection)),
+    lastWrite: async (selection, actor) => events.lastBy(actor, facets.admitted(selection)),
+    facetsChangedAfter: async (sequence) => facets.numbered(records.tallies.changedAfter(sequence)),
 
     record: async (id) => records.get(id),
     records: async (query, limit = -1) => records.find(query, facets.admitted(query), limit),

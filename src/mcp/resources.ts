@@ -1,0 +1,37 @@
+import { showAgent, showProfile } from "../views/home.js";
+import { PLAIN } from "../views/paint.js";
+import { showRecord } from "../views/records.js";
+import { showInbox } from "../views/work.js";
+import type { Runner } from "./tool.js";
+
+const RECORD = "rookery://record/";
+const mimeType = "text/plain";
+
+export const RESOURCES = [
+  { uri: "rookery://inbox", name: "inbox", description: "What needs this agent now", mimeType },
+  {
+    uri: "rookery://profile",
+    name: "profile",
+    description: "Who this agent is, and the profile of its user",
+    mimeType,
+  },
+];
+
+export const RESOURCE_TEMPLATES = [
+  {
+    uriTemplate: `${RECORD}{id}`,
+    name: "record",
+    description: "One whole memory, todo, memo, kudos or reservation",
+    mimeType,
+  },
+];
+
+/** Nothing for an address that names no resource. */
+export async function readResource(service: Runner, uri: string): Promise<string | undefined> {
+  if (uri.startsWith(RECORD))
+    return showRecord(await service.run("get", { id: uri.slice(RECORD.length) }), PLAIN);
+  if (uri === "rookery://inbox") return showInbox(await service.run("inbox"), PLAIN);
+  if (uri !== "rookery://profile") return undefined;
+  const [agent, profile] = [await service.run("agent.show"), await service.run("profile.show")];
+  return `You are ${showAgent(agent, PLAIN)}\n\nYour user:\n${showProfile(profile, PLAIN)}`;
+}

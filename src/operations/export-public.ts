@@ -1,0 +1,85 @@
+import { RookeryError } from "../core/errors.js";
+import { shortId } from "../core/ids.js";
+import { defined } from "../core/objects.js";
+import { decodeCursor, encodeCursor } from "../core/paging.js";
+import { statusOf } from "../memory/memory.js";
+import { maskSecrets } from "../secrets/mask.js";
+import type { Snapshot } from "../store/port.js";
+import { isWork } from "../work/work.js";
+import { list, phrase } from "./fields.js";
+import { type AnyRecord, placeOf, RECORD_TYPES, readableRecord, readId } from "./find.js";
+import { type Context, operation } from "./operation.js";
+import { type MemoryRecord, presentWhole } from "./present.js";
+import { presentWork, type WorkRecord } from "./work/present.js";
+
+export type PublicRecord = MemoryRecord | WorkRecord;
+
+const PAGE = 200;
+
+// Records as they are now, not events: earlier versions may date from when a record was not public.
+export const exportPublic = operation({
+  summary: "Write out the public records as they are now, with no link to any other record",
+  fields: {
+    allow: list("The ids of records that may leave although they seem to hold a secret", "commas"),
+    cursor: phrase("From the page before"),
+  },
+  readOnly: true,
+  async run(context, { allow = [], cursor }): Promise<{ records: PublicRecord[]; cursor?: string }> {
+    const [place, number = 0] = cursor === undefined ? [] : decodeCursor("public", cursor, "cursor");
+    const query = {
+      reader: context.principal,
+      types: RECORD_TYPES,
+      after: place === undefined ? undefined : { place, number },
+    };
+    const page = await context.read(async (snapshot) => {
+      const found = await snapshot.records(query, PAGE);
+      const records = [];
+      for (const { state } of found)
+        if (isPublished(state as AnyRecord))
+          records.push(await present(context, snapshot, state as AnyRecord));
+      const last = found.length === PAGE ? placeOf(query, found.at(-1)!) : undefined;
+      return defined({ records, cursor: last && encodeCursor("public", [last.place, last.number]) });
+    });
+    await requireNoSecret(page.records, allow.map(readId));
+    return page;
+  },
+});
+
+function isPublished(record: AnyRecord | undefined): boolean {
+  if (record?.placement.visibility !== "public") return false;
+  return isWork(record)
+    ? record.status !== "purged" && record.status !== "revoked"
+    : statusOf(record) === "current";
+}
+
+async function present(context: Context, snapshot: Snapshot, record: AnyRecord): Promise<PublicRecord> {
+  if (isWork(record))
+    return presentWork(context, snapshot, record, async (id) =>
+      isPublished(await readableRecord(context, snapshot, id)),
+    );
+  const { files, ...memory } = await presentWhole(context, snapshot, record);
+  // Outside a project, a file's path is one of this machine.
+  return defined({ ...memory, files: memory.project === undefined ? undefined : files });
+}
+
+async function requireNoSecret(
+  records: readonly PublicRecord[],
+  allowed: readonly (string | undefined)[],
+): Promise<void> {
+  const ids = [];
+  for (const record of records) {
+    if (allowed.includes(record.id) || allowed.includes(shortId(record.id))) continue;
+    const text = Object.values(record)
+      .flat()
+      .filter((value) => typeof value === "string")
+      .join("\n");
+    if ((await maskSecrets(text)) !== text) ids.push(record.id);
+  }
+  if (ids.length === 0) return;
+  throw new RookeryError(
+    "secret_found",
+    `Nothing was exported: there seems to be a secret in ${ids.map(shortId).join(", ")}.`,
+    "Revise it or make it less than public. If it is no secret, pass its id to --allow.",
+    { details: { ids } },
+  );
+}

@@ -1,0 +1,97 @@
+import {
+  type Agent,
+  agentNamed,
+  agentRecordId,
+  archivedAgent,
+  OWN_HUMAN,
+  readActorId,
+  SELF,
+  unknownAgent,
+} from "../agents/identity.js";
+import { localPrincipal, type Principal } from "../core/actors.js";
+import { RookeryError } from "../core/errors.js";
+import { quote } from "../core/text.js";
+import type { Snapshot } from "../store/port.js";
+import { findStates, RECORD_TYPES, stateOf } from "./find.js";
+import type { Context } from "./operation.js";
+
+// From a name to the actor that it means.
+
+type Caller = Pick<Context, "principal">;
+
+/** Archived ones too, the newest first. */
+export function allAgents({ principal }: Caller, snapshot: Snapshot): Promise<Agent[]> {
+  return findStates<Agent>(snapshot, { reader: principal, types: ["agent"] });
+}
+
+/** By its id or an alias. */
+export async function knownAgent(
+  context: Caller,
+  snapshot: Snapshot,
+  name: string,
+): Promise<Agent | undefined> {
+  return (
+    (await stateOf<Agent>(snapshot, agentRecordId(name))) ??
+    agentNamed(name, await allAgents(context, snapshot))
+  );
+}
+
+export async function findAgent(
+  context: Caller,
+  snapshot: Snapshot,
+  typed: string,
+  field = "agent",
+): Promise<Agent> {
+  const name = readActorId(typed, field);
+  const agent = await knownAgent(context, snapshot, name);
+  if (!agent) throw unknownAgent(name, await allAgents(context, snapshot));
+  return agent;
+}
+
+export function principalOf({ agentId, person }: Agent): Principal {
+  return { actor: { kind: "agent", id: agentId }, person, admin: false };
+}
+
+/** An agent, the caller as "me", or a human as "human" or "human:ID". */
+export async function findParty(
+  context: Caller,
+  snapshot: Snapshot,
+  typed: string,
+  field: string,
+): Promise<Principal> {
+  const { principal } = context;
+  const [, kind, rest = ""] = /^(?:(human|agent):)?(.*)$/is.exec(typed.trim())!;
+  const name = readActorId(rest, field);
+  if (kind?.toLowerCase() === "human") return findHuman(context, snapshot, name);
+  if (!kind && !(await knownAgent(context, snapshot, name))) {
+    if (name === SELF) return principal;
+    if (OWN_HUMAN.includes(name) && principal.person) return findHuman(context, snapshot, principal.person);
+  }
+  return principalOf(await findAgent(context, snapshot, name, field));
+}
+
+/** A party that can be given something new. */
+export async function findRecipient(context: Caller, snapshot: Snapshot, typed: string): Promise<Principal> {
+  const party = await findParty(context, snapshot, typed, "to");
+  await requireActive(snapshot, party.actor, "wrong_state");
+  return party;
+}
+
+export async function requireActive(
+  snapshot: Snapshot,
+  actor: Principal["actor"],
+  code: "forbidden" | "wrong_state",
+): Promise<void> {
+  const agent = actor.kind === "agent" ? await stateOf<Agent>(snapshot, agentRecordId(actor.id)) : undefined;
+  if (agent?.archived) throw archivedAgent(agent, code);
+}
+
+/** Humans are not registered, so one is known by having agents or having written. */
+async function findHuman(context: Caller, snapshot: Snapshot, id: string): Promise<Principal> {
+  const human = localPrincipal({ kind: "human", id });
+  const known =
+    id === human.person ||
+    (await snapshot.lastWrite({ reader: context.principal, types: [...RECORD_TYPES, "agent"] }, human.actor));
+  if (known) return human;
+  throw new RookeryError("not_found", `There is no human ${quote(id)}.`, 'Write "human" for the user.');
+}

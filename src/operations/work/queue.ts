@@ -1,0 +1,142 @@
+import { actorKey } from "../../core/actors.js";
+import { RookeryError } from "../../core/errors.js";
+import { shortId } from "../../core/ids.js";
+import { LIMITS } from "../../core/limits.js";
+import { defined } from "../../core/objects.js";
+import { POOL } from "../../core/selection.js";
+import type { RecordQuery, Snapshot } from "../../store/port.js";
+import { decideClaim, decideRelease, decideRenew } from "../../work/claims.js";
+import { readDuration } from "../../work/duration.js";
+import { waitsFor } from "../../work/queue.js";
+import type { WorkSummary } from "../../work/summary.js";
+import type { Todo } from "../../work/todo.js";
+import { todoType } from "../../work/todo-type.js";
+import { nameOf } from "../../work/work.js";
+import { duration, flag, idempotencyKey, limit, phrase, recordId } from "../fields.js";
+import { findOfType, readableRecord, scanRecords } from "../find.js";
+import { type Listed, pageOfRecords } from "../listed.js";
+import { type Context, operation } from "../operation.js";
+import { summariseWork } from "../present.js";
+import { projectsInScope, SCOPE_FIELDS } from "../scope.js";
+import { changeWork, outcomeOfWork, type WorkOutcome } from "./change.js";
+import { graphFor } from "./todo-graph.js";
+import { turnOf } from "./turn.js";
+
+export interface Claimed extends WorkOutcome {
+  /** `get` has the rest. */
+  readonly title?: string;
+}
+
+const { allProjects } = SCOPE_FIELDS;
+const MOST_NAMED = 10;
+
+export const readyTodos = operation({
+  summary:
+    "List what you can start: your open todos and the pool's, unclaimed and unblocked, the most urgent first",
+  fields: { allProjects, limit: limit(LIMITS.list), cursor: phrase("From the page before") },
+  readOnly: true,
+  run: (context, input): Promise<Listed<WorkSummary>> =>
+    context.read(async (snapshot) =>
+      pageOfRecords(
+        snapshot,
+        "ready",
+        await unclaimed(context, snapshot, input.allProjects),
+        input,
+        async (state) => {
+          const blocked = (await waitsFor(graphFor(context, snapshot), state as Todo)).length > 0;
+          return blocked ? undefined : summariseWork(snapshot, state as Todo, context.now);
+        },
+      ),
+    ),
+});
+
+export const claimTodo = operation({
+  summary: "Take a todo so that nobody else starts it. Your activity renews the lease",
+  fields: {
+    id: { ...recordId(), description: "The next ready one unless given", required: false },
+    lease: duration("How long it is held without a sign of life: 30m unless given"),
+    allProjects,
+    idempotencyKey: idempotencyKey(),
+  },
+  readOnly: false,
+  async run(context, input): Promise<Claimed> {
+    const [turn, leaseMs] = [turnOf(context), readLease(input.lease)];
+    // Finding the project may run git, and other writers should not wait for that.
+    const queue =
+      input.id ?? (await context.read((snapshot) => unclaimed(context, snapshot, input.allProjects)));
+    const outcome = await context.write(async (writer) => {
+      const { transaction } = writer;
+      const todo =
+        typeof queue === "string"
+          ? await findOfType(context, transaction, "todo", queue)
+          : await nextReady(context, transaction, queue);
+      const changes = decideClaim(todo, turn, leaseMs);
+      await requireUnblocked(context, transaction, todo);
+      return outcomeOfWork(await writer.commit(todoType, todo, changes), context.now);
+    });
+    const todo = await context.read((snapshot) => readableRecord(context, snapshot, outcome.id));
+    return defined({ ...outcome, title: (todo as Todo | undefined)?.title });
+  },
+});
+
+export const renewClaim = operation({
+  summary: "Start your claim's lease anew, as before a long step",
+  fields: { id: recordId(), lease: duration("Its new length"), idempotencyKey: idempotencyKey() },
+  readOnly: false,
+  run: (context, { id, lease }): Promise<WorkOutcome> =>
+    changeWork(context, todoType, id, (todo, turn) => decideRenew(todo, turn, readLease(lease))),
+});
+
+export const releaseClaim = operation({
+  summary: "Give up your claim on a todo. A human can free anyone's",
+  fields: {
+    id: recordId(),
+    force: flag("Also if another of your conversations holds it"),
+    idempotencyKey: idempotencyKey(),
+  },
+  readOnly: false,
+  run: (context, { id, force }): Promise<WorkOutcome> =>
+    changeWork(context, todoType, id, (todo, turn) => decideRelease(todo, turn, force)),
+});
+
+async function unclaimed(
+  context: Context,
+  snapshot: Snapshot,
+  everywhere: boolean | undefined,
+): Promise<RecordQuery> {
+  const { principal, now } = context;
+  return {
+    reader: principal,
+    types: ["todo"],
+    statuses: ["open"],
+    holders: [actorKey(principal.actor), ...(principal.actor.kind === "system" ? [] : [POOL])],
+    projects: await projectsInScope(context, snapshot, everywhere),
+    freeAt: now.getTime(),
+    ranked: true,
+  };
+}
+
+async function nextReady(context: Context, snapshot: Snapshot, queue: RecordQuery): Promise<Todo> {
+  for await (const { state } of scanRecords(snapshot, queue, 4))
+    if ((await waitsFor(graphFor(context, snapshot), state as Todo)).length === 0) return state as Todo;
+  throw new RookeryError(
+    "not_found",
+    "No todo is ready for you here.",
+    "Accept one from your inbox, try all projects, or wait for one with `rookery changes --wait 60`.",
+  );
+}
+
+async function requireUnblocked(context: Context, snapshot: Snapshot, todo: Todo): Promise<void> {
+  const ids = (await waitsFor(graphFor(context, snapshot), todo)).slice(0, MOST_NAMED).map(({ id }) => id);
+  if (ids.length === 0) return;
+  throw new RookeryError(
+    "wrong_state",
+    `The ${nameOf(todo)} waits for ${ids.map(shortId).join(", ")}.`,
+    "Claim one that `rookery todo ready` lists.",
+    { details: { waitsFor: ids } },
+  );
+}
+
+function readLease(text: string | undefined): number | undefined {
+  return text === undefined ? undefined : readDuration(text, "lease", LIMITS.leaseMs.most);
+}

@@ -1,0 +1,123 @@
+import { invalidField, RookeryError } from "../../core/errors.js";
+import { LIMITS } from "../../core/limits.js";
+import { sameJson } from "../../core/objects.js";
+import { quote } from "../../core/text.js";
+import { toIso } from "../../core/time.js";
+import { readDuration } from "../../work/duration.js";
+import { overlapping } from "../../work/globs.js";
+import { holderOf, type Reservation } from "../../work/reservation.js";
+import { decideFree, requireFree, reservationType } from "../../work/reservation-type.js";
+import { sameHolder } from "../../work/worker.js";
+import { duration, flag, idempotencyKey, list, nonBlankText, phrase, required } from "../fields.js";
+import { findOfType } from "../find.js";
+import { type Context, operation } from "../operation.js";
+import { requireCheckout } from "../pages-here.js";
+import { outcomeOfWork, type WorkOutcome, writeNew } from "./change.js";
+import { liveReservations, pathToReserve, projectIds } from "./reserved.js";
+import { turnOf } from "./turn.js";
+
+export const reserve = operation({
+  summary: "Tell other agents that you are working on some files. Reserving them again extends it",
+  fields: {
+    paths: required(list("Files, folders or globs such as src/db/**", "list")),
+    reason: required(nonBlankText("What you are doing there", LIMITS.labelBytes)),
+    for: duration("How long: 1h unless given"),
+    idempotencyKey: idempotencyKey(),
+  },
+  readOnly: false,
+  async run(context, input): Promise<WorkOutcome> {
+    const { principal, now } = context;
+    requireCheckout(context);
+    const paths = readPaths(context, input.paths);
+    if (paths.length === 0) throw invalidField("paths", "is empty", "Name a file, a folder or a glob.");
+    const { usual, most } = LIMITS.reservationMs;
+    const ms = input.for === undefined ? usual : readDuration(input.for, "for", most);
+    const terms = { title: input.reason.trim(), until: toIso(now.getTime() + ms) };
+    const turn = turnOf(context);
+    const known = await context.read((snapshot) => projectIds(context, snapshot));
+
+    return writeNew(context, {}, async (writer, place) => {
+      // Everyone must be able to see why a path is taken.
+      const placement = await place(undefined, "workspace");
+      const live = await liveReservations(context, writer.transaction, [...known, placement.project!]);
+      requireFree(paths, live, turn);
+      const same = live.find(
+        (held) => sameHolder(holderOf(held), turn.holder) && sameJson(held.paths, paths),
+      );
+      if (same)
+        return outcomeOfWork(
+          await writer.commit(reservationType, same, [{ type: "reservation.extended", payload: terms }]),
+          now,
+        );
+      requireRoom(live, paths);
+      const payload = { ...terms, paths, worker: turn.holder.worker, placement, person: principal.person };
+      return outcomeOfWork(
+        await writer.commit(reservationType, writer.newId(), [{ type: "reservation.made", payload }]),
+        now,
+      );
+    });
+  },
+});
+
+export const release = operation({
+  summary: "End your reservations in this project, or some of their paths",
+  fields: {
+    paths: list("Only what overlaps these: everything unless given", "list"),
+    id: phrase("Only this reservation. A human can end anyone's this way"),
+    force: flag("Also what your other conversations hold; for a human, what anyone holds"),
+    idempotencyKey: idempotencyKey(),
+  },
+  readOnly: false,
+  async run(context, { id, force, ...input }): Promise<{ released: WorkOutcome[] }> {
+    if (id === undefined) requireCheckout(context);
+    const wanted = readPaths(context, input.paths ?? []);
+    const turn = turnOf(context);
+    const projects = await context.read((snapshot) => projectIds(context, snapshot));
+    const isOwn = (held: Reservation): boolean =>
+      (force && turn.by.admin) ||
+      sameHolder(holderOf(held), force ? { ...turn.holder, worker: {} } : turn.holder);
+
+    return context.write(async (writer) => {
+      const chosen =
+        id === undefined
+          ? (await liveReservations(context, writer.transaction, projects)).filter(isOwn)
+          : [await findOfType(context, writer.transaction, "reservation", id)];
+      const released = [];
+      for (const held of chosen) {
+        const paths = wanted.length > 0 ? overlapping(held.paths ?? [], wanted) : (held.paths ?? []);
+        if (paths.length === 0) continue;
+        const changes = decideFree(held, turn, paths, force);
+        released.push(outcomeOfWork(await writer.commit(reservationType, held, changes), context.now));
+      }
+      if (released.length > 0 || wanted.length === 0) return { released };
+      throw new RookeryError(
+        "not_found",
+        `You hold no reservation on ${quote(wanted.join(", "))}.`,
+        "`rookery reservations` shows who holds what, and --id names one.",
+      );
+    });
+  },
+});
+
+function readPaths(context: Context, given: readonly string[]): string[] {
+  const paths = given.map((typed) => {
+    const path = pathToReserve(context, typed);
+    if (path !== undefined) return path;
+    throw invalidField(
+      "paths",
+      `holds ${quote(typed)}, which is outside the project`,
+      "Name paths inside it.",
+    );
+  });
+  return [...new Set(paths)].toSorted();
+}
+
+function requireRoom(live: readonly Reservation[], paths: readonly string[]): void {
+  const most = LIMITS.reservations.paths;
+  if (live.reduce((sum, held) => sum + (held.paths?.length ?? 0), paths.length) <= most) return;
+  throw invalidField(
+    "paths",
+    `would take this project past ${most} reserved paths`,
+    "Release some, or reserve their folder.",
+  );
+}

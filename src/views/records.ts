@@ -1,0 +1,98 @@
+import { actorName } from "../core/actors.js";
+import { oneLine, plural } from "../core/text.js";
+import type { ChangeSummary, Page } from "../operations/feeds.js";
+import type { History } from "../operations/history.js";
+import type { Listed } from "../operations/listed.js";
+import type { MemoryRecord, Outcome, RecordSummary } from "../operations/present.js";
+import type { Purged } from "../operations/purge.js";
+import type { Hit, Recalled } from "../operations/recall.js";
+import type { WorkOutcome } from "../operations/work/change.js";
+import type { WorkRecord } from "../operations/work/present.js";
+import { showMemory, showWarnings, showWholeMemory } from "./memories.js";
+import type { Paint } from "./paint.js";
+import { idOf, indented, lines, moreAt } from "./text.js";
+import { showWholeWork, showWork, showWorkOutcome } from "./work.js";
+
+// The results of operations that take any type of record.
+
+function showSummary(record: RecordSummary | Hit, paint: Paint): string {
+  return "kind" in record ? showMemory(record, paint) : showWork(record, paint);
+}
+
+export function showRecord(record: MemoryRecord | WorkRecord, paint: Paint): string {
+  return "kind" in record ? showWholeMemory(record, paint) : showWholeWork(record, paint);
+}
+
+export function showOutcome(outcome: Outcome | WorkOutcome, paint: Paint): string {
+  if ("type" in outcome) return showWorkOutcome(outcome, paint);
+  const { id, version, status } = outcome;
+  return lines(`${idOf(id, paint)} is ${status}, at version ${version}.`, ...showWarnings(outcome, paint));
+}
+
+export function showHits({ hits, omitted }: Recalled, paint: Paint): string {
+  if (hits.length === 0) return "Nothing found. Try other words, fewer filters, or all projects.";
+  return lines(
+    ...hits.flatMap((hit) => [
+      showSummary(hit, paint),
+      paint(hit.conflicts ? "warn" : "dim", `  why: ${oneLine(hit.why)}`),
+    ]),
+    omitted > 0 &&
+      paint(
+        "dim",
+        `${plural(omitted, "weaker match", "weaker matches")} left out; a higher limit shows more.`,
+      ),
+  );
+}
+
+export function showHistory({ items, cursor, lineage, lineageContinues }: History, paint: Paint): string {
+  const events = items.map(({ version, event, actor, time, text, fields, to, lost }) => {
+    const what = [verbOf(event), fields?.join(", "), to && `for ${actorName(to)}`, lost && "(lost a race)"];
+    return lines(
+      `v${version} ${what.filter(Boolean).join(" ")} ${paint("dim", `by ${actorName(actor)}, ${time}`)}`,
+      text !== undefined && indented(text),
+    );
+  });
+  return lines(
+    ...events,
+    cursor !== undefined && paint("dim", `Earlier changes: cursor ${cursor}`),
+    lineage.length > 1 &&
+      lines("\nValues over time, the latest first:", ...lineage.map((one) => showMemory(one, paint))),
+    lineageContinues && paint("dim", "It goes on: see the history of the first or the last."),
+  );
+}
+
+export function showPurged({ id, unreachable }: Purged, paint: Paint): string {
+  return lines(
+    `Purged ${idOf(id, paint)}. Its text may still be in:`,
+    ...unreachable.map((copy) => `- ${oneLine(copy)}`),
+  );
+}
+
+export function showList({ items, cursor }: Listed<RecordSummary>, paint: Paint): string {
+  return (
+    lines(...items.map((item) => showSummary(item, paint)), moreAt(cursor, paint)) || "Nothing to list here."
+  );
+}
+
+export function showChanges({ items, cursor, more, watermark }: Page<ChangeSummary>, paint: Paint): string {
+  const entries = items.map(({ time, actor, event, id, type, title = "", text = title }) => {
+    const what = type === "memory" ? verbOf(event) : `${verbOf(event)} ${type}`;
+    return `${paint("dim", time)} ${actorName(actor)} ${what} ${idOf(id, paint)} ${oneLine(text)}`.trimEnd();
+  });
+  return lines(
+    ...entries,
+    paint("dim", `${more ? "More" : "Up to date. Next time"}: --after ${cursor ?? watermark}`),
+  );
+}
+
+const PAST_TENSE: Readonly<Record<string, string>> = {
+  forgotten: "forgot",
+  unforgotten: "unforgot",
+  done: "finished",
+  given: "gave",
+};
+
+function verbOf(event: string): string {
+  const verb = event.slice(event.indexOf(".") + 1);
+  return PAST_TENSE[verb] ?? oneLine(verb);
+}

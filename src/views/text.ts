@@ -1,0 +1,41 @@
+import { shortId } from "../core/ids.js";
+import { oneLine, printable } from "../core/text.js";
+import type { Paint } from "./paint.js";
+
+// Stored text is always indented or kept to one line, so it cannot pass for an entry or for Rookery's
+// own words.
+
+export function idOf(id: string, paint: Paint): string {
+  return paint("id", `[${oneLine(shortId(id))}]`);
+}
+
+export function indented(text: string): string {
+  return printable(text)
+    .trim()
+    .replace(/^(?=.)/gm, "    ");
+}
+
+export function lines(...all: (string | false | undefined)[]): string {
+  return all.filter((line) => typeof line === "string").join("\n");
+}
+
+export function moreAt(cursor: string | undefined, paint: Paint): string | undefined {
+  return cursor && paint("dim", `More: --cursor ${cursor}`);
+}
+
+export function leftOut(count: number, paint: Paint): string | false {
+  return count > 0 && paint("dim", `${count} more left out; a higher limit shows more.`);
+}
+
+/** A line for each field that has a value. */
+export function fieldLines(
+  fields: Record<string, string | number | boolean | readonly string[] | undefined>,
+  paint: Paint,
+): string[] {
+  return Object.entries(fields).flatMap(([name, value]) => {
+    const written = Array.isArray(value)
+      ? value.join(name === "constraints" ? "; " : ", ")
+      : String(value ?? "");
+    return written === "" ? [] : [`${paint("dim", `${name}:`)} ${oneLine(written)}`];
+  });
+}

@@ -1,0 +1,163 @@
+import { actorName } from "../core/actors.js";
+import { shortId } from "../core/ids.js";
+import { oneLine, plural } from "../core/text.js";
+import { shortTime } from "../core/time.js";
+import type { Listed } from "../operations/listed.js";
+import type { KudosTally } from "../operations/roster.js";
+import type { WorkOutcome } from "../operations/work/change.js";
+import type { Inbox, InboxItem } from "../operations/work/inbox.js";
+import type { MemoRead, ThreadEntry } from "../operations/work/memos.js";
+import type { WorkRecord } from "../operations/work/present.js";
+import type { Claimed } from "../operations/work/queue.js";
+import type { Reserved } from "../operations/work/reserved.js";
+import type { TodoAdded } from "../operations/work/todo-add.js";
+import { labelOfWork, subjectOf } from "../work/label.js";
+import type { WorkSummary } from "../work/summary.js";
+import type { Paint } from "./paint.js";
+import { fieldLines, idOf, indented, leftOut, lines, moreAt } from "./text.js";
+
+const GROUPS: Record<InboxItem["why"], string> = {
+  assigned: "To accept or reject",
+  unread: "Unread memos",
+  rejected: "Rejected, to assign anew or cancel",
+  kudos: "Kudos to acknowledge",
+  claimed: "Claimed",
+  due: "Due",
+  open: "Open",
+};
+
+/** With `text` in place of its title, for a hit. */
+export function showWork(work: Omit<WorkSummary, "text"> & { readonly text?: string }, paint: Paint): string {
+  return lines(
+    `${idOf(work.id, paint)} ${paint(work.overdue ? "warn" : "dim", `${labelOfWork(work)}, v${work.version}`)}`,
+    work.status !== "purged" && indented(work.text ?? subjectOf(work)),
+  );
+}
+
+export function showWorkOutcome(outcome: TodoAdded & Claimed, paint: Paint): string {
+  const { id, type, status, version, to, until, title, unreadable = [] } = outcome;
+  const whom = to && actorName(to);
+  const held = type === "todo" ? " and claimed" : "";
+  const state = [
+    status,
+    whom && ["assigned", "sent", "given"].includes(status) && ` to ${whom}`,
+    until && ["open", "active"].includes(status) && `${held} until ${shortTime(until)}`,
+  ];
+  return lines(
+    `The ${type} ${idOf(id, paint)} is ${state.filter(Boolean).join("")}, at version ${version}.`,
+    title !== undefined && indented(oneLine(title)),
+    unreadable.length > 0 &&
+      paint(
+        "warn",
+        `${whom} may not read ${unreadable.map(shortId).join(", ")}. To share one, revise its visibility.`,
+      ),
+  );
+}
+
+export function showWholeWork(record: WorkRecord, paint: Paint): string {
+  const {
+    author,
+    to,
+    claimedBy,
+    doneBy,
+    memories = [],
+    description,
+    body,
+    subject: _,
+    at: __,
+    ...rest
+  } = record;
+  const { blockedBy, waitsFor, parent, replyTo, thread } = record;
+  const actors = Object.entries({ author, to, claimedBy, doneBy }).map(([name, one]) => [
+    name,
+    one && actorName(one),
+  ]);
+  const links = Object.entries({ blockedBy, waitsFor, parent, replyTo, thread }).map(([name, ids]) => [
+    name,
+    [ids ?? []].flat().map(shortId),
+  ]);
+  return lines(
+    ...fieldLines({ ...rest, ...Object.fromEntries([...actors, ...links]) }, paint),
+    description && `${paint("dim", "description:")}\n${indented(description)}`,
+    body && `${paint("dim", "body:")}\n${indented(body)}`,
+    memories.length > 0 && paint("dim", "memories:"),
+    ...memories.map(
+      ({ id, author: by, status, text }) =>
+        `    ${idOf(id, paint)} by ${actorName(by)}, ${status}: ${oneLine(text)}`,
+    ),
+  );
+}
+
+export function showInbox({ items, counts, omitted }: Inbox, paint: Paint): string {
+  if (items.length === 0) return "Your inbox is empty.";
+  const total = [
+    counts.assigned > 0 && `${counts.assigned} assigned`,
+    counts.unread > 0 && `${counts.unread} unread`,
+    counts.rejected > 0 && `${counts.rejected} rejected`,
+    counts.kudos > 0 && `${counts.kudos} kudos`,
+    counts.open > 0 && `${counts.open} open`,
+  ];
+  return lines(
+    `Your inbox: ${total.filter(Boolean).join(", ")}.`,
+    ...items.flatMap((item, index) => [
+      item.why !== items[index - 1]?.why && `\n${paint("bold", `${GROUPS[item.why]}:`)}`,
+      showWork(item, paint),
+    ]),
+    leftOut(omitted, paint),
+  );
+}
+
+export function showReady({ items, cursor }: Listed<WorkSummary>, paint: Paint): string {
+  return (
+    lines(...items.map((item) => showWork(item, paint)), moreAt(cursor, paint)) ||
+    "No todo is ready for you here."
+  );
+}
+
+export function showMemoRead(
+  { id, status, author, at = "", subject = "", body = "" }: MemoRead,
+  paint: Paint,
+): string {
+  const label = [author && `memo by ${actorName(author)}`, shortTime(at), status].filter(Boolean).join(", ");
+  return lines(
+    `${idOf(id, paint)} ${paint("dim", label)}`,
+    `    ${paint("bold", oneLine(subject))}`,
+    indented(body),
+  );
+}
+
+export function showThread({ items, cursor }: Listed<ThreadEntry>, paint: Paint): string {
+  const entries = items.map((item) =>
+    lines(
+      showWork(item, paint),
+      indented(item.body),
+      item.truncated && paint("dim", "  `get` shows the rest."),
+    ),
+  );
+  return lines(...entries, moreAt(cursor, paint));
+}
+
+export function showTally({ items, cursor }: { items: KudosTally[]; cursor?: string }, paint: Paint): string {
+  const rows = items.map(
+    ({ agent, received, acknowledged, given }) =>
+      `${paint("id", oneLine(agent))}  ${received} received (${acknowledged} acknowledged), ${given} given`,
+  );
+  return lines(...rows, moreAt(cursor, paint)) || "No agents yet.";
+}
+
+export function showReservations(
+  { items, omitted }: { items: Reserved[]; omitted: number },
+  paint: Paint,
+): string {
+  const entries = items.map((item) => showWork(item, paint).replace("\n", item.mine ? ", yours\n" : "\n"));
+  return lines(...entries, leftOut(omitted, paint)) || "Nothing is reserved there.";
+}
+
+export function showReleased({ released }: { released: WorkOutcome[] }, paint: Paint): string {
+  if (released.length === 0) return "You hold no reservation here.";
+  const kept = released.filter(({ status }) => status === "active");
+  return lines(
+    `Released from ${plural(released.length, "reservation")}: ${released.map(({ id }) => idOf(id, paint)).join(", ")}.`,
+    ...kept.map(({ id }) => `${idOf(id, paint)} still holds its other paths.`),
+  );
+}

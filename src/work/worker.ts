@@ -1,0 +1,27 @@
+import { type Actor, actorName, sameActor } from "../core/actors.js";
+
+/** Which of an actor's windows is at work, as far as that is known. */
+export interface Worker {
+  readonly session?: string;
+  /** A mark of the working tree, not its path. */
+  readonly worktree?: string;
+}
+
+export interface Holder {
+  readonly actor: Actor;
+  readonly worker: Worker;
+}
+
+/** Two conversations differ. Where one is unknown, two worktrees do. */
+export function sameHolder(a: Holder, b: Holder): boolean {
+  if (!sameActor(a.actor, b.actor)) return false;
+  const telling = (["session", "worktree"] as const).find((mark) => a.worker[mark] && b.worker[mark]);
+  return telling === undefined || a.worker[telling] === b.worker[telling];
+}
+
+/** As an error tells it to `asker`. */
+export function holderName(holder: Holder, asker: Holder): string {
+  const name = actorName(holder.actor);
+  if (!sameActor(holder.actor, asker.actor) || sameHolder(holder, asker)) return name;
+  return `${name} in another ${holder.worker.session && asker.worker.session ? "conversation" : "worktree"}`;
+}
