@@ -5,12 +5,13 @@ import { benchQuality } from "./quality.js";
 import { setNames } from "./sets.js";
 import { benchSpeed, LARGE } from "./speed.js";
 import { workloadOf } from "./workload.js";
+import { benchWrites } from "./writes.js";
 
 const { values, positionals } = parseArgs({
   options: { sets: { type: "string", default: "../shared/recall-sets" } },
   allowPositionals: true,
 });
-const parts = positionals.length > 0 ? positionals : ["quality", "confident", "speed"];
+const parts = positionals.length > 0 ? positionals : ["quality", "confident", "speed", "writes"];
 const names = setNames(values.sets);
 
 console.log(
@@ -25,3 +26,4 @@ if (parts.includes("quality")) {
 }
 if (parts.includes("confident")) await benchConfident(values.sets, names);
 if (parts.includes("speed")) await benchSpeed(workloadOf(values.sets, names, LARGE));
+if (parts.includes("writes")) await benchWrites();

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Fts5 } from "./fts5.js";
 import { inScratch, LIBRARY_URL, open, printTable } from "./scratch.js";
+import { ms, percentile, timeInTurn } from "./timing.js";
 import type { Workload } from "./workload.js";
 
 export const LARGE = 100_000;
@@ -97,28 +98,4 @@ async function library(folder: string, { texts, queries }: Workload): Promise<Ro
       "",
     ],
   ];
-}
-
-/** Milliseconds for each contender. They take turns, so a busy moment on the machine hits all alike. */
-async function timeInTurn(
-  inputs: readonly string[],
-  contenders: readonly ((input: string) => unknown)[],
-): Promise<number[][]> {
-  const times = contenders.map((): number[] => []);
-  for (const input of inputs) {
-    for (const [index, contender] of contenders.entries()) {
-      const started = performance.now();
-      await contender(input);
-      times[index]!.push(performance.now() - started);
-    }
-  }
-  return times;
-}
-
-function percentile(times: readonly number[], share: number): number {
-  return times.toSorted((a, b) => a - b)[Math.floor((times.length * share) / 100)]!;
-}
-
-function ms(times: readonly number[], share: number): string {
-  return `${percentile(times, share).toFixed(1)} ms`;
 }

@@ -9,6 +9,7 @@ import { newMachine } from "./machine.js";
 import { startModel } from "./model.js";
 import { newReport } from "./report.js";
 import { ring } from "./ring.js";
+import { together } from "./together.js";
 
 requireLoopbackOnly();
 // Leaving through `exit` is what stops the harnesses.
@@ -33,7 +34,9 @@ try {
     const version = said.match(/\d+\.\d+\.\d+\S*/)?.[0] ?? said;
     console.log(`Running ${name} ${version}`);
     report.note(name, "Version", version);
-    await alone(machine, await setUp(machine, name), report);
+    const harness = await setUp(machine, name);
+    await alone(machine, harness, report);
+    await together(machine, harness, report);
   }
   console.log(`Passing work along: ${[...names, names[0]].join(", then ")}`);
   const machine = await newMachine(join(folder, "ring"), harnessBin);

@@ -20,6 +20,9 @@ const PAGES = readdirSync("skill", { recursive: true, encoding: "utf8" })
  */
 const PLACEHOLDERS = {
   ID: (run, n) => run("remember", `The replica of shard ${n} is in Cork`).id,
+  TODO: (run, n) => run("todo", "add", `Part ${n}`, "--pool").id,
+  OFFER: (run, n) => run("--as", "codex", "todo", "add", `Part ${n}`, "--to", "claude").id,
+  MEMO: (run) => run("--as", "codex", "memo", "send", "claude", "--subject", "Hello", "--body", "Ready?").id,
 };
 /** Words in capitals that mean themselves. */
 const LITERALS = new Set(["INDEX", "STATE", "NEXT", "PROJECT", "DECISIONS", "CONVENTIONS", "GLOSSARY"]);
@@ -43,6 +46,7 @@ describe("the commands that the skill quotes", () => {
   test.each(PAGES)("run in order, in an agent's shell: %s", async (page) => {
     const { json, env, root } = await newProject({ "README.md": "# Shop\n" });
     const run = (...args) => json(args, { cwd: root, env: { ...env, CLAUDECODE: "1" } });
+    run("agent", "create", "codex");
     let uses = 0;
     const filled = (word) => {
       if (!/^[A-Z][A-Z_]+$/.test(word) || LITERALS.has(word)) return word;
