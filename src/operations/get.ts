@@ -1,5 +1,4 @@
 import { invalidField } from "../core/errors.js";
-import { advance } from "../core/records.js";
 import type { Snapshot } from "../store/port.js";
 import { isWork } from "../work/work.js";
 import { integer, recordId } from "./fields.js";
@@ -7,8 +6,7 @@ import { type AnyRecord, findReadable, findRecord } from "./find.js";
 import { operation } from "./operation.js";
 import { refreshIfAble } from "./page-refresh.js";
 import { type MemoryRecord, presentWhole } from "./present.js";
-import { recordTypeNamed } from "./record-types.js";
-import { parseHistory } from "./replay.js";
+import { atVersion } from "./versions.js";
 import { presentWork, type WorkRecord } from "./work/present.js";
 
 export const get = operation({
@@ -31,12 +29,8 @@ export const get = operation({
 });
 
 async function earlier(snapshot: Snapshot, record: AnyRecord, version: number): Promise<AnyRecord> {
-  const type = recordTypeNamed<AnyRecord>(record.type);
-  let state: AnyRecord | undefined;
-  for (const event of parseHistory(await snapshot.eventsOf(record.id))) {
-    state = advance(type, state, event);
-    if (state?.version === version) return state;
-  }
+  const state = await atVersion(snapshot, record, version);
+  if (state) return state;
   const problem =
     version < record.version
       ? `is gone, since the ${record.type} was purged`

@@ -26,21 +26,24 @@ export const purge = operation({
   readOnly: false,
   async run(context, { id }): Promise<Purged> {
     requireHuman(context, "purge a record");
-    const { type, copies } = await context.read(async (snapshot) => {
+    const { type, found } = await context.read(async (snapshot) => {
       const record = await findRecord(context, snapshot, id);
-      return { type: recordTypeNamed<AnyRecord>(record.type), copies: await copiesOf(snapshot, record) };
+      return { type: recordTypeNamed<AnyRecord>(record.type), found: await copiesOf(snapshot, record) };
     });
-    const outcome = await context.write(async (writer): Promise<Outcome> => {
-      const record = await findRecord(context, writer.transaction, id);
-      const changes = isWork(record) ? decidePurgeWork(record) : decidePurge(record, context.now);
-      const { version } = await writer.commit(type, record, changes);
-      await writer.transaction.blank(record.id, type.purgedBy!);
-      return { id: record.id, version, status: "purged" };
-    });
+    // The copies are kept with the result, since a retry has no text left to look for.
+    const { copies = [], ...outcome } = await context.write(
+      async (writer): Promise<Outcome & { copies?: string[] }> => {
+        const record = await findRecord(context, writer.transaction, id);
+        const changes = isWork(record) ? decidePurgeWork(record) : decidePurge(record, context.now);
+        const { version } = await writer.commit(type, record, changes);
+        await writer.transaction.blank(record.id, type.purgedBy!);
+        return { id: record.id, version, status: "purged", copies: found };
+      },
+    );
     context.workplace.dropHookNotes();
     const unreachable = [
       ...copies,
-      ...(await followDecisions(context, [outcome.id])),
+      ...(type.name === "memory" ? await followDecisions(context, [outcome.id]) : []),
       ...(await refreshViews(context, true)).map(({ path }) => `${path}, which could not be written`),
       ...(await context.store.scrub(outcome.id, type.purgedBy!)),
       "exports and copies of the home made earlier, and agents' transcripts",

@@ -97,6 +97,7 @@ export const revise = operation({
       );
       return outcomeOf(await writer.commit(memoryType, memory, revision));
     });
+    if (!before) return outcome;
     return { ...outcome, ...warned(await followDecisions(context, [outcome.id], before)) };
   },
 });

@@ -68,7 +68,8 @@ function step(todo: Todo, event: LogEvent<TodoChange>): Todo | undefined {
       if (!todo.claim || !sameActor(todo.claim.actor, actor)) return undefined;
       return { ...todo, claim: { ...todo.claim, ...event.payload } };
     case "todo.released":
-      return free;
+      // Giving up a claim that lost a race must not free the one that won.
+      return !todo.claim || sameActor(todo.claim.actor, actor) || actor.kind === "human" ? free : undefined;
     case "todo.done":
       // Work that its assignee finished counts, also if another home reworded it meanwhile.
       if (!allows(todo, "done") && !(todo.status === "assigned" && isFor(todo, actor))) return undefined;

@@ -63,7 +63,9 @@ export function workType<State extends AnyWork, Of extends Change>(
         } as State;
         return { ...made, status: rules.firstStatus(made) };
       }
-      if (event.type === moved) return { ...work, ...(payload as { placement: Placement }) };
+      // A move is news, so a version from before it is stale however often a lease was renewed.
+      if (event.type === moved)
+        return { ...work, ...(payload as { placement: Placement }), renewals: undefined };
       return rules.step(work, event) ?? { ...work, lost: [...(work.lost ?? []), event.id] };
     },
     listing(work) {

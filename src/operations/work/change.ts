@@ -7,6 +7,7 @@ import { defaultVisibility, type Placement, VISIBILITIES, type Visibility } from
 import type { AnyWork } from "../../work/any-work.js";
 import type { Turn } from "../../work/claims.js";
 import { type WorkStatus, workStatus } from "../../work/summary.js";
+import { liveClaim } from "../../work/todo.js";
 import { placeWork } from "../../work/work.js";
 import { enterProject, lookAround, PLACEMENT_FIELDS } from "../content.js";
 import { choice, type Parsed } from "../fields.js";
@@ -31,7 +32,7 @@ export interface WorkOutcome {
 export function outcomeOfWork(work: AnyWork, now: Date): WorkOutcome {
   const { id, type, version, to } = work;
   const until =
-    work.type === "todo" ? work.claim?.until : work.type === "reservation" ? work.until : undefined;
+    work.type === "todo" ? liveClaim(work, now)?.until : work.type === "reservation" ? work.until : undefined;
   return defined({ id, type, version, status: workStatus(work, now), to, until });
 }
 

@@ -18,6 +18,7 @@ import { type Listed, pageOfRecords } from "../listed.js";
 import { type Context, operation } from "../operation.js";
 import { summariseWork } from "../present.js";
 import { projectsInScope, SCOPE_FIELDS } from "../scope.js";
+import { atVersion } from "../versions.js";
 import { changeWork, outcomeOfWork, type WorkOutcome } from "./change.js";
 import { graphFor } from "./todo-graph.js";
 import { turnOf } from "./turn.js";
@@ -74,8 +75,12 @@ export const claimTodo = operation({
       await requireUnblocked(context, transaction, todo);
       return outcomeOfWork(await writer.commit(todoType, todo, changes), context.now);
     });
-    const todo = await context.read((snapshot) => readableRecord(context, snapshot, outcome.id));
-    return defined({ ...outcome, title: (todo as Todo | undefined)?.title });
+    // A receipt holds no stored text, so a retry finds the title in the version that was claimed.
+    const claimed = await context.read(async (snapshot) => {
+      const todo = (await readableRecord(context, snapshot, outcome.id)) as Todo | undefined;
+      return todo && atVersion(snapshot, todo, outcome.version);
+    });
+    return defined({ ...outcome, title: claimed?.title });
   },
 });
 
