@@ -1,3 +1,4 @@
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { localPrincipal } from "../../src/core/actors.js";
 
@@ -271,6 +272,106 @@ export function storeContract(name, newWorkspace) {
       });
     });
 
+    test("work is found by holder, parent and time, and ranked lowest first across pages", async () => {
+      const { store } = await ready();
+      await store.write(async (transaction) => {
+        await file(transaction, "A", { rank: 8e15, parent: "P", facet: { holders: ["pool"] } });
+        await file(transaction, "B", { rank: 2, until: 10, facet: { holders: ["pool", "agent:ann"] } });
+        await file(transaction, "C", { rank: 2, until: 20, parent: "P", facet: { holders: ["agent:ann"] } });
+        await file(transaction, "UNRANKED", {});
+        const facet = { holders: ["pool"], audience: ["agent:bob"] };
+        await file(transaction, "HIDDEN", { rank: 1, until: 20, parent: "P", facet });
+      });
+      await store.read(async (snapshot) => {
+        const after = { place: 2, number: (await snapshot.record("B")).number };
+        const cases = [
+          [{ holders: ["pool"] }, ["B", "A"]],
+          [{ holders: ["agent:bob", "agent:ann"] }, ["C", "B"]],
+          [{ holders: ["agent:ann"], exceptHolder: "pool" }, ["C"]],
+          [{ parent: "P" }, ["C", "A"]],
+          [{ liveAt: 9 }, ["C", "B"]],
+          [{ liveAt: 10 }, ["C"]],
+          [{ freeAt: 10 }, ["UNRANKED", "B", "A"]],
+          [{ ranked: true }, ["B", "C", "A"]],
+          [{ ranked: true, after }, ["C", "A"]],
+        ] as const;
+        for (const [query, expected] of cases) {
+          expect(ids(await snapshot.records({ ...all, ...query }))).toEqual(expected);
+          expect(ids(await snapshot.records({ ...all, ...query }, 1))).toEqual(expected.slice(0, 1));
+          expect(await snapshot.count({ ...all, ...query })).toBe(expected.length);
+        }
+      });
+    });
+
+    test("counts equal what is there, through moves, removals and writes that fail", async () => {
+      const { store } = await ready();
+      const step = fc.record({
+        id: fc.constantFrom("A", "B", "C"),
+        kind: fc.constantFrom("x", "y"),
+        status: fc.constantFrom("open", "done", undefined),
+      });
+      const expectCounts = async (snapshot) => {
+        for (const kinds of [undefined, ["x"]])
+          for (const statuses of [undefined, ["open"], ["done"]]) {
+            const query = { ...all, kinds, statuses };
+            expect(await snapshot.count(query)).toBe((await snapshot.records(query)).length);
+          }
+      };
+      const failure = new Error("changed my mind");
+      await fc.assert(
+        fc.asyncProperty(fc.array(step), fc.boolean(), fc.boolean(), async (steps, looks, fails) => {
+          const writing = store.write(async (transaction) => {
+            for (const { id, kind, status } of steps)
+              await (status ? file(transaction, id, { status, facet: { kind } }) : transaction.remove(id));
+            if (looks) await expectCounts(transaction);
+            if (fails) throw failure;
+          });
+          expect(await writing.catch(({ message }) => message)).toBe(fails ? failure.message : undefined);
+          await store.read(expectCounts);
+        }),
+        { numRuns: 40 },
+      );
+    });
+
+    test("it tells which facets a record entered, left or changed in", async () => {
+      const { store } = await ready();
+      for (const [id, kind] of [
+        ["A", "still"],
+        ["B", "left"],
+        ["C", "changed"],
+        ["B", "entered"],
+        ["C", "changed"],
+      ])
+        await store.write((transaction) =>
+          file(transaction, id, { facet: { kind, audience: ["agent:bob"] } }),
+        );
+      const after = async (sequence) =>
+        (await store.read((snapshot) => snapshot.facetsChangedAfter(sequence)))
+          .map(({ kind }) => kind)
+          .toSorted();
+      expect(await after(3)).toEqual(["changed", "entered", "left"]);
+      expect([await after(4), await after(5)]).toEqual([["changed"], []]);
+    });
+
+    test("changes skip types before they cut, and an actor's last write is among selected records", async () => {
+      const { store } = await ready();
+      const time = (day) => `2026-01-0${day}T00:00:00.000Z`;
+      await store.write(async (transaction) => {
+        await file(transaction, "A", {});
+        await file(transaction, "HIDDEN", { facet: { audience: ["agent:bob"] } });
+        await transaction.append(event(3, { record: "A", time: time(3), type: "thing.renewed" }));
+        await transaction.append(event(4, { record: "A", time: time(4), actor: bob.actor }));
+        await transaction.append(event(5, { record: "HIDDEN", time: time(5) }));
+      });
+      await store.read(async (snapshot) => {
+        const next = async (skip) => (await snapshot.changes(all, 1, 1, skip)).map((raw) => raw.event.id);
+        expect([await next([]), await next(["thing.renewed"])]).toEqual([["E3"], ["E4"]]);
+        expect(await snapshot.lastWrite(all, ann.actor)).toBe(time(3));
+        expect(await snapshot.lastWrite({ ...all, reader: bob }, ann.actor)).toBe(time(5));
+        expect(await snapshot.lastWrite(all, { kind: "human", id: "ann" })).toBeUndefined();
+      });
+    });
+
     test("neighbours are found by position within one slot", async () => {
       const { store } = await ready();
       await store.write(async (transaction) => {
@@ -370,6 +471,10 @@ export function storeContract(name, newWorkspace) {
         expect(await holders(snapshot, "w", { until: 29 })).toEqual({ NEW: 2 });
         expect(await holders(snapshot, "w", { required: ["tag", "wide"] })).toEqual({ NEW: 2 });
         expect(await holders(snapshot, "w", {}, "completions")).toEqual({ NEW: 1, LATE: 5 });
+        const without = [(await snapshot.record("NEW")).number];
+        expect(await holders(snapshot, "w", { without })).toEqual({ LATE: 255 });
+        expect(await snapshot.corpus({ ...all, without })).toMatchObject({ count: 1 });
+        expect(await snapshot.corpus(all)).toMatchObject({ count: 2 });
       });
     });
 

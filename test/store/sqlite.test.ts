@@ -6,7 +6,7 @@ import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { MIGRATIONS } from "../../src/store/sqlite/schema.js";
 import { SqliteStore } from "../../src/store/sqlite/store.js";
-import { cleanEnv, newHome, scratch, texts } from "../support/scratch.js";
+import { cleanEnv, exported, newHome, scratch, texts } from "../support/scratch.js";
 import { storeContract } from "./contract.js";
 
 function connect(home, options = {}) {
@@ -59,6 +59,28 @@ describe("migrations", () => {
     expect(inspect(backups[0], "SELECT (SELECT * FROM pragma_user_version), count(*) FROM events")).toEqual([
       `${MIGRATIONS.length} 1`,
     ]);
+  });
+
+  test("a home at schema 1 opens whole, and takes work", async () => {
+    const { home, human, sql } = newHome();
+    const old = await human();
+    await old.agents.create("ann");
+    const request = { text: "kept through the upgrade", idempotencyKey: "k" };
+    const first = await old.remember(request);
+    const events = await exported(old);
+    await old.close();
+    // What schema 2 added, to the log and to the indexes.
+    sql(`DROP INDEX events_by_actor; DROP TABLE tallies; PRAGMA user_version = 1;
+      ${["rank", "until", "parent"].map((name) => `DROP INDEX records_by_${name}; ALTER TABLE records DROP ${name};`).join("")}`);
+
+    const rookery = await human();
+    expect(await texts(rookery, "upgrade")).toEqual([request.text]);
+    expect(await rookery.remember(request)).toEqual(first);
+    expect(await exported(rookery)).toEqual(events);
+    await rookery.todos.add({ title: "Sweep", to: "ann" });
+    expect(await rookery.agents.show("ann")).toMatchObject({ holds: { assigned: 1 } });
+    expect(await rookery.doctor()).toMatchObject({ ok: true });
+    expect(readdirSync(join(home, "backups"))).toEqual([expect.stringContaining("schema-1")]);
   });
 
   test("connections that open together migrate once", async () => {
