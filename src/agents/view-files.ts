@@ -103,15 +103,15 @@ export function todosFile(
 }
 
 export function inboxIndex(agent: Agent, counts: Record<"assigned" | "unread" | "kudos", number>): string {
-  const row = (folder: string, count: number, what: string): string => {
+  const row = (folder: string, count: number, what: string, list: string): string => {
     const more = count - LIMITS.views.entries;
-    return `- ${folder}/: ${count} ${what}${more > 0 ? `; the oldest ${more} left out` : ""}`;
+    return `- ${folder}/: ${count} ${what}${more > 0 ? `; the oldest ${more} left out: \`${command(agent, list)}\`` : ""}`;
   };
   return page(`Inbox of ${agent.agentId}`, [
     [
-      row("memos", counts.unread, "unread"),
-      row("todos", counts.assigned, "to accept or reject"),
-      row("kudos", counts.kudos, "to acknowledge"),
+      row("memos", counts.unread, "unread", "memo list --to me --status sent"),
+      row("todos", counts.assigned, "to accept or reject", "todo list --to me --status assigned"),
+      row("kudos", counts.kudos, "to acknowledge", "kudos list --to me --status given"),
     ].join("\n"),
     `Reading a file here changes nothing. See \`rookery --as ${agent.agentId} inbox\`.`,
   ]);

@@ -1,4 +1,4 @@
-import type { ParsingComponents } from "chrono-node/en";
+import type { ParsedResult, ParsingComponents } from "chrono-node/en";
 import * as z from "zod/mini";
 import { invalidField } from "./errors.js";
 import { quote } from "./text.js";
@@ -13,12 +13,18 @@ export interface Moment {
   readonly wholeDay: boolean;
   /** Minutes ahead of UTC, where the text fixes that. */
   readonly offset?: number;
-  /** Where it does not: what a clock on the wall shows, as if that were UTC. */
+  /** Where the text gives a time of day and no zone: what a clock on the wall shows, as if that were UTC. */
   readonly wall?: number;
 }
 
 const ISO_LIKE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
-const DAY_AND_MONTH_IN_DIGITS = /(?<![\d./:-])\d{1,2}([./-])\d{1,2}(?:\1\d{2,4})?(?![\d:])/;
+const DAY_AND_MONTH_IN_DIGITS =
+  /(?<![\d./:-])\d{1,2}([./-])\d{1,2}(?:\1\d{2,4})?(?![\d:]| ?(?:[ap]m|h|hours?|minutes?)\b)/i;
+/** As in "20. March", which the parser would take for an hour. */
+const ORDINAL_DOT = /(?<=^|\s)(\d{1,2})\.(?= [a-z]{3})/i;
+const UNCLEAR_HOUR = /\bat (?:[1-9]|1[0-2])(?![\d:.]| ?[ap]\.?m)|\bmidnight\b/i;
+const IN_MONTHS = /\b(?:month|year)s?\b/i;
+const CALM_DAY = new Date("2024-06-01T12:00:00Z");
 const isoMoment = z.iso.datetime({ offset: true });
 
 /**
@@ -41,7 +47,16 @@ export async function readMoment(
       "Write it as YYYY-MM-DD.",
     );
   }
-  const moment = iso ? fromIso(iso) : await fromEnglish(written, now, lean, offset);
+  if (lean === "future" && UNCLEAR_HOUR.test(written)) {
+    throw invalidField(
+      field,
+      `is ambiguous: ${quote(text)} may be early or late in the day`,
+      "Write the time like 5pm, 17:00 or 23:59.",
+    );
+  }
+  const moment = iso
+    ? fromIso(iso)
+    : await fromEnglish(written.replace(ORDINAL_DOT, "$1"), now, lean, offset);
   // Stored times sort as text, which holds for four-digit years only.
   if (moment && /^\d{4}-/.test(new Date(moment.ms).toJSON() ?? "")) return moment;
   throw invalidField(
@@ -66,11 +81,25 @@ async function fromEnglish(
   timezone: number | undefined,
 ): Promise<Moment | undefined> {
   const { parse } = await import("chrono-node/en");
-  const [found] = parse(text, { instant: now, timezone }, { forwardDate: lean === "future" });
-  if (!found || found.text.length < text.length || found.end) return undefined;
+  const read = (forwardDate: boolean, instant = now): ParsedResult | undefined =>
+    parse(text, { instant, timezone }, { forwardDate }).find(
+      (one) => one.text.length === text.length && !one.end,
+    );
+  // Looking ahead, the parser would move "last friday" too, and after noon today's own date by a year.
+  const plain = read(false);
+  const stays =
+    lean === "past" || /\b(?:last|past)\b/i.test(text) || (plain && namesToday(plain, now, timezone));
+  const found = stays ? plain : read(true);
+  if (!found || (lean === "future" && !namesOneDay(found))) return undefined;
   const { start } = found;
   if (start.isCertain("hour")) {
     const ms = start.date().getTime();
+    if (found.tags().has("result/relativeDateAndTime")) {
+      // The parser counts on this machine's wall clock, which skips an hour in spring. So the span is
+      // measured from a calm day, unless it is in months, whose lengths differ.
+      const calm = IN_MONTHS.test(text) ? undefined : read(!stays, CALM_DAY);
+      return { ms: calm ? now.getTime() + (calm.start.date().getTime() - CALM_DAY.getTime()) : ms, wholeDay: false };
+    }
     if (start.isCertain("timezoneOffset"))
       return { ms, wholeDay: false, offset: start.get("timezoneOffset") ?? 0 };
     const [hour = 0, minute = 0, second = 0] = (["hour", "minute", "second"] as const).map(
@@ -84,6 +113,18 @@ async function fromEnglish(
     else if (!start.isCertain("year")) day.setUTCFullYear(day.getUTCFullYear() - 1);
   }
   return { ms: day.getTime(), wholeDay: true };
+}
+
+function namesToday({ start }: ParsedResult, now: Date, offset = -now.getTimezoneOffset()): boolean {
+  const today = dayOf(toIso(now.getTime() + offset * 60_000));
+  return (start.isCertain("day") || !start.isCertain("hour")) && calendarDay(start) === Date.parse(today);
+}
+
+/** Not a month alone, nor a date with another day's weekday. */
+function namesOneDay(found: ParsedResult): boolean {
+  const { start } = found;
+  if (!start.isCertain("day")) return !start.isCertain("month") || IN_MONTHS.test(found.text);
+  return !start.isCertain("weekday") || start.get("weekday") === new Date(calendarDay(start)).getUTCDay();
 }
 
 /** The start, in UTC, of the calendar day that was parsed. */

@@ -44,7 +44,7 @@ export function viewFoldersIn(home: string): ViewFolders {
     saveMark(mark) {
       if (!statOf(root)) return;
       requireFolder(root);
-      replace(join(root, MARK), JSON.stringify(mark));
+      replace(root, MARK, JSON.stringify(mark));
     },
     isStarted: (agent) => readJson(join(root, agent, MANIFEST), storedManifest) !== undefined,
     write(agent, views, distrust) {
@@ -89,7 +89,7 @@ function writeFolder(
   let saved = before && manifestText(manifest);
   const save = (entries: Map<string, string>): void => {
     const text = manifestText(entries);
-    if (text !== saved) replace(join(folder, MANIFEST), text);
+    if (text !== saved) replace(folder, MANIFEST, text);
     saved = text;
   };
   const wanted = [...files].filter(([name]) => VIEW_NAME.test(name) && usable.has(dirname(name)));
@@ -100,8 +100,8 @@ function writeFolder(
 
   for (const [name, text] of wanted) {
     const [path, sum] = [join(folder, name), digest(text)];
-    if (manifest.get(name) === sum && !distrust) continue;
-    if (attempt(path, () => writeView(path, text, manifest.has(name)))) manifest.set(name, sum);
+    if (manifest.get(name) === sum && !distrust && statOf(path)?.isFile()) continue;
+    if (attempt(path, () => writeView(folder, name, text, manifest.has(name)))) manifest.set(name, sum);
   }
   for (const name of manifest.keys()) {
     if (files.has(name) || !folders.includes(dirname(name)) || !usable.has(dirname(name))) continue;
@@ -111,21 +111,24 @@ function writeFolder(
   save(manifest);
 }
 
-function writeView(path: string, text: string, listed: boolean): void {
+function writeView(folder: string, name: string, text: string, listed: boolean): void {
+  const path = join(folder, name);
   const stats = statOf(path);
   if (stats && !stats.isFile())
     throw new Error(`${stats.isSymbolicLink() ? "a link" : "a folder"} is in its place`);
   if (stats && !listed && !startOf(path).includes(GENERATED))
     throw new Error("a file that Rookery did not write is in its place");
-  if (stats?.size !== Buffer.byteLength(text) || readFileSync(path, "utf8") !== text) replace(path, text);
+  if (stats?.size !== Buffer.byteLength(text) || readFileSync(path, "utf8") !== text)
+    replace(folder, name, text);
 }
 
 /** A reader sees the old text or the new. Neither step follows a link. */
-function replace(path: string, text: string): void {
-  const unfinished = join(dirname(path), UNFINISHED);
+function replace(folder: string, name: string, text: string): void {
+  // One place for all of a folder's files, so that the next write clears the text that a crash left.
+  const unfinished = join(folder, UNFINISHED);
   rmSync(unfinished, { force: true });
   writeFileSync(unfinished, text, { flag: "wx", mode: 0o600 });
-  renameSync(unfinished, path);
+  renameSync(unfinished, join(folder, name));
 }
 
 function requireFolder(path: string): void {

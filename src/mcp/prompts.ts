@@ -1,3 +1,4 @@
+import { invalidField } from "../core/errors.js";
 import { oneLine } from "../core/text.js";
 import type { Runner } from "./tool.js";
 
@@ -26,7 +27,8 @@ export const PROMPTS: readonly Prompt[] = [
     description: "Hand the work of this conversation to another agent",
     arguments: [{ name: "to", description: "The agent that takes over", required: true }],
     async text(service, { to }) {
-      const { id } = await service.run("agent.show", { id: to ?? "" });
+      if (!to?.trim()) throw invalidField("to", "is missing", "Name the agent that takes over.");
+      const { id } = await service.run("agent.show", { id: to });
       return [
         `Hand the work of this conversation over to the agent ${oneLine(id)}.`,
         "1. Remember each decision, lesson and fact that it will need and that is not saved yet.",

@@ -1,4 +1,14 @@
-import { choice, type Fields, flag, integer, list, phrase, required } from "../operations/fields.js";
+import { hasCode, RookeryError } from "../core/errors.js";
+import {
+  choice,
+  type Field,
+  type Fields,
+  flag,
+  integer,
+  list,
+  phrase,
+  required,
+} from "../operations/fields.js";
 import { parseInput } from "../operations/input.js";
 import { loadOperation, type OperationName, type ResultOf } from "../operations/table.js";
 import { showAgents } from "../views/home.js";
@@ -27,22 +37,38 @@ interface Action {
 function action<Name extends OperationName>(
   name: Name,
   show: (result: ResultOf<Name>, paint: Paint) => string,
-  { preset = {}, renamed = {} }: { preset?: Arguments; renamed?: Record<string, string> } = {},
+  renamed: Readonly<Record<string, string>> = {},
 ): Action {
   return {
     command: name.replace(".", " "),
     async call(service, args) {
       const { fields } = await loadOperation(name);
-      // Models fill the fields that an action has no use for with blanks.
-      const given = Object.entries(args).filter(([field, value]) => field in fields || !isBlank(value));
-      const input = Object.fromEntries(given.map(([field, value]) => [renamed[field] ?? field, value]));
-      return show(await service.run(name, { ...input, ...preset }), PLAIN);
+      const given = Object.entries(args)
+        .map(([field, value]) => [Object.hasOwn(renamed, field) ? renamed[field]! : field, value] as const)
+        .filter(([field, value]) => !isBlank(value, fields[field]));
+      try {
+        return show(await service.run(name, Object.fromEntries(given)), PLAIN);
+      } catch (error) {
+        throw hasCode(error, "invalid_input") ? inToolTerms(error, renamed) : error;
+      }
     },
   };
 }
 
-function isBlank(value: unknown): boolean {
-  return !value || (Array.isArray(value) && value.length === 0);
+/** Models fill the fields that they have no use for with blanks, which some clients turn into strings. */
+function isBlank(value: unknown, field: Field | undefined): boolean {
+  if (Array.isArray(value)) return value.every((item) => item === "");
+  if (typeof value !== "string") return !value;
+  return (field?.form === "text" ? /^$/ : /^(?:false|0|\[\])?$/).test(value.trim());
+}
+
+function inToolTerms(error: RookeryError, renamed: Readonly<Record<string, string>>): RookeryError {
+  const called = (field: string): string =>
+    Object.keys(renamed).find((key) => renamed[key] === field) ?? field;
+  // The field at fault opens the problem. The next step may quote or list others.
+  const problem = error.problem.replace(/(?<=^")\w+(?=")/, called);
+  const nextStep = error.nextStep.replace(/(?<=")\w+(?=")|(?<=The fields are .*)\w+/g, called);
+  return new RookeryError(error.code, problem, nextStep, { cause: error });
 }
 
 function choosing(
@@ -107,7 +133,7 @@ export const WORK_TOOLS: readonly Tool[] = [
       assign: action("todo.assign", outcome),
       cancel: action("todo.cancel", outcome),
       reopen: action("todo.reopen", outcome),
-      handoff: action("handoff", outcome, { renamed: { description: "summary" } }),
+      handoff: action("handoff", outcome, { description: "summary" }),
     },
     {
       id: phrase("The todo"),
@@ -120,6 +146,7 @@ export const WORK_TOOLS: readonly Tool[] = [
       memories: list("Ids of memories it needs", "commas"),
       outcome: phrase("For done"),
       reason: phrase("For reject, cancel"),
+      expectVersion: integer("For update"),
     },
   ),
   choosing(
@@ -131,9 +158,9 @@ export const WORK_TOOLS: readonly Tool[] = [
       reply: action("memo.reply", outcome),
       thread: action("memo.thread", showThread),
       archive: action("memo.archive", outcome),
-      kudos: action("kudos.give", outcome, { renamed: { subject: "title", body: "reason" } }),
+      kudos: action("kudos.give", outcome, { subject: "title", body: "reason" }),
       acknowledge: action("kudos.acknowledge", outcome),
-      revoke: action("kudos.revoke", outcome, { renamed: { body: "reason" } }),
+      revoke: action("kudos.revoke", outcome, { body: "reason" }),
     },
     {
       id: phrase("The memo or kudos"),

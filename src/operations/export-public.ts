@@ -15,6 +15,7 @@ import { presentWork, type WorkRecord } from "./work/present.js";
 export type PublicRecord = MemoryRecord | WorkRecord;
 
 const PAGE = 200;
+const ABSOLUTE = /^(?:\/|[a-z]:\/)/i;
 
 // Records as they are now, not events: earlier versions may date from when a record was not public.
 export const exportPublic = operation({
@@ -57,9 +58,15 @@ async function present(context: Context, snapshot: Snapshot, record: AnyRecord):
     return presentWork(context, snapshot, record, async (id) =>
       isPublished(await readableRecord(context, snapshot, id)),
     );
-  const { files, ...memory } = await presentWhole(context, snapshot, record);
-  // Outside a project, a file's path is one of this machine.
-  return defined({ ...memory, files: memory.project === undefined ? undefined : files });
+  // A thread names a conversation, and an absolute path a place on this machine.
+  const { files = [], thread: _, ...memory } = await presentWhole(context, snapshot, record);
+  const inProject = files.filter(({ path }) => !ABSOLUTE.test(path));
+  return inProject.length > 0 ? { ...memory, files: inProject } : memory;
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 async function requireNoSecret(
@@ -69,10 +76,10 @@ async function requireNoSecret(
   const ids = [];
   for (const record of records) {
     if (allowed.includes(record.id) || allowed.includes(shortId(record.id))) continue;
-    const text = Object.values(record)
-      .flat()
-      .filter((value) => typeof value === "string")
-      .join("\n");
+    // A value may look harmless without its key, as in "password: ...".
+    const keyed = "key" in record ? `${record.key}: ${record.text}` : "";
+    // The memories that a todo quotes are judged as records of their own.
+    const text = [keyed, ...stringsIn({ ...record, memories: undefined })].join("\n");
     if ((await maskSecrets(text)) !== text) ids.push(record.id);
   }
   if (ids.length === 0) return;

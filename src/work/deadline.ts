@@ -11,7 +11,7 @@ export interface Deadline {
   readonly ms: number;
 }
 
-const NAMED_ZONE = /[\s[]([A-Za-z_]{1,20}\/[A-Za-z][\w/+-]{0,40})\]?$/;
+const NAMED_ZONE = /(?: in)?[\s[(]([A-Za-z_]{1,20}\/[A-Za-z][\w/+-]{0,40})[\])]?$/;
 
 /** A time of day without a zone is in `timeZone`, or else where the user is. A date has no zone. */
 export async function readDeadline(
@@ -30,20 +30,21 @@ export async function readDeadline(
     );
   }
   const zone = name === undefined ? SystemZone.instance : IANAZone.create(name);
-  const written = text.replace(NAMED_ZONE, "");
-  const {
-    ms,
-    wholeDay,
-    wall = ms,
-    offset,
-  } = await readMoment(written, field, now, "future", zone.offset(now.getTime()));
+  const written = text.replace(NAMED_ZONE, "").replace(/^by /i, "");
+  const { ms, wholeDay, wall, offset } = await readMoment(
+    written,
+    field,
+    now,
+    "future",
+    zone.offset(now.getTime()),
+  );
   const inZone = (): ReturnType<typeof DateTime.fromMillis> =>
-    DateTime.fromMillis(wall, { zone: "utc" }).setZone(zone, { keepLocalTime: true });
+    DateTime.fromMillis(wall ?? ms, { zone: "utc" }).setZone(zone, { keepLocalTime: true });
   if (wholeDay) return { due: dayOf(toIso(ms)), ms: inZone().toMillis() };
 
   const elsewhere = name === undefined && offset !== undefined && offset !== zone.offset(ms);
   const moment =
-    offset === undefined
+    wall !== undefined
       ? inZone()
       : DateTime.fromMillis(ms, { zone: elsewhere ? FixedOffsetZone.instance(offset) : zone });
   return {

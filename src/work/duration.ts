@@ -4,9 +4,10 @@ import { quote } from "../core/text.js";
 
 const SHORTEST_MS = 1000;
 
-/** Such as "90s", "45 minutes" or "2h". A bare number is minutes. */
+/** Such as "90s", "45 minutes" or "1h30m". A bare number is minutes. */
 export function readDuration(text: string, field: string, most: number): number {
-  const ms = Math.round(toMs((/^[\d.]+$/.test(text) ? `${text}m` : text) as StringValue));
+  const parts = /^[\d.]+$/.test(text) ? [`${text}m`] : text.split(/(?<=[a-z]) *(?=\d+ *[a-z])/i);
+  const ms = Math.round(parts.reduce((sum, part) => sum + toMs(part as StringValue), 0));
   if (ms >= SHORTEST_MS && ms <= most) return ms;
   throw invalidField(
     field,

@@ -8,67 +8,108 @@ import { quote } from "../core/text.js";
 // ignored, since some file systems ignore it.
 
 const ANY_DEPTH = "**";
+/** Of one check, which other writers wait for. Real paths need a small share of it. */
+const MOST_STEPS = 20_000_000;
+
+/** What lies between a pattern's stars: one run where it has none. */
+type Runs<Item> = readonly (readonly Item[])[];
+
+interface Pattern {
+  /** With one slash after each name. */
+  readonly text: string;
+  /** Of names, each of which is runs of characters. */
+  readonly runs: Runs<Runs<string>>;
+}
 
 /** A path as it is reserved. One that is not there yet is taken for a folder unless it has an extension. */
 export function reservedPath(typed: string, found: { path: string; kind?: "file" | "folder" }): string {
   const { path, kind } = found;
   if (path === "") return ANY_DEPTH;
-  const { alternatives } = LIMITS.reservations;
-  if (expand(path, { max: alternatives + 1 }).length > alternatives)
-    throw invalidField(
-      "paths",
-      `holds ${quote(typed)}, whose braces stand for over ${alternatives} paths`,
-      "Use * in their place.",
-    );
   const folder = kind === undefined ? /[/\\]$/.test(typed) || !/\.[^/]+$|\*$/.test(path) : kind === "folder";
   return folder ? `${path}/` : path;
 }
 
-/** Those of `held` that have some path in common with one of `wanted`. */
-export function overlapping(held: readonly string[], wanted: readonly string[]): string[] {
-  const others = wanted.flatMap(segmentsOf);
-  return held.filter((path) =>
-    segmentsOf(path).some((one) => others.some((other) => meet(one, other, ANY_DEPTH, namesMeet))),
-  );
-}
-
-/** One list for each alternative. A folder, or a name that ends in a star, covers all that is under it. */
-function segmentsOf(glob: string): string[][] {
-  const plain = glob.normalize("NFC").toLowerCase();
-  const alternatives = expand(plain, { max: LIMITS.reservations.alternatives });
-  return alternatives.map((one) => [
-    ...one.split("/").filter(Boolean),
-    ...(/[/*]$/.test(one) ? [ANY_DEPTH] : []),
-  ]);
-}
-
-function namesMeet(a: string, b: string): boolean {
-  if (!/[*?]/.test(a + b)) return a === b;
-  return meet(Array.from(a), Array.from(b), "*", (x, y) => x === y || x === "?" || y === "?");
-}
-
-/** Whether some sequence fits both patterns, in which `star` stands for any number of items. */
-function meet(
-  a: readonly string[],
-  b: readonly string[],
-  star: string,
-  fit: (x: string, y: string) => boolean,
-): boolean {
-  // The places in `b` that can be reached together with the current place in `a`.
-  let reached = new Set([0]);
-  for (let i = 0; reached.size > 0; i += 1) {
-    const next = new Set<number>();
-    for (const j of reached) {
-      const [x, y] = [a[i], b[j]];
-      if (x === undefined && y === undefined) return true;
-      if (x === star || y === star) {
-        if (x !== undefined) next.add(j);
-        if (y !== undefined) reached.add(j + 1);
-      } else if (x !== undefined && y !== undefined && fit(x, y)) {
-        next.add(j + 1);
-      }
-    }
-    reached = next;
+/** Only what is to be held is checked. Any path may be asked about. */
+export function requireReservable(path: string): void {
+  const most = LIMITS.reservations.alternatives;
+  const alternatives = expand(path, { max: most + 1 });
+  if (alternatives.length > most) {
+    throw invalidField(
+      "paths",
+      `holds ${quote(path)}, whose braces stand for over ${most} paths`,
+      "Use * in their place.",
+    );
   }
-  return false;
+  if (alternatives.some((one) => one.split("/").includes("..")))
+    throw invalidField("paths", `holds ${quote(path)}, which has .. in braces`, "Name each path by itself.");
+}
+
+/** How many paths these are once their braces are written out. */
+export function countPaths(paths: readonly string[]): number {
+  return paths.flatMap(alternativesOf).length;
+}
+
+/** Gives a function that picks the paths that have some file in common with one of `wanted`. */
+export function overlapWith(wanted: readonly string[]): (held: readonly string[]) => string[] {
+  const others = wanted.flatMap(patternsOf);
+  let steps = 0;
+  const counted = (fits: boolean): boolean => {
+    if (++steps <= MOST_STEPS) return fits;
+    throw invalidField(
+      "paths",
+      "would take too long to compare",
+      "Name fewer or simpler ones, or their folder.",
+    );
+  };
+  const lettersFit = (x: string, y: string): boolean => counted(x === y || x === "?" || y === "?");
+  const namesFit = (x: Runs<string>, y: Runs<string>): boolean => counted(meet(x, y, lettersFit));
+  // What was taken for a file, such as .github, is a folder if a path leads through it.
+  const overlap = (a: Pattern, b: Pattern): boolean =>
+    counted(a.text.startsWith(b.text) || b.text.startsWith(a.text)) || meet(a.runs, b.runs, namesFit);
+  return (held) =>
+    held.filter((path) => patternsOf(path).some((one) => others.some((other) => overlap(one, other))));
+}
+
+function alternativesOf(glob: string): string[] {
+  // Those who expect brackets to be special escape them. Any other backslash is a Windows separator.
+  const plain = glob.replace(/\\(?=[[\]()])/g, "").replaceAll("\\", "/");
+  return expand(plain.normalize("NFC").toLowerCase(), { max: LIMITS.reservations.alternatives });
+}
+
+/** One for each alternative. A folder, or a name that ends in a star, covers all that is under it. */
+function patternsOf(glob: string): Pattern[] {
+  return alternativesOf(glob).map((one) => {
+    const names = one.split("/").filter((name) => name !== "" && name !== ".");
+    const runs: Runs<string>[][] = [[]];
+    for (const name of /[/*]$/.test(one) ? [...names, ANY_DEPTH] : names) {
+      if (name !== ANY_DEPTH) runs.at(-1)!.push(name.split(/\*+/).map((run) => Array.from(run)));
+      else if (runs.length === 1 || runs.at(-1)!.length > 0) runs.push([]);
+    }
+    return { text: `${names.join("/")}/`, runs };
+  });
+}
+
+/** Whether some sequence fits both patterns. */
+function meet<Item>(a: Runs<Item>, b: Runs<Item>, fit: (x: Item, y: Item) => boolean): boolean {
+  if (a.length < b.length) return meet(b, a, fit);
+  const [head, tail, start, end] = [a[0]!, a.at(-1)!, b[0]!, b.at(-1)!];
+  const agree = (run: readonly Item[], other: readonly Item[], at: number): boolean => {
+    for (let i = Math.max(0, -at); i < run.length && at + i < other.length; i += 1)
+      if (!fit(run[i]!, other[at + i]!)) return false;
+    return true;
+  };
+  if (a.length === 1) return head.length === start.length && agree(head, start, 0);
+  if (!agree(head, start, 0) || !agree(tail, end, end.length - tail.length)) return false;
+  // Where both have a star, each takes up the other's middle.
+  if (b.length > 1) return true;
+
+  // The earliest place for a run leaves the most room for the next.
+  const last = start.length - tail.length;
+  let at = head.length;
+  for (const run of a.slice(1, -1)) {
+    while (at + run.length <= last && !agree(run, start, at)) at += 1;
+    at += run.length;
+    if (at > last) return false;
+  }
+  return at <= last;
 }

@@ -7,7 +7,7 @@ import { storedTime } from "../core/schemas.js";
 import { clip, oneLine, quote } from "../core/text.js";
 import { shortTime } from "../core/time.js";
 import type { Turn } from "./claims.js";
-import { overlapping } from "./globs.js";
+import { overlapWith } from "./globs.js";
 import { holderOf, type Reservation } from "./reservation.js";
 import { onlyFor } from "./work.js";
 import { OPENING, storedWorker, workType } from "./work-type.js";
@@ -45,9 +45,10 @@ const MOST_NAMED = 10;
 
 /** `live` are the project's reservations that have not ended. */
 export function requireFree(wanted: readonly string[], live: readonly Reservation[], { holder }: Turn): void {
+  const overlapping = overlapWith(wanted);
   const conflicts = live
     .filter((other) => !sameHolder(holderOf(other), holder))
-    .map((other) => ({ other, paths: overlapping(other.paths ?? [], wanted) }))
+    .map((other) => ({ other, paths: overlapping(other.paths ?? []) }))
     .filter((conflict) => conflict.paths.length > 0);
   if (conflicts.length === 0) return;
   const byHolder = new Map<string, string[]>();

@@ -78,10 +78,12 @@ export async function gather(
     const assigned = await some<AnyWork>(held.assigned);
     const given = { reader, types: ["todo"], author: key, exceptHolder: key, statuses: ["assigned", "open"] };
     inInbox("todos", assigned);
+    const claimed = await some<AnyWork>(held.claimed);
+    const unclaimed = counts.open - claimed.shown.length - claimed.more;
     const sections = {
       assigned,
-      claimed: await some<AnyWork>(held.claimed),
-      open: await some<AnyWork>(held.open),
+      claimed,
+      open: await some<AnyWork>({ ...held.open, freeAt: now.getTime() }, unclaimed),
       rejected: await some<AnyWork>(held.rejected),
       given: await some<AnyWork>(given),
       done: await some<AnyWork>({ ...held.assigned, statuses: ["done"] }),

@@ -78,6 +78,8 @@ async function refresh(
   }
   // Left where it was, the mark makes the next write try the same views again.
   if (failures.length === 0) folders.saveMark(mark);
+  // A full comparison also finds faults in views that the mark has passed, so it is made unusable.
+  else if (all && folders.lastMark()) folders.saveMark({ ...mark, origin: "" });
   return failures;
 }
 

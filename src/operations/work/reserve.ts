@@ -4,7 +4,7 @@ import { sameJson } from "../../core/objects.js";
 import { quote } from "../../core/text.js";
 import { toIso } from "../../core/time.js";
 import { readDuration } from "../../work/duration.js";
-import { overlapping } from "../../work/globs.js";
+import { countPaths, overlapWith, requireReservable } from "../../work/globs.js";
 import { holderOf, type Reservation } from "../../work/reservation.js";
 import { decideFree, requireFree, reservationType } from "../../work/reservation-type.js";
 import { sameHolder } from "../../work/worker.js";
@@ -30,6 +30,7 @@ export const reserve = operation({
     requireCheckout(context);
     const paths = readPaths(context, input.paths);
     if (paths.length === 0) throw invalidField("paths", "is empty", "Name a file, a folder or a glob.");
+    paths.forEach(requireReservable);
     const { usual, most } = LIMITS.reservationMs;
     const ms = input.for === undefined ? usual : readDuration(input.for, "for", most);
     const terms = { title: input.reason.trim(), until: toIso(now.getTime() + ms) };
@@ -44,11 +45,12 @@ export const reserve = operation({
       const same = live.find(
         (held) => sameHolder(holderOf(held), turn.holder) && sameJson(held.paths, paths),
       );
-      if (same)
-        return outcomeOfWork(
-          await writer.commit(reservationType, same, [{ type: "reservation.extended", payload: terms }]),
-          now,
-        );
+      if (same) {
+        // Only a length that was asked for may end it sooner.
+        const until = input.for === undefined && same.until! > terms.until ? same.until! : terms.until;
+        const change = { type: "reservation.extended", payload: { ...terms, until } } as const;
+        return outcomeOfWork(await writer.commit(reservationType, same, [change]), now);
+      }
       requireRoom(live, paths);
       const payload = { ...terms, paths, worker: turn.holder.worker, placement, person: principal.person };
       return outcomeOfWork(
@@ -82,9 +84,10 @@ export const release = operation({
         id === undefined
           ? (await liveReservations(context, writer.transaction, projects)).filter(isOwn)
           : [await findOfType(context, writer.transaction, "reservation", id)];
+      const overlapping = overlapWith(wanted);
       const released = [];
       for (const held of chosen) {
-        const paths = wanted.length > 0 ? overlapping(held.paths ?? [], wanted) : (held.paths ?? []);
+        const paths = wanted.length > 0 ? overlapping(held.paths ?? []) : (held.paths ?? []);
         if (paths.length === 0) continue;
         const changes = decideFree(held, turn, paths, force);
         released.push(outcomeOfWork(await writer.commit(reservationType, held, changes), context.now));
@@ -114,7 +117,7 @@ function readPaths(context: Context, given: readonly string[]): string[] {
 
 function requireRoom(live: readonly Reservation[], paths: readonly string[]): void {
   const most = LIMITS.reservations.paths;
-  if (live.reduce((sum, held) => sum + (held.paths?.length ?? 0), paths.length) <= most) return;
+  if (countPaths([...live.flatMap((held) => held.paths ?? []), ...paths]) <= most) return;
   throw invalidField(
     "paths",
     `would take this project past ${most} reserved paths`,

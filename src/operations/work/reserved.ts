@@ -1,7 +1,7 @@
 import { LIMITS } from "../../core/limits.js";
 import { fitPage } from "../../core/paging.js";
 import type { Snapshot } from "../../store/port.js";
-import { overlapping, reservedPath } from "../../work/globs.js";
+import { overlapWith, reservedPath } from "../../work/globs.js";
 import { holderOf, type Reservation } from "../../work/reservation.js";
 import type { WorkSummary } from "../../work/summary.js";
 import { sameHolder } from "../../work/worker.js";
@@ -30,14 +30,14 @@ export const reservations = operation({
       const live = await liveReservations(context, snapshot, await projectIds(context, snapshot));
       if (live.length === 0) return { items: [], omitted: 0 };
       const { holder } = turnOf(context);
-      const wanted = input.paths?.length
-        ? input.paths.flatMap((typed) => pathToReserve(context, typed) ?? [])
+      const overlapping = input.paths?.length
+        ? overlapWith(input.paths.flatMap((typed) => pathToReserve(context, typed) ?? []))
         : undefined;
       const found: Reserved[] = [];
       for (const reservation of live) {
         const mine = sameHolder(holderOf(reservation), holder);
         const { paths: all = [] } = reservation;
-        const paths = wanted ? overlapping(all, wanted) : all;
+        const paths = overlapping?.(all) ?? all;
         if (paths.length > 0 && !(mine && input.others))
           found.push({ ...(await summariseWork(snapshot, { ...reservation, paths }, context.now)), mine });
       }
