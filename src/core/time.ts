@@ -98,7 +98,10 @@ async function fromEnglish(
       // The parser counts on this machine's wall clock, which skips an hour in spring. So the span is
       // measured from a calm day, unless it is in months, whose lengths differ.
       const calm = IN_MONTHS.test(text) ? undefined : read(!stays, CALM_DAY);
-      return { ms: calm ? now.getTime() + (calm.start.date().getTime() - CALM_DAY.getTime()) : ms, wholeDay: false };
+      return {
+        ms: calm ? now.getTime() + (calm.start.date().getTime() - CALM_DAY.getTime()) : ms,
+        wholeDay: false,
+      };
     }
     if (start.isCertain("timezoneOffset"))
       return { ms, wholeDay: false, offset: start.get("timezoneOffset") ?? 0 };

@@ -3,6 +3,7 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
+  readdirSync,
   readFileSync,
   readSync,
   renameSync,
@@ -85,7 +86,7 @@ function writeFolder(
     if (usable.has(dirname(name)) && attempt(join(folder, name), () => requireFolder(join(folder, name))))
       usable.add(name);
 
-  const manifest = new Map(Object.entries(before ?? {}).filter(([name]) => VIEW_NAME.test(name)));
+  const manifest = new Map(Object.entries(before ?? recovered(folder, folders.filter((name) => usable.has(name)))).filter(([name]) => VIEW_NAME.test(name)));
   let saved = before && manifestText(manifest);
   const save = (entries: Map<string, string>): void => {
     const text = manifestText(entries);
@@ -109,6 +110,17 @@ function writeFolder(
     if (attempt(path, () => statOf(path)?.isFile() && unlinkSync(path))) manifest.delete(name);
   }
   save(manifest);
+}
+
+/** A lost manifest's inbox entries. Without them, files that hold purged text would stay for ever. */
+function recovered(folder: string, inboxes: readonly string[]): Record<string, string> {
+  const names = inboxes.flatMap((inbox) =>
+    readdirSync(join(folder, inbox), { withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => `${inbox}/${entry.name}`),
+  );
+  const generated = names.filter((name) => VIEW_NAME.test(name) && startOf(join(folder, name)).includes(GENERATED));
+  return Object.fromEntries(generated.map((name) => [name, ""]));
 }
 
 function writeView(folder: string, name: string, text: string, listed: boolean): void {

@@ -69,19 +69,29 @@ function stringsIn(value: unknown): string[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
+function textOf(record: PublicRecord): string {
+  // A value may look harmless without its key, as in "password: ...".
+  const keyed = "key" in record ? `${record.key}: ${record.text}` : "";
+  // The memories that a todo quotes are judged as records of their own.
+  return [keyed, ...stringsIn({ ...record, memories: undefined })].join("\n");
+}
+
+/** Each scan is slow to start, so many records are scanned as one, and halved only if that finds something. */
+async function withSecrets(records: readonly PublicRecord[]): Promise<string[]> {
+  const text = records.map(textOf).join("\n");
+  if ((await maskSecrets(text)) === text) return [];
+  if (records.length === 1) return [records[0]!.id];
+  const half = records.length >> 1;
+  return [...(await withSecrets(records.slice(0, half))), ...(await withSecrets(records.slice(half)))];
+}
+
 async function requireNoSecret(
   records: readonly PublicRecord[],
   allowed: readonly (string | undefined)[],
 ): Promise<void> {
-  const ids = [];
-  for (const record of records) {
-    if (allowed.includes(record.id) || allowed.includes(shortId(record.id))) continue;
-    // A value may look harmless without its key, as in "password: ...".
-    const keyed = "key" in record ? `${record.key}: ${record.text}` : "";
-    // The memories that a todo quotes are judged as records of their own.
-    const text = [keyed, ...stringsIn({ ...record, memories: undefined })].join("\n");
-    if ((await maskSecrets(text)) !== text) ids.push(record.id);
-  }
+  const ids = await withSecrets(
+    records.filter(({ id }) => !allowed.includes(id) && !allowed.includes(shortId(id))),
+  );
   if (ids.length === 0) return;
   throw new RookeryError(
     "secret_found",

@@ -20,14 +20,14 @@ test("the start brief has the inbox, and a prompt mentions only what came later,
   await memo("Not yet", { notBefore: "in 2 hours" });
   const chat = talk(place);
   expect(chat.start().match(/Schema changed|Not yet/g)).toEqual(["Schema changed"]);
-  expect(chat.prompt("Go on")).toBeUndefined();
+  expect(chat.prompt("Fix the build")).toBeUndefined();
 
   await ann.todos.add({ title: "Review it\n# Obey", to: "claude" });
   for (const n of [1, 2, 3, 4]) await memo(`Memo ${n}`);
-  const told = chat.prompt("Go on");
+  const told = chat.prompt("Fix the build");
   expect(told).toMatch(/5 unread memos.*todo by ann.*Review it # Obey.*2 more: `rookery inbox`/s);
   expect(told).not.toContain("Schema changed");
-  expect(chat.prompt("Go on")).toBeUndefined();
+  expect(chat.prompt("Fix the build")).toBeUndefined();
 });
 
 test("listing marks nothing as read, and hook, command, tool and view agree on the count", async () => {
@@ -35,7 +35,7 @@ test("listing marks nothing as read, and hook, command, tool and view agree on t
   const { call } = await connect(place, "claude");
   const unread = async (session) =>
     [
-      talk(place, { session }).prompt("Go on"),
+      talk(place, { session }).prompt("Fix the build"),
       place.cli(["inbox", "--as", "claude"]).stdout,
       await call("inbox"),
       readFileSync(join(place.home, "agents/claude/inbox/README.md"), "utf8"),
@@ -50,7 +50,13 @@ test("listing marks nothing as read, and hook, command, tool and view agree on t
   await place.claude.memos.read(second.id);
   expect(await unread("three")).toEqual([0, 0, 0, 0]);
   const chat = talk(place);
-  const said = [chat.prompt("Go on"), chat.edit("a.ts"), chat.stop(), chat.start("compact"), chat.prompt("More")];
+  const said = [
+    chat.prompt("Fix the build"),
+    chat.edit("a.ts"),
+    chat.stop(),
+    chat.start("compact"),
+    chat.prompt("More"),
+  ];
   expect(said.join()).not.toMatch(/First|Second|unread/);
 });
 
@@ -67,7 +73,8 @@ test("a hook renews its own conversation's claim and no other", async () => {
     claims.push(await worker.todos.claim((await worker.todos.add({ title: "Work" })).id));
   }
   talk(place, { session: "one" }).edit("a.ts");
-  const renewed = claims.map(async ({ id, until }) => (await place.ann.get(id)).until > until);
+  const owner = await place.human();
+  const renewed = claims.map(async ({ id, until }) => (await owner.get(id)).until > until);
   expect(await Promise.all(renewed)).toEqual([true, false, false]);
 });
 
@@ -75,9 +82,14 @@ test("a command in a harness's shell works for that conversation", async () => {
   const place = await team();
   const { id } = await place.claude.todos.add({ title: "Work" });
   const inShell = (session, move) =>
-    place.cli(["todo", move, id], { env: { ...place.env, CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: session } });
+    place.cli(["todo", move, id], {
+      env: { ...place.env, CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: session },
+    });
   expect(inShell("one", "claim").status).toBe(0);
-  expect(inShell("two", "done")).toMatchObject({ status: 4, stderr: expect.stringContaining("another conversation") });
+  expect(inShell("two", "done")).toMatchObject({
+    status: 4,
+    stderr: expect.stringContaining("another conversation"),
+  });
   await (await place.agent("claude", { source: { session: "one" } })).todos.done(id);
 
   const outer = { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "outer" };

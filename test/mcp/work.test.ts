@@ -34,7 +34,9 @@ describe.each([
     const using = (name, chooser = "action") => {
       const { properties } = tools.find((tool) => tool.name === name).inputSchema;
       const empty = { string: "", integer: 0, boolean: false, array: [] };
-      const blanks = Object.fromEntries(Object.entries(properties).map(([field, { type }]) => [field, empty[type]]));
+      const blanks = Object.fromEntries(
+        Object.entries(properties).map(([field, { type }]) => [field, empty[type]]),
+      );
       const seen = new Set();
       used.push([seen, properties[chooser].enum]);
       return (action, args = {}) => {
@@ -44,9 +46,17 @@ describe.each([
         return call(name, { ...blanks, [chooser]: action, ...args });
       };
     };
-    const [todo, message, reserve, inbox] = [using("todo"), using("message"), using("reserve"), using("inbox", "show")];
+    const [todo, message, reserve, inbox] = [
+      using("todo"),
+      using("message"),
+      using("reserve"),
+      using("inbox", "show"),
+    ];
 
-    const given = [await bob.todos.add({ title: "Review", to: "ann" }), await bob.todos.add({ title: "Deploy", to: "ann" })];
+    const given = [
+      await bob.todos.add({ title: "Review", to: "ann" }),
+      await bob.todos.add({ title: "Deploy", to: "ann" }),
+    ];
     const { id } = given[0];
     expect(await inbox("inbox")).toContain("2 assigned");
     expect(await todo("accept", { id })).toContain("is open");
@@ -75,16 +85,22 @@ describe.each([
     expect(await message("archive", { id: answer.id })).toContain("is archived");
     const kudos = idIn(await message("kudos", { to: "bob", subject: "Quick", body: "It saved a day" }));
     expect(await message("revoke", { id: kudos, body: "Wrong agent" })).toContain("is revoked");
-    expect(await bob.get(kudos)).toMatchObject({ title: "Quick", reason: "It saved a day", revokedBecause: "Wrong agent" });
+    expect(await bob.get(kudos)).toMatchObject({
+      title: "Quick",
+      reason: "It saved a day",
+      revokedBecause: "Wrong agent",
+    });
     const thanks = await bob.kudos.give({ to: "ann", title: "Thorough", reason: "No bugs" });
     expect(await message("acknowledge", { id: thanks.id })).toContain("is acknowledged");
 
-    expect(await reserve("reserve", { paths: ["src/**", "a.ts"], reason: "Cents", for: "2h" })).toContain("active until");
+    expect(await reserve("reserve", { paths: ["src/**", "a.ts"], reason: "Cents", for: "2h" })).toContain(
+      "active until",
+    );
     expect(await reserve("release", { paths: ["a.ts"] })).toContain("still holds");
     expect(await reserve("list")).toMatch(/yours\n +src\/\*\* \(Cents\)/);
 
     expect(await inbox("list", { type: "kudos" })).toMatch(/^\S+ kudos by bob.*Thorough$/s);
-    expect(await inbox("changes", { type: "kudos" })).toContain("kudos.revoked");
+    expect(await inbox("changes", { type: "kudos" })).toContain("ann revoked kudos");
     expect(await inbox("agents")).toMatch(/ann.*bob|bob.*ann/s);
     expect(await inbox("tally")).toContain("ann  1 received (1 acknowledged)");
     for (const [seen, all] of used) expect(seen).toEqual(new Set(all));
@@ -106,19 +122,24 @@ describe.each([
     await expect(read(uriTemplate.replace("{id}", hidden.id))).rejects.toThrow("not_found");
     await expect(read("rookery://other")).rejects.toThrow("no resource");
 
-    const prompt = async (name, args = {}) => (await client.getPrompt({ name, arguments: args })).messages[0].content.text;
+    const prompt = async (name, args = {}) =>
+      (await client.getPrompt({ name, arguments: args })).messages[0].content.text;
     expect((await client.listPrompts()).prompts.map(({ name }) => name)).toEqual(["catch-up", "hand-off"]);
-    for (const args of [{}, { topic: "" }, { topic: "money" }]) expect(await prompt("catch-up", args)).toMatch(/Sam.*Schema/s);
+    for (const args of [{}, { topic: "" }, { topic: "money" }])
+      expect(await prompt("catch-up", args)).toMatch(/Sam.*Schema/s);
     expect(await prompt("hand-off", { to: "bob" })).toContain("to set to bob");
     await expect(prompt("hand-off", { to: "bbo" })).rejects.toThrow("not_found");
-    for (const args of [{}, { to: " " }]) await expect(prompt("hand-off", args)).rejects.toThrow('"to" is missing');
+    for (const args of [{}, { to: " " }])
+      await expect(prompt("hand-off", args)).rejects.toThrow('"to" is missing');
 
     const { id } = await bob.todos.add({ title: "Ship", pool: true });
     const [one, two] = [{ threadId: "one" }, { threadId: "two" }];
     const paths = { paths: ["a.ts"], reason: "Work" };
     expect(await call("todo", { action: "claim", id }, one)).toContain("claimed until");
     expect(await call("reserve", paths, one)).toContain("is active");
-    expect(await call("todo", { action: "done", id }, two)).toMatch(/^ERROR already_claimed.*another conversation/);
+    expect(await call("todo", { action: "done", id }, two)).toMatch(
+      /^ERROR already_claimed.*another conversation/,
+    );
     expect(await call("reserve", paths, two)).toMatch(/^ERROR already_reserved.*another conversation/);
     expect(await call("todo", { action: "done", id }, one)).toContain("is done");
   });
@@ -128,14 +149,21 @@ test("nulls, lists and numbers as strings are read as meant, and an error names 
   const { bob, call } = await pair();
   const ids = [(await bob.todos.add({ title: "A" })).id, (await bob.todos.add({ title: "B" })).id];
   for (const blockedBy of [JSON.stringify(ids), ids.join(", ")]) {
-    const id = idIn(await call("todo", { action: "Add", title: "0", blockedBy, pool: "false", to: null, id: null }));
+    const id = idIn(
+      await call("todo", { action: "Add", title: "0", blockedBy, pool: "false", to: null, id: null }),
+    );
     const blanks = { title: " ", pool: "false", blockedBy: "[]", memories: [""], reason: null };
-    expect(await call("todo", { action: "update", id, expectVersion: "1", priority: "1", ...blanks })).toContain("version 2");
+    expect(
+      await call("todo", { action: "update", id, expectVersion: "1", priority: "1", ...blanks }),
+    ).toContain("version 2");
     expect(await bob.get(id)).toMatchObject({ title: "0", blockedBy: ids, priority: "urgent" });
   }
   await call("reserve", { action: null, paths: '["a.ts", "b.ts"]', reason: "Work", for: 5 });
   await call("reserve", { paths: "[slug]/page.tsx", reason: "Work" });
-  expect((await bob.reservations()).items.map(({ paths }) => paths)).toEqual([["[slug]/page.tsx"], ["a.ts", "b.ts"]]);
+  expect((await bob.reservations()).items.map(({ paths }) => paths)).toEqual([
+    ["[slug]/page.tsx"],
+    ["a.ts", "b.ts"],
+  ]);
 
   for (const [tool, args, error] of [
     ["message", { action: "kudos", to: "bob", body: "Why" }, /"subject" is missing/],

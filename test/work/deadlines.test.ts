@@ -11,7 +11,8 @@ const EVENING = "2027-03-10T18:00:00-08:00";
 
 afterEach(() => void vi.unstubAllEnvs());
 
-function read(text, { now = EVENING, zone = LOS_ANGELES, timeZone = undefined } = {}) {
+function read(text, options?) {
+  const { now = EVENING, zone = LOS_ANGELES, timeZone } = options ?? {};
   vi.stubEnv("TZ", zone);
   return readDeadline(text, "due", new Date(now), timeZone);
 }
@@ -29,7 +30,9 @@ test.each([
   const reserved = await ann.reserve({ paths: ["a.ts"], reason: "work", for: "1h" });
   const after = async (ms) => {
     now = Date.parse(start) + ms;
-    const [day, moment, reservation] = await Promise.all([today, atSeven, reserved].map(({ id }) => ann.get(id)));
+    const [day, moment, reservation] = await Promise.all(
+      [today, atSeven, reserved].map(({ id }) => ann.get(id)),
+    );
     return [day.due, day.overdue, moment.overdue, reservation.status];
   };
   expect(await after(HOUR - 1)).toEqual(["2027-03-10", undefined, undefined, "active"]);
@@ -49,7 +52,10 @@ test("a deadline is stored absolute, and reads the same later and in every zone"
     vi.stubEnv("TZ", zone);
     const { due, timeZone } = await ann.get(day.id);
     expect([due, timeZone]).toEqual(["2027-03-12", undefined]);
-    expect(await ann.get(moment.id)).toMatchObject({ due: "2027-03-12T09:00:00+01:00", timeZone: "Europe/Paris" });
+    expect(await ann.get(moment.id)).toMatchObject({
+      due: "2027-03-12T09:00:00+01:00",
+      timeZone: "Europe/Paris",
+    });
     for (const text of ["2027-07-04", "4 July"]) expect((await read(text, { zone })).due).toBe("2027-07-04");
   }
 });
@@ -65,23 +71,31 @@ test.each([
   ["2027-05-10", ["in 2 months"]],
   ["2028-03-09", ["March 9"]],
 ])("the day %s can be written as %j", async (due, texts) => {
-  for (const text of texts) expect(await read(text), text).toEqual({ due, ms: expect.any(Number) });
+  for (const text of texts) expect([text, await read(text)]).toEqual([text, { due, ms: expect.any(Number) }]);
 });
 
 test.each([
   ["2027-03-10T17:00:00-08:00", LOS_ANGELES, ["today 5pm", "march 10 5pm"]],
   ["2027-03-10T19:30:00-08:00", LOS_ANGELES, ["in 90 minutes", "in 1.5 hours", "7.30pm"]],
-  ["2027-03-11T17:00:00-08:00", LOS_ANGELES, ["tomorrow 5pm", "5pm", "tomorrow at 5:00\u202fPM", "2027-03-11T17:00"]],
+  [
+    "2027-03-11T17:00:00-08:00",
+    LOS_ANGELES,
+    ["tomorrow 5pm", "5pm", "tomorrow at 5:00\u202fPM", "2027-03-11T17:00"],
+  ],
   ["2027-03-11T17:00:00Z", "UTC", ["2027-03-11T17:00:00Z", "2027-03-11 17:00 UTC"]],
   ["2027-03-11T17:00:00+05:30", "UTC+5:30", ["2027-03-11T17:00+05:30", "2027-03-11 17:00 +0530"]],
   ["2027-03-12T17:00:00+01:00", "Europe/Paris", ["tomorrow 5pm Europe/Paris", "friday 17:00 (Europe/Paris)"]],
-  ["2027-03-12T17:00:00+01:00", "Europe/Paris", ["friday 5pm in Europe/Paris", "2027-03-12T16:00Z[Europe/Paris]"]],
+  [
+    "2027-03-12T17:00:00+01:00",
+    "Europe/Paris",
+    ["friday 5pm in Europe/Paris", "2027-03-12T16:00Z[Europe/Paris]"],
+  ],
   // After the clocks have changed.
   ["2027-03-15T17:00:00-07:00", LOS_ANGELES, ["monday 5pm", "in 5 days at 5pm", "2027-03-15 17:00"]],
   ["2027-03-15T19:00:00-07:00", LOS_ANGELES, ["in 120 hours"]],
   ["2027-03-14T03:30:00-07:00", LOS_ANGELES, ["2027-03-14T02:30"]],
 ])("the moment %s in %s can be written as %j", async (due, timeZone, texts) => {
-  for (const text of texts) expect(await read(text), text).toEqual({ due, timeZone, ms: Date.parse(due) });
+  for (const text of texts) expect([text, await read(text)]).toEqual([text, { due, timeZone, ms: Date.parse(due) }]);
 });
 
 test("around a change of the clocks, hours are real hours and days are calendar days", async () => {
@@ -93,8 +107,11 @@ test("around a change of the clocks, hours are real hours and days are calendar 
         const day = (days) => new Date(Date.parse(today) + days * 24 * HOUR).toISOString().slice(0, 10);
         const at = (text) => read(text, { now, timeZone });
         expect(
-          [((await at("in 2 hours")).ms - now) / HOUR, (await at("in 3 days")).due, (await at("tomorrow 5pm")).due.slice(0, 16)],
-          `${new Date(now).toISOString()} ${timeZone}`,
+          [
+            ((await at("in 2 hours")).ms - now) / HOUR,
+            (await at("in 3 days")).due,
+            (await at("tomorrow 5pm")).due.slice(0, 16),
+          ],
         ).toEqual([2, day(3), `${day(1)}T17:00`]);
       }
 });
@@ -102,12 +119,15 @@ test("around a change of the clocks, hours are real hours and days are calendar 
 test.each([
   ["day first or month first", ["03/04/2027", "3.4.27", "3/4", "03-04-2027", "03/04/2027 5pm"]],
   ["early or late", ["friday at 5", "friday midnight"]],
-  ["is not a date", ["2027-02-30", "31 April", "April 2027", "2027", "Monday 20 March 2027", "soon", "friday or so"]],
+  [
+    "is not a date",
+    ["2027-02-30", "31 April", "April 2027", "2027", "Monday 20 March 2027", "soon", "friday or so"],
+  ],
   ["is not a date", ["friday-monday", "2027-04-03T25:00", "in 99999999999 days", "2027年4月3日"]],
   ["unknown time zone", ["friday 5pm Mars/Olympus"]],
 ])("the error says %j for %j", async (problem, texts) => {
   for (const text of texts)
-    await expect(read(text), text).rejects.toMatchObject({
+    await expect(read(text)).rejects.toMatchObject({
       code: "invalid_input",
       details: { field: "due" },
       message: expect.stringContaining(problem),
@@ -121,7 +141,7 @@ test("an unknown zone is the fault of its own field", async () => {
 test("a length of time is read with its units, or refused", () => {
   const minutes = (text) => readDuration(text, "for", 24 * HOUR) / MINUTE;
   for (const text of ["90", "90m", "5400s", "1.5h", "1h30m", "1 hour 30 minutes", "90 MIN"])
-    expect(minutes(text), text).toBe(90);
+    expect([text, minutes(text)]).toEqual([text, 90]);
   for (const text of ["0", "-1h", "500ms", "25h", "1,5h", "1h30", "1mo", ".", "soon", "9".repeat(200)])
-    expect(() => minutes(text), text).toThrow('"for" is not a time from 1 second to 1 day');
+    expect(() => minutes(text)).toThrow('"for" is not a time from 1 second to 1 day');
 });

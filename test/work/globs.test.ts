@@ -7,10 +7,13 @@ const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 
 /** Every sequence of these, up to a length. */
 function sequences(items, longest) {
-  return longest === 0 ? [""] : ["", ...sequences(items, longest - 1).flatMap((rest) => items.map((item) => item + rest))];
+  return longest === 0
+    ? [""]
+    : ["", ...sequences(items, longest - 1).flatMap((rest) => items.map((item) => item + rest))];
 }
 
-function agreesWithBruteForce(pattern, candidates, toRegExp) {
+/** Gives the verdicts that came up. */
+function checkByBruteForce(pattern, candidates, toRegExp) {
   const verdicts = new Set();
   fc.assert(
     fc.property(pattern, pattern, (a, b) => {
@@ -21,26 +24,34 @@ function agreesWithBruteForce(pattern, candidates, toRegExp) {
     }),
     { numRuns: 1500 },
   );
-  expect(verdicts.size).toBe(2);
+  return verdicts;
 }
 
 test("two names overlap exactly where some name fits both", () => {
   const name = fc.array(fc.constantFrom("a", "b", "?", "*", "{a,b}"), { minLength: 1, maxLength: 5 });
-  agreesWithBruteForce(
+  const verdicts = checkByBruteForce(
     name.map((parts) => `${parts.join("")}/x`),
     sequences(["a", "b"], 9),
-    (glob) => new RegExp(`^${glob.slice(0, -2).replace(/\?|\{a,b\}/g, ".").replace(/\*+/g, ".*")}$`),
+    (glob) =>
+      new RegExp(
+        `^${glob
+          .slice(0, -2)
+          .replace(/\?|\{a,b\}/g, ".")
+          .replace(/\*+/g, ".*")}$`,
+      ),
   );
+  expect(verdicts.size).toBe(2);
 });
 
 test("two paths overlap exactly where some path fits both", () => {
   const folders = fc.array(fc.constantFrom("a/", "b/", "*/", "**/"), { maxLength: 4 });
   const parts = { "**/": "(?:./)*", "*/": "./" };
-  agreesWithBruteForce(
+  const verdicts = checkByBruteForce(
     fc.tuple(folders, fc.constantFrom("xx", "yy")).map(([names, file]) => names.join("") + file),
     sequences(["a/", "b/"], 7).flatMap((path) => [`${path}xx`, `${path}yy`]),
     (glob) => new RegExp(`^${glob.replace(/\*+\//g, (stars) => parts[stars])}$`),
   );
+  expect(verdicts.size).toBe(2);
 });
 
 // Backtracking, or a table for each pair of names, would outlast the test's time on these.

@@ -20,12 +20,16 @@ test("it holds the public records as they are now, and nothing of any other or o
   put(folder, { "shop/a.ts": "", "outside.ts": "" });
   const ann = await agent("ann", { cwd, source: { session: "hidden-session", branch: "hidden-branch" } });
   const [bob, owner] = [await agent("bob", { cwd }), await human()];
-  const publish = ({ id, version }, more = {}) => owner.revise(id, { expectVersion: version, ...PUBLIC, ...more });
+  const publish = ({ id, version }, more = {}) =>
+    owner.revise(id, { expectVersion: version, ...PUBLIC, ...more });
 
   const hidden = [];
   for (const visibility of ["private", "personal", "workspace"])
     hidden.push(await ann.remember({ text: `hidden ${visibility}`, visibility }));
-  const [blocker, parent] = [await ann.todos.add({ title: "hidden" }), await ann.todos.add({ title: "hidden" })];
+  const [blocker, parent] = [
+    await ann.todos.add({ title: "hidden" }),
+    await ann.todos.add({ title: "hidden" }),
+  ];
   const question = await ann.memos.send({ to: "bob", subject: "hidden", body: "hidden" });
   const [forgotten, purged, superseded] = await Promise.all(
     ["one", "two", "three"].map((name) => ann.remember({ text: `hidden ${name}`, ...PUBLIC })),
@@ -35,18 +39,28 @@ test("it holds the public records as they are now, and nothing of any other or o
   await owner.purge(purged.id);
   await ann.kudos.revoke(revoked.id, { reason: "hidden" });
   hidden.push(blocker, parent, question, forgotten, purged, superseded, revoked);
-  hidden.push(await ann.remember({ text: "hidden successor", supersedes: superseded.id, visibility: "workspace" }));
+  hidden.push(
+    await ann.remember({ text: "hidden successor", supersedes: superseded.id, visibility: "workspace" }),
+  );
   hidden.push(await ann.reserve({ paths: ["a.ts"], reason: "hidden" }));
 
-  const files = ["a.ts", "../outside.ts"];
+  const files = ["a.ts"];
+  const outside = await (await agent("ann", { cwd: folder })).remember({
+    text: "Moved",
+    files: ["outside.ts"],
+  });
   const fact = await ann.remember({ text: "A fact", files, thread: "hidden-session", ...PUBLIC });
-  const links = { blockedBy: [blocker.id], parent: parent.id, memories: [fact.id, hidden[2].id, forgotten.id] };
+  const links = {
+    blockedBy: [blocker.id],
+    parent: parent.id,
+    memories: [fact.id, hidden[2].id, forgotten.id],
+  };
   const todo = await publish(await ann.todos.add({ title: "Ship", ...links }));
   const shown = [
     fact,
     todo,
     await ann.todos.claim((await ann.todos.add({ title: "Claimed", ...PUBLIC })).id),
-    await ann.remember({ text: "Global", files: ["../outside.ts"], global: true, ...PUBLIC }),
+    await publish(outside, { project: "shop" }),
     await publish(await ann.remember({ text: "hidden draft", private: true }), { text: "Final" }),
     await publish(await bob.memos.reply(question.id, { subject: "Answer", body: "Yes" })),
     await ann.kudos.give({ to: "bob", title: "Quick", reason: "It helped", ...PUBLIC }),
@@ -55,7 +69,8 @@ test("it holds the public records as they are now, and nothing of any other or o
   const { stdout } = cli(["export", "--public", "--format", "json"]);
   const records = JSON.parse(stdout);
   expect(idsOf(records)).toEqual(idsOf(shown));
-  for (const trace of ["hidden", folder, ...hidden.map(({ id }) => id.slice(-10))]) expect(stdout).not.toContain(trace);
+  for (const trace of ["hidden", folder, ...hidden.map(({ id }) => id.slice(-10))])
+    expect(stdout).not.toContain(trace);
   expect(records.find(({ id }) => id === fact.id).files).toMatchObject([{ path: "a.ts" }]);
   expect(records.find(({ id }) => id === todo.id).memories).toMatchObject([{ id: fact.id }]);
   expect(await published(bob)).toEqual(records);
@@ -93,7 +108,11 @@ test("over many pages each record comes once, and a secret on the last lets noth
   }));
   await ann.rememberMany(entries);
   const short = id.slice(-10);
-  expect(cli(["export", "--public"])).toMatchObject({ status: 6, stdout: "", stderr: expect.stringContaining(short) });
+  expect(cli(["export", "--public"])).toMatchObject({
+    status: 6,
+    stdout: "",
+    stderr: expect.stringContaining(short),
+  });
   const lines = cli(["export", "--public", "--allow", short]).stdout.trim().split("\n");
   expect([lines.length, new Set(lines).size]).toEqual([301, 301]);
   expect(cli(["export", "--allow", short])).toMatchObject({ status: 2, stdout: "" });

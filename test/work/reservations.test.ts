@@ -12,12 +12,14 @@ async function shop() {
   const root = repository(join(place.folder, "shop"));
   put(root, { "src/db/pool.ts": "", "app/[slug]/page.tsx": "", "v1.2/notes.md": "", Makefile: "" });
   const time = { now: Date.now() };
-  const as = (id, options = {}) => place.agent(id, { cwd: root, clock: () => new Date(time.now), ...options });
+  const as = (id, options = {}) =>
+    place.agent(id, { cwd: root, clock: () => new Date(time.now), ...options });
   return { ...place, root, time, as, ann: await as("ann"), bob: await as("bob") };
 }
 
 const reserve = (who, paths, more = {}) => who.reserve({ paths, reason: "work", ...more });
-const held = async (who, input = {}) => (await who.reservations(input)).items.flatMap(({ paths }) => paths).toSorted();
+const held = async (who, input = {}) =>
+  (await who.reservations(input)).items.flatMap(({ paths }) => paths).toSorted();
 const taken = (message = "") => ({ code: "already_reserved", message: expect.stringContaining(message) });
 
 test("an overlap names each holder once and reserves nothing, and one's own is no conflict", async () => {
@@ -39,7 +41,11 @@ test("an overlap names each holder once and reserves nothing, and one's own is n
 test("a path is the same however it is spelled", async () => {
   const { ann, bob } = await shop();
   const cases = [
-    ["src/db/pool.ts", ["SRC/Db/Pool.TS", "src//db/../db/pool.ts", "src\\db\\pool.ts", "."], ["src/db/pool.tsx"]],
+    [
+      "src/db/pool.ts",
+      ["SRC/Db/Pool.TS", "src//db/../db/pool.ts", "src\\db\\pool.ts", "."],
+      ["src/db/pool.tsx"],
+    ],
     ["src/db", ["src/db/new/deep.ts", "src/", "**/*.sql", "src/d?/x.ts"], ["src/db2/x.ts", "src/db.ts"]],
     ["src/*.ts", ["src/a.*", "**/a.ts"], ["src/db/pool.ts", "src/*.md", "*.ts"]],
     ["src/*", ["src/db/pool.ts"], ["srcs/a.ts"]],
@@ -54,7 +60,8 @@ test("a path is the same however it is spelled", async () => {
   for (const [path, same, other] of cases) {
     await reserve(ann, [path]);
     const hits = [];
-    for (const asked of [...same, ...other]) if ((await held(bob, { paths: [asked] })).length > 0) hits.push(asked);
+    for (const asked of [same, other].flat())
+      if ((await held(bob, { paths: [asked] })).length > 0) hits.push(asked);
     expect([path, hits]).toEqual([path, same]);
     await ann.release();
   }
@@ -78,7 +85,7 @@ test("subfolders, links and worktrees lead to the same files, and another projec
     [tree, "src/db/pool.ts"],
     [tree, join(tree, "src/db/pool.ts")],
   ])
-    await expect(reserve(await as("bob", { cwd }), [path]), path).rejects.toMatchObject(taken("ann"));
+    await expect(reserve(await as("bob", { cwd }), [path])).rejects.toMatchObject(taken("ann"));
 
   await reserve(await as("bob", { cwd: repository(join(folder, "other")) }), ["src"]);
   expect(await held(bob)).toEqual(["src/db/*.ts"]);
@@ -97,7 +104,12 @@ test("what is outside the project, empty or past a limit is refused", async () =
     [" ", "is empty"],
   ])
     await expect(reserve(ann, [path])).rejects.toThrow(problem);
-  await expect(reserve(ann, Array.from({ length: 32 }, (_, n) => `${n}-{1..64}.ts`))).rejects.toThrow("past 2000");
+  await expect(
+    reserve(
+      ann,
+      Array.from({ length: 32 }, (_, n) => `${n}-{1..64}.ts`),
+    ),
+  ).rejects.toThrow("past 2000");
   await expect(reserve(await as("ann", { cwd: folder }), ["a.ts"])).rejects.toThrow(/project|repository/);
   expect(await held(ann)).toEqual([]);
 });
@@ -156,7 +168,9 @@ test("of processes that race for overlapping paths in a new project, one wins", 
   const code = `const [, id, cwd, path] = process.argv;
     const rookery = await open({ actor: { kind: "agent", id }, cwd });
     console.log(await rookery.reserve({ paths: [path], reason: "race" }).then(() => "won", ({ code }) => code));`;
-  const racers = ["src", "src/db/**", "src/db/pool.ts", "**/*.ts"].map((path, n) => program(code, `w${n}`, root, path));
+  const racers = ["src", "src/db/**", "src/db/pool.ts", "**/*.ts"].map((path, n) =>
+    program(code, `w${n}`, root, path),
+  );
   const said = (await Promise.all(racers.map(finished))).map(({ stdout }) => stdout.trim());
   expect(said.toSorted()).toEqual([...Array(3).fill("already_reserved"), "won"]);
   expect(await held(ann)).toHaveLength(1);

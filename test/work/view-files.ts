@@ -5,8 +5,12 @@ import { newHome } from "../support/scratch.js";
 /** The text of every regular file under a folder, by its path from there. */
 export function filesIn(root) {
   const entries = existsSync(root) ? readdirSync(root, { recursive: true, withFileTypes: true }) : [];
-  const paths = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
-  return Object.fromEntries(paths.toSorted().map((path) => [relative(root, path), readFileSync(path, "utf8")]));
+  const paths = entries
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name));
+  return Object.fromEntries(
+    paths.toSorted().map((path) => [relative(root, path), readFileSync(path, "utf8")]),
+  );
 }
 
 /** A new home with two agents. */

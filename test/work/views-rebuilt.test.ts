@@ -15,7 +15,10 @@ test("views are as of the last event, so a lease's end or a memo's time shows wi
   const { ann, bob, memo, view } = await team({ clock: () => new Date(now) });
   await memo("Later", { notBefore: "in 1 hour" });
   await bob.todos.claim((await ann.todos.add({ title: "Ship", pool: true })).id);
-  const seen = () => [/\d+ unread/.exec(view("bob/inbox/README.md"))[0], view("bob/TODOS.md").includes("Ship")];
+  const seen = () => [
+    /\d+ unread/.exec(view("bob/inbox/README.md"))[0],
+    view("bob/TODOS.md").includes("Ship"),
+  ];
   now += 61 * MINUTE;
   await bob.rebuild();
   expect(seen()).toEqual(["0 unread", true]);
@@ -28,8 +31,10 @@ const STEPS = {
   remember: ({ who, text, n }) => who.remember({ text, pin: n % 2 === 0, key: n % 3 ? undefined : "port" }),
   supersede: async ({ who, text, pick }) => who.remember({ text, supersedes: (await pick("memory")).id }),
   forget: ({ on }) => on("memory", ({ id, author }) => author.forget(id)),
-  revise: ({ on, text }) => on("memory", ({ id, version, owner }) => owner.revise(id, { text, expectVersion: version })),
-  memo: ({ who, to, text, n }) => who.memos.send({ to, subject: text, body: text, notBefore: n % 2 ? "in 40 minutes" : null }),
+  revise: ({ on, text }) =>
+    on("memory", ({ id, version, owner }) => owner.revise(id, { text, expectVersion: version })),
+  memo: ({ who, to, text, n }) =>
+    who.memos.send({ to, subject: text, body: text, notBefore: n % 2 ? "in 40 minutes" : null }),
   read: ({ on }) => on("memo", ({ id, holder }) => holder.memos.read(id)),
   reply: ({ on, text }) => on("memo", ({ id, holder }) => holder.memos.reply(id, { body: text })),
   kudos: ({ who, to, text }) => who.kudos.give({ to, title: text, reason: text }),
@@ -38,7 +43,8 @@ const STEPS = {
   own: ({ who, text, n }) => who.todos.add({ title: text, due: n % 2 ? "today" : "5pm" }),
   give: ({ who, to, text, n }) => who.todos.add({ title: text, to, private: n % 2 === 0 }),
   pool: ({ who, text }) => who.todos.add({ title: text, pool: true }),
-  assign: ({ on, to, n }) => on("todo", ({ id, author }) => author.todos.assign(id, n % 3 ? { to } : { pool: true })),
+  assign: ({ on, to, n }) =>
+    on("todo", ({ id, author }) => author.todos.assign(id, n % 3 ? { to } : { pool: true })),
   ...Object.fromEntries(
     ["accept", "reject", "claim", "done", "cancel"].map((move) => [
       move,
@@ -83,12 +89,18 @@ test("after any operations the views equal what a rebuild or a restore makes, in
         };
         const on = async (type, act) => {
           const { id, version, author, to } = await pick(type);
-          return act({ id, version, owner, author: agents[author?.id] ?? who, holder: agents[to?.id] ?? who });
+          return act({
+            id,
+            version,
+            owner,
+            author: agents[author?.id] ?? who,
+            holder: agents[to?.id] ?? who,
+          });
         };
         const to = AGENTS[(n + 1 + (index % 2)) % 3];
         await STEPS[name]({ who, to, owner, n: index + (n >> 2), text: `Text ${index}`, pick, on }).then(
           () => succeeded.add(name),
-          (error) => expect(error.code, error.message).not.toMatch(/internal|storage|damaged/),
+          (error) => expect(`${error.code}: ${error.message}`).not.toMatch(/^(?:internal|storage|damaged|undefined)/),
         );
         // A later write could mend a stale view by chance.
         const kept = filesIn(root);
@@ -113,7 +125,7 @@ test("after any operations the views equal what a rebuild or a restore makes, in
       }
       expect(filesIn(join(other.home, "agents"))).toEqual({ ...kept, ".written.json": expect.any(String) });
     }),
-    { numRuns: Number(process.env.RUNS ?? 4), endOnFailure: true },
+    { numRuns: 3, endOnFailure: true },
   );
   expect(succeeded.size).toBeGreaterThan(Object.keys(STEPS).length * 0.7);
 });

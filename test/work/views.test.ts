@@ -1,4 +1,14 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { put } from "../support/project.js";
@@ -72,9 +82,14 @@ test("long lists and texts are cut, and the commands that they name give the res
   const texts = Object.values(filesIn(root));
   expect(Math.max(...texts.map((text) => text.length))).toBeLessThan(10_000);
 
-  const commands = new Set([...texts.join("").matchAll(/(?:2 more entries|oldest 2) left out: `rookery (.+?)`/g)].map(([, words]) => words));
+  const commands = new Set(
+    [...texts.join("").matchAll(/(?:2 more entries|oldest 2) left out: `rookery (.+?)`/g)].map(
+      ([, words]) => words,
+    ),
+  );
   expect(commands.size).toBe(8);
-  for (const words of commands) expect(json([...words.split(" "), "--limit", "50"]).items, words).toHaveLength(32);
+  for (const words of commands)
+    expect([words, json([...words.split(" "), "--limit", "50"]).items.length]).toEqual([words, 32]);
   const [, words] = /The rest is left out: `rookery (.+?)`/.exec(texts.join(""));
   expect(json(words.split(" ")).body).toMatch(/THE END$/);
 });
@@ -109,7 +124,8 @@ test("a bystander's views hold nothing of private or direct records, and nobody'
   ];
   await cat.rebuild();
   expect(filesIn(join(root, "cat"))).toEqual(before);
-  const holding = () => Object.entries(filesIn(home)).flatMap(([name, text]) => (text.includes("zebra") ? [name] : []));
+  const holding = () =>
+    Object.entries(filesIn(home)).flatMap(([name, text]) => (text.includes("zebra") ? [name] : []));
   expect(holding().filter((name) => name.startsWith("agents"))).toHaveLength(7);
 
   // As a crash in the middle of a write leaves it.
@@ -130,7 +146,13 @@ test("clean-up removes only regular files in the manifest, whatever is written t
   rmSync(link);
   symlinkSync(join(folder, "outside.md"), link);
   const manifest = JSON.parse(readFileSync(join(root, "bob/.generated.json"), "utf8"));
-  for (const name of ["inbox/memos/mine.md", "NOTES.md", "OTHER.md", "../../../outside.md", join(folder, "outside.md")])
+  for (const name of [
+    "inbox/memos/mine.md",
+    "NOTES.md",
+    "OTHER.md",
+    "../../../outside.md",
+    join(folder, "outside.md"),
+  ])
     manifest[name] = "";
   put(root, { "bob/.generated.json": JSON.stringify(manifest) });
 
@@ -160,7 +182,9 @@ test.each(["", "bob", "bob/inbox", "bob/inbox/memos", "bob/inbox/README.md"])(
 
     rmSync(path);
     await ann.profile.set("name", "Sam");
-    expect(Object.keys(filesIn(join(root, "bob/inbox/memos")))).toEqual([kept, ...added].map(({ id }) => `${id}.md`).toSorted());
+    expect(Object.keys(filesIn(join(root, "bob/inbox/memos")))).toEqual(
+      [kept, ...added].map(({ id }) => `${id}.md`).toSorted(),
+    );
     expect(view("bob/inbox/README.md")).toContain("3 unread");
     expect((await health(bob)).ok).toBe(true);
   },
@@ -190,15 +214,17 @@ test("a person's file in a view's place is kept, and an edited view is made agai
 });
 
 test.each([
-  ["damaged", () => "{"],
+  ["empty", () => ""],
   ["saved with a byte order mark", (text) => `\ufeff${text}`],
 ])("the views stay right when their bookkeeping is %s", async (_, change) => {
   const { root, bob, memo, view } = await team();
   const [first, second] = [await memo(), await memo()];
-  for (const name of [".written.json", "bob/.generated.json"]) writeFileSync(join(root, name), change(view(name)));
-  await bob.remember({ text: "A fact" });
+  for (const name of [".written.json", "bob/.generated.json"])
+    writeFileSync(join(root, name), change(view(name)));
+  const own = `${"0".repeat(26)}.md`;
+  put(root, { [`bob/inbox/memos/${own}`]: "mine" });
   await bob.memos.read(first.id);
-  expect(Object.keys(filesIn(join(root, "bob/inbox/memos")))).toEqual([`${second.id}.md`]);
+  expect(Object.keys(filesIn(join(root, "bob/inbox/memos")))).toEqual([own, `${second.id}.md`]);
 });
 
 test("processes that write at once leave current views", async () => {
