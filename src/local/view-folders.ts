@@ -86,7 +86,15 @@ function writeFolder(
     if (usable.has(dirname(name)) && attempt(join(folder, name), () => requireFolder(join(folder, name))))
       usable.add(name);
 
-  const manifest = new Map(Object.entries(before ?? recovered(folder, folders.filter((name) => usable.has(name)))).filter(([name]) => VIEW_NAME.test(name)));
+  const manifest = new Map(
+    Object.entries(
+      before ??
+        recovered(
+          folder,
+          folders.filter((name) => usable.has(name)),
+        ),
+    ).filter(([name]) => VIEW_NAME.test(name)),
+  );
   let saved = before && manifestText(manifest);
   const save = (entries: Map<string, string>): void => {
     const text = manifestText(entries);
@@ -119,7 +127,9 @@ function recovered(folder: string, inboxes: readonly string[]): Record<string, s
       .filter((entry) => entry.isFile())
       .map((entry) => `${inbox}/${entry.name}`),
   );
-  const generated = names.filter((name) => VIEW_NAME.test(name) && startOf(join(folder, name)).includes(GENERATED));
+  const generated = names.filter(
+    (name) => VIEW_NAME.test(name) && startOf(join(folder, name)).includes(GENERATED),
+  );
   return Object.fromEntries(generated.map((name) => [name, ""]));
 }
 

@@ -95,7 +95,8 @@ test.each([
   ["2027-03-15T19:00:00-07:00", LOS_ANGELES, ["in 120 hours"]],
   ["2027-03-14T03:30:00-07:00", LOS_ANGELES, ["2027-03-14T02:30"]],
 ])("the moment %s in %s can be written as %j", async (due, timeZone, texts) => {
-  for (const text of texts) expect([text, await read(text)]).toEqual([text, { due, timeZone, ms: Date.parse(due) }]);
+  for (const text of texts)
+    expect([text, await read(text)]).toEqual([text, { due, timeZone, ms: Date.parse(due) }]);
 });
 
 test("around a change of the clocks, hours are real hours and days are calendar days", async () => {
@@ -106,13 +107,11 @@ test("around a change of the clocks, hours are real hours and days are calendar 
         const today = new Date(now).toLocaleDateString("sv", { timeZone: timeZone ?? LOS_ANGELES });
         const day = (days) => new Date(Date.parse(today) + days * 24 * HOUR).toISOString().slice(0, 10);
         const at = (text) => read(text, { now, timeZone });
-        expect(
-          [
-            ((await at("in 2 hours")).ms - now) / HOUR,
-            (await at("in 3 days")).due,
-            (await at("tomorrow 5pm")).due.slice(0, 16),
-          ],
-        ).toEqual([2, day(3), `${day(1)}T17:00`]);
+        expect([
+          ((await at("in 2 hours")).ms - now) / HOUR,
+          (await at("in 3 days")).due,
+          (await at("tomorrow 5pm")).due.slice(0, 16),
+        ]).toEqual([2, day(3), `${day(1)}T17:00`]);
       }
 });
 

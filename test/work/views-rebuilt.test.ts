@@ -100,7 +100,8 @@ test("after any operations the views equal what a rebuild or a restore makes, in
         const to = AGENTS[(n + 1 + (index % 2)) % 3];
         await STEPS[name]({ who, to, owner, n: index + (n >> 2), text: `Text ${index}`, pick, on }).then(
           () => succeeded.add(name),
-          (error) => expect(`${error.code}: ${error.message}`).not.toMatch(/^(?:internal|storage|damaged|undefined)/),
+          (error) =>
+            expect(`${error.code}: ${error.message}`).not.toMatch(/^(?:internal|storage|damaged|undefined)/),
         );
         // A later write could mend a stale view by chance.
         const kept = filesIn(root);
