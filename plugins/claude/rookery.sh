@@ -19,7 +19,7 @@ elif command -v rookery >/dev/null; then
 elif [ -f "$built" ]; then
   set -- node "$built" "$@"
 else
-  problem="its command was not found. In a clone of its repository, run 'npm ci && npm install --global .', then restart Claude Code."
+  problem="its command was not found. In a clone of its repository, run 'npm ci && npm install --global \"./\$(npm pack --silent)\"', then restart Claude Code."
 fi
 
 if [ "$role" != hook ]; then
@@ -32,7 +32,7 @@ if [ -z "$problem" ]; then
   "$@"
 elif grep -q '"hook_event_name" *: *"SessionStart"'; then
   # Once, and not on every prompt.
-  printf '{"systemMessage":"Rookery is off: %s"}\n' "$problem"
+  printf '{"systemMessage":"Rookery is off: %s"}\n' "$(printf %s "$problem" | sed 's/"/\\"/g')"
 fi
 # Even an install that cannot start must not fail a turn.
 exit 0

@@ -16,9 +16,10 @@ export async function doctorCommand(): Promise<Loaded> {
       const { harnessesSetUp, statusOf } = await import("../setup/status.js");
       const installation = runningInstallation(home);
       const checks = (await statusOf(harnessesSetUp(installation), installation)).map(
-        ({ harness, state, ok, detail, notes }) => ({
+        ({ harness, state, ok, warning, detail, notes }) => ({
           name: harness,
           ok,
+          warning,
           state,
           detail: [`${state}.`, detail, ...notes].join(" "),
         }),

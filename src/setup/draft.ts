@@ -8,7 +8,7 @@ import { type Found, findHooks, findServers } from "./entries.js";
 import { isFolder, isLink, mentions, readText, realPath } from "./files.js";
 import type { Installation } from "./installation.js";
 import { type Manifest, readManifest } from "./manifest.js";
-import type { Description, SettingsFile } from "./parts.js";
+import type { Caution, Description, SettingsFile } from "./parts.js";
 import { type Empties, Settings } from "./settings.js";
 
 const OWN_COMMAND = /\bcli\.cjs\b[\s\S]{1,80}--(?:as|harness)\b/;
@@ -61,6 +61,11 @@ export class Draft {
       ...from(server.file, findServers(this.open(server.file), server, this.harness)),
       ...(hooks ? from(hooks.file, findHooks(this.open(hooks.file), hooks, this.harness)) : []),
     ];
+  }
+
+  /** The user's settings that are in the way. */
+  cautions(): Caution[] {
+    return (this.description.cautions ?? []).filter(({ file, at, when }) => this.open(file).get(at) === when);
   }
 
   /** Rookery's own commands, each once. */

@@ -40,6 +40,8 @@ export interface Caution {
   readonly at: Path;
   readonly when: unknown;
   readonly say: string;
+  /** The server and the hooks run all the same. */
+  readonly stillRuns?: boolean;
 }
 
 /** All that setup knows about one harness. */

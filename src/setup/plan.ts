@@ -18,13 +18,13 @@ export function isChange({ before, after }: Edit): boolean {
 
 export function planSetup(draft: Draft, force: boolean): Plan {
   const { harness, installation, description, manifest } = draft;
-  const { server, hooks, cautions = [] } = description;
+  const { server, hooks } = description;
   const foreign = draft.entries().filter(({ own }) => !own);
   const conflicts = foreign.map(
     ({ file, path }) => `${file} has "${path.join(".")}", which setup did not write`,
   );
-  const notes = cautions
-    .filter(({ file, at, when }) => draft.open(file).get(at) === when)
+  const notes = draft
+    .cautions()
     .map(({ file, at, when, say }) => `${file.path} sets ${at.join(".")} to ${String(when)}, so ${say}.`);
 
   addServer(draft.open(server.file), server, harness);

@@ -17,6 +17,7 @@ export class Settings {
   readonly #file: string;
   readonly #format: Format;
   readonly #bom: string;
+  readonly #existed: boolean;
   #exists: boolean;
   #text: string;
   #data: unknown;
@@ -24,7 +25,8 @@ export class Settings {
   constructor(file: string, format: Format, text: string | undefined, empties: Empties = {}) {
     this.#file = file;
     this.#format = format;
-    this.#exists = text !== undefined;
+    this.#existed = text !== undefined;
+    this.#exists = this.#existed;
     this.#bom = text?.startsWith(BOM) ? BOM : "";
     this.#text = text?.slice(this.#bom.length) ?? "";
     this.empties = this.#exists ? { ...empties } : {};
@@ -81,7 +83,8 @@ export class Settings {
 
   /** Notes how a container reads now, so that it returns to that, and stays, when it is emptied. */
   keep(path: Path): void {
-    const span = this.#exists ? this.#locate(path) : undefined;
+    // A file that `--force` has just emptied is still the user's.
+    const span = this.#exists || this.#existed ? this.#locate(path) : undefined;
     if (span) this.empties[JSON.stringify(path)] = this.#text.slice(...span);
   }
 

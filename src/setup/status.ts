@@ -8,7 +8,7 @@ import type { Installation } from "./installation.js";
 import { isChange, planSetup } from "./plan.js";
 import { probe } from "./probe.js";
 
-type Verdict = Pick<HarnessStatus, "state" | "ok" | "detail"> & { notes?: readonly string[] };
+type Verdict = Pick<HarnessStatus, "state" | "ok" | "warning" | "detail"> & { notes?: readonly string[] };
 
 export function statusOf(
   harnesses: readonly Harness[],
@@ -60,7 +60,11 @@ async function judge(draft: Draft): Promise<Verdict> {
     return verdict("conflicting", registered.length === 0, `${conflicts.join("; ")}. ${mend}`);
   if (registered.length === 0) return { state: "not set up", ok: true, detail: mend };
   if (stale.length > 0) return verdict("outdated", false, `Setup would change ${stale.join(", ")}. ${mend}`);
-  return verdict("current", true, answered(registered));
+  const cautions = draft.cautions();
+  const working = cautions.every(({ stillRuns }) => stillRuns)
+    ? verdict("current", true, answered(registered))
+    : verdict("disabled", true, `It is set up, but switched off in ${description.title}'s settings.`);
+  return cautions.length > 0 ? { ...working, warning: true } : working;
 }
 
 function answered(registered: readonly Registered[]): string {

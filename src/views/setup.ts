@@ -37,8 +37,17 @@ export interface SetupReport {
 
 export interface HarnessStatus {
   readonly harness: string;
-  readonly state: "current" | "outdated" | "conflicting" | "broken" | "not set up" | "not installed";
+  readonly state:
+    | "current"
+    | "disabled"
+    | "outdated"
+    | "conflicting"
+    | "broken"
+    | "not set up"
+    | "not installed";
   readonly ok: boolean;
+  /** A setting of the user's is in the way. The notes name it. */
+  readonly warning?: true;
   readonly detail: string;
   readonly notes: readonly string[];
   readonly steps: readonly string[];
@@ -87,8 +96,8 @@ function showChange(change: Change, applied: boolean, paint: Paint): string {
 export function showStatus({ harnesses }: { harnesses: readonly HarnessStatus[] }, paint: Paint): string {
   const under = " ".repeat(25);
   return lines(
-    ...harnesses.flatMap(({ harness, state, ok, detail, notes, steps }) => [
-      `${harness.padEnd(10)}${paint(state === "current" ? "good" : ok ? "dim" : "bad", state.padEnd(15))}${oneLine(detail)}`,
+    ...harnesses.flatMap(({ harness, state, ok, warning, detail, notes, steps }) => [
+      `${harness.padEnd(10)}${paint(warning ? "warn" : state === "current" ? "good" : ok ? "dim" : "bad", state.padEnd(15))}${oneLine(detail)}`,
       ...notes.map((note) => under + paint("warn", oneLine(note))),
       ...steps.map((step) => under + paint("dim", `Not checked: ${step}`)),
     ]),

@@ -12,6 +12,7 @@ import {
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { HARNESSES } from "../../src/hooks/harnesses.js";
+import { JSONC } from "../../src/setup/formats/json.js";
 import { installAt, machine } from "./machine.js";
 import { ALL_FILES } from "./samples.js";
 
@@ -186,4 +187,27 @@ test("with a damaged manifest, removal still finds every entry", () => {
   writeFileSync(join(home, "setup/manifest.json"), "{");
   expect(setup("--remove").exit).toBe(0);
   expect(files()).toEqual(before);
+});
+
+test.each([
+  ["codex", ".codex/config.toml", '[mcp_servers.rookery]\ncommand = "mine"\n', /^\s*$/],
+  ["gemini", GEMINI, { mcpServers: { rookery: { command: "mine" } } }, /^\{\s*\}\s*$/],
+])("%s: a file that held only what --force replaced outlasts --remove", (harness, name, text, left) => {
+  const { setup, read } = machine([harness], { [name]: text });
+  expect([setup("--force").exit, setup("--remove").exit]).toEqual([0, 0]);
+  expect(read(name)).toMatch(left);
+});
+
+test("JSON that is cut off is reported at its end, and another fault where it is", () => {
+  const whole = '{\n  "a": [1, {"b": true}],\n  "c": {\n    "d": "e"\n  }\n}';
+  for (let length = 1; length < whole.length; length++) {
+    const text = whole.slice(0, length);
+    const line = text.trimEnd().split("\n").length;
+    expect(() => JSONC.parse(text)).toThrow(new RegExp(`cut off at line ${line}$|\\(${line}:(?!1\\))`));
+  }
+  expect(() => JSONC.parse(whole.replace("[1,", "[1"))).toThrow("(2:");
+});
+
+test("Codex's steps say how its shell reaches the home", () => {
+  expect(machine(["codex"]).setup().harnesses[0].steps.join()).toContain("--add-dir");
 });

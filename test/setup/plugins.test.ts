@@ -53,6 +53,8 @@ describe("the Claude Code plugin", () => {
   test.skipIf(installed)("without the command, says so at the start and is then quiet", () => {
     const hook = (event) => launch(["hook"], { input: JSON.stringify({ hook_event_name: event }) });
     expect(JSON.parse(hook("SessionStart").stdout).systemMessage).toMatch(/^Rookery is off/);
+    const [install] = /^npm ci .*/m.exec(readFileSync("README.md", "utf8"));
+    expect(JSON.parse(hook("SessionStart").stdout).systemMessage).toContain(install);
     expect(hook("UserPromptSubmit")).toMatchObject({ status: 0, stdout: "" });
     expect(launch(["mcp"], {})).toMatchObject({
       status: 1,

@@ -155,3 +155,17 @@ test("harnesses without Rookery are listed by status, and left out by doctor", (
   });
   expect(json(["doctor"]).checks.map(({ name }) => name)).not.toContain("gemini");
 });
+
+test.each([
+  ["claude", ".claude/settings.json", (text) => text.replace("{", '{"disableAllHooks": true,')],
+  ["codex", ".codex/config.toml", (text) => `${text}enabled = false\n`],
+])("%s, switched off in its own settings, is a warning", (harness, name, switchOff) => {
+  const { setup, write, read, run } = machine([harness]);
+  setup();
+  write(name, switchOff(read(name)));
+  expect(run(["doctor"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining(`warn ${harness}: disabled`),
+  });
+  expect(run(["setup", harness, "--status"]).stdout).toMatch(/^\w+ +disabled .*\n.* sets /);
+});

@@ -20,9 +20,7 @@ export const JSONC = jsonFormat("JSON", "jsonc");
 export const JSON5 = jsonFormat("JSON5", "json5");
 
 function jsonFormat(name: string, mode: "jsonc" | "json5"): Format {
-  const rootOf = keepingLast(
-    (text) => parseJson(text, { mode, ranges: true, allowTrailingCommas: true }).body,
-  );
+  const rootOf = keepingLast((text) => parsed(text, mode));
   const nodeAt = (text: string, path: Path): ValueNode =>
     path.reduce<ValueNode>((node, key) => childrenOf(node)[indexOf(node, key)]!.value, rootOf(text));
 
@@ -51,6 +49,28 @@ function jsonFormat(name: string, mode: "jsonc" | "json5"): Format {
     },
     locate: (text, path) => spanOf(nodeAt(text, path)),
   };
+}
+
+function parsed(text: string, mode: "jsonc" | "json5"): ValueNode {
+  const parse = (source: string): ValueNode =>
+    parseJson(source, { mode, ranges: true, allowTrailingCommas: true }).body;
+  try {
+    return parse(text);
+  } catch (cause) {
+    // The parser puts an early end at the start, or at the last token. A stray character on a line
+    // after the text is only reached if nothing before it is wrong.
+    if (lineOfError(() => parse(`${text}\n#`)) <= text.split("\n").length) throw cause;
+    throw new Error(`it is cut off at line ${text.trimEnd().split("\n").length}`, { cause });
+  }
+}
+
+function lineOfError(parse: () => unknown): number {
+  try {
+    parse();
+    return 0;
+  } catch (error) {
+    return (error as { line?: number }).line ?? 0;
+  }
 }
 
 function holdsNoValue(text: string): boolean {

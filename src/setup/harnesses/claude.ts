@@ -24,6 +24,7 @@ export function claude(server: ServerCommand): Description {
         at: ["enabledPlugins", "rookery@rookery"],
         when: true,
         say: "Rookery is there twice. Run `claude plugin uninstall rookery@rookery`",
+        stillRuns: true,
       },
     ],
   };

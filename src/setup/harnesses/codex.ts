@@ -21,6 +21,7 @@ export function codex(server: ServerCommand): Description {
     steps: [
       "Open /hooks in Codex and trust Rookery's hooks. Until then Codex skips them.",
       'To let `codex exec` save memories, add default_tools_approval_mode = "approve" to [mcp_servers.rookery].',
+      "To let its shell use `rookery`, start Codex with --add-dir and Rookery's home.",
     ],
     cautions: [{ file, at: ["features", "hooks"], when: false, say: "no hook runs" }, switchedOff(file, at)],
   };
