@@ -44,6 +44,23 @@ test.each([
   ["my api key is 9f8e7d6c5b4a, thanks", "my api key is [masked], thanks"],
   ["DB_PASSWORD=swordfish npm start", "DB_PASSWORD=[masked] npm start"],
   [`Authorization: Bearer ${tail(20)}`, "Authorization: Bearer [masked]"],
+  ["curl -u bob:hunter3 example.test", "curl -u bob:[masked] example.test"],
+  ["curl -s \\\n  --user 'bob:hunter' x", "curl -s \\\n  --user 'bob:[masked]' x"],
+  ["`mysql -u root -phunter4`", "`mysql -u root -p[masked]`"],
+  ["mysqldump -p'two words' shop", "mysqldump -p'[masked]' shop"],
+  ["sshpass -p hunter ssh host", "sshpass -p [masked] ssh host"],
+  ["redis-cli -a hunter ping", "redis-cli -a [masked] ping"],
+  ["deploy --password hunter5", "deploy --password [masked]"],
 ])("a secret that its context announces: %s", async (text, masked) => {
   expect(await maskSecrets(text)).toBe(masked);
+});
+
+test.each([
+  "mysql -u root -p shop -P3306 --port=3306",
+  "mysql shop; ssh -p22 host",
+  "docker run -u 1000:1000 -p80:80 mysql",
+  "curl -u bob:$PASSWORD https://example.test",
+  "the --password flag",
+])("a flag that holds no secret stays: %s", async (text) => {
+  expect(await maskSecrets(text)).toBe(text);
 });

@@ -3,6 +3,9 @@ export const MASK = "[masked]";
 /** From where to where a secret lies in a text. */
 type Span = readonly [start: number, end: number];
 
+/** A shell's word without its quotes, unless it is a variable or the next flag. */
+const ARGUMENT = String.raw`["']?(?![$-])((?<=")[^"\n]{1,200}(?=")|(?<=')[^'\n]{1,200}(?=')|[^\s"'\x60]+)`;
+
 /**
  * What secretlint leaves, since it knows each vendor's exact format: keys that only look like one,
  * and secrets that the words before them announce. The last group of a match is the secret.
@@ -17,7 +20,21 @@ const PATTERNS: readonly RegExp[] = [
   // A value has a digit and a letter, so that "token: expired" stays.
   /(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|private|secret)[ _-]?key)["'`]?(?: ?[:=] ?| is )["'`]?((?=[^\s"'`]{0,100}\d)(?=[^\s"'`]{0,100}[a-z])[^\s"'`,;]{6,})/dgi,
   /\b[A-Z_]{0,40}(?:PASSWORD|SECRET|TOKEN|_KEY)=["']?([^\s"'$][^\s"']{3,})/dg,
+  // A short flag means a password only to some programs: `mkdir -p` and `docker run -u 1:1` stay.
+  afterFlag("curl", String.raw`(?:-[a-zA-Z]{0,6}[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:"']{0,100}:`),
+  afterFlag(String.raw`mysql\w*|mariadb[\w-]*`, "-p"),
+  afterFlag(String.raw`sshpass|mongo\w*|(?:docker|podman) login`, "-p ?"),
+  afterFlag("redis-cli", "-a "),
+  new RegExp(
+    String.raw`(?<!\S)--(?:[a-z]{1,10}-)?pass(?:word|wd|phrase)(?:=| (?=\S{0,100}[\d"']))${ARGUMENT}`,
+    "dg",
+  ),
 ];
+
+function afterFlag(programs: string, flag: string): RegExp {
+  const between = String.raw`(?:[^\n|;&]|(?<=\\\r?)\n){0,300}?`;
+  return new RegExp(String.raw`\b(?:${programs})\b${between}\s${flag}${ARGUMENT}`, "dg");
+}
 
 /** Every format that secretlint knows has one of these. Most texts have none, and loading it takes a while. */
 const MAY_HOLD_KEY = /[\w+/-]{20}|:\/\/|-----/;
