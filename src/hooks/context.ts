@@ -45,8 +45,9 @@ export async function contextFor(scene: Scene, request: string | undefined): Pro
 }
 
 async function brief({ service, notes }: Scene, characters: number): Promise<string[]> {
-  const budget = Math.min(LIMITS.briefTokens.usual, Math.floor(characters / BYTES_PER_TOKEN) - 1);
-  const { text, shown, omitted } = await service.run("brief", { budget });
+  const upTo = Math.floor(characters / BYTES_PER_TOKEN) - 1;
+  const budget = Math.min(LIMITS.briefTokens.usual, upTo);
+  const { text, shown, omitted } = await service.run("brief", { budget, upTo });
   // A line among the latest is easily overlooked, so it may come again when a prompt is about it.
   notes.shown.push(
     ...(shown.pinned ?? []),

@@ -16,6 +16,7 @@ import { checksum } from "../core/digest.js";
 import { systemCode } from "../core/errors.js";
 import { DAY_MS } from "../core/time.js";
 import { conversationsFolder } from "../local/paths.js";
+import { PROMPT_KINDS } from "./exchange.js";
 import { parsed } from "./input.js";
 
 // What hooks note between the events of one conversation. It is bookkeeping: losing it repeats a
@@ -28,13 +29,29 @@ const NOTES = z.object({
   shown: z.array(z.string()),
   /** Whether the brief has yet to be shown. Absent until the conversation's first event. */
   needsBrief: z.optional(z.boolean()),
-  startedAt: time,
   turnStartedAt: time,
   remindedAt: time,
-  /** Both are masked and cut short. */
-  request: text,
-  answer: text,
-  /** The turn under way answers no request of the user's. */
+  /** The start of the earliest turn whose end has not been seen. */
+  workingSince: time,
+  /** The latest turn, and what stood before it. Their texts are masked and cut short. */
+  turn: z.optional(
+    z.object({
+      kind: z.enum(PROMPT_KINDS),
+      said: z.string(),
+      answer: text,
+      changed: z.optional(z.boolean()),
+    }),
+  ),
+  exchange: z.optional(
+    z.object({
+      request: text,
+      answer: text,
+      remark: z.optional(z.object({ said: z.string(), answer: text })),
+    }),
+  ),
+  /** Those that changed during its turns, the latest first. */
+  files: z.optional(z.array(z.string())),
+  /** The turn under way answers Rookery's reminder. */
   aside: z.optional(z.boolean()),
   handedOff: z.optional(z.object({ at: z.number(), checksum: z.string() })),
   /** The latest events, each with the registration that it came through. */

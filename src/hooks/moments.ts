@@ -1,45 +1,60 @@
 import { contextFor } from "./context.js";
 import { type Answer, DIALECTS } from "./dialects.js";
-import { handOff, noteAnswer, noteRequest } from "./handoff.js";
-import { requestIn } from "./own-text.js";
+import { isNotice, isReminder, requestIn } from "./own-text.js";
 import type { Scene } from "./scene.js";
+import { noteAnswer, notePrompt } from "./turns.js";
 
 /** What Rookery does at one moment of a conversation. */
 export async function act(scene: Scene): Promise<Answer> {
   const { call, notes, isOn, now } = scene;
-  const { lacksStart, handsOffAt } = DIALECTS[call.harness];
+  const { lacksStart } = DIALECTS[call.harness];
   if (call.compacts) notes.shown = [];
   if (call.moment === "start" || (call.compacts && lacksStart !== "never")) notes.needsBrief = true;
   if (lacksStart === "always") notes.needsBrief = call.opens ?? notes.needsBrief ?? true;
 
   switch (call.moment) {
     case "start":
-      notes.startedAt ??= now;
       // A compaction falls in the middle of a turn.
       if (!call.compacts) notes.turnStartedAt = now;
       return { context: await contextFor(scene, undefined) };
     case "prompt": {
-      const request = requestIn(call.prompt ?? "");
-      notes.startedAt ??= now;
-      notes.turnStartedAt = now;
-      notes.aside = request === undefined;
-      if (request !== undefined && isOn("handoff")) await noteRequest(scene, request);
-      return { context: await contextFor(scene, request) };
+      const prompt = call.prompt ?? "";
+      // A notice tells of what a background task has done since the last turn ended.
+      notes.turnStartedAt = isNotice(prompt) ? (notes.turnStartedAt ?? now) : now;
+      notes.workingSince ??= notes.turnStartedAt;
+      notes.aside = isReminder(prompt);
+      if (isOn("handoff")) await notePrompt(scene, prompt);
+      return { context: await contextFor(scene, requestIn(prompt)) };
     }
     case "edit":
       return { context: await contextFor(scene, undefined) };
     case "stop":
-    case "answer": {
-      if (isOn("handoff")) await noteAnswer(scene);
-      if (isOn("handoff") && handsOffAt === call.moment) await handOff(scene);
-      if (call.moment === "answer") return {};
-      const step = await (await import("./reminder.js")).reminderFor(scene);
-      notes.turnStartedAt = now;
-      notes.aside = step !== undefined;
-      return { step };
-    }
+    case "answer":
+      return endTurn(scene);
     default:
-      if (isOn("handoff")) await handOff(scene);
+      if (isOn("handoff")) await (await import("./handoff.js")).handOff(scene);
       return {};
   }
+}
+
+async function endTurn(scene: Scene): Promise<Answer> {
+  const { call, notes, isOn, now } = scene;
+  const handsOff = DIALECTS[call.harness].handsOffAt === call.moment;
+  // Elsewhere an answer may fall in the middle of a turn.
+  const ends = handsOff || call.moment === "stop";
+  if (isOn("handoff")) {
+    await noteAnswer(scene);
+    if (ends)
+      await (await import("./turn-files.js")).noteFiles(
+        scene,
+        notes.workingSince ?? notes.turnStartedAt,
+        true,
+      );
+    if (handsOff) await (await import("./handoff.js")).handOff(scene);
+  } else notes.workingSince = undefined;
+  if (call.moment === "answer") return {};
+  const step = await (await import("./reminder.js")).reminderFor(scene);
+  notes.turnStartedAt = now;
+  notes.aside = step !== undefined;
+  return { step };
 }

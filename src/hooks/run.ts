@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { checksum } from "../core/digest.js";
 import { messageOf, RookeryError } from "../core/errors.js";
 import { clip } from "../core/text.js";
@@ -55,7 +55,7 @@ export async function runHook(host: HookHost): Promise<Reply> {
 async function answer(host: HookHost, call: HookCall, deadline: number): Promise<Reply> {
   const now = Date.now() - elapsed();
   const { harness, session, subagent } = call;
-  const cwd = call.cwd !== undefined && existsSync(call.cwd) ? call.cwd : process.cwd();
+  const cwd = call.cwd !== undefined && existsSync(call.cwd) ? realpathSync.native(call.cwd) : process.cwd();
   const service = host.connect({
     actor: { kind: "agent", id: (harness === host.harness && host.agent) || harness },
     cwd,
@@ -84,6 +84,7 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
       now,
       isOn: (name) => moments[name].on,
       msLeft: () => deadline - elapsed(),
+      warn: (problem) => noteFailure(host.home, harness, new Error(problem)),
     });
     // Before the reply: a reminder that could not be noted might be given for ever.
     conversation.save();

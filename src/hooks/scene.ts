@@ -15,4 +15,6 @@ export interface Scene {
   /** When the process started, which is the nearest to when the event happened. */
   readonly now: number;
   readonly msLeft: () => number;
+  /** Tells `doctor` of a trouble that the hook goes on despite. */
+  readonly warn: (problem: string) => void;
 }

@@ -1,16 +1,17 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
+import type { Turn } from "./exchange.js";
 import { parsed } from "./input.js";
-import { isReminder, requestIn } from "./own-text.js";
+import { isReminder, turnOf } from "./own-text.js";
 import { at, textAt } from "./payload.js";
 
 const TAIL_BYTES = 2 * 1024 * 1024;
 
 /**
- * The last request in a JSON Lines transcript, and the last answer to it. Only what the user and
+ * The latest turns in a JSON Lines transcript, each with its last answer. Only what the user and
  * the model said is read: tool calls and their results are not.
  */
-export function lastExchange(path: string): { request?: string; answer?: string } {
-  let exchange: { request?: string; answer?: string } = {};
+export function turnsIn(path: string): Turn[] {
+  const turns: Turn[] = [];
   let reminded = false;
   for (const line of tailOf(path).split("\n")) {
     const entry = parsed(line.trim());
@@ -18,14 +19,14 @@ export function lastExchange(path: string): { request?: string; answer?: string 
     const role = textAt(entry, ["payload.role", "role", "type"]);
     const text = saidIn(at(entry, "message.content") ?? at(entry, "payload.content") ?? entry.content);
     if (role === "user") {
-      const request = entry.isMeta ? undefined : requestIn(text);
-      reminded = request === undefined && (reminded || isReminder(text));
-      if (request !== undefined) exchange = { request };
+      const turn = entry.isMeta ? undefined : turnOf(text);
+      reminded = turn === undefined && (reminded || isReminder(text));
+      if (turn) turns.push(turn);
     } else if ((role === "assistant" || role === "gemini") && text.trim() !== "" && !reminded) {
-      exchange.answer = text;
+      turns.push({ ...(turns.pop() ?? { kind: "notice", said: "" }), answer: text });
     }
   }
-  return exchange;
+  return turns;
 }
 
 function saidIn(content: unknown): string {

@@ -1,10 +1,12 @@
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../core/limits.js";
-import { fencedLines, linesOf, withoutComments } from "../pages/markdown.js";
+import { linesOf } from "../pages/markdown.js";
 import type { Survey } from "../pages/scaffold.js";
+import { withoutControls } from "../secrets/controls.js";
 import { askGit } from "./git.js";
 import { MANIFESTS, type Manifest } from "./manifests.js";
+import { introductionOf } from "./readme.js";
 import { branchOf, type Repository, repositoryTitle } from "./repository.js";
 
 const MOST = { manifests: 12, dependencies: 12, paths: 20, commands: 20, commits: 5 };
@@ -117,19 +119,9 @@ function manifestsIn(root: string, folder: string): (Manifest & { file: string }
   );
 }
 
-/** A README's first paragraph of prose. */
 function introductionIn(folder: string): string | undefined {
   const name = namesIn(folder).find((one) => README.test(one));
-  const lines = linesOf(name === undefined ? "" : withoutComments(textOf(join(folder, name))));
-  const fenced = fencedLines(lines);
-  const text = lines.map((line, index) =>
-    fenced[index] || /^\s*(?:#|<|\[?!\[|\||\.\. )/.test(line) ? "" : line.replace(/^> ?/, "").trim(),
-  );
-  return text
-    .join("\n")
-    .split(/\n{2,}/)
-    .map((paragraph) => paragraph.trim())
-    .find((paragraph) => /^[*_`[]*\p{L}/u.test(paragraph) && !/^[-=~]{3,}$/m.test(paragraph));
+  return name === undefined ? undefined : introductionOf(withoutControls(textOf(join(folder, name))));
 }
 
 /** Empty for a link, which may lead out of the repository, and for what is too large or cannot be read. */

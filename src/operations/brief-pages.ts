@@ -1,11 +1,12 @@
 import { oneLine } from "../core/text.js";
 import { dayOf } from "../core/time.js";
 import { bothEnds, fairShares, quotedLines, sizeOf } from "../pages/excerpt.js";
+import { bytesToLoad } from "../pages/findings.js";
 import { readIndex } from "../pages/index-page.js";
 import { ALWAYS_LOADED, INDEX, named, type PageFile } from "../pages/page.js";
 import { analyze } from "../recall/analyze.js";
 import { type BriefSection, BYTES_PER_TOKEN } from "../recall/brief.js";
-import { type PagesHere, readablePages } from "./pages-here.js";
+import { absenceOf, type PagesHere, readablePages } from "./pages-here.js";
 
 /** The part of a brief's budget that pages get before anything else. They grow into what is left. */
 const PAGES_PART = 0.55;
@@ -14,12 +15,27 @@ const SHARE = 10;
 const MOST_MATCHED = 2;
 /** Every hint may have these, so they say nothing of one page. */
 const FRAME = "the task involves working on, or changing, something";
+/** For the brief's heading, the pages' titles, and the line on what was left out. */
+const AROUND_PAGES = 750;
+
+/** The brief's budget, and the pages' part of it. Both grow by what the pages lack, as far as `upTo` allows. */
+export function roomFor(
+  here: PagesHere | undefined,
+  budget: number,
+  upTo = budget,
+): { budget: number; pageBytes: number } {
+  const part = budget * BYTES_PER_TOKEN * PAGES_PART;
+  if (!here || upTo <= budget) return { budget, pageBytes: part };
+  const most = upTo * BYTES_PER_TOKEN - AROUND_PAGES - sizeOf(pagesNote(here));
+  const pageBytes = Math.max(part, Math.min(bytesToLoad(readablePages(here)), most));
+  return { budget: Math.min(upTo, budget + Math.ceil((pageBytes - part) / BYTES_PER_TOKEN)), pageBytes };
+}
 
 /** The pages that always load, and those whose "load when" fits the task. */
 export function pageSections(
   here: PagesHere | undefined,
   query: string | undefined,
-  budget: number,
+  bytes: number,
 ): BriefSection[] {
   const all = here ? readablePages(here) : [];
   const always = ALWAYS_LOADED.flatMap((name) => named(all, name) ?? []);
@@ -30,7 +46,7 @@ export function pageSections(
       .slice(0, MOST_MATCHED),
   ];
   const quoted = pages.map(({ text }) => quotedLines(text));
-  const shares = fairShares(quoted.map(sizeOf), budget * BYTES_PER_TOKEN * PAGES_PART);
+  const shares = fairShares(quoted.map(sizeOf), bytes);
   return pages.map(({ name, modifiedAt }, index) => {
     const [lines, shown] = [quoted[index]!, oneLine(name)];
     const item = {
@@ -52,7 +68,12 @@ export function pageSections(
 /** Where the pages are, for an agent that is to edit them. */
 export function pagesNote(here: PagesHere | undefined): string[] {
   if (!here || readablePages(here).length + here.skipped.length === 0) return [];
-  if (!here.on) return ["The pages are from another checkout. `rookery project on` writes them here."];
+  if (!here.on)
+    return [
+      oneLine(
+        `${here.folder.path} ${absenceOf(here) ?? "is not read until `rookery project on`. The pages are from another checkout."}`,
+      ),
+    ];
   const [skipped] = here.skipped;
   return [
     `Project memory is in ${oneLine(here.folder.path)}`,

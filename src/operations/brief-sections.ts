@@ -12,6 +12,7 @@ import { describeRivals, MOST_RIVALS, Rivalries } from "../recall/rivals.js";
 import { search } from "../recall/search.js";
 import type { RecordQuery, Snapshot } from "../store/port.js";
 import { lineOfWork } from "../work/label.js";
+import { handOffsToShow } from "./brief-handoffs.js";
 import { findStates, stateOf } from "./find.js";
 import type { Context } from "./operation.js";
 import { withSections } from "./pages-here.js";
@@ -50,7 +51,7 @@ const RECENT_WITH_QUERY = 8;
 const LONG_TEXT = 600;
 const EXCERPT = 240;
 const MOST_COMPARED = 40;
-const LATEST_HANDOFFS = 2;
+const HANDOFFS_READ = 100;
 const INBOX_ITEMS = 12;
 
 /** Among the memories that a brief is most likely to show. */
@@ -88,8 +89,20 @@ async function due(request: BriefRequest): Promise<BriefSection> {
 
 /** Where the last conversations here stopped. Older ones are left to recall. */
 async function handoff(request: BriefRequest): Promise<BriefSection> {
-  const narrowing = { kinds: ["handoff"], projects: ownProjects(request) };
-  const { items } = await listed(request, narrowing, LATEST_HANDOFFS);
+  const {
+    context: { workplace },
+    snapshot,
+    selection,
+  } = request;
+  const narrowing = { kinds: ["handoff"], projects: ownProjects(request), statuses: ["current"] };
+  const latest = await findStates<Memory>(
+    snapshot,
+    { ...selection, ...narrowing, types: ["memory"] },
+    HANDOFFS_READ,
+  );
+  const items = handOffsToShow(latest, workplace.checkout() ? undefined : workplace.absolute(".")).map(
+    (memory) => itemOf(request, memory, clip(memory.content.text, EXCERPT), []),
+  );
   const how = "rookery list --kind handoff";
   return { name: "handoff", title: "Where work left off", items, beyond: 0, share: 3, how };
 }

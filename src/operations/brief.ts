@@ -2,7 +2,7 @@ import { LIMITS } from "../core/limits.js";
 import { clip, oneLine } from "../core/text.js";
 import { STATEMENT_KINDS } from "../memory/memory.js";
 import { type Brief, type BriefSection, composeBrief } from "../recall/brief.js";
-import { pageSections, pagesNote } from "./brief-pages.js";
+import { pageSections, pagesNote, roomFor } from "./brief-pages.js";
 import { rivalriesIn, SECTIONS } from "./brief-sections.js";
 import { integer, phrase } from "./fields.js";
 import { operation } from "./operation.js";
@@ -17,13 +17,15 @@ export const brief = operation({
   fields: {
     query: phrase("The task at hand, to add what bears on it", LIMITS.textBytes),
     budget: integer(`The most tokens to spend: ${usual} unless given`, most),
+    upTo: integer("Lets the budget grow to this, as far as STATE, NEXT and INDEX need it to be whole", most),
   },
   readOnly: true,
-  async run(context, { query, budget = usual }): Promise<Brief> {
+  async run(context, { query, budget: asked = usual, upTo }): Promise<Brief> {
     const pages = await refreshIfAble(context);
+    const { budget, pageBytes } = roomFor(pages, asked, upTo);
     return context.read(async (snapshot) => {
       const selection = await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] });
-      const quoted = pageSections(pages, query, budget);
+      const quoted = pageSections(pages, query, pageBytes);
       const request = {
         context,
         snapshot,

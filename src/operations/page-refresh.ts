@@ -1,8 +1,10 @@
 import { RookeryError } from "../core/errors.js";
 import { localDay } from "../core/time.js";
+import { versionHeld } from "../pages/holding.js";
 import { unlisted, withLinesFor } from "../pages/index-page.js";
 import { INDEX, type LoggedPage, named, type PageFile, pageKey, pageRecordId } from "../pages/page.js";
 import { pageType } from "../pages/page-type.js";
+import { NO_MARKS } from "../pages/project.js";
 import type { Snapshot } from "../store/port.js";
 import { enterProject, lookAround } from "./content.js";
 import { followedText, loggedText } from "./decision-entries.js";
@@ -53,17 +55,22 @@ export async function logPage(
   ]);
 }
 
-export async function differsFromLog(snapshot: Snapshot, here: PagesHere, file: PageFile): Promise<boolean> {
-  const known = loggedAs(here, file.name);
-  return known?.status !== "current" || known.text !== (await loggedText(snapshot, file));
+/** The version that a file holds, which another checkout's may have followed. Nothing if it is yet to be logged. */
+export async function versionIn(
+  snapshot: Snapshot,
+  here: PagesHere,
+  file: PageFile,
+): Promise<number | undefined> {
+  const text = await loggedText(snapshot, file);
+  return versionHeld(loggedAs(here, file.name), here.folder.checkout, { ...file, text });
 }
 
 function look(context: Context, checkout: Checkout): Promise<{ here: PagesHere; behind: boolean }> {
   return context.read(async (snapshot) => {
     const here = await pagesHere(context, snapshot, checkout);
-    let behind = gone(here).length > 0;
+    let behind = gone(context, here).length > 0;
     for (const file of here.files) {
-      behind ||= await differsFromLog(snapshot, here, file);
+      behind ||= (await versionIn(snapshot, here, file)) === undefined;
       behind ||= (await followedText(snapshot, file, here.projects)) !== file.text;
     }
     return { here, behind };
@@ -79,10 +86,10 @@ async function catchUpWithFiles(context: Context, checkout: Checkout): Promise<P
     await tidy(context, transaction, await pagesHere(context, transaction, checkout));
     const here = await pagesHere(context, transaction, checkout);
     for (const file of here.files) {
-      if (await differsFromLog(transaction, here, file))
+      if ((await versionIn(transaction, here, file)) === undefined)
         await logPage(writer, here, file, { project, inFile: true });
     }
-    for (const page of gone(here)) {
+    for (const page of gone(context, here)) {
       await writer.commit(pageType, page, [
         { type: "page.removed", payload: { project: page.project, name: page.name } },
       ]);
@@ -120,10 +127,16 @@ async function mend({ folder }: PagesHere, file: PageFile, text: string): Promis
   if (text !== file.text) await folder.write(file.name, text).catch(() => {});
 }
 
-function gone(here: PagesHere): LoggedPage[] {
-  const current = here.logged.filter(({ status }) => status === "current");
-  if (here.on)
-    return current.filter((page) => !named(here.files, page.name) || loggedAs(here, page.name) !== page);
-  // A second clone without the folder says nothing about the first one's pages.
-  return here.folder.exists ? [] : current.filter(({ checkout }) => checkout === here.folder.checkout);
+/** A folder that is missing as a whole, in a second clone or after `git clean`, says nothing about its pages. */
+function gone({ workplace }: Context, here: PagesHere): LoggedPage[] {
+  if (!here.on) return [];
+  // That checkout would only log the page again.
+  const keptElsewhere = ({ checkout = here.folder.checkout }: LoggedPage): boolean =>
+    checkout !== here.folder.checkout &&
+    workplace.pageFolders({ ...NO_MARKS, folders: [checkout] }).length > 0;
+  return here.logged
+    .filter(({ status }) => status === "current")
+    .filter(
+      (page) => loggedAs(here, page.name) !== page || (!named(here.files, page.name) && !keptElsewhere(page)),
+    );
 }

@@ -4,7 +4,7 @@ import { named } from "../pages/page.js";
 import { enterProject, lookAround } from "./content.js";
 import { followedText, keepingEntries } from "./decision-entries.js";
 import type { Context } from "./operation.js";
-import { differsFromLog, listInIndex, logPage, refreshIfAble } from "./page-refresh.js";
+import { listInIndex, logPage, refreshIfAble, versionIn } from "./page-refresh.js";
 import { loggedAs, type PagesHere, pagesHere, requireCheckout } from "./pages-here.js";
 
 export interface PageWritten {
@@ -27,9 +27,11 @@ export async function replacePage(
     const here = await pagesHere(context, transaction, checkout);
     requireRoom(here, wanted, text);
     const [file, known] = [named(here.files, wanted), loggedAs(here, wanted)];
-    const version = (known?.version ?? 0) + (file && (await differsFromLog(transaction, here, file)) ? 1 : 0);
-    if (file ? expected !== version : (expected ?? version) !== version)
-      throw stale(wanted, version, expected);
+    const latest = known?.version ?? 0;
+    const version = file ? ((await versionIn(transaction, here, file)) ?? latest + 1) : latest;
+    // Versions that other checkouts have logged since then left this file as it was.
+    const read = expected ?? (file ? -1 : version);
+    if (read < version || read > Math.max(version, latest)) throw stale(wanted, version, expected);
 
     const kept = { name: file?.name ?? wanted, text: keepingEntries(text, file?.text ?? "") };
     const next = {

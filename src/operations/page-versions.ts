@@ -7,6 +7,7 @@ import { quote } from "../core/text.js";
 import { type LoggedPage, named, readPageName } from "../pages/page.js";
 import { pageType } from "../pages/page-type.js";
 import type { Context } from "./operation.js";
+import { versionIn } from "./page-refresh.js";
 import { loggedAs, type PagesHere } from "./pages-here.js";
 import { parseHistory } from "./replay.js";
 
@@ -37,6 +38,14 @@ export function findPage(here: PagesHere, typed: string): LoggedPage {
   );
   const nextStep = here.on ? "`rookery project status` lists the pages." : "Run `rookery project on` first.";
   throw new RookeryError("not_found", `This project has no page ${quote(wanted)}.`, hint + nextStep);
+}
+
+/** The version that this checkout's file holds, with the file's text. The latest where there is no file. */
+export async function asInFile(context: Context, here: PagesHere, latest: LoggedPage): Promise<LoggedPage> {
+  const file = named(here.files, latest.name);
+  const held = file && (await context.read((snapshot) => versionIn(snapshot, here, file)));
+  const page = await versionOf(context, latest, held ?? latest.version);
+  return { ...page, text: file?.text ?? page.text };
 }
 
 export async function versionOf(context: Context, latest: LoggedPage, version: number): Promise<LoggedPage> {

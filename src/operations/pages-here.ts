@@ -60,6 +60,17 @@ export function readablePages({ on, off, files, logged }: PagesHere): readonly P
   return on || off ? files : logged.filter(({ status }) => status === "current");
 }
 
+/** Why the log has pages and the checkout no folder, and what to do. It follows the folder's path. */
+export function absenceOf(here: PagesHere): string | undefined {
+  if (here.folder.exists || readablePages(here).length === 0) return undefined;
+  const wasHere = here.logged.some(({ traces }) =>
+    traces?.some(({ checkout }) => checkout === here.folder.checkout),
+  );
+  return wasHere
+    ? "is gone, so the pages are read from the log. `rookery project on` writes them back, and `rookery project off` hides them."
+    : "is not there: the pages are from another checkout. `rookery project on` writes them here.";
+}
+
 /** Widens a selection of memories to the sections of pages, except where project memory is off. */
 export async function withSections(
   context: Context,

@@ -7,7 +7,14 @@ import { anyText, idempotencyKey, integer, limit, nonBlankText, phrase, required
 import { operation, requireHuman } from "./operation.js";
 import { refresh } from "./page-refresh.js";
 import { type PageWritten, replacePage } from "./page-replace.js";
-import { describePage, findPage, type PageVersion, versionOf, versionsOf } from "./page-versions.js";
+import {
+  asInFile,
+  describePage,
+  findPage,
+  type PageVersion,
+  versionOf,
+  versionsOf,
+} from "./page-versions.js";
 import { loggedAs, requireCheckout } from "./pages-here.js";
 
 export interface PageRecord extends PageVersion {
@@ -25,9 +32,10 @@ export const showPage = operation({
   async run(context, input): Promise<PageRecord> {
     const here = await refresh(context, requireCheckout(context));
     const latest = findPage(here, input.name);
-    const page = await versionOf(context, latest, input.version ?? latest.version);
-    const { text } = (page.version === latest.version && named(here.files, page.name)) || page;
-    return { id: page.id, type: "page", ...describePage({ ...page, text }), text };
+    const own = latest.status === "current" ? await asInFile(context, here, latest) : undefined;
+    const version = input.version ?? own?.version ?? latest.version;
+    const page = own?.version === version ? own : await versionOf(context, latest, version);
+    return { id: page.id, type: "page", ...describePage(page), text: page.text };
   },
 });
 

@@ -3,7 +3,8 @@ import { LIMITS } from "../core/limits.js";
 import { localDay } from "../core/time.js";
 import type { Memory } from "../memory/memory.js";
 import { type Finding, findingsOf } from "../pages/findings.js";
-import { DECISIONS, named, STATE } from "../pages/page.js";
+import { readIndex } from "../pages/index-page.js";
+import { DECISIONS, INDEX, named, STATE } from "../pages/page.js";
 import { scaffold } from "../pages/scaffold.js";
 import { maskSecrets } from "../secrets/mask.js";
 import { withDecisions } from "./decision-entries.js";
@@ -11,8 +12,8 @@ import { flag, idempotencyKey } from "./fields.js";
 import { findStates } from "./find.js";
 import { type Context, once, operation } from "./operation.js";
 import { listInIndex, refresh } from "./page-refresh.js";
-import { describePage, type PageVersion } from "./page-versions.js";
-import { loggedAs, type PagesHere, pagesHere, requireCheckout, settingsOf } from "./pages-here.js";
+import { asInFile, describePage, type PageVersion, versionsOf } from "./page-versions.js";
+import { absenceOf, loggedAs, type PagesHere, pagesHere, requireCheckout, settingsOf } from "./pages-here.js";
 import { projectsHere } from "./scope.js";
 import { setSwitches } from "./switches.js";
 import type { Checkout } from "./workplace.js";
@@ -53,7 +54,7 @@ async function switchOn(
   });
   await checkout.tracking(chosen?.on ? "track" : "hide");
   await setSwitches(context, ["project-memory"], true, true);
-  await refresh(context, checkout);
+  const wanted = await wantedPages(context, await refresh(context, checkout), first);
 
   const created = await context.writeAside(async ({ transaction }) => {
     const here = await pagesHere(context, transaction, checkout);
@@ -64,7 +65,7 @@ async function switchOn(
       projects: here.projects,
     };
     const decisions = await findStates<Memory>(transaction, query, LIMITS.pages.firstDecisions);
-    const missing = missingPages(here, first);
+    const missing = wanted.filter(({ name }) => !named(here.files, name) && !named(here.skipped, name));
     for (const { name, text } of missing)
       await here.folder.write(name, named([{ name }], DECISIONS) ? withDecisions(text, decisions) : text);
     const now = await pagesHere(context, transaction, checkout);
@@ -94,14 +95,28 @@ export const projectStatus = operation({
   run: (context): Promise<ProjectStatus> => statusOf(context, requireCheckout(context)),
 });
 
-/** A checkout without the folder gets the pages that the project's other checkouts logged. */
-function missingPages(
-  here: PagesHere,
-  first: readonly { name: string; text: string }[],
-): { name: string; text: string }[] {
-  const logged = here.folder.exists ? [] : here.logged.filter(({ status }) => status === "current");
-  const wanted = [...logged, ...first.filter(({ name }) => !named(logged, name))];
-  return wanted.filter(({ name }) => !named(here.files, name) && !named(here.skipped, name));
+type Text = { name: string; text: string };
+
+/**
+ * The standard pages, each as it was last logged if it ever was. A checkout without the folder also
+ * gets the project's other pages, and one without its index those that the index listed.
+ */
+async function wantedPages(context: Context, here: PagesHere, first: readonly Text[]): Promise<Text[]> {
+  const lastLogged = async (name: string): Promise<Text | undefined> => {
+    const page = loggedAs(here, name);
+    if (page?.status !== "removed") return page;
+    return (await versionsOf(context, page)).findLast(({ status }) => status === "current");
+  };
+  const index = named(here.files, INDEX) ? undefined : await lastLogged(INDEX);
+  const others = here.folder.exists
+    ? readIndex(index?.text ?? "")
+    : here.logged.filter(({ status }) => status === "current");
+  const wanted: Text[] = [];
+  for (const { name } of [...first, ...others]) {
+    const page = (await lastLogged(name)) ?? named(first, name);
+    if (page && !named(wanted, name)) wanted.push(page);
+  }
+  return wanted;
 }
 
 async function statusOf(context: Context, checkout: Checkout): Promise<ProjectStatus> {
@@ -113,15 +128,20 @@ async function statusOf(context: Context, checkout: Checkout): Promise<ProjectSt
     ...(on ? findingsOf(files, state ? await checkout.commitsAfter(state.modifiedAt) : 0) : []),
   ];
   const here = await refresh(context, checkout);
+  const absence = absenceOf(here);
+  if (absence !== undefined) findings.push({ kind: "missing", page: here.folder.path, detail: absence });
+  const pages: PageVersion[] = [];
+  for (const file of here.files) {
+    const latest = loggedAs(here, file.name);
+    const page = latest?.status === "current" ? await asInFile(context, here, latest) : latest;
+    if (page) pages.push(describePage({ ...page, ...file }));
+  }
   return {
     project: checkout.name,
     folder: here.folder.path,
     on,
     tracked: here.folder.exists && (await checkout.tracking()),
-    pages: here.files.flatMap((file) => {
-      const page = loggedAs(here, file.name);
-      return page ? [describePage({ ...page, ...file })] : [];
-    }),
+    pages,
     findings: findings.filter(({ kind, page }) => kind !== "missing" || !named(skipped, page)),
   };
 }

@@ -6,6 +6,7 @@ import { type ChangeOf, headOf, type Part, type RecordType } from "../core/recor
 import { storedTime } from "../core/schemas.js";
 import { WORKSPACE_AUDIENCE } from "../core/visibility.js";
 import type { Recallable } from "../memory/memory.js";
+import { withTrace } from "./holding.js";
 import type { LoggedPage } from "./page.js";
 import { sectionsOf } from "./sections.js";
 
@@ -40,7 +41,12 @@ export const pageType: RecordType<LoggedPage, PageChange> = {
     const head = { type: "page" as const, ...headOf(event) };
     if (event.type === "page.saved") {
       const { inFile, ...saved } = event.payload;
-      return { ...head, ...saved, status: "current", author: inFile ? undefined : event.actor };
+      const traces = withTrace(
+        page,
+        saved.text,
+        defined({ version: head.version, checkout: saved.checkout }),
+      );
+      return { ...head, ...saved, traces, status: "current", author: inFile ? undefined : event.actor };
     }
     const status = event.type === PAGE_PURGED ? "purged" : "removed";
     return { ...head, ...event.payload, status, text: "", modifiedAt: event.time };

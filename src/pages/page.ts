@@ -31,6 +31,15 @@ export interface LoggedPage extends RecordState, PageFile {
   readonly author?: Actor;
   /** The folder mark of the checkout that this version came from. */
   readonly checkout?: string;
+  /** Of the latest versions and of each checkout's last, the oldest first. */
+  readonly traces?: readonly Trace[];
+}
+
+/** Enough of a version to know its text again. */
+export interface Trace {
+  readonly version: number;
+  readonly checksum: string;
+  readonly checkout?: string;
 }
 
 /** Equal for names that are one file on a disk that ignores case. */

@@ -1,4 +1,5 @@
 import { clip, oneLine } from "../core/text.js";
+import { withoutControls } from "../secrets/controls.js";
 import { EMPTY_DECISIONS } from "./decisions.js";
 import { indexLine } from "./index-page.js";
 import { DECISIONS, INDEX, NEXT, STATE } from "./page.js";
@@ -115,7 +116,7 @@ function bullets(items: readonly string[]): string {
 }
 
 function fact(text: string | undefined): string {
-  return clip(oneLine(text ?? ""), LONGEST_FACT) || TBD;
+  return clip(oneLine(withoutControls(text ?? "")), LONGEST_FACT) || TBD;
 }
 
 function paragraphs(...all: string[]): string {

@@ -10,6 +10,9 @@ import { lines } from "./text.js";
 
 export function showProject(status: ProjectStatus & { created?: string[] }, paint: Paint): string {
   const { project, folder, on, tracked, pages, findings, created = [] } = status;
+  const found = findings.map(({ page, detail }) => `- ${paint("warn", oneLine(page))} ${oneLine(detail)}`);
+  if (!on && found.length > 0)
+    return lines(`Project memory has no folder here for ${oneLine(project)}.`, ...found);
   if (!on)
     return `Project memory is off for ${oneLine(project)}. \`rookery project on\` starts it in ${oneLine(folder)}`;
   return lines(
@@ -17,7 +20,7 @@ export function showProject(status: ProjectStatus & { created?: string[] }, pain
     paint("dim", tracked ? "Git sees the pages." : "Git ignores the pages."),
     created.length > 0 && `Created ${oneLine(created.join(", "))}.`,
     `Pages: ${oneLine(pages.map(({ name, version }) => `${name} v${version}`).join(", ")) || "none"}`,
-    ...findings.map(({ page, detail }) => `- ${paint("warn", oneLine(page))} ${oneLine(detail)}`),
+    ...found,
     findings.length === 0 && "Nothing needs attention.",
   );
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { newProject, put } from "../support/project.js";
 import { git } from "../support/scratch.js";
-import { talk, turnBack } from "./talk.js";
+import { failures, handOffs, hook, talk, turnBack } from "./talk.js";
 
 const ASKS = /rewrite .*STATE\.md and .*NEXT\.md/;
 
@@ -25,6 +25,7 @@ test.each([
   ["a deletion", ({ root }) => rmSync(join(root, "a.ts"))],
   ["a rename", ({ root }) => git(root, "mv", "a.ts", "b.ts")],
   ["a committed edit", ({ root, change }) => [change(), git(root, "commit", "-am", "Change a")]],
+  ["a reset to an earlier commit", ({ root }) => git(root, "reset", "--hard", "HEAD~1")],
 ])("%s asks for one more step", async (_, work) => {
   const turn = await midTurn();
   work(turn);
@@ -96,4 +97,43 @@ test("a worktree is asked to update the main checkout's pages", async () => {
   claude.prompt("Add the first file");
   put(cwd, { "a.ts": "" });
   expect(claude.stop()).toContain(join(place.pages, "STATE.md"));
+});
+
+test("an edit between turns counts for a background task's notice, and not for talk", async () => {
+  const { claude, change } = await midTurn();
+  claude.stop();
+  change();
+  claude.prompt("What is a crate?");
+  expect(claude.stop()).toBeUndefined();
+  change("three");
+  claude.prompt("<task-notification>The task ended</task-notification>");
+  expect(claude.stop()).toMatch(ASKS);
+});
+
+test("a worktree that updated its own committed STATE is not asked", async () => {
+  const place = await newProject();
+  await place.rookery.project.on({ track: true });
+  git(place.root, "add", ".");
+  git(place.root, "commit", "-m", "Pages");
+  const cwd = join(place.folder, "tree");
+  git(place.root, "worktree", "add", cwd);
+  const claude = talk(place, { cwd });
+  claude.prompt("Add the first file");
+  put(cwd, { "a.ts": "", ".rookery/memory/STATE.md": "# Up to date\n" });
+  expect(claude.stop()).toBeUndefined();
+});
+
+test("without git the hand-off is still saved, and doctor says what is missing", async () => {
+  const turn = await midTurn();
+  turn.change();
+  const env = { ...turn.env, PATH: join(turn.folder, "nothing") };
+  for (const hook_event_name of ["Stop", "SessionEnd"])
+    expect(hook(turn, "claude", { session_id: "one", cwd: turn.root, hook_event_name }, { env }).status).toBe(
+      0,
+    );
+  expect(await handOffs(turn.rookery)).toHaveLength(1);
+  expect(failures(turn)).toMatchObject({
+    warning: true,
+    detail: expect.stringContaining("no git on the PATH"),
+  });
 });

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, 
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { newProject, put } from "../support/project.js";
-import { git, newHome, repository, texts } from "../support/scratch.js";
+import { exported, git, newHome, repository, texts } from "../support/scratch.js";
 
 const kinds = ({ findings }) => findings.map(({ kind, page }) => `${kind} ${page}`);
 
@@ -55,6 +55,20 @@ describe("project on", () => {
     ["package.json", '{"name":', "could not be read (`package.json`)"],
   ])("reads %s", async (name, text, expected) => {
     expect((await newProject({ [name]: text })).read("PROJECT.md")).toContain(expected);
+  });
+
+  test.each([
+    ["# Shop\n\n## Install\n\nRun the installer.\n", "TBD"],
+    ["## Installation\n\nRun the installer.\n", "TBD"],
+    ["<h1>Shop</h1>\n\n## Building\n\nRun make.\n", "TBD"],
+    ["Shop\n====\n\nBuilding\n--------\n\nRun make.\n", "TBD"],
+    ["# Shop\n\n> **Warning**\n> Not ready.\n", "TBD"],
+    ["# Shop\n\n> [!NOTE]\n> Not ready.\n\nNote taking for milliners.\n", "Note taking for milliners."],
+    ["# Shop\n\n## Install\nRun it.\n\n## About\nSells hats.\n", "Sells hats."],
+    ["====\nShop\n====\n\nSells hats.\n", "Sells hats."],
+    ["# Shop\n\nSells \x1b[31mred\x1b[0m\0 hats.\n", "Sells red hats."],
+  ])("takes as the goal of %j: %s", async (readme, goal) => {
+    expect((await newProject({ "README.md": readme })).read("PROJECT.md")).toContain(`**Goal:** ${goal}\n`);
   });
 
   test("masks a secret that a script holds", async () => {
@@ -130,15 +144,61 @@ describe("checkouts", () => {
     expect(readFileSync(join(copy, "STATE.md"), "utf8")).toBe("The kiln works.\n");
   });
 
-  test("a deleted folder stops being found, and its pages can be restored", async () => {
+  test("after git clean, status and the brief say so, and project on writes the pages back", async () => {
+    const { root, write, rookery, read, cli, pages } = await newProject();
+    write("STATE.md", "The kiln works.\n");
+    write("topics/glazes.md", "Celadon.\n");
+    write("old.md", "Outdated.\n");
+    await rookery.remember({ text: "Fire on Mondays", kind: "decision" });
+    await rookery.brief();
+    rmSync(join(pages, "old.md"));
+    await rookery.brief();
+    const names = ["STATE.md", "INDEX.md", "DECISIONS.md", "topics/glazes.md"];
+    const before = names.map(read);
+    git(root, "clean", "-xfd");
+    for (const command of [["brief"], ["project", "status"]])
+      expect(cli(command, { cwd: root }).stdout).toMatch(
+        /memory is gone.*`rookery project on` writes them back/,
+      );
+    expect((await rookery.project.on()).created).not.toContain("old.md");
+    expect(names.map(read)).toEqual(before);
+  });
+
+  test("an emptied folder stops being found, and project on fills it as it was", async () => {
     const { pages, write, rookery, read } = await newProject();
     write("STATE.md", "The kiln works.\n");
+    write("glazes.md", "Celadon.\n");
     await rookery.brief();
-    rmSync(pages, { recursive: true });
+    for (const name of readdirSync(pages)) rmSync(join(pages, name));
     expect(await texts(rookery, "kiln")).toEqual([]);
     await rookery.project.on();
-    await rookery.pages.restore("STATE", { version: 2 });
-    expect(read("STATE.md")).toBe("The kiln works.\n");
+    expect(["STATE.md", "glazes.md"].map(read)).toEqual(["The kiln works.\n", "Celadon.\n"]);
+  });
+
+  test("two clones log only their own changes, and each writes from the version that it read", async () => {
+    const { root, folder, human, write, rookery, read } = await newProject();
+    git(folder, "clone", root, "second");
+    const there = await human({ cwd: join(folder, "second") });
+    const { folder: copy } = await there.project.on();
+    const readInTurns = async () => {
+      for (const clone of [rookery, there, rookery, there]) await clone.brief();
+      return (await exported(rookery)).length;
+    };
+    write("STATE.md", "First\n");
+    write("extra.md", "Only here\n");
+    await readInTurns();
+    expect((await there.pages.history("STATE")).items).toHaveLength(2);
+    put(copy, { "STATE.md": "Second\n" });
+    expect(await readInTurns()).toBe(await readInTurns());
+
+    expect(await rookery.pages.show("STATE")).toMatchObject({ version: 2, text: "First\n" });
+    expect(await rookery.pages.show("STATE", { version: 3 })).toMatchObject({ text: "Second\n" });
+    await there.pages.write("STATE", "Second again", { expectVersion: 3 });
+    await rookery.pages.write("STATE", "First again", { expectVersion: 2 });
+    await expect(rookery.pages.write("STATE", "Late", { expectVersion: 2 })).rejects.toMatchObject({
+      code: "stale_version",
+    });
+    expect(read("STATE.md")).toBe("First again\n");
   });
 
   test("project off hides the pages everywhere and leaves the files", async () => {

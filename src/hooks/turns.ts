@@ -1,0 +1,32 @@
+import { clip, oneLine } from "../core/text.js";
+import { withoutControls } from "../secrets/controls.js";
+import { maskSecrets } from "../secrets/mask.js";
+import { afterTurn } from "./exchange.js";
+import { turnOf, withoutOwnText } from "./own-text.js";
+import type { Scene } from "./scene.js";
+
+// What is noted of each turn, for the hand-off.
+
+export const LONGEST = { request: 400, answer: 700, files: 400 };
+/** Masked before it is cut, so that the cut leaves no half of a key. */
+const READ = 6000;
+
+export async function notePrompt({ notes }: Scene, prompt: string): Promise<void> {
+  const turn = turnOf(prompt);
+  if (!turn) return;
+  if (notes.turn) notes.exchange = afterTurn(notes.exchange ?? {}, notes.turn);
+  notes.turn = { ...turn, said: await captured(turn.said, LONGEST.request) };
+}
+
+export async function noteAnswer(scene: Scene): Promise<void> {
+  const { call, notes } = scene;
+  if (!notes.turn && call.prompt !== undefined) await notePrompt(scene, call.prompt);
+  const turn = (notes.turn ??= { kind: "notice", said: "" });
+  // The answer to Rookery's reminder must not replace the answer to the request.
+  if (call.answer !== undefined && !(notes.aside && turn.answer))
+    turn.answer = (await captured(withoutOwnText(call.answer), LONGEST.answer)) || turn.answer;
+}
+
+export async function captured(text: string, length: number): Promise<string> {
+  return clip(oneLine(await maskSecrets(withoutControls(text.slice(0, READ)))), length);
+}
