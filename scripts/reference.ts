@@ -11,7 +11,7 @@ const NOTICE = "<!-- Generated from the code by `npm run docs`. Do not edit. -->
 
 const EXIT_MEANINGS = [
   "Done, also for an empty recall",
-  "Internal or storage failure",
+  "Internal, storage or network failure",
   "Bad input",
   "Not found, or no single match",
   "Conflict",

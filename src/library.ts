@@ -64,6 +64,16 @@ export interface Rookery extends Teamwork {
     off(input?: InputOf<"hooks.off">): Result<"hooks.off">;
     status(): Result<"hooks.status">;
   };
+  /** Saves to git and merges what others saved. A failure's `details.keeps` says what did work. */
+  sync(input?: InputOf<"sync">): Result<"sync">;
+  readonly keeps: {
+    init(input: InputOf<"keep.init">): Result<"keep.init">;
+    list(): Result<"keep.list">;
+    status(input?: InputOf<"keep.status">): Result<"keep.status">;
+    set(input: InputOf<"keep.set">): Result<"keep.set">;
+    archive(file: string): Result<"keep.archive">;
+    remove(keep?: string): Result<"keep.remove">;
+  };
   /** The log's events, as far as the actor may read them. */
   export(): AsyncIterable<object>;
   /** The public records as they are now. Fails as `secret_found` before it gives any. */
@@ -123,6 +133,15 @@ export function libraryOver(service: Service): Rookery {
       on: (input) => service.run("hooks.on", input),
       off: (input) => service.run("hooks.off", input),
       status: () => service.run("hooks.status"),
+    },
+    sync: (input) => service.run("sync", input),
+    keeps: {
+      init: (input) => service.run("keep.init", input),
+      list: () => service.run("keep.list"),
+      status: (input) => service.run("keep.status", input),
+      set: (input) => service.run("keep.set", input),
+      archive: (file) => service.run("keep.archive", { file }),
+      remove: (keep) => service.run("keep.remove", { keep }),
     },
     export: () => exportedEvents(service),
     exportPublic: (options) => publicRecords(service, options),

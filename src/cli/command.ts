@@ -1,3 +1,5 @@
+import { hasCode } from "../core/errors.js";
+import { printable } from "../core/text.js";
 import type { HomeOptions } from "../local/connect.js";
 import { type Fields, flag } from "../operations/fields.js";
 import type { StoreService } from "../operations/service.js";
@@ -62,7 +64,14 @@ export function over<Name extends OperationName>(
         fields: confirm === undefined ? fields : { ...fields, yes: flag("Do not ask first") },
         async run({ input: { yes, ...input }, terminal, connect }) {
           if (confirm !== undefined && yes !== true) await terminal.confirm(confirm);
-          const result = await connect().run(name, { ...input, ...preset });
+          const service = connect();
+          const run = (consent: unknown): Promise<ResultOf<Name>> =>
+            service.run(name, { ...input, ...preset, yes: "yes" in operation.fields ? consent : undefined });
+          const result = await run(yes).catch(async (error: unknown) => {
+            if (!hasCode(error, "unconfirmed") || !terminal.canAsk) throw error;
+            await terminal.confirm(printable(error.problem));
+            return run(true);
+          });
           await terminal.result(result, show);
           return exit?.(result);
         },

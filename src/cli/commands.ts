@@ -13,6 +13,7 @@ import {
 import { lines } from "../views/text.js";
 import { AGENT_COMMANDS } from "./agent-commands.js";
 import { type Command, over } from "./command.js";
+import { KEEP_COMMANDS } from "./keep-commands.js";
 import { PROJECT_COMMANDS } from "./project-commands.js";
 import { SETUP_COMMANDS } from "./setup-commands.js";
 import { WORK_COMMANDS } from "./work-commands.js";
@@ -84,6 +85,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   ...WORK_COMMANDS,
   ...AGENT_COMMANDS,
   ...PROJECT_COMMANDS,
+  ...KEEP_COMMANDS,
   mcp: { examples: ["mcp --as claude"], load: async () => (await import("./serve-mcp.js")).serveMcpCommand },
   init: over("init", {
     show: ({ home }) => `The home at ${home} is ready.`,

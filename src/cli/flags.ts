@@ -30,6 +30,8 @@ const SINGULARS: Readonly<Record<string, string>> = {
   constraints: "constraint",
   memories: "memory",
   aliases: "alias",
+  addProjects: "add-project",
+  removeProjects: "remove-project",
   removeAliases: "remove-alias",
 };
 

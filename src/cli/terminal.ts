@@ -16,6 +16,10 @@ export class Terminal {
   #nextProgress = Date.now() + PROGRESS_AFTER_MS;
   #progressShown = false;
 
+  get canAsk(): boolean {
+    return process.stdin.isTTY && process.stderr.isTTY && !this.json;
+  }
+
   async result<Result>(result: Result, show: (result: Result, paint: Paint) => string): Promise<void> {
     await this.write(`${this.json ? JSON.stringify(result) : show(result, painter(outputIsTerminal()))}\n`);
   }
@@ -54,7 +58,7 @@ export class Terminal {
       `${warning} Nothing was done.`,
       "Pass --yes to go ahead.",
     );
-    if (!process.stdin.isTTY || !process.stderr.isTTY || this.json) throw refusal;
+    if (!this.canAsk) throw refusal;
     const { createInterface } = await import("node:readline/promises");
     const prompt = createInterface({ input: process.stdin, output: process.stderr });
     const answer = await prompt.question(`${warning} Go ahead? [y/N] `).finally(() => prompt.close());

@@ -30,6 +30,16 @@ export function sameActor(a: Actor, b: Actor): boolean {
   return a.kind === b.kind && a.id === b.id;
 }
 
+/** What comes from a shared keep has its person's name after an @, which no local id can hold. */
+export function isTeammate(id: string): boolean {
+  return id.includes("@");
+}
+
+/** The same for all of one person's actors. */
+export function personMark({ id }: Actor): string {
+  return id.split("@")[1] ?? "";
+}
+
 /** An id cannot hold a space or a bracket, so no agent can pass for a human here. */
 export function actorName(actor: Actor): string {
   return actor.kind === "agent" ? actor.id : `${actor.id} (${actor.kind})`;

@@ -3,7 +3,8 @@
 const TIME_DIGITS = 15;
 const COUNT_DIGITS = 6;
 
-export const CLOCK_PATTERN = /^\d{15}-\d{6}$/;
+/** Past the year 9999, and far enough from the end that no reading from elsewhere can exhaust the clock. */
+export const CLOCK_PATTERN = /^[0-2]\d{14}-\d{6}$/;
 export const CLOCK_START = reading(0, 0);
 
 /** The next reading: later than `latest`, however wrong the wall clock is. */

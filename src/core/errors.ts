@@ -6,7 +6,10 @@ export const EXIT_CODES = {
   disk_full: 1,
   damaged: 1,
   newer_format: 1,
+  git_failed: 1,
+  unreachable: 1,
   invalid_input: 2,
+  unconfirmed: 2,
   not_found: 3,
   ambiguous: 3,
   stale_version: 4,
@@ -17,6 +20,7 @@ export const EXIT_CODES = {
   wrong_state: 4,
   forbidden: 5,
   secret_found: 6,
+  over_limit: 6,
 } as const;
 
 /** For a check that ran and found something wrong. */

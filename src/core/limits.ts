@@ -40,6 +40,11 @@ export const LIMITS = {
   /** Of one project's memory. `depth` counts the file, so three allows two levels of folders. */
   pages: { count: 200, bytes: KIB * KIB, totalBytes: 8 * KIB * KIB, depth: 3, firstDecisions: 200 },
   hook: { inputBytes: 16 * KIB * KIB, outputCharacters: 8000 },
+  /** A segment is closed at `bytes`, or holds one larger event. */
+  segment: { bytes: 256 * KIB, mostBytes: 32 * KIB * KIB, problems: 10 },
+  /** Of one file in a shared keep. */
+  scannedBytes: 32 * KIB * KIB,
+  syncWaitMs: 5 * MINUTE_MS,
   busyWaitMs: 15_000,
 } as const;
 

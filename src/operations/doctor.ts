@@ -5,6 +5,7 @@ import { plural } from "../core/text.js";
 import { indexWords } from "../recall/analyze.js";
 import type { Check, Snapshot } from "../store/port.js";
 import { describeFailures, refreshViews } from "./agent-views/refresh.js";
+import { checkKeeps } from "./keeps/upkeep.js";
 import { type Context, operation } from "./operation.js";
 import { eventsAfter, type Folded, fold, parseStored } from "./replay.js";
 
@@ -34,6 +35,7 @@ export const doctor = operation({
       ...(await attempt("log", () => context.store.read((snapshot) => checkLog(context, snapshot)))),
       ...(await attempt("indexes", () => context.read((snapshot) => checkIndexes(context, snapshot)))),
       ...(await attempt("views", () => checkViews(context))),
+      ...(await attempt("keeps", async () => checkKeeps(context))),
     ];
     return { ok: checks.every((check) => check.ok), checks };
   },

@@ -8,6 +8,7 @@ import { refreshViews } from "./agent-views/refresh.js";
 import { followDecisions } from "./decision-entries.js";
 import { idempotencyKey, recordId } from "./fields.js";
 import { type AnyRecord, findRecord, stateOf } from "./find.js";
+import { blankInKeeps } from "./keeps/upkeep.js";
 import { operation, requireHuman } from "./operation.js";
 import type { Outcome } from "./present.js";
 import { recordTypeNamed } from "./record-types.js";
@@ -45,6 +46,7 @@ export const purge = operation({
       ...copies,
       ...(type.name === "memory" ? await followDecisions(context, [outcome.id]) : []),
       ...(await refreshViews(context, true)).map(({ path }) => `${path}, which could not be written`),
+      ...(await blankInKeeps(context, outcome.id)),
       ...(await context.store.scrub(outcome.id, type.purgedBy!)),
       "exports and copies of the home made earlier, and agents' transcripts",
     ];

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { agentType } from "../agents/agent-type.js";
+import { personType } from "../agents/person-type.js";
 import { profileType } from "../agents/profile-type.js";
 import { settingsType } from "../agents/settings.js";
 import { RookeryError } from "../core/errors.js";
@@ -26,6 +27,7 @@ const RECORD_TYPES: readonly RecordType[] = [
   projectType,
   pageType,
   settingsType,
+  personType,
   todoType,
   memoType,
   kudosType,

@@ -1,13 +1,11 @@
 import { hasCode, RookeryError } from "../core/errors.js";
 import type { LogEvent } from "../core/events.js";
 import { LIMITS } from "../core/limits.js";
-import type { Snapshot, Transaction } from "../store/port.js";
-import { refreshViews } from "./agent-views/refresh.js";
 import { flag, nonBlankText, required } from "./fields.js";
+import { Merger } from "./merge-events.js";
 import { type Context, operation, requireHuman } from "./operation.js";
 import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "./pacing.js";
-import { parseEvent, recordTypeOf } from "./record-types.js";
-import { catchUp, indexAfter } from "./replay.js";
+import { parseEvent } from "./record-types.js";
 import type { ExportEntry } from "./workplace.js";
 
 export interface Restored {
@@ -32,7 +30,7 @@ export const restore = operation({
     requireHuman(context, "restore a backup");
     const path = context.workplace.absolute(input.path);
     const reasons: string[] = [];
-    let [damaged, total, restored, done] = [0, 0, 0, 0];
+    let [damaged, total, done] = [0, 0, 0];
 
     // A first pass only checks, so that a bad file changes nothing.
     const noteDamage = ({ problem }: RookeryError): void => {
@@ -45,22 +43,20 @@ export const restore = operation({
       }
       if (++damaged <= MOST_REASONS) reasons.push(problem);
     };
-    for await (const batch of batchesIn(context, path, noteDamage)) {
-      await context.store.read(async (snapshot) => {
-        for (const event of batch) await isHeld(snapshot, event);
-      });
+    for await (const batch of batchesIn(context, path, noteDamage))
       context.progress("Checking", (total += batch.length));
-    }
 
-    const purged = new Map<string, string>();
-    for await (const batch of batchesIn(context, path, () => {})) {
-      restored += await context.store.write((transaction) => merge(context, transaction, batch, purged));
-      context.progress("Restoring", (done += batch.length), total);
-      await rest();
+    const merger = new Merger(context);
+    try {
+      for await (const batch of batchesIn(context, path, () => {})) {
+        await context.store.write((transaction) => merger.merge(transaction, batch));
+        context.progress("Restoring", (done += batch.length), total);
+        await rest();
+      }
+    } finally {
+      await merger.finish();
     }
-    await refreshViews(context);
-    for (const [record, keep] of purged) await context.store.scrub(record, keep);
-    return { restored, present: done - restored, damaged, reasons };
+    return { restored: merger.added, present: done - merger.added, damaged, reasons };
   },
 });
 
@@ -90,48 +86,4 @@ async function* batchesIn(
 async function* backupEntries(context: Context, path: string): AsyncGenerator<ExportEntry> {
   for await (const { sequence, event } of context.store.eventsIn(path))
     yield { place: `sequence ${sequence}`, value: event };
-}
-
-async function isHeld(snapshot: Snapshot, event: LogEvent): Promise<boolean> {
-  const held = await snapshot.eventLike(event);
-  if (!held || held.event.id === event.id) return held !== undefined;
-  throw new RookeryError(
-    "wrong_state",
-    `Two different events are number ${event.counter} of origin ${event.origin}: a home was copied as files, and both copies were written to.`,
-    "Restore into a new home instead.",
-  );
-}
-
-/** Appends the events that are new and gives their number. Notes in `purged` what now needs scrubbing. */
-async function merge(
-  context: Context,
-  transaction: Transaction,
-  events: readonly LogEvent[],
-  purged: Map<string, string>,
-): Promise<number> {
-  const head = await catchUp(transaction, context.progress);
-  let [added, last] = [0, head.sequence];
-  for (const event of events) {
-    if (await isHeld(transaction, event)) continue;
-
-    const purge = recordTypeOf(event.type)?.purgedBy;
-    const known = purge === undefined ? [] : await transaction.eventsOf(event.record);
-    // What was purged here never comes back, and a purge that arrives takes effect.
-    const erased = event.type !== purge && known.some((other) => other.event.type === purge);
-    const blank = {
-      payload: null,
-      idempotency: event.idempotency && { ...event.idempotency, request: null },
-    };
-    last = await transaction.append({ ...event, ...(erased ? blank : {}), workspace: head.workspace });
-    added += 1;
-    if (
-      event.type === purge &&
-      known.some((other) => other.event.type !== purge && other.event.payload !== null)
-    ) {
-      await transaction.blank(event.record, purge);
-      purged.set(event.record, purge);
-    }
-  }
-  await indexAfter(transaction, head.sequence, last, () => {});
-  return added;
 }

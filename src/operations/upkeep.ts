@@ -12,7 +12,7 @@ export const init = operation({
   fields: {},
   readOnly: false,
   async run(context): Promise<{ home: string; origin: string }> {
-    const { origin } = await context.read((snapshot) => snapshot.head());
+    const { origin } = await context.write(({ transaction }) => transaction.head());
     return { home: context.store.home, origin };
   },
 });

@@ -63,14 +63,22 @@ export function looksLikePage(name: string): boolean {
   return /\.md$/i.test(name.trim());
 }
 
+export function isPageName(name: string): boolean {
+  return looksLikePage(name) && staysInside(name);
+}
+
+function staysInside(name: string): boolean {
+  const parts = name.split("/");
+  return (
+    parts.length <= LIMITS.pages.depth &&
+    parts.every((part) => /^[^.\p{Cc}:\\][^\p{Cc}:\\]{0,79}$/u.test(part))
+  );
+}
+
 /** `STATE` and `state.md` name one page. No name leads out of the folder. */
 export function readPageName(typed: string): string {
   const name = typed.trim().replaceAll("\\", "/");
-  const parts = name.split("/");
-  if (
-    parts.length > LIMITS.pages.depth ||
-    parts.some((part) => !/^[^.\p{Cc}:][^\p{Cc}:]{0,79}$/u.test(part))
-  ) {
+  if (!staysInside(name)) {
     throw invalidField(
       "name",
       `is not a page's name: ${quote(typed)}`,

@@ -39,17 +39,27 @@ function afterFlag(programs: string, flag: string): RegExp {
 /** Every format that secretlint knows has one of these. Most texts have none, and loading it takes a while. */
 const MAY_HOLD_KEY = /[\w+/-]{20}|:\/\/|-----/;
 
-/** The text with each secret replaced. Commit hashes, ids and long names stay as they are. */
-export async function maskSecrets(text: string): Promise<string> {
+/** Where the secrets lie, in order and apart. Commit hashes, ids and long names are none. */
+export async function findSecrets(text: string): Promise<Span[]> {
   const own = PATTERNS.flatMap((pattern) =>
     [...text.matchAll(pattern)].map((match) => match.indices!.at(-1)!),
   );
   const spans = [...own, ...(MAY_HOLD_KEY.test(text) ? await vendorKeys(text) : [])];
+  const apart: Span[] = [];
+  for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
+    const last = apart.at(-1);
+    if (last && start < last[1]) apart[apart.length - 1] = [last[0], Math.max(last[1], end)];
+    else apart.push([start, end]);
+  }
+  return apart;
+}
+
+export async function maskSecrets(text: string): Promise<string> {
   let masked = "";
   let done = 0;
-  for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
-    if (start >= done) masked += text.slice(done, start) + MASK;
-    done = Math.max(done, end);
+  for (const [start, end] of await findSecrets(text)) {
+    masked += text.slice(done, start) + MASK;
+    done = end;
   }
   return masked + text.slice(done);
 }

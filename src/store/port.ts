@@ -27,8 +27,8 @@ export interface Snapshot {
   eventTypes(): Promise<{ type: string; format: number }[]>;
   events(after: number, limit: number): Promise<RawEvent[]>;
   eventsOf(record: string): Promise<RawEvent[]>;
-  /** The event that has this id, or this origin and counter. */
-  eventLike(event: Pick<LogEvent, "id" | "origin" | "counter">): Promise<RawEvent | undefined>;
+  /** Nothing if no event has this id. */
+  sequenceOf(id: string): Promise<number | undefined>;
   receipt(actor: Actor, key: string): Promise<Receipt | undefined>;
   /** The events of selected records, in order of arrival, except those of the types in `skip`. */
   changes(selection: Selection, after: number, limit: number, skip?: readonly string[]): Promise<RawEvent[]>;
@@ -67,6 +67,8 @@ export interface Transaction extends Snapshot {
   remove(id: string): Promise<void>;
   /** Empties every index, also one that is missing or damaged. */
   resetIndexes(rulesVersion: number): Promise<void>;
+  /** From now on this home writes as a new origin. */
+  renewOrigin(): Promise<void>;
   markIndexed(sequence: number): Promise<void>;
 }
 
@@ -141,6 +143,8 @@ export interface Archive {
   readonly home: string;
   /** A consistent copy, by default in the home. Gives its path. */
   backup(path?: string): Promise<string>;
+  /** Runs `work` as the one holder of a lock file, among all processes. Fails as `busy`. */
+  locked<Result>(file: string, waitMs: number, work: () => Promise<Result>): Promise<Result>;
   /** The events in a backup. */
   eventsIn(path: string): AsyncIterable<RawEvent>;
 }

@@ -57,13 +57,8 @@ export class EventTable {
     return this.#read("SELECT * FROM events WHERE record = ? ORDER BY sequence", record);
   }
 
-  like({ id, origin, counter }: Pick<LogEvent, "id" | "origin" | "counter">): RawEvent | undefined {
-    return this.#read(
-      "SELECT * FROM events WHERE id = ? OR (origin = ? AND counter = ?)",
-      id,
-      origin,
-      counter,
-    )[0];
+  sequenceOf(id: string): number | undefined {
+    return this.#db.value<number>("SELECT sequence FROM events WHERE id = ?", id);
   }
 
   inFacets(facets: readonly number[], after: number, limit: number, skip: readonly string[]): RawEvent[] {

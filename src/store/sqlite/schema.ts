@@ -32,9 +32,9 @@ export const MIGRATIONS: readonly Migration[] = [
           request TEXT,
           result TEXT,
           source TEXT,
-          payload TEXT NOT NULL,
-          UNIQUE (origin, counter)
+          payload TEXT NOT NULL
         ) STRICT;
+        CREATE INDEX events_by_origin ON events (origin, counter);
         CREATE INDEX events_by_record ON events (record);
         CREATE INDEX events_by_type ON events (type, format);
         CREATE INDEX events_by_idempotency_key ON events (actor_kind, actor_id, idempotency_key)

@@ -6,6 +6,7 @@ import { Connection } from "./connection.js";
 import { EventTable } from "./event-table.js";
 import { Contended, explain, patiently } from "./failures.js";
 import { backupFolder } from "./files.js";
+import { PLACE_FILE } from "./origin.js";
 import { dropIndexes } from "./schema.js";
 
 const MOST_STRANGERS = 20;
@@ -60,7 +61,7 @@ export async function scrub(
 function isOwn(path: string, file: string): boolean {
   return (
     [file, `${file}-wal`, `${file}-shm`, backupFolder(file)].includes(path) ||
-    ["agents", "checkouts.json", "hooks", "setup"].includes(basename(path))
+    ["agents", "checkouts.json", "hooks", "keeps", PLACE_FILE, "setup"].includes(basename(path))
   );
 }
 

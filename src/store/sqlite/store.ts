@@ -22,6 +22,7 @@ export class SqliteStore implements Store, Archive {
   readonly #migrations: readonly Migration[];
   #db?: Connection;
   #session?: Session;
+  #place?: string;
   #queue: Promise<unknown> = Promise.resolve();
   #closed = false;
 
@@ -37,7 +38,11 @@ export class SqliteStore implements Store, Archive {
   }
 
   write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
-    return this.#transact("BEGIN IMMEDIATE", work);
+    return this.#transact("BEGIN IMMEDIATE", async (session) => {
+      const { placeOf, useOrigin } = await import("./origin.js");
+      useOrigin(this.#db!, (this.#place ??= placeOf(this.#file)));
+      return work(session);
+    });
   }
 
   rawEvents(after: number, limit: number): Promise<RawEvent[]> {
@@ -71,6 +76,10 @@ export class SqliteStore implements Store, Archive {
     });
   }
 
+  async locked<Result>(file: string, waitMs: number, work: () => Promise<Result>): Promise<Result> {
+    return (await import("./file-lock.js")).withFileLock(file, waitMs, work);
+  }
+
   async *eventsIn(path: string): AsyncGenerator<RawEvent> {
     yield* (await import("./backups.js")).eventsInBackup(path);
   }
@@ -85,7 +94,9 @@ export class SqliteStore implements Store, Archive {
 
   #transact<Result>(begin: string, work: (session: Session) => Promise<Result>): Promise<Result> {
     return this.#inTurn(async (db) => {
-      const session = this.#session ?? createSession(db);
+      const session =
+        this.#session ??
+        createSession(db, async () => (await import("./origin.js")).renewOrigin(db, this.#place!));
       // Held back until the commit: after a rollback its caches may hold what never happened.
       this.#session = undefined;
       try {

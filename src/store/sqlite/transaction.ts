@@ -16,7 +16,7 @@ export interface Session extends Transaction {
   beforeCommit(): void;
 }
 
-export function createSession(db: Connection): Session {
+export function createSession(db: Connection, renewOrigin: () => Promise<void>): Session {
   const events = new EventTable(db);
   let records = new RecordTable(db);
   let facets = new FacetTable(db);
@@ -56,7 +56,7 @@ export function createSession(db: Connection): Session {
     eventTypes: async () => events.types(),
     events: async (after, limit) => events.after(after, limit),
     eventsOf: async (record) => events.ofRecord(record),
-    eventLike: async (event) => events.like(event),
+    sequenceOf: async (id) => events.sequenceOf(id),
     receipt: async (actor, key) => events.receipt(actor, key),
     changes: async (selection, after, limit, skip = []) =>
       events.inFacets(facets.admitted(selection), after, limit, skip),
@@ -89,6 +89,7 @@ export function createSession(db: Connection): Session {
       createIndexes(db, rulesVersion);
       begin();
     },
+    renewOrigin,
     async markIndexed(sequence) {
       db.run("UPDATE index_state SET indexed = ?", sequence);
     },

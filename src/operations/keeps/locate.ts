@@ -1,0 +1,22 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, join, relative, sep } from "node:path";
+import { RookeryError } from "../../core/errors.js";
+import { resolvedPath } from "../../local/paths.js";
+import type { Keep } from "../../sync/keep.js";
+import type { Context } from "../operation.js";
+import { keepAround, keepsFor } from "./choose.js";
+
+/** A path from the working directory, or else from the folder of the one keep that has it. */
+export function locate(context: Context, typed: string): { keep: Keep; path: string } {
+  const absolute = context.workplace.absolute(typed);
+  const keep = keepAround(context, absolute);
+  if (keep)
+    return { keep, path: relative(resolvedPath(keep.folder), resolvedPath(absolute)).replaceAll(sep, "/") };
+  const [only, ...others] = isAbsolute(typed)
+    ? []
+    : keepsFor(context).filter(({ folder }) => existsSync(join(folder, typed)));
+  if (only && others.length === 0) return locate(context, join(only.folder, typed));
+  throw only
+    ? new RookeryError("ambiguous", `Several keeps have a ${typed}.`, "Give its whole path.")
+    : new RookeryError("not_found", `${absolute} is in no keep.`, "`rookery keep list` shows their folders.");
+}

@@ -1,0 +1,94 @@
+import { invalidField } from "../../core/errors.js";
+import { LIMITS } from "../../core/limits.js";
+import { defined } from "../../core/objects.js";
+import { resolvedPath } from "../../local/paths.js";
+import { configOf, writeConfig } from "../../sync/config.js";
+import type { Keep } from "../../sync/keep.js";
+import { requireMemfs } from "../../sync/memfs.js";
+import { projectsOf } from "../../sync/sharing.js";
+import { enterProject, lookAround } from "../content.js";
+import { flag, list, type Parsed, phrase } from "../fields.js";
+import type { Context } from "../operation.js";
+import { allProjects, findProject } from "../scope.js";
+
+const [HERE, NONE] = [".", "none"];
+
+export const SETTINGS = {
+  addProjects: list(`For a shared keep: projects to share, by name, or "${HERE}" for this one`, "list"),
+  removeProjects: list("Projects to stop sharing. What was pushed stays there", "list"),
+  skipJunk: flag("Leave out new caches, build debris and large binaries"),
+  atEnd: flag("Sync in the background when a conversation ends"),
+  memfs: phrase(`A Letta MEMFS repository to commit and mirror, or "${NONE}"`, LIMITS.pathBytes),
+  pushMemfs: flag("Push that repository too"),
+};
+
+/** The keep with these settings. The one that travels with it is written to its folder. */
+export async function withSettings(
+  context: Context,
+  keep: Keep,
+  settings: Parsed<typeof SETTINGS>,
+): Promise<Keep> {
+  const {
+    addProjects = [],
+    removeProjects = [],
+    skipJunk,
+    atEnd = keep.atEnd,
+    pushMemfs = keep.pushMemfs,
+  } = settings;
+  if (keep.audience !== "shared" && addProjects.length + removeProjects.length > 0)
+    throw invalidField(
+      addProjects.length > 0 ? "addProjects" : "removeProjects",
+      "goes with a shared keep only",
+      "Leave it out.",
+    );
+  const named =
+    settings.memfs === undefined || settings.memfs === NONE
+      ? undefined
+      : resolvedPath(context.workplace.absolute(settings.memfs));
+  if (named !== undefined) requireMemfs(named);
+  const memfs = settings.memfs === undefined ? keep.memfs : named;
+
+  const [added, removed] = [
+    await projectIds(context, addProjects),
+    await projectIds(context, removeProjects),
+  ];
+  const all = await context.read((snapshot) => allProjects(context, snapshot));
+  const kept = (keep.projects ?? []).filter(({ id }) => !projectsOf(all, removed).has(id));
+  const shared = projectsOf(
+    all,
+    kept.map(({ id }) => id),
+  );
+  const projects = [
+    ...kept,
+    ...added.filter((id) => !shared.has(id)).map((id) => ({ id, confirmed: false })),
+  ];
+
+  if (skipJunk !== undefined && skipJunk !== configOf(keep).skipJunk)
+    writeConfig(keep.folder, { ...configOf(keep), skipJunk });
+  return defined({
+    ...keep,
+    projects: keep.audience === "shared" ? projects : undefined,
+    atEnd,
+    memfs,
+    pushMemfs,
+  });
+}
+
+export async function projectIds(context: Context, names: readonly string[]): Promise<string[]> {
+  const ids = [];
+  for (const name of names) {
+    const sighting = name === HERE ? await lookAround(context) : undefined;
+    if (name === HERE && !sighting)
+      throw invalidField(
+        "addProjects",
+        "is needed, since this is not a git repository",
+        "Run it in the project to share, or name one.",
+      );
+    ids.push(
+      sighting
+        ? await context.writeAside((writer) => enterProject(context, writer, sighting))
+        : (await context.read((snapshot) => findProject(context, snapshot, name))).id,
+    );
+  }
+  return ids;
+}

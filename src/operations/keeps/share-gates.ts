@@ -1,0 +1,88 @@
+import { RookeryError } from "../../core/errors.js";
+import { shortId } from "../../core/ids.js";
+import type { RecordState } from "../../core/records.js";
+import { clip, oneLine, plural } from "../../core/text.js";
+import { type Finding, findingsIn } from "../../sync/secret-gate.js";
+import type { Outgoing } from "./publish.js";
+import type { Team } from "./team.js";
+
+// What stands between a record and a shared keep: the person's consent, and the search for secrets.
+
+type Titled = RecordState & {
+  readonly title?: string;
+  readonly name?: string;
+  readonly content?: { readonly text: string };
+};
+
+const MOST_SHOWN = 20;
+
+/** `files` would leave too, and count where nothing has been confirmed for this keep yet. */
+export function requireConsent(
+  events: readonly Outgoing[],
+  files: readonly string[],
+  team: Team,
+  address: string,
+): void {
+  const unconfirmed = events.filter(({ project }) => project !== undefined && !team.confirmed.has(project));
+  const records = [...new Map(unconfirmed.map(({ record }) => [record!.id, record as Titled])).values()];
+  const unseen = team.confirmed.size === 0 ? files : [];
+  if (records.length + unseen.length === 0) return;
+
+  const projects = team.all
+    .filter(({ id }) => team.projects.has(id) && !team.confirmed.has(id))
+    .map(({ name }) => name);
+  const counts: Record<string, number> = unseen.length > 0 ? { file: unseen.length } : {};
+  for (const { type } of records) counts[type] = (counts[type] ?? 0) + 1;
+  const total = Object.entries(counts).map(([type, count]) =>
+    plural(count, type, { memory: "memories", kudos: "kudos" }[type]),
+  );
+  const entries = [
+    ...records.map((record) => `${nameOf(record)}${summaryOf(record)}`),
+    ...unseen.map((file) => `the file ${file}`),
+  ];
+  throw new RookeryError(
+    "unconfirmed",
+    [
+      `The first sync of ${oneLine([...new Set(projects)].join(", ")) || "this keep"} would push ${total.join(", ")} to ${address}, each with its history:`,
+      ...entries.slice(0, MOST_SHOWN).map((entry) => `- ${oneLine(entry)}`),
+      ...(entries.length > MOST_SHOWN
+        ? [`- and ${entries.length - MOST_SHOWN} more, which \`rookery list --all\` shows`]
+        : []),
+      "A push cannot be taken back. From then on, the project's workspace and public records leave without asking.",
+    ].join("\n"),
+    "Nothing was pushed. Make private what should stay, then run `rookery sync --yes`.",
+    { details: { projects: [...new Set(projects)], counts } },
+  );
+}
+
+/** In every event that would leave, so also in an earlier version or in what was forgotten. */
+export function findingsInEvents(events: readonly Outgoing[]): Promise<Finding[]> {
+  return findingsIn(
+    events.map(({ event, record }) => {
+      const id = shortId(event.record);
+      const remedy =
+        record?.type === "page"
+          ? `take it out of the page, then run \`rookery page purge ${oneLine((record as Titled).name!)} --yes\``
+          : `run \`rookery purge ${id} --yes\`, or \`rookery revise ${id} --private --expect-version ${record?.version}\`. Forgetting or rewording it is not enough`;
+      return {
+        text: textsIn(event.payload).join("\n"),
+        place: `${record ? nameOf(record) : event.record}, version ${event.version}`,
+        remedy,
+      };
+    }),
+  );
+}
+
+function nameOf({ type, id, name }: Titled): string {
+  return type === "page" ? `the page ${name}` : `${type} ${shortId(id)}`;
+}
+
+function summaryOf({ title, content }: Titled): string {
+  const text = content?.text ?? title;
+  return text ? `: ${clip(oneLine(text), 80)}` : "";
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}

@@ -1,0 +1,145 @@
+import { asRookeryError, hasCode } from "../../core/errors.js";
+import { LIMITS } from "../../core/limits.js";
+import { defined } from "../../core/objects.js";
+import { originalOf } from "../../core/three-way.js";
+import { isOwn, unsavedIn } from "../../sync/checkpoint.js";
+import { configOf } from "../../sync/config.js";
+import { explainPath, type PathStatus } from "../../sync/explain.js";
+import { Git } from "../../sync/git.js";
+import type { Junk } from "../../sync/junk.js";
+import type { Keep } from "../../sync/keep.js";
+import { gitFolderOf } from "../../sync/layout.js";
+import { readLedger } from "../../sync/ledger.js";
+import type { FileConflict } from "../../sync/merge.js";
+import { addressOf, trackingRef } from "../../sync/remote.js";
+import { type CappedFile, cappedFiles } from "../../sync/size-gate.js";
+import { countUnpushed } from "../../sync/unpushed.js";
+import { phrase } from "../fields.js";
+import { type Context, operation } from "../operation.js";
+import { keepsFor } from "./choose.js";
+import { locate } from "./locate.js";
+import { outgoing } from "./publish.js";
+import { problemsIn } from "./pull.js";
+import { teamOf } from "./team.js";
+
+export interface KeepSummary
+  extends Pick<Keep, "name" | "folder" | "audience" | "agent" | "memfs" | "pushMemfs" | "atEnd" | "last"> {
+  /** Its address, without credentials. */
+  readonly remote: string;
+  /** A shared keep's, by name, and the name by which teammates know this person. */
+  readonly projects?: string[];
+  readonly knownAs?: string;
+}
+
+export interface KeepStatus extends KeepSummary {
+  /** Nothing is waiting to be committed or pushed, as far as is known without asking the remote. */
+  readonly saved: boolean;
+  /** The first hundred. */
+  readonly unsavedFiles: string[];
+  readonly unsavedEvents: boolean;
+  readonly unpushedCommits: number;
+  readonly capped: CappedFile[];
+  readonly skipped: readonly Junk[];
+  readonly nested: readonly string[];
+  readonly conflicts: FileConflict[];
+  readonly problems: string[];
+}
+
+export const listKeeps = operation({
+  summary: "List the keeps",
+  fields: {},
+  readOnly: true,
+  async run(context): Promise<{ items: KeepSummary[] }> {
+    return { items: await Promise.all(keepsFor(context).map((keep) => summaryOfKeep(context, keep))) };
+  },
+});
+
+export const keepStatus = operation({
+  summary: "Show what each keep has yet to save, or why one file is not saved. It does not ask the remote",
+  fields: { path: phrase("A file or folder to explain", LIMITS.pathBytes) },
+  readOnly: true,
+  async run(context, input): Promise<{ items: KeepStatus[] } | (PathStatus & { keep?: string })> {
+    if (input.path === undefined) {
+      const items = [];
+      for (const keep of keepsFor(context)) items.push(await statusOf(context, keep));
+      return { items };
+    }
+    try {
+      const { keep, path } = locate(context, input.path);
+      return { keep: keep.name, ...(await explainPath(keep, context.store.home, path)) };
+    } catch (error) {
+      if (!hasCode(error, "not_found", "ambiguous")) throw error;
+      return {
+        path: context.workplace.absolute(input.path),
+        saved: false,
+        reason: "It is in no keep's folder.",
+      };
+    }
+  },
+});
+
+export async function summaryOfKeep(context: Context, keep: Keep): Promise<KeepSummary> {
+  const { name, folder, audience, agent, memfs, pushMemfs, atEnd, last } = keep;
+  const team = audience === "shared" ? await context.read((snapshot) => teamOf(snapshot, keep)) : undefined;
+  const projects = team?.all.filter(({ id }) => team.added.includes(id)).map((project) => project.name);
+  const remote = await addressOf(new Git(folder), keep.remote).catch(() => "unknown");
+  return defined({
+    name,
+    folder,
+    audience,
+    agent,
+    remote,
+    projects,
+    knownAs: team?.names[0],
+    memfs,
+    pushMemfs,
+    atEnd,
+    last,
+  });
+}
+
+async function statusOf(context: Context, keep: Keep): Promise<KeepStatus> {
+  const summary = await summaryOfKeep(context, keep);
+  try {
+    gitFolderOf(keep.folder);
+    const [git, config] = [new Git(keep.folder), configOf(keep)];
+    const { paths, junk, nested } = await unsavedIn(git, context.store.home, config.skipJunk);
+    const unpushedCommits = await countUnpushed(git, await git.commitAt(trackingRef(keep)));
+    const unsavedEvents = paths.some(isOwn) || (await hasUnsavedEvents(context, keep));
+    const copies = await git.list(["ls-files", "-z", "--cached", "--", "*.conflict-*"]);
+    return {
+      ...summary,
+      saved: paths.length + unpushedCommits === 0 && !unsavedEvents,
+      unsavedFiles: paths.filter((path) => !isOwn(path)).slice(0, LIMITS.listItems),
+      unsavedEvents,
+      unpushedCommits,
+      capped: cappedFiles(keep, config),
+      skipped: junk.slice(0, LIMITS.listItems),
+      nested,
+      conflicts: copies.flatMap((copy) =>
+        originalOf(copy) && !paths.includes(copy) ? { file: originalOf(copy)!, copy } : [],
+      ),
+      problems: problemsIn(readLedger(keep.folder)),
+    };
+  } catch (error) {
+    const nothing = {
+      unsavedFiles: [],
+      unsavedEvents: false,
+      unpushedCommits: 0,
+      capped: [],
+      skipped: [],
+      nested: [],
+      conflicts: [],
+    };
+    return { ...summary, saved: false, ...nothing, problems: [asRookeryError(error).message] };
+  }
+}
+
+async function hasUnsavedEvents(context: Context, keep: Keep): Promise<boolean> {
+  const { sequence } = await context.read((snapshot) => snapshot.head());
+  const team =
+    keep.audience === "shared" ? await context.read((snapshot) => teamOf(snapshot, keep)) : undefined;
+  for await (const page of outgoing(context, keep, readLedger(keep.folder), sequence, team))
+    if (page.length > 0) return true;
+  return false;
+}

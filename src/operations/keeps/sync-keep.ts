@@ -1,0 +1,193 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { hasCode, type RookeryError } from "../../core/errors.js";
+import { isInside } from "../../local/paths.js";
+import { commit, isOwn, pointersIn, type Unsaved, unsavedIn } from "../../sync/checkpoint.js";
+import { configOf, ensureConfig, purposeIn, requirePurpose } from "../../sync/config.js";
+import { Git } from "../../sync/git.js";
+import type { Junk } from "../../sync/junk.js";
+import { type Keep, keepsFolder } from "../../sync/keep.js";
+import { isSegment } from "../../sync/layout.js";
+import { type Ledger, saveLedger } from "../../sync/ledger.js";
+import { commitMemfs, isDirty, mirror, pushMemfs, requireMemfs } from "../../sync/memfs.js";
+import { type FileConflict, mergeIn } from "../../sync/merge.js";
+import { exchangeNotes } from "../../sync/notes.js";
+import { withSoundRepository } from "../../sync/recovery.js";
+import { addressOf, configAt, fetchKeep, push, trackingRef } from "../../sync/remote.js";
+import { findingsInCommits, findingsInFiles, requireNoSecret } from "../../sync/secret-gate.js";
+import { requireWithinCaps } from "../../sync/size-gate.js";
+import { baseOf, countUnpushed, dropUnpushedEvents, uncommit, unpushed } from "../../sync/unpushed.js";
+import type { Context } from "../operation.js";
+import { giveOut, takeIn } from "./exchange.js";
+import { syncPages } from "./pages.js";
+import { problemsIn } from "./pull.js";
+import type { Race } from "./races.js";
+import { findingsInEvents, requireConsent } from "./share-gates.js";
+import { ensureName } from "./team.js";
+
+export interface KeepSynced {
+  readonly keep: string;
+  readonly folder: string;
+  committed: boolean;
+  pushed: boolean;
+  /** Events. An agent is not told the numbers of the home's keep, which count what is hidden from it. */
+  sent?: number;
+  received?: number;
+  /** Files and pages that both sides changed in the same lines. */
+  conflicts: FileConflict[];
+  races: Race[];
+  /** By the junk filter. */
+  skipped: readonly Junk[];
+  warnings: string[];
+}
+
+const MOST_ATTEMPTS = 8;
+const BRIEF_CONTENTION =
+  /cannot lock ref|failed to (?:update ref|lock)|fetch first|non-fast-forward|incorrect old value/;
+
+/** One keep's sync. It changes `keep` and `report` as it learns, so that both tell what happened also on a failure. */
+export class KeepSync {
+  readonly #context: Context;
+  readonly #keep: Keep;
+  readonly #report: KeepSynced;
+  readonly #git: Git;
+  readonly #home: string;
+  #memfs?: Git;
+
+  constructor(context: Context, keep: Keep, report: KeepSynced) {
+    this.#context = context;
+    this.#keep = keep;
+    this.#report = report;
+    this.#git = new Git(keep.folder);
+    this.#home = context.store.home;
+  }
+
+  run(squash: boolean): Promise<void> {
+    const keep = this.#keep;
+    const refs = [`refs/heads/${keep.branch}`, trackingRef(keep)];
+    const ownsLocks = isInside(keepsFolder(this.#home), keep.folder);
+    return withSoundRepository(this.#git, { branch: keep.branch, refs, ownsLocks }, async () => {
+      requirePurpose(configOf(keep), keep, keep.folder);
+      this.#memfs = keep.memfs === undefined ? undefined : requireMemfs(keep.memfs);
+      if (this.#memfs) await mirror(this.#memfs, keep.folder);
+      if (keep.audience === "shared") await ensureName(this.#context, keep);
+      await this.#untilPushed(squash);
+      if (this.#memfs && keep.pushMemfs) await pushMemfs(this.#memfs);
+    });
+  }
+
+  async #untilPushed(squash: boolean): Promise<void> {
+    const [git, keep] = [this.#git, this.#keep];
+    let { tip, offline } = await this.#fetch();
+    for (let attempt = 1; ; attempt += 1) {
+      if (keep.audience === "shared") await this.#reviewUnpushed(tip, squash);
+      const ledger = await this.#checkpoint(tip);
+      if (offline) throw offline;
+      const result =
+        (await git.commitAt("HEAD")) === tip ? undefined : await push(git, keep.remote, keep.remoteBranch!);
+      if (!result || result.ok) {
+        this.#report.pushed ||= result !== undefined;
+        saveLedger(keep.folder, { ...ledger, pushed: ledger.considered });
+        return;
+      }
+      await sleep(Math.random() * 50 * attempt);
+      const before = tip;
+      ({ tip, offline } = await this.#fetch());
+      if (attempt === MOST_ATTEMPTS || (tip === before && !BRIEF_CONTENTION.test(result.complaint)))
+        throw git.failure(
+          "push",
+          result,
+          "The commit stays, and the next sync pushes it. Mend what git names, then sync again.",
+        );
+    }
+  }
+
+  /** Offline, the remote is taken to be as it was last seen. */
+  async #fetch(): Promise<{ tip?: string; offline?: RookeryError }> {
+    try {
+      const { branch, tip } = await fetchKeep(this.#git, this.#keep);
+      this.#keep.remoteBranch = branch;
+      return { tip };
+    } catch (error) {
+      if (!hasCode(error, "unreachable")) throw error;
+      return { tip: await this.#git.commitAt(trackingRef(this.#keep)), offline: error };
+    }
+  }
+
+  async #reviewUnpushed(tip: string | undefined, squash: boolean): Promise<void> {
+    const git = this.#git;
+    if (squash && (await countUnpushed(git, tip)) > 0) await uncommit(git, await baseOf(git, tip));
+    await dropUnpushedEvents(git, tip, (await this.#unsaved()).paths.some(isSegment));
+    if ((await countUnpushed(git, tip)) === 0) return;
+    requireNoSecret(await findingsInCommits(git, tip), this.#keep.allowed);
+  }
+
+  /** Merges what the remote has, exchanges events with the log, and commits. */
+  async #checkpoint(tip: string | undefined): Promise<Ledger> {
+    const [context, git, keep, report] = [this.#context, this.#git, this.#keep, this.#report];
+    const head = await git.commitAt("HEAD");
+    const base = head === tip ? tip : await baseOf(git, tip);
+    if (keep.audience === "home") exchangeNotes(this.#home, keep.folder);
+    if (tip !== undefined && base !== tip) {
+      const [config, place] = [await configAt(git, tip), `The remote ${await addressOf(git, keep.remote)}`];
+      if (config) requirePurpose(purposeIn(config, place), keep, place);
+      await this.#save(0, false);
+      report.conflicts.push(...(await mergeIn(git, await git.commitAt("HEAD"), tip)));
+    }
+    ensureConfig(keep);
+
+    const { ledger, added, races } = await takeIn(context, keep);
+    report.received = (report.received ?? 0) + added;
+    report.races.push(...races);
+    report.warnings.push(...problemsIn(ledger));
+    if (added > 0) report.conflicts.push(...(await syncPages(context, report.warnings)));
+    if (keep.audience === "home") exchangeNotes(this.#home, keep.folder);
+
+    const sent = await giveOut(context, keep, ledger, async (events, team) => {
+      const files = team.confirmed.size > 0 ? [] : await this.#filesToLeave(tip);
+      requireNoSecret(await findingsInEvents(events), keep.allowed);
+      requireConsent(events, files, team, await addressOf(git, keep.remote));
+    });
+    // After a rejected push, a shared keep writes the same events again.
+    report.sent = keep.audience === "shared" ? Math.max(report.sent ?? 0, sent) : (report.sent ?? 0) + sent;
+    await this.#save(sent, head !== base);
+    return ledger;
+  }
+
+  /** The gates, then the commits. `ahead` says that there is something to save even if no file has changed. */
+  async #save(events: number, ahead: boolean): Promise<void> {
+    const [git, keep, report, memfs] = [this.#git, this.#keep, this.#report, this.#memfs];
+    const unsaved = await this.#unsaved();
+    const nested = [...unsaved.nested, ...(unsaved.paths.length > 0 ? await pointersIn(git) : [])];
+    report.skipped = unsaved.junk;
+    report.warnings.push(
+      ...nested.map(
+        (path) =>
+          `${path} is a repository of its own, so its files are not saved. Remove its .git, or ignore it.`,
+      ),
+    );
+    const dirtyMemfs = memfs && (await isDirty(memfs, this.#home));
+    if (unsaved.paths.length === 0 && !ahead && !dirtyMemfs) return;
+
+    report.warnings.push(...requireWithinCaps(keep, configOf(keep)));
+    if (keep.audience === "shared")
+      requireNoSecret(
+        await findingsInFiles(
+          keep.folder,
+          unsaved.paths.filter((path) => !isSegment(path)),
+        ),
+        keep.allowed,
+      );
+    if (dirtyMemfs) await commitMemfs(memfs, this.#home);
+    if (unsaved.paths.length > 0 && (await commit(git, unsaved, events))) report.committed = true;
+  }
+
+  async #filesToLeave(tip: string | undefined): Promise<string[]> {
+    const committed = await this.#git.ask(["log", "-z", "--name-only", "--format=", ...unpushed(tip)]);
+    const paths = [...(await this.#unsaved()).paths, ...(committed?.split("\0") ?? [])];
+    return [...new Set(paths)].filter((path) => path !== "" && !isOwn(path));
+  }
+
+  #unsaved(): Promise<Unsaved> {
+    return unsavedIn(this.#git, this.#home, configOf(this.#keep).skipJunk);
+  }
+}

@@ -1,0 +1,138 @@
+import { asRookeryError, RookeryError } from "../../core/errors.js";
+import { type Keep, readKeeps, saveKeep } from "../../sync/keep.js";
+import { flag, list, type Parsed, phrase } from "../fields.js";
+import { type Context, operation } from "../operation.js";
+import { findKeep, keepAround, keepsFor, withKeeps } from "./choose.js";
+import { syncPages } from "./pages.js";
+import { KeepSync, type KeepSynced } from "./sync-keep.js";
+
+export interface Synced {
+  readonly keeps: KeepSynced[];
+  /** Other agents' keeps, which `all` would have synced too. */
+  readonly others: string[];
+}
+
+const FIELDS = {
+  keep: phrase("Only this keep, by its name or folder"),
+  all: flag("Every agent's keep too. Humans only"),
+  yes: flag("Confirm the first sync of a shared project"),
+  allow: list("The codes of findings that are no secrets. They are remembered", "commas"),
+  squash: flag(
+    "In a shared keep, first fold the unpushed commits into one, so that what was taken out of them stays here",
+  ),
+};
+
+export const sync = operation({
+  summary: "Save everything to git, and take in what other machines and teammates saved",
+  fields: FIELDS,
+  readOnly: false,
+  run: (context, input): Promise<Synced> =>
+    withKeeps(context, async () => {
+      const chosen = choose(context, input);
+      const reports = chosen.map(({ name, folder }): KeepSynced => {
+        return {
+          keep: name,
+          folder,
+          committed: false,
+          pushed: false,
+          conflicts: [],
+          races: [],
+          skipped: [],
+          warnings: [],
+        };
+      });
+      reports[0]!.conflicts.push(...(await syncPages(context, reports[0]!.warnings)));
+      const failures = new Map<Keep, RookeryError>();
+      const logEnd = async (): Promise<number> =>
+        (await context.read((snapshot) => snapshot.head())).sequence;
+      const ends: number[] = [];
+      // What a later keep brought in belongs in an earlier one too.
+      for (const round of [1, 2]) {
+        for (const [index, keep] of chosen.entries()) {
+          if (
+            failures.has(keep) ||
+            (round === 2 && (chosen.length === 1 || ends[index] === (await logEnd())))
+          )
+            continue;
+          const failure = await syncOne(context, keep, reports[index]!, input);
+          if (failure) failures.set(keep, failure);
+          ends[index] = await logEnd();
+        }
+      }
+      const keeps = reports.map((report, index) => told(context, chosen[index]!, report));
+      if (failures.size > 0) throw together(failures, keeps);
+      const others =
+        input.keep === undefined
+          ? keepsFor(context).filter(({ name }) => !chosen.some((one) => one.name === name))
+          : [];
+      return { keeps, others: others.map(({ name }) => name) };
+    }),
+});
+
+function choose(context: Context, { keep, all }: Parsed<typeof FIELDS>): Keep[] {
+  if (keep !== undefined) return [findKeep(context, keep)];
+  const around = keepAround(context, ".");
+  const { admin } = context.principal;
+  const chosen = keepsFor(context).filter(
+    ({ audience, name }) => audience !== "agent" || !admin || all || name === around?.name,
+  );
+  if (chosen.length > 0) return chosen;
+  const others = admin ? readKeeps(context.store.home).map(({ name }) => name) : [];
+  throw new RookeryError(
+    "not_found",
+    others.length > 0
+      ? `You have no keep of your own; only ${others.join(", ")} can be synced.`
+      : "There is no keep to sync.",
+    others.length > 0 ? "Name one, or pass --all." : "Make one with `rookery keep init --remote URL`.",
+  );
+}
+
+async function syncOne(
+  context: Context,
+  keep: Keep,
+  report: KeepSynced,
+  input: Parsed<typeof FIELDS>,
+): Promise<RookeryError | undefined> {
+  if (keep.audience === "shared") {
+    keep.allowed = [...new Set([...(keep.allowed ?? []), ...(input.allow ?? [])])];
+    if (input.yes) keep.projects = keep.projects?.map(({ id }) => ({ id, confirmed: true }));
+  }
+  const failure = await new KeepSync(context, keep, report)
+    .run(input.squash ?? false)
+    .then(() => undefined, asRookeryError);
+  // The preview of a first sync quotes stored text, which is not to lie in one more file.
+  saveKeep(context.store.home, {
+    ...keep,
+    last: { at: context.now.toISOString(), failure: failure?.problem.split("\n")[0] },
+  });
+  return failure;
+}
+
+function told(
+  { principal }: Context,
+  keep: Keep,
+  { sent = 0, received = 0, ...report }: KeepSynced,
+): KeepSynced {
+  const counts = principal.admin || keep.audience !== "home" ? { sent, received } : {};
+  return { ...report, ...counts, warnings: [...new Set(report.warnings)] };
+}
+
+/** One error for all, with the first one's code. What did work is in its details and its text. */
+function together(failures: ReadonlyMap<Keep, RookeryError>, keeps: readonly KeepSynced[]): RookeryError {
+  const [first] = failures.values();
+  const failed = [...failures].map(([{ name }, { problem, nextStep }], index) => {
+    return `${keeps.length > 1 ? `Keep ${name}: ` : ""}${problem}${index < failures.size - 1 ? `\n${nextStep}` : ""}`;
+  });
+  const fine = keeps
+    .filter(({ keep }) => ![...failures.keys()].some(({ name }) => name === keep))
+    .map(({ keep }) => keep);
+  const notes = keeps.flatMap(({ conflicts }) =>
+    conflicts.map(({ file, copy }) => `Both sides changed ${file}. The other version is ${copy}.`),
+  );
+  return new RookeryError(
+    first!.code,
+    [...(fine.length > 0 ? [`Synced: ${fine.join(", ")}.`] : []), ...notes, ...failed].join("\n"),
+    [...failures.values()].at(-1)!.nextStep,
+    { details: { ...first!.details, keeps }, cause: first },
+  );
+}

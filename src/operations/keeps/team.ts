@@ -1,0 +1,43 @@
+import { type Person, personRecordId, personType } from "../../agents/person-type.js";
+import { LOCAL_HUMAN, localPrincipal } from "../../core/actors.js";
+import type { Project } from "../../pages/project.js";
+import type { Snapshot } from "../../store/port.js";
+import { Git } from "../../sync/git.js";
+import type { Keep } from "../../sync/keep.js";
+import { newName } from "../../sync/people.js";
+import { projectsOf } from "../../sync/sharing.js";
+import { findStates, stateOf } from "../find.js";
+import type { Context } from "../operation.js";
+
+/** What the rules of a shared keep need to know of this home. */
+export interface Team {
+  readonly names: readonly string[];
+  readonly all: readonly Project[];
+  readonly added: readonly string[];
+  /** Every id of the added projects, and of those of them that may leave without asking. */
+  readonly projects: ReadonlySet<string>;
+  readonly confirmed: ReadonlySet<string>;
+}
+
+const PERSON = personRecordId(LOCAL_HUMAN.id);
+
+export async function teamOf(snapshot: Snapshot, { projects = [] }: Keep): Promise<Team> {
+  const all = await findStates<Project>(snapshot, {
+    reader: localPrincipal(LOCAL_HUMAN),
+    types: ["project"],
+  });
+  const added = projects.map(({ id }) => id);
+  const confirmed = projects.filter((project) => project.confirmed).map(({ id }) => id);
+  const names = (await stateOf<Person>(snapshot, PERSON))?.names ?? [];
+  return { names, all, added, projects: projectsOf(all, added), confirmed: projectsOf(all, confirmed) };
+}
+
+/** As late as possible, so that a new machine has got the name from the home's keep by then. */
+export async function ensureName(context: Context, keep: Keep): Promise<void> {
+  if (await context.read((snapshot) => snapshot.record(PERSON))) return;
+  const known = await new Git(keep.folder).ask(["config", "user.name"]);
+  await context.writeAside(async (writer) => {
+    const payload = { person: LOCAL_HUMAN.id, name: newName(known, writer.newId()) };
+    await writer.commit(personType, PERSON, [{ type: "person.named", payload }]);
+  });
+}

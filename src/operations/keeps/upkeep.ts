@@ -1,0 +1,64 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { asRookeryError } from "../../core/errors.js";
+import type { Check } from "../../store/port.js";
+import { configOf } from "../../sync/config.js";
+import { type Keep, keepsFolder, readKeeps } from "../../sync/keep.js";
+import { gitFolderOf } from "../../sync/layout.js";
+import { readLedger } from "../../sync/ledger.js";
+import { requireMemfs } from "../../sync/memfs.js";
+import { blankSegments } from "../../sync/segments.js";
+import { cappedFiles, describeSize, isNear, isOver } from "../../sync/size-gate.js";
+import type { Context } from "../operation.js";
+import { keepsFor, withKeeps } from "./choose.js";
+import { problemsIn } from "./pull.js";
+
+// What `doctor` and `purge` do about keeps.
+
+const PURGE_WAIT_MS = 5000;
+
+export function checkKeeps(context: Context): Check[] {
+  return keepsFor(context).map((keep) => ({ name: `keep ${keep.name}`, ...checkKeep(keep) }));
+}
+
+function checkKeep(keep: Keep): Omit<Check, "name"> {
+  try {
+    gitFolderOf(keep.folder);
+    if (keep.memfs !== undefined) requireMemfs(keep.memfs);
+    const files = cappedFiles(keep, configOf(keep));
+    const failure = keep.last?.failure && `The last sync failed: ${keep.last.failure}`;
+    const notes = [
+      ...files.filter(isNear).map(describeSize),
+      ...problemsIn(readLedger(keep.folder)),
+      ...(failure ? [failure] : []),
+    ];
+    if (notes.length > 0) return { ok: !files.some(isOver), warning: true, detail: notes.join(" ") };
+    return { ok: true, detail: keep.last ? `synced at ${keep.last.at}` : "not synced yet" };
+  } catch (error) {
+    return { ok: false, detail: asRookeryError(error).message };
+  }
+}
+
+/** Blanks a purged record in every keep's segments at once. Gives the places that this cannot reach. */
+export async function blankInKeeps(context: Context, record: string): Promise<string[]> {
+  const root = keepsFolder(context.store.home);
+  if (!existsSync(root)) return [];
+  const history =
+    "the git history of keeps, their remotes and their clones. Other homes erase it from their logs when they next sync";
+  try {
+    return await withKeeps(
+      context,
+      async () => {
+        // Also those in the home that are no longer synced.
+        const inHome = readdirSync(root).map((name) => join(root, name));
+        const folders = new Set([...readKeeps(context.store.home).map(({ folder }) => folder), ...inHome]);
+        for (const folder of folders)
+          if (existsSync(join(folder, ".git"))) blankSegments(folder, new Set([record]));
+        return [history];
+      },
+      PURGE_WAIT_MS,
+    );
+  } catch (error) {
+    return [history, `the files of keeps, until the next sync (${asRookeryError(error).problem})`];
+  }
+}

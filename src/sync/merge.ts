@@ -1,0 +1,124 @@
+import { isUtf8 } from "node:buffer";
+import { rmSync } from "node:fs";
+import { conflictCopyOf, mergeTexts } from "../core/three-way.js";
+import { identityFor } from "./checkpoint.js";
+import type { Git } from "./git.js";
+import { isSegment, localFile } from "./layout.js";
+import { unionOfSegments } from "./segment-text.js";
+
+export interface FileConflict {
+  readonly file: string;
+  /** Where the other version is. */
+  readonly copy: string;
+}
+
+interface Entry {
+  readonly mode: string;
+  readonly id: string;
+}
+
+/** The common ancestor's, this machine's and the remote's. */
+type Sides = [base?: Entry, ours?: Entry, theirs?: Entry];
+
+const PROSE = /\.(?:md|markdown|txt|jsonl)$/i;
+
+/**
+ * Brings the remote's commit into the branch, which must have nothing uncommitted. The merge is made
+ * in an index of its own and then checked out, so the repository is never in the middle of one.
+ */
+export async function mergeIn(git: Git, ours: string | undefined, theirs: string): Promise<FileConflict[]> {
+  const base = ours && (await git.ask(["merge-base", ours, theirs]));
+  const { commit, conflicts } =
+    ours === undefined || base === ours
+      ? { commit: theirs, conflicts: [] }
+      : await mergeCommit(git, base, ours, theirs);
+  await git.run(["merge", "--quiet", "--ff-only", "--no-overwrite-ignore", commit]);
+  return conflicts;
+}
+
+async function mergeCommit(
+  git: Git,
+  base: string | undefined,
+  ours: string,
+  theirs: string,
+): Promise<{ commit: string; conflicts: FileConflict[] }> {
+  const index = localFile(git.folder, "merge-index");
+  const env = { GIT_INDEX_FILE: index };
+  for (const file of [index, `${index}.lock`]) rmSync(file, { force: true });
+  const ancestor = base ?? (await git.run(["mktree"], { input: "" }));
+  await git.run(["read-tree", "-i", "-m", "--aggressive", ancestor, ours, theirs], { env });
+
+  const unmerged = new Map<string, Sides>();
+  const folders = new Set<string>();
+  for (const line of await git.list(["ls-files", "-z", "--stage"], { env })) {
+    const [, mode = "", id = "", stage, path = ""] = /^(\d+) (\w+) (\d)\t(.*)$/s.exec(line)!;
+    if (stage !== "0")
+      unmerged.set(
+        path,
+        Object.assign<Sides, object>(unmerged.get(path) ?? [], { [Number(stage) - 1]: { mode, id } }),
+      );
+    for (const { index: end } of stage === "1" ? [] : path.matchAll(/\//g)) folders.add(path.slice(0, end));
+  }
+
+  const [removals, additions, conflicts] = [[] as string[], [] as string[], [] as FileConflict[]];
+  for (const [path, sides] of unmerged) {
+    const resolved = await resolve(git, path, sides);
+    // One side made a folder of the same name.
+    const [kept, aside] = folders.has(path) ? [undefined, resolved.kept] : [resolved.kept, resolved.aside];
+    removals.push(`0 ${"0".repeat(ours.length)}\t${path}`);
+    if (kept) additions.push(`${kept.mode} ${kept.id}\t${path}`);
+    if (!aside) continue;
+    const copy = conflictCopyOf(path, aside.id);
+    additions.push(`${aside.mode} ${aside.id}\t${copy}`);
+    conflicts.push({ file: path, copy });
+  }
+  const input = [...removals, ...additions].map((line) => `${line}\0`).join("");
+  await git.run(["update-index", "-z", "--index-info"], { input, env });
+  const tree = await git.run(["write-tree"], { env });
+  rmSync(index, { force: true });
+
+  const signs = (await git.ask(["config", "--type=bool", "commit.gpgSign"])) === "true";
+  const args = [
+    "commit-tree",
+    ...(signs ? ["-S"] : []),
+    "-p",
+    ours,
+    "-p",
+    theirs,
+    "-m",
+    "Merge what was saved elsewhere",
+    tree,
+  ];
+  return { commit: await git.run(args, { env: await identityFor(git) }), conflicts };
+}
+
+/** An edit beats a deletion. In a conflict the remote's version keeps the name, since others have it already. */
+async function resolve(
+  git: Git,
+  path: string,
+  [base, ours, theirs]: Sides,
+): Promise<{ kept?: Entry; aside?: Entry }> {
+  if (!ours || !theirs) {
+    const left = ours ?? theirs;
+    return left?.id === base?.id ? {} : { kept: left };
+  }
+  if (ours.id === theirs.id) return { kept: theirs };
+  const both = { kept: theirs, aside: ours };
+  if (![ours, theirs].every(({ mode }) => mode.startsWith("100"))) return both;
+
+  const read = async (entry: Entry | undefined): Promise<Buffer> =>
+    entry ? git.bytes(["cat-file", "blob", entry.id]) : Buffer.alloc(0);
+  const store = async (input: string): Promise<Entry> => ({
+    mode: theirs.mode === base?.mode ? ours.mode : theirs.mode,
+    id: await git.run(["hash-object", "-w", "--stdin"], { input }),
+  });
+  const [old, mine, other] = [await read(base), await read(ours), await read(theirs)];
+  if (isSegment(path)) return { kept: await store(unionOfSegments(other.toString(), mine.toString())) };
+  if (![old, mine, other].every((bytes) => isUtf8(bytes) && !bytes.includes(0))) return both;
+
+  const prose = PROSE.test(path) && base !== undefined;
+  const { text, conflict } = mergeTexts(old.toString(), other.toString(), mine.toString(), prose);
+  // Half a merge may not be valid in a file that a program reads.
+  if (conflict && !prose) return both;
+  return { kept: await store(text), aside: conflict ? ours : undefined };
+}

@@ -1,0 +1,153 @@
+import { actorName } from "../core/actors.js";
+import { shortId } from "../core/ids.js";
+import { oneLine, plural, printable } from "../core/text.js";
+import { shortTime } from "../core/time.js";
+import type { KeepMade } from "../operations/keeps/init.js";
+import type { Race } from "../operations/keeps/races.js";
+import type { KeepStatus, KeepSummary } from "../operations/keeps/status.js";
+import type { Synced } from "../operations/keeps/sync.js";
+import type { ResultOf } from "../operations/table.js";
+import type { Paint } from "./paint.js";
+import { lines } from "./text.js";
+
+const MOST_NAMED = 10;
+const NO_KEEPS = "No keeps yet. Make one with `rookery keep init --remote URL`.";
+
+export function showKeep(keep: KeepSummary, paint: Paint): string {
+  const {
+    name,
+    audience,
+    agent,
+    projects = [],
+    folder,
+    remote,
+    knownAs,
+    memfs,
+    pushMemfs,
+    atEnd,
+    last,
+  } = keep;
+  const holds = {
+    home: "the whole home",
+    agent: `the agent ${agent}`,
+    shared: `shared: ${projects.join(", ") || "no project"}`,
+  }[audience];
+  const facts = [
+    `${folder}, to ${remote}`,
+    knownAs && `Teammates know you as ${knownAs}`,
+    memfs && `Mirrors ${memfs}${pushMemfs ? ", and pushes it" : ""}`,
+    atEnd && "Syncs when a conversation ends",
+    last &&
+      (last.failure ? `Failed at ${shortTime(last.at)}: ${last.failure}` : `Synced at ${shortTime(last.at)}`),
+  ];
+  return lines(
+    `${paint("id", oneLine(name))}  ${oneLine(holds)}`,
+    ...facts.map((fact) => !!fact && `    ${oneLine(fact)}`),
+  );
+}
+
+export function showKeeps({ items }: { items: KeepSummary[] }, paint: Paint): string {
+  return lines(...items.map((keep) => showKeep(keep, paint))) || NO_KEEPS;
+}
+
+export function showKeepMade(keep: KeepMade, paint: Paint): string {
+  const command = `\`rookery sync${keep.agent === undefined ? "" : ` --as ${keep.agent}`}\``;
+  return lines(
+    showKeep(keep, paint),
+    ...(keep.warnings ?? []).map((warning) => paint("warn", printable(warning))),
+    keep.joined
+      ? `Joined the keep that is there. ${command} brings its records here.`
+      : `Nothing is pushed yet. ${command} saves it.`,
+  );
+}
+
+export function showKeepStatus(result: ResultOf<"keep.status">, paint: Paint): string {
+  if (!("items" in result))
+    return `${oneLine(result.path)} is ${result.saved ? "saved" : "not saved"}. ${result.saved ? "" : oneLine(result.reason)}`.trim();
+  return (
+    lines(
+      ...result.items.map((keep) =>
+        lines(showKeep(keep, paint), ...stateOf(keep).map((line) => `    ${oneLine(line)}`)),
+      ),
+    ) || NO_KEEPS
+  );
+}
+
+export function showSynced({ keeps, others }: Synced, paint: Paint): string {
+  const entries = keeps.map(
+    ({ keep, committed, pushed, sent, received, conflicts, races, skipped, warnings }) => {
+      const did = [
+        !!received && `received ${plural(received, "event")}`,
+        committed && (sent ? `saved ${plural(sent, "event")}` : "committed"),
+        pushed && "pushed",
+      ];
+      const notes = [
+        ...conflicts.map(describeConflict),
+        ...races.map(describeRace),
+        ...describeSkipped(skipped),
+        ...warnings,
+      ];
+      return lines(
+        `${paint("id", oneLine(keep))}: ${did.filter(Boolean).join(", ") || "up to date"}.`,
+        ...notes.map((note) => paint("warn", `    ${oneLine(note)}`)),
+      );
+    },
+  );
+  return lines(
+    ...entries,
+    others.length > 0 &&
+      paint("dim", `Not synced, being other agents': ${others.join(", ")}. --all includes them.`),
+  );
+}
+
+function stateOf({
+  saved,
+  unsavedFiles,
+  unsavedEvents,
+  unpushedCommits,
+  capped,
+  skipped,
+  nested,
+  conflicts,
+  problems,
+}: KeepStatus): string[] {
+  const waiting = [
+    unsavedFiles.length > 0 && some(unsavedFiles),
+    unsavedEvents && "records",
+    unpushedCommits > 0 && `${plural(unpushedCommits, "commit")} to push`,
+  ].filter(Boolean);
+  return [
+    ...(saved ? ["Everything is saved."] : []),
+    ...(waiting.length > 0 ? [`Not saved yet: ${waiting.join("; ")}.`] : []),
+    ...capped.map(
+      ({ file, characters, limit }) =>
+        `${file}: ${characters} of ${limit} characters${characters > limit ? ", over the limit" : ""}`,
+    ),
+    ...describeSkipped(skipped),
+    ...(nested.length > 0 ? [`Nested repositories, whose files are not saved: ${some(nested)}.`] : []),
+    ...conflicts.map(describeConflict),
+    ...problems,
+  ];
+}
+
+function describeConflict({ file, copy }: KeepStatus["conflicts"][number]): string {
+  return `Conflict: both sides changed ${file}. The other version is in ${copy}; take from it what you need, then delete it.`;
+}
+
+function describeRace({ id, type, event, actor }: Race): string {
+  const what = event === "memory.created" ? "the value of its key" : `its change (${event})`;
+  return `Conflict: ${type} ${shortId(id)} was changed on two machines, and ${what} by ${actorName(actor)} lost. See \`rookery history ${shortId(id)}\`.`;
+}
+
+function describeSkipped(skipped: KeepStatus["skipped"]): string[] {
+  return skipped.length > 0
+    ? [`Skipped as junk: ${some(skipped.map(({ path, reason }) => `${path} (${reason})`))}.`]
+    : [];
+}
+
+function some(names: readonly string[]): string {
+  return (
+    names.slice(0, MOST_NAMED).join(", ") +
+    (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "")
+  );
+}
