@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Principal, sameActor } from "../core/actors.js";
+import { LOCAL_HUMAN, type Principal, sameActor } from "../core/actors.js";
 import { invalidField, RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
@@ -90,7 +90,7 @@ export function decideAliases(
 ): AgentChange[] {
   const add = [...new Set(wanted)].filter((alias) => !aliases.includes(alias));
   for (const alias of add) {
-    if (alias === SELF || OWN_HUMAN.includes(alias) || unwanted.includes(alias))
+    if ([SELF, OWN_HUMAN, LOCAL_HUMAN.id].includes(alias) || unwanted.includes(alias))
       throw invalidField(
         "aliases",
         `cannot hold ${quote(alias)}, which means something else`,

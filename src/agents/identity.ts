@@ -17,9 +17,9 @@ export interface Agent extends RecordState {
   readonly createdAt: string;
 }
 
-/** Where a recipient is named, these mean the caller and the caller's human, unless an agent has that id. */
+/** Where a recipient is named, these mean the caller and the caller's human. No agent can take their mail. */
 export const SELF = "me";
-export const OWN_HUMAN = ["human", "user"];
+export const OWN_HUMAN = "human";
 
 // Most ids are ASCII, and compiling the Unicode pattern costs a command a millisecond.
 const PLAIN_ID = /^[a-z0-9][a-z0-9._-]{0,63}$/;

@@ -40,6 +40,11 @@ export function personMark({ id }: Actor): string {
   return id.split("@")[1] ?? "";
 }
 
+/** Where a record lies is for its owner to say, or for the owner's own human. */
+export function mayMove(by: Principal, owner: Actor): boolean {
+  return sameActor(by.actor, owner) || (by.admin && !isTeammate(owner.id));
+}
+
 /** An id cannot hold a space or a bracket, so no agent can pass for a human here. */
 export function actorName(actor: Actor): string {
   return actor.kind === "agent" ? actor.id : `${actor.id} (${actor.kind})`;

@@ -1,3 +1,4 @@
+import { noteEdit } from "../core/edits.js";
 import { type LogEvent, orderOf } from "../core/events.js";
 import { headOf } from "../core/records.js";
 import type { MemoryChange } from "./events.js";
@@ -44,18 +45,7 @@ function revised(memory: Memory, event: Event<"memory.revised">): Memory {
   const { set, clear } = event.payload;
   const content: { -readonly [Field in keyof Content]: Content[Field] } = { ...memory.content, ...set };
   for (const field of clear) delete content[field];
-
-  const fields = [...Object.keys(set), ...clear];
-  const next = {
-    ...memory,
-    content,
-    lastEdit: { event: event.id, origin: event.origin, actor: event.actor, fields },
-  };
-  const previous = memory.lastEdit;
-  const unseen = previous && previous.origin !== event.origin && event.version <= memory.version;
-  return unseen && previous.fields.some((field) => fields.includes(field))
-    ? lose(next, previous.event)
-    : next;
+  return { ...memory, content, ...noteEdit(memory, event, event.payload) };
 }
 
 function tombstone(event: Event<"memory.purged">): Memory {

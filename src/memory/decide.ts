@@ -1,4 +1,4 @@
-import { actorName, type Principal, sameActor } from "../core/actors.js";
+import { actorName, mayMove, type Principal, sameActor } from "../core/actors.js";
 import { invalidField, RookeryError, staleVersion } from "../core/errors.js";
 import { shortId } from "../core/ids.js";
 import { defined, sameJson } from "../core/objects.js";
@@ -120,11 +120,11 @@ export function edit(
 
 function move(memory: Memory, placement: Placement | undefined, by: Principal): MemoryChange[] {
   if (!placement || sameJson(placement, memory.placement)) return [];
-  if (!by.admin && !sameActor(by.actor, memory.owner)) {
+  if (!mayMove(by, memory.owner)) {
     throw new RookeryError(
       "forbidden",
       `Only its owner, ${actorName(memory.owner)}, can change the visibility or project of memory ${shortId(memory.id)}.`,
-      "Ask the owner or a human to do it.",
+      "Ask the owner or its human to do it.",
     );
   }
   return [{ type: "memory.moved", payload: { placement } }];

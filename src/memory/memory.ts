@@ -1,4 +1,5 @@
 import { type Actor, sameActor } from "../core/actors.js";
+import type { Edited } from "../core/edits.js";
 import type { RecordState } from "../core/records.js";
 import { audienceOf, type Owned, type Placement } from "../core/visibility.js";
 
@@ -86,7 +87,7 @@ export interface Successor {
   readonly at: string;
 }
 
-export interface Memory extends RecordState, Owned {
+export interface Memory extends RecordState, Owned, Edited {
   readonly type: "memory";
   readonly createdAt: string;
   /** The place of its first event in the log's order. It settles ties on `at`. */
@@ -100,9 +101,6 @@ export interface Memory extends RecordState, Owned {
   readonly forgotten?: { readonly at: string; readonly reason?: string };
   /** A purged value keeps its key's digest, so that the value before it stays retired. */
   readonly purged?: { readonly keyDigest?: string };
-  readonly lastEdit?: Edit;
-  /** Events that lost a race with one from another home. */
-  readonly lost?: readonly string[];
 }
 
 /** What recall finds: a memory, or a section of a page in the same shape. */
@@ -112,13 +110,6 @@ export interface Recallable extends Omit<Memory, "type" | "content"> {
   /** A section's page, and the memory that it is an edited copy of. */
   readonly page?: string;
   readonly copyOf?: string;
-}
-
-export interface Edit {
-  readonly event: string;
-  readonly origin: string;
-  readonly actor: Actor;
-  readonly fields: readonly string[];
 }
 
 /** Whichever retired the memory first. */
@@ -133,7 +124,8 @@ export function statusOf(memory: Recallable): Status {
 }
 
 /** Who last revised it, where that is not its author. */
-export function reviserOf({ lastEdit, owner }: Recallable): Actor | undefined {
+export function reviserOf({ edits, owner }: Recallable): Actor | undefined {
+  const lastEdit = edits?.at(-1);
   return lastEdit && !sameActor(lastEdit.actor, owner) ? lastEdit.actor : undefined;
 }
 

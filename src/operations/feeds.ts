@@ -1,4 +1,4 @@
-import { type Actor, actorKey } from "../core/actors.js";
+import { type Actor, actorKey, sameActor } from "../core/actors.js";
 import { invalidField } from "../core/errors.js";
 import type { LogEvent } from "../core/events.js";
 import { LIMITS } from "../core/limits.js";
@@ -133,12 +133,15 @@ async function changesAfter(
   for (const { event } of events) {
     const { id, type: name, record, actor, time } = event as Partial<LogEvent> as LogEvent;
     const state = (await stateOf<AnyRecord>(snapshot, record))!;
+    const summary = await summariseRecord(snapshot, state, context.now);
+    const sealed = summary.status === "scheduled" && !sameActor(summary.author, context.principal.actor);
     summaries.push({
       event: name,
       eventId: id,
       actor,
       time,
-      ...(await summariseRecord(snapshot, state, context.now)),
+      ...summary,
+      ...(sealed && { title: "" }),
     });
   }
   const items = fitPage(summaries, size);

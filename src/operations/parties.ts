@@ -8,7 +8,7 @@ import {
   SELF,
   unknownAgent,
 } from "../agents/identity.js";
-import { localPrincipal, type Principal } from "../core/actors.js";
+import { isTeammate, LOCAL_HUMAN, localPrincipal, type Principal, personMark } from "../core/actors.js";
 import { RookeryError } from "../core/errors.js";
 import { quote } from "../core/text.js";
 import type { Snapshot } from "../store/port.js";
@@ -61,12 +61,13 @@ export async function findParty(
 ): Promise<Principal> {
   const { principal } = context;
   const [, kind, rest = ""] = /^(?:(human|agent):)?(.*)$/is.exec(typed.trim())!;
+  if (isTeammate(rest)) return findTeammate(context, snapshot, rest.toLowerCase());
   const name = readActorId(rest, field);
   if (kind?.toLowerCase() === "human") return findHuman(context, snapshot, name);
-  if (!kind && !(await knownAgent(context, snapshot, name))) {
-    if (name === SELF) return principal;
-    if (OWN_HUMAN.includes(name) && principal.person) return findHuman(context, snapshot, principal.person);
-  }
+  if (!kind && name === SELF) return principal;
+  const isHuman =
+    name === OWN_HUMAN || (name === principal.person && !(await knownAgent(context, snapshot, name)));
+  if (!kind && isHuman) return findHuman(context, snapshot, principal.person ?? LOCAL_HUMAN.id);
   return principalOf(await findAgent(context, snapshot, name, field));
 }
 
@@ -84,6 +85,24 @@ export async function requireActive(
 ): Promise<void> {
   const agent = actor.kind === "agent" ? await stateOf<Agent>(snapshot, agentRecordId(actor.id)) : undefined;
   if (agent?.archived) throw archivedAgent(agent, code);
+}
+
+/** A teammate's actors are known only by what they have shared. */
+async function findTeammate(
+  { principal: reader }: Caller,
+  snapshot: Snapshot,
+  id: string,
+): Promise<Principal> {
+  for (const kind of ["human", "agent"] as const) {
+    const actor = { kind, id };
+    if (await snapshot.lastWrite({ reader, types: [...RECORD_TYPES, "project"] }, actor))
+      return { actor, person: `${LOCAL_HUMAN.id}@${personMark(actor)}`, admin: false };
+  }
+  throw new RookeryError(
+    "not_found",
+    `No teammate has shared anything as ${quote(id)}.`,
+    "Write the name as a record of theirs shows it.",
+  );
 }
 
 /** Humans are not registered, so one is known by having agents or having written. */

@@ -4,7 +4,7 @@ import { defined, sameJson } from "../core/objects.js";
 import { claimedBy, requireStatus, type Turn } from "./claims.js";
 import { liveClaim, type OptionalDetail, type Todo, type TodoDetails } from "./todo.js";
 import type { TodoChange } from "./todo-events.js";
-import { isClosed, isFor, nameOf, onlyFor, requireRecipient } from "./work.js";
+import { isClosed, isFor, nameOf, onlyFor, requireReach, requireRecipient } from "./work.js";
 import { sameHolder } from "./worker.js";
 
 // Each function takes a todo that the actor may read, and gives the changes to append. It checks who
@@ -55,6 +55,7 @@ export function decideAssign(todo: Todo, turn: Turn, to: Actor | undefined): Tod
   requireStatus(todo, "assigned");
   if (todo.status !== "rejected" && sameJson(to, todo.to)) return [];
   requireUnclaimed(todo, turn);
+  requireReach(visibility, to);
   if (!to && isClosed(visibility)) {
     throw new RookeryError(
       "wrong_state",

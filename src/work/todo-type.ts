@@ -1,4 +1,5 @@
 import { type Actor, actorKey, sameActor } from "../core/actors.js";
+import { noteEdit } from "../core/edits.js";
 import type { LogEvent } from "../core/events.js";
 import { POOL } from "../core/selection.js";
 import { withVisibleLinks } from "./links.js";
@@ -49,7 +50,7 @@ function step(todo: Todo, event: LogEvent<TodoChange>): Todo | undefined {
   const free = { ...todo, claim: undefined };
   switch (event.type) {
     case "todo.updated":
-      return updated(todo, actor, event.payload);
+      return { ...updated(todo, actor, event.payload), ...noteEdit(todo, event, event.payload) };
     case "todo.assigned": {
       const { to } = event.payload;
       const placement = sharedWith(todo.placement, todo.owner, to);

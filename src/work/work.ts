@@ -1,4 +1,13 @@
-import { type Actor, actorKey, actorName, type Principal, sameActor } from "../core/actors.js";
+import {
+  type Actor,
+  actorKey,
+  actorName,
+  isTeammate,
+  mayMove,
+  type Principal,
+  sameActor,
+} from "../core/actors.js";
+import type { Edited } from "../core/edits.js";
 import { invalidField, RookeryError } from "../core/errors.js";
 import type { Change } from "../core/events.js";
 import { shortId } from "../core/ids.js";
@@ -19,7 +28,8 @@ export type WorkTypeName = (typeof WORK_TYPES)[number];
 /** What todos, memos, kudos and reservations have in common. A purged one has nothing else. */
 export interface Work<Type extends WorkTypeName = WorkTypeName, Status extends string = string>
   extends RecordState,
-    Owned {
+    Owned,
+    Edited {
   readonly type: Type;
   readonly status: Status | "purged";
   readonly createdAt: string;
@@ -30,8 +40,6 @@ export interface Work<Type extends WorkTypeName = WorkTypeName, Status extends s
   readonly to?: Actor;
   readonly title: string;
   readonly tags?: readonly string[];
-  /** Events that lost a race with one from another home. */
-  readonly lost?: readonly string[];
 }
 
 export function isWork<State extends RecordState>(state: State): state is Extract<State, Work> {
@@ -59,7 +67,18 @@ export function placeWork(
       "Make it personal, workspace or public.",
     );
   }
+  requireReach(visibility, to);
   return sharedWith(defined({ visibility, project }), owner, to);
+}
+
+/** Only what a shared keep carries ever gets to a teammate. */
+export function requireReach(visibility: Visibility, to: Actor | undefined): void {
+  if (!to || !isTeammate(to.id) || visibility === "workspace" || visibility === "public") return;
+  throw invalidField(
+    "visibility",
+    `cannot be ${visibility} for ${actorName(to)}, who is a teammate's and would never get it`,
+    "Make it workspace, in a project that you share.",
+  );
 }
 
 /** Between two actors, `private` can only mean `direct`. */
@@ -79,7 +98,7 @@ export function decideMove(
   by: Principal,
 ): Change[] {
   if (work.status === "purged") throw wrongStatus(work, "moved", "Make it anew.");
-  if (!by.admin && !sameActor(by.actor, work.owner))
+  if (!mayMove(by, work.owner))
     throw onlyFor(work, `its owner, ${actorName(work.owner)},`, "change the visibility or project of");
   const placement = placeWork(visibility, project, work.owner, work.to);
   return sameJson(placement, work.placement) ? [] : [{ type: `${work.type}.moved`, payload: { placement } }];

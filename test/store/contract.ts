@@ -92,8 +92,8 @@ export function storeContract(name, newWorkspace) {
         expect(await snapshot.events(raw[0].sequence, 10)).toEqual([raw[1]]);
         expect(await snapshot.events(0, 1)).toEqual([raw[0]]);
         expect(await snapshot.eventsOf("R2")).toEqual(raw);
-        expect(await snapshot.eventLike({ id: "other", origin: "elsewhere", counter: 1 })).toEqual(raw[1]);
-        expect(await snapshot.eventLike({ id: "other", origin: "elsewhere", counter: 3 })).toBeUndefined();
+        expect(await snapshot.sequenceOf(events[1].id)).toBe(raw[1].sequence);
+        expect(await snapshot.sequenceOf("other")).toBeUndefined();
         expect(await snapshot.eventTypes()).toEqual([
           { type: "thing.changed", format: 2 },
           { type: "thing.made", format: 1 },

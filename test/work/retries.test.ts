@@ -9,6 +9,11 @@ const EXEMPT = {
   rebuild: "It appends no event, and always makes the same indexes.",
   backup: "It only copies the log, so it has no event to keep a receipt on.",
   restore: "Events carry their own ids, so a second one adds none.",
+  sync: "It brings the keep and the log to one state, however often it runs.",
+  "keep.init": "It sets up this machine, and a second one finds the keep there.",
+  "keep.set": "It changes this machine's settings, which are not in the log.",
+  "keep.remove": "It changes this machine's settings, which are not in the log.",
+  "keep.archive": "It only copies a file, so it has no event to keep a receipt on.",
 };
 
 const MESSAGE = { to: "ann", subject: "Hello", body: "Text" };
