@@ -28,8 +28,8 @@ export const LIMITS = {
   waitSeconds: 600,
   leaseMs: { usual: 30 * MINUTE_MS, most: WEEK_MS },
   reservationMs: { usual: 60 * MINUTE_MS, most: WEEK_MS },
-  /** Of one project at one time, and of what the braces in one path stand for. */
-  reservations: { paths: 2000, alternatives: 64 },
+  /** Of one project at one time, of what the braces in one path stand for, and of one comparison. */
+  reservations: { paths: 2000, alternatives: 64, steps: 20_000_000 },
   /** Of todos under todos. */
   todoDepth: 32,
   aliases: 20,

@@ -1,32 +1,18 @@
-import {
-  closeSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readSync,
-  renameSync,
-  rmSync,
-  type Stats,
-  unlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { readdirSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { GENERATED, notesFile } from "../agents/view-files.js";
 import { digest } from "../core/digest.js";
 import { messageOf } from "../core/errors.js";
 import type { ViewFailure, ViewFiles, ViewFolders } from "../operations/workplace.js";
+import { overwrite, readJson, replace, requireFolder, startOf, statOf } from "./plain-files.js";
 
 // No agent's id starts with a dot, so these cannot be taken for one.
 const MARK = ".written.json";
 const MANIFEST = ".generated.json";
-const UNFINISHED = ".unfinished";
 
 /** The only names that are ever written or removed, whatever a manifest or a record's id says. */
 const VIEW_NAME = /^(?:profile\.json|[A-Z]+\.md|inbox\/README\.md|inbox\/[a-z]+\/[0-9A-Z]{26}\.md)$/;
-const MARKER_WITHIN = 200;
 
 const storedMark = z.object({
   origin: z.string(),
@@ -45,7 +31,7 @@ export function viewFoldersIn(home: string): ViewFolders {
     saveMark(mark) {
       if (!statOf(root)) return;
       requireFolder(root);
-      replace(root, MARK, JSON.stringify(mark));
+      overwrite(root, MARK, JSON.stringify(mark));
     },
     isStarted: (agent) => readJson(join(root, agent, MANIFEST), storedManifest) !== undefined,
     write(agent, views, distrust) {
@@ -98,7 +84,7 @@ function writeFolder(
   let saved = before && manifestText(manifest);
   const save = (entries: Map<string, string>): void => {
     const text = manifestText(entries);
-    if (text !== saved) replace(folder, MANIFEST, text);
+    if (text !== saved) overwrite(folder, MANIFEST, text);
     saved = text;
   };
   const wanted = [...files].filter(([name]) => VIEW_NAME.test(name) && usable.has(dirname(name)));
@@ -144,44 +130,6 @@ function writeView(folder: string, name: string, text: string, listed: boolean):
     replace(folder, name, text);
 }
 
-/** A reader sees the old text or the new. Neither step follows a link. */
-function replace(folder: string, name: string, text: string): void {
-  // One place for all of a folder's files, so that the next write clears the text that a crash left.
-  const unfinished = join(folder, UNFINISHED);
-  rmSync(unfinished, { force: true });
-  writeFileSync(unfinished, text, { flag: "wx", mode: 0o600 });
-  renameSync(unfinished, join(folder, name));
-}
-
-function requireFolder(path: string): void {
-  const stats = statOf(path);
-  if (!stats) mkdirSync(path, { mode: 0o700 });
-  else if (!stats.isDirectory())
-    throw new Error(`${stats.isSymbolicLink() ? "a link" : "a file"} is in the place of ${path}`);
-}
-
 function manifestText(entries: Map<string, string>): string {
   return `${JSON.stringify(Object.fromEntries([...entries].toSorted(([a], [b]) => (a < b ? -1 : 1))), null, 1)}\n`;
-}
-
-/** Nothing for a file that is missing or damaged: then everything is written anew. */
-function readJson<Value>(path: string, schema: z.ZodMiniType<Value>): Value | undefined {
-  try {
-    return statOf(path)?.isFile() ? schema.parse(JSON.parse(readFileSync(path, "utf8"))) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function startOf(path: string): string {
-  const [file, start] = [openSync(path, "r"), Buffer.alloc(MARKER_WITHIN)];
-  try {
-    return start.toString("utf8", 0, readSync(file, start));
-  } finally {
-    closeSync(file);
-  }
-}
-
-function statOf(path: string): Stats | undefined {
-  return lstatSync(path, { throwIfNoEntry: false });
 }

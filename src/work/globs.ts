@@ -8,8 +8,6 @@ import { quote } from "../core/text.js";
 // ignored, since some file systems ignore it.
 
 const ANY_DEPTH = "**";
-/** Of one check, which other writers wait for. Real paths need a small share of it. */
-const MOST_STEPS = 20_000_000;
 
 /** What lies between a pattern's stars: one run where it has none. */
 type Runs<Item> = readonly (readonly Item[])[];
@@ -54,7 +52,7 @@ export function overlapWith(wanted: readonly string[]): (held: readonly string[]
   const others = wanted.flatMap(patternsOf);
   let steps = 0;
   const counted = (fits: boolean): boolean => {
-    if (++steps <= MOST_STEPS) return fits;
+    if (++steps <= LIMITS.reservations.steps) return fits;
     throw invalidField(
       "paths",
       "would take too long to compare",

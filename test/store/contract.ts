@@ -113,14 +113,13 @@ export function storeContract(name, newWorkspace) {
       });
     });
 
-    test("refuses a second event with one id, or with one origin and counter", async () => {
+    test("refuses a second event with one id, but not one that a copy of the home numbered alike", async () => {
       const { store } = await ready();
       await store.write((transaction) => transaction.append(event(1)));
-      for (const twin of [event(2, { id: "E1" }), event(1, { id: "E2" })]) {
-        await expect(store.write((transaction) => transaction.append(twin))).rejects.toMatchObject({
-          code: "storage",
-        });
-      }
+      const append = (one) => store.write((transaction) => transaction.append(one));
+      await expect(append(event(2, { id: "E1" }))).rejects.toMatchObject({ code: "storage" });
+      await append(event(1, { id: "E2" }));
+      expect(await store.rawEvents(0, 10)).toHaveLength(2);
     });
 
     test("a receipt belongs to its actor", async () => {

@@ -1,6 +1,5 @@
 import { type Agent, isActorId } from "../../agents/identity.js";
 import { LOCAL_HUMAN, localPrincipal, type Principal } from "../../core/actors.js";
-import { timeOf } from "../../core/clock.js";
 import { messageOf } from "../../core/errors.js";
 import type { Facet } from "../../core/selection.js";
 import { STATEMENT_KINDS } from "../../memory/memory.js";
@@ -55,11 +54,12 @@ async function refresh(
   all: boolean,
 ): Promise<ViewFailure[]> {
   // The time is the last event's, so the same log always gives the same files.
+  const [latest] = await snapshot.events(head.sequence - 1, 1);
   const mark = {
     origin: head.origin,
     rules: RULES_VERSION,
     sequence: head.sequence,
-    time: timeOf(head.clock),
+    time: Date.parse(String(latest?.event.time)) || 0,
   };
   const last = all ? undefined : folders.lastMark();
   const usable = last?.origin === mark.origin && last.rules === mark.rules && last.sequence <= mark.sequence;
@@ -94,7 +94,12 @@ async function changedSince(
   last: ViewMark,
   now: ViewMark,
 ): Promise<Map<string, Iterable<Subject>>> {
-  const timed = { reader: EVERYTHING, types: WORK_TYPES, liveAt: last.time, freeAt: now.time };
+  const timed = {
+    reader: EVERYTHING,
+    types: WORK_TYPES,
+    liveAt: Math.min(last.time, now.time),
+    freeAt: Math.max(last.time, now.time),
+  };
   const lapsed = (await findStates<AnyWork>(snapshot, timed)).map(
     (work) => recordTypeNamed(work.type).listing(work).facet,
   );
