@@ -1,9 +1,10 @@
-import { cpus } from "node:os";
+import { cpus, devNull } from "node:os";
 import { parseArgs } from "node:util";
 import { benchConfident } from "./confident.js";
 import { benchQuality } from "./quality.js";
 import { setNames } from "./sets.js";
 import { benchSpeed, LARGE } from "./speed.js";
+import { benchSync } from "./sync.js";
 import { workloadOf } from "./workload.js";
 import { benchWrites } from "./writes.js";
 
@@ -11,7 +12,9 @@ const { values, positionals } = parseArgs({
   options: { sets: { type: "string", default: "../shared/recall-sets" } },
   allowPositionals: true,
 });
-const parts = positionals.length > 0 ? positionals : ["quality", "confident", "speed", "writes"];
+const parts = positionals.length > 0 ? positionals : ["quality", "confident", "speed", "writes", "sync"];
+// The user's git settings and hooks would be measured too.
+Object.assign(process.env, { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: "1" });
 const names = setNames(values.sets);
 
 console.log(
@@ -27,3 +30,4 @@ if (parts.includes("quality")) {
 if (parts.includes("confident")) await benchConfident(values.sets, names);
 if (parts.includes("speed")) await benchSpeed(workloadOf(values.sets, names, LARGE));
 if (parts.includes("writes")) await benchWrites();
+if (parts.includes("sync")) await benchSync(workloadOf(values.sets, names, LARGE));

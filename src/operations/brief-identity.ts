@@ -1,0 +1,53 @@
+import { join } from "node:path";
+import { asRookeryError } from "../core/errors.js";
+import { oneLine } from "../core/text.js";
+import { quotedLines, sizeOf } from "../pages/excerpt.js";
+import { type BriefSection, BYTES_PER_TOKEN } from "../recall/brief.js";
+import { configOf } from "../sync/config.js";
+import { keepOfAgent } from "../sync/keep.js";
+import { cappedFiles, describeSize, isNear, readCapped, spellingsOf } from "../sync/size-gate.js";
+import type { Context } from "./operation.js";
+
+export interface Identity {
+  readonly sections: BriefSection[];
+  /** For the brief's heading. */
+  readonly notes: string[];
+  readonly bytes: number;
+}
+
+/** The part of a brief's budget that identity files may take. */
+const PART = 0.7;
+/** Above the pages', and falling, so that they are placed first and in their order. */
+const SHARE = 100;
+/** For a file's title. */
+const AROUND_FILE = 40;
+
+/** An agent's identity files, whole and in the order that its keep gives. From the first that does not fit, they are named. */
+export function identityOf({ principal: { actor }, store }: Context, budget: number): Identity {
+  try {
+    const keep = actor.kind === "agent" ? keepOfAgent(store.home, actor.id) : undefined;
+    if (!keep) return { sections: [], notes: [], bytes: 0 };
+    const config = configOf(keep);
+    const capped = cappedFiles(keep, config);
+    const names = Object.keys(config.identity).flatMap((name) => spellingsOf(keep.folder, name));
+    const room = budget * BYTES_PER_TOKEN * PART;
+    const [sections, left] = [[] as BriefSection[], [] as string[]];
+    let bytes = 0;
+    for (const name of names) {
+      const mayFit = left.length === 0 && (capped.find(({ file }) => file === name)?.characters ?? 0) <= room * 2;
+      const lines = mayFit ? quotedLines(readCapped(join(keep.folder, name))) : undefined;
+      if (!lines || bytes + sizeOf(lines) + AROUND_FILE > room) left.push(name);
+      else if (lines.length > 0) {
+        bytes += sizeOf(lines) + AROUND_FILE;
+        const items = [{ id: `your ${name}`, line: lines.join("\n") }];
+        const share = SHARE - sections.length;
+        sections.push({ name: `your ${name}`, title: `Your ${oneLine(name)}`, items, beyond: 0, share, how: "read the file" });
+      }
+    }
+    const unread = left.length > 0 ? ` Read these there, for which this brief has no room: ${left.join(", ")}.` : "";
+    const notes = [`Your keep is ${keep.folder}.${unread}`, ...capped.filter(isNear).map(describeSize)];
+    return { sections, notes: notes.map(oneLine), bytes };
+  } catch (error) {
+    return { sections: [], notes: [oneLine(`Your keep could not be read: ${asRookeryError(error).message}`)], bytes: 0 };
+  }
+}

@@ -1,0 +1,112 @@
+import { inLogOrder, type LogEvent } from "../core/events.js";
+import { conflictCopyOf, originalOf } from "../core/three-way.js";
+import { reconcile, type Version } from "../pages/lineage.js";
+import { isPageName, named, type PageFile, pageKey } from "../pages/page.js";
+import { type PageChange, pageType } from "../pages/page-type.js";
+import type { Snapshot } from "../store/port.js";
+import { enterProject, lookAround } from "./content.js";
+import { followedText, keepingEntries, loggedText } from "./decision-entries.js";
+import type { Context, Writer } from "./operation.js";
+import { logPage } from "./page-refresh.js";
+import { loggedAs, type PagesHere, pagesHere } from "./pages-here.js";
+import { parseStored } from "./replay.js";
+import type { Checkout } from "./workplace.js";
+
+export interface PageConflict {
+  readonly page: string;
+  readonly copy: string;
+}
+
+/**
+ * Brings one checkout's files in line with what other checkouts have logged. A file that was last
+ * changed by `settled` holds nothing that the others have not seen.
+ */
+export async function followPages(context: Context, checkout: Checkout, settled: string): Promise<PageConflict[]> {
+  const sighting = await lookAround(context);
+  return context.writeAside(async (writer) => {
+    const project = await enterProject(context, writer, sighting!);
+    const here = await pagesHere(context, writer.transaction, checkout);
+    const names = new Map(here.logged.filter(({ status }) => status !== "purged").map(({ name }) => [pageKey(name), name]));
+    const conflicts = [];
+    for (const name of names.values()) {
+      if (isPageName(name) && !named(here.skipped, name))
+        conflicts.push(...(await followPage({ context, writer, here, project, settled }, name)));
+    }
+    return conflicts;
+  });
+}
+
+interface Following {
+  readonly context: Context;
+  readonly writer: Writer;
+  readonly here: PagesHere;
+  readonly project: string;
+  readonly settled: string;
+}
+
+async function followPage(following: Following, name: string): Promise<PageConflict[]> {
+  const { context, writer, here, project } = following;
+  const { transaction } = writer;
+  const [file, latest] = [named(here.files, name), loggedAs(here, name)!];
+  const held = file && (await loggedText(transaction, file));
+  const versions = await versionsOf(transaction, here, name);
+  const own = ownVersion(following, versions, file, held);
+  if (own && !versions.includes(own)) versions.push(own);
+  const { text, merges, losers } = reconcile(versions, own);
+
+  const isLogged = own?.checkout === here.folder.checkout && own.id !== UNLOGGED;
+  const isLatest = text === (latest.status === "current" ? latest.text : undefined);
+  if (text === held && losers.length === 0 && isLatest && (isLogged || text === undefined)) return [];
+
+  const sources = merges.filter((id) => id !== UNLOGGED);
+  if (text === undefined) {
+    const payload = { project: latest.project, name: latest.name, checkout: here.folder.checkout, merges: sources };
+    await writer.commit(pageType, latest, [{ type: "page.removed", payload }]);
+    if (file) here.folder.remove(file.name);
+    return [];
+  }
+  const whole = { name: file?.name ?? name, text: keepingEntries(text, file?.text ?? "") };
+  const modifiedAt = isLatest ? latest.modifiedAt : context.now.toISOString();
+  const next = { name: whole.name, text: await followedText(transaction, whole, here.projects), modifiedAt };
+  const copies = losers.map((loser) => ({
+    name: conflictCopyOf(name, loser.id === UNLOGGED ? writer.newId() : loser.id),
+    text: loser.text,
+  }));
+  // The copies first: whatever stops this halfway, no version is then only in the history.
+  for (const copy of copies) await here.folder.write(copy.name, copy.text);
+  await logPage(writer, here, next, { project, inFile: true, merges: sources });
+  if (text !== held) await here.folder.write(next.name, next.text);
+
+  const original = file ? undefined : originalOf(name);
+  return [...copies.map((copy) => ({ page: name, copy: copy.name })), ...(original ? [{ page: original, copy: name }] : [])];
+}
+
+const UNLOGGED = "unlogged";
+
+/** The version that the file holds. An edit or a deletion that is not logged yet stands as the latest. */
+function ownVersion(
+  { here, settled }: Following,
+  versions: readonly Version[],
+  file: PageFile | undefined,
+  text: string | undefined,
+): Version | undefined {
+  const { checkout } = here.folder;
+  const last = versions.findLast((version) => version.checkout === checkout);
+  if (last) return last.text === text ? last : { id: UNLOGGED, checkout, text };
+  if (!file) return undefined;
+  // After a purge elsewhere, the file here would bring the purged text back.
+  const purged = here.logged.some(({ name, status }) => status === "purged" && pageKey(name) === pageKey(file.name));
+  if (purged && file.modifiedAt <= settled) return undefined;
+  return versions.findLast((version) => version.text === text) ?? { id: UNLOGGED, checkout, text };
+}
+
+/** Of every record of that name: two homes may have known the project by different ids. */
+async function versionsOf(snapshot: Snapshot, { logged }: PagesHere, name: string): Promise<Version[]> {
+  let events: LogEvent<PageChange>[] = [];
+  for (const page of logged.filter((one) => one.status !== "purged" && pageKey(one.name) === pageKey(name)))
+    events = events.concat((await snapshot.eventsOf(page.id)).map(parseStored) as LogEvent<PageChange>[]);
+  return inLogOrder(events).flatMap(({ id, payload }) => {
+    const { checkout, text, merges, fresh } = (payload ?? {}) as Partial<Version>;
+    return checkout === undefined ? [] : [{ id, checkout, text, merges, fresh }];
+  });
+}
