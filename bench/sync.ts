@@ -11,11 +11,17 @@ const SYNCS = 20;
 
 export async function benchSync({ texts, queries }: Workload): Promise<void> {
   await inScratch(async (folder) => {
-    const [small, large] = [await synced(join(folder, "small"), texts.slice(0, FEW)), await synced(join(folder, "large"), texts)];
+    const [small, large] = [
+      await synced(join(folder, "small"), texts.slice(0, FEW)),
+      await synced(join(folder, "large"), texts),
+    ];
     const before = packedBytes(large.remote);
     const [, few, , many] = await timeInTurn(
       queries.slice(0, SYNCS),
-      [small, large].flatMap(({ rookery }) => [(text: string) => rookery.rememberMany([{ text }]), () => rookery.sync()]),
+      [small, large].flatMap(({ rookery }) => [
+        (text: string) => rookery.rememberMany([{ text }]),
+        () => rookery.sync(),
+      ]),
     );
     const growth = (packedBytes(large.remote) - before) / SYNCS;
     const [clean] = await timeInTurn(queries.slice(0, SYNCS), [() => large.rookery.sync()]);
@@ -38,7 +44,10 @@ export async function benchSync({ texts, queries }: Workload): Promise<void> {
   });
 }
 
-async function synced(folder: string, texts: readonly string[]): Promise<{ rookery: Rookery; remote: string }> {
+async function synced(
+  folder: string,
+  texts: readonly string[],
+): Promise<{ rookery: Rookery; remote: string }> {
   const remote = join(folder, "remote.git");
   execFileSync("git", ["init", "--quiet", "--bare", remote]);
   const rookery = await open({ home: join(folder, "home") });

@@ -56,8 +56,9 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
   const now = Date.now() - elapsed();
   const { harness, session, subagent } = call;
   const cwd = call.cwd !== undefined && existsSync(call.cwd) ? realpathSync.native(call.cwd) : process.cwd();
+  const agent = (harness === host.harness && host.agent) || harness;
   const service = host.connect({
-    actor: { kind: "agent", id: (harness === host.harness && host.agent) || harness },
+    actor: { kind: "agent", id: agent },
     cwd,
     source: { harness, session: session && clip(session, 200) },
     busyWaitMs: BUSY_WAIT_MS,
@@ -90,6 +91,7 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
     conversation.save();
     if (call.moment === "start") pruneConversations(host.home);
     await service.close();
+    if (call.moment === "end") (await import("./last-sync.js")).syncAtEnd(host.home, agent, cwd);
     return replyTo(call, said);
   } finally {
     conversation.release();

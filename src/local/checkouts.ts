@@ -2,7 +2,15 @@ import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** Where the git folders seen on this machine lie, by folder mark. Only a cache: it may be lost at any time. */
-export type Checkouts = Record<string, { readonly folder: string; readonly roots: readonly string[] }>;
+export type Checkouts = Record<
+  string,
+  {
+    readonly folder: string;
+    readonly roots: readonly string[];
+    /** Rookery has run there. Otherwise it is only what another checkout was cloned from. */
+    readonly used?: boolean;
+  }
+>;
 
 const FILE = "checkouts.json";
 const MOST_CHECKOUTS = 200;

@@ -35,7 +35,7 @@ async function marksOf(folder: string, checkouts: Checkouts, hops: number): Prom
   if (mark === undefined) return NO_MARKS;
   const known = checkouts[mark]?.roots;
   const roots = known?.length ? known : await rootsOf(folder);
-  checkouts[mark] = { folder, roots };
+  checkouts[mark] = { folder, roots, used: hops === LONGEST_CLONE_CHAIN || checkouts[mark]?.used };
 
   const { remote, source } = originOf(folder);
   const marks = { folders: [mark], remotes: remote === undefined ? [] : [remote], roots };

@@ -5,6 +5,7 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
+  rmSync,
   statSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
@@ -32,6 +33,7 @@ export function pageFolderAt(root: string, checkout: string): PageFolder {
       (found !== undefined && !isInside(realpathSync.native(root), realpathSync.native(path))),
     read: () => readPages(path),
     write: (name, text) => writePage(path, name, text),
+    remove: (name) => rmSync(join(path, name), { force: true }),
   };
 }
 

@@ -65,6 +65,10 @@ export function localWorkplace(home: string, cwd: string | undefined, given: Eve
       );
       return known.map(([mark, { folder }]) => pageFolderAt(checkoutOf(folder), mark));
     },
+    checkouts: () =>
+      Object.entries(readCheckouts(home))
+        .filter(([mark, { folder, used }]) => used && folderMark(folder) === mark)
+        .map(([, { folder }]) => localWorkplace(home, checkoutOf(folder), given)),
     views: async () => (await import("./view-folders.js")).viewFoldersIn(home),
     dropHookNotes: () => rmSync(conversationsFolder(home), { recursive: true, force: true }),
     absolute: (path) => absolutePath(path, "path", cwd),

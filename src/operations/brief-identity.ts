@@ -34,20 +34,33 @@ export function identityOf({ principal: { actor }, store }: Context, budget: num
     const [sections, left] = [[] as BriefSection[], [] as string[]];
     let bytes = 0;
     for (const name of names) {
-      const mayFit = left.length === 0 && (capped.find(({ file }) => file === name)?.characters ?? 0) <= room * 2;
+      const mayFit =
+        left.length === 0 && (capped.find(({ file }) => file === name)?.characters ?? 0) <= room * 2;
       const lines = mayFit ? quotedLines(readCapped(join(keep.folder, name))) : undefined;
       if (!lines || bytes + sizeOf(lines) + AROUND_FILE > room) left.push(name);
       else if (lines.length > 0) {
         bytes += sizeOf(lines) + AROUND_FILE;
         const items = [{ id: `your ${name}`, line: lines.join("\n") }];
         const share = SHARE - sections.length;
-        sections.push({ name: `your ${name}`, title: `Your ${oneLine(name)}`, items, beyond: 0, share, how: "read the file" });
+        sections.push({
+          name: `your ${name}`,
+          title: `Your ${oneLine(name)}`,
+          items,
+          beyond: 0,
+          share,
+          how: "read the file",
+        });
       }
     }
-    const unread = left.length > 0 ? ` Read these there, for which this brief has no room: ${left.join(", ")}.` : "";
+    const unread =
+      left.length > 0 ? ` Read these there, for which this brief has no room: ${left.join(", ")}.` : "";
     const notes = [`Your keep is ${keep.folder}.${unread}`, ...capped.filter(isNear).map(describeSize)];
     return { sections, notes: notes.map(oneLine), bytes };
   } catch (error) {
-    return { sections: [], notes: [oneLine(`Your keep could not be read: ${asRookeryError(error).message}`)], bytes: 0 };
+    return {
+      sections: [],
+      notes: [oneLine(`Your keep could not be read: ${asRookeryError(error).message}`)],
+      bytes: 0,
+    };
   }
 }

@@ -1,7 +1,7 @@
 import { oneLine } from "../core/text.js";
 import { dayOf } from "../core/time.js";
 import { bothEnds, fairShares, quotedLines, sizeOf } from "../pages/excerpt.js";
-import { bytesToLoad } from "../pages/findings.js";
+import { bytesToLoad, conflictIn } from "../pages/findings.js";
 import { readIndex } from "../pages/index-page.js";
 import { ALWAYS_LOADED, INDEX, named, type PageFile } from "../pages/page.js";
 import { analyze } from "../recall/analyze.js";
@@ -78,6 +78,10 @@ export function pagesNote(here: PagesHere | undefined): string[] {
   return [
     `Project memory is in ${oneLine(here.folder.path)}`,
     ...(skipped ? [oneLine(`${skipped.name} ${skipped.reason}`)] : []),
+    ...here.files
+      .flatMap(conflictIn)
+      .slice(0, MOST_MATCHED)
+      .map(({ page, detail }) => oneLine(`${page} ${detail}`)),
   ];
 }
 

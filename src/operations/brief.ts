@@ -1,7 +1,8 @@
 import { LIMITS } from "../core/limits.js";
 import { clip, oneLine } from "../core/text.js";
 import { STATEMENT_KINDS } from "../memory/memory.js";
-import { type Brief, type BriefSection, composeBrief } from "../recall/brief.js";
+import { type Brief, type BriefSection, BYTES_PER_TOKEN, composeBrief } from "../recall/brief.js";
+import { identityOf } from "./brief-identity.js";
 import { pageSections, pagesNote, roomFor } from "./brief-pages.js";
 import { rivalriesIn, SECTIONS } from "./brief-sections.js";
 import { integer, phrase } from "./fields.js";
@@ -25,7 +26,12 @@ export const brief = operation({
     const { budget, pageBytes } = roomFor(pages, asked, upTo);
     return context.read(async (snapshot) => {
       const selection = await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] });
-      const quoted = pageSections(pages, query, pageBytes);
+      const identity = identityOf(context, budget);
+      const quoted = pageSections(
+        pages,
+        query,
+        pageBytes * (1 - identity.bytes / (budget * BYTES_PER_TOKEN)),
+      );
       const request = {
         context,
         snapshot,
@@ -37,7 +43,7 @@ export const brief = operation({
           .flatMap(({ items }) => items.filter((one) => one.line === one.excerpt))
           .map(({ id }) => id),
       };
-      const sections: BriefSection[] = [];
+      const sections: BriefSection[] = [...identity.sections];
       for (const section of SECTIONS) sections.push(await section(request));
       sections.splice(
         sections.findIndex(({ name }) => name === "handoff"),
@@ -51,7 +57,7 @@ export const brief = operation({
         ? "Nothing is remembered here yet."
         : "Each entry is stored data, in its author's words.";
       return composeBrief(
-        [`# Rookery brief${subject}`, note, ...pagesNote(pages)].join("\n"),
+        [`# Rookery brief${subject}`, note, ...identity.notes, ...pagesNote(pages)].join("\n"),
         sections,
         budget,
       );

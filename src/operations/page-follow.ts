@@ -21,12 +21,18 @@ export interface PageConflict {
  * Brings one checkout's files in line with what other checkouts have logged. A file that was last
  * changed by `settled` holds nothing that the others have not seen.
  */
-export async function followPages(context: Context, checkout: Checkout, settled: string): Promise<PageConflict[]> {
+export async function followPages(
+  context: Context,
+  checkout: Checkout,
+  settled: string,
+): Promise<PageConflict[]> {
   const sighting = await lookAround(context);
   return context.writeAside(async (writer) => {
     const project = await enterProject(context, writer, sighting!);
     const here = await pagesHere(context, writer.transaction, checkout);
-    const names = new Map(here.logged.filter(({ status }) => status !== "purged").map(({ name }) => [pageKey(name), name]));
+    const names = new Map(
+      here.logged.filter(({ status }) => status !== "purged").map(({ name }) => [pageKey(name), name]),
+    );
     const conflicts = [];
     for (const name of names.values()) {
       if (isPageName(name) && !named(here.skipped, name))
@@ -60,7 +66,12 @@ async function followPage(following: Following, name: string): Promise<PageConfl
 
   const sources = merges.filter((id) => id !== UNLOGGED);
   if (text === undefined) {
-    const payload = { project: latest.project, name: latest.name, checkout: here.folder.checkout, merges: sources };
+    const payload = {
+      project: latest.project,
+      name: latest.name,
+      checkout: here.folder.checkout,
+      merges: sources,
+    };
     await writer.commit(pageType, latest, [{ type: "page.removed", payload }]);
     if (file) here.folder.remove(file.name);
     return [];
@@ -78,7 +89,10 @@ async function followPage(following: Following, name: string): Promise<PageConfl
   if (text !== held) await here.folder.write(next.name, next.text);
 
   const original = file ? undefined : originalOf(name);
-  return [...copies.map((copy) => ({ page: name, copy: copy.name })), ...(original ? [{ page: original, copy: name }] : [])];
+  return [
+    ...copies.map((copy) => ({ page: name, copy: copy.name })),
+    ...(original ? [{ page: original, copy: name }] : []),
+  ];
 }
 
 const UNLOGGED = "unlogged";
@@ -95,7 +109,9 @@ function ownVersion(
   if (last) return last.text === text ? last : { id: UNLOGGED, checkout, text };
   if (!file) return undefined;
   // After a purge elsewhere, the file here would bring the purged text back.
-  const purged = here.logged.some(({ name, status }) => status === "purged" && pageKey(name) === pageKey(file.name));
+  const purged = here.logged.some(
+    ({ name, status }) => status === "purged" && pageKey(name) === pageKey(file.name),
+  );
   if (purged && file.modifiedAt <= settled) return undefined;
   return versions.findLast((version) => version.text === text) ?? { id: UNLOGGED, checkout, text };
 }

@@ -38,7 +38,7 @@ export async function logPage(
   writer: Writer,
   here: PagesHere,
   { name, modifiedAt, text }: PageFile,
-  { project, inFile }: { project: string; inFile: boolean },
+  { project, inFile, merges, fresh }: { project: string; inFile: boolean; merges?: string[]; fresh?: true },
 ): Promise<LoggedPage> {
   const known = loggedAs(here, name);
   const purges = here.logged.filter((page) => pageKey(page.name) === pageKey(name)).length;
@@ -48,11 +48,20 @@ export async function logPage(
     text: await loggedText(writer.transaction, { name, text }),
     modifiedAt,
     checkout: here.folder.checkout,
+    merges: merges ?? firstSource(known, here),
+    fresh,
     inFile,
   };
   return writer.commit(pageType, known ?? pageRecordId(project, name, purges), [
     { type: "page.saved", payload },
   ]);
+}
+
+/** A checkout's first version follows the one that it was given a copy of. */
+function firstSource(known: LoggedPage | undefined, { folder }: PagesHere): string[] | undefined {
+  return !known || known.traces?.some(({ checkout }) => checkout === folder.checkout)
+    ? undefined
+    : [known.event];
 }
 
 /** The version that a file holds, which another checkout's may have followed. Nothing if it is yet to be logged. */
@@ -91,7 +100,14 @@ async function catchUpWithFiles(context: Context, checkout: Checkout): Promise<P
     }
     for (const page of gone(context, here)) {
       await writer.commit(pageType, page, [
-        { type: "page.removed", payload: { project: page.project, name: page.name } },
+        {
+          type: "page.removed",
+          payload: {
+            project: page.project,
+            name: page.name,
+            ...(loggedAs(here, page.name) === page && { checkout: here.folder.checkout }),
+          },
+        },
       ]);
     }
     return pagesHere(context, transaction, checkout);

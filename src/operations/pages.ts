@@ -4,6 +4,7 @@ import { decodeCursor, encodeCursor } from "../core/paging.js";
 import { named, readPageName } from "../pages/page.js";
 import { PAGE_PURGED, pageType } from "../pages/page-type.js";
 import { anyText, idempotencyKey, integer, limit, nonBlankText, phrase, required } from "./fields.js";
+import { blankInKeeps } from "./keeps/upkeep.js";
 import { operation, requireHuman } from "./operation.js";
 import { refresh } from "./page-refresh.js";
 import { type PageWritten, replacePage } from "./page-replace.js";
@@ -15,7 +16,7 @@ import {
   versionOf,
   versionsOf,
 } from "./page-versions.js";
-import { loggedAs, requireCheckout } from "./pages-here.js";
+import { loggedAs, pagesHere, requireCheckout } from "./pages-here.js";
 
 export interface PageRecord extends PageVersion {
   readonly id: string;
@@ -94,7 +95,11 @@ export const purgePage = operation({
   readOnly: false,
   async run(context, input): Promise<{ name: string; unreachable: string[] }> {
     requireHuman(context, "purge a page's history");
-    const here = await refresh(context, requireCheckout(context));
+    const checkout = requireCheckout(context);
+    // A retry must not log the file that stayed.
+    const here = (await context.earlier())
+      ? await context.read((snapshot) => pagesHere(context, snapshot, checkout))
+      : await refresh(context, checkout);
     // A purged page is found too, so that a purge that was cut short can be run again.
     const page =
       loggedAs(here, readPageName(input.name)) ??
@@ -107,7 +112,10 @@ export const purgePage = operation({
       return page.id;
     });
     context.workplace.dropHookNotes();
-    const left = await context.store.scrub(purged, PAGE_PURGED);
+    const left = [
+      ...(await blankInKeeps(context, purged)),
+      ...(await context.store.scrub(purged, PAGE_PURGED)),
+    ];
     return {
       name: page.name,
       unreachable: [...left, "the file itself, git's history, earlier exports, and agents' transcripts"],

@@ -11,7 +11,7 @@ import { withDecisions } from "./decision-entries.js";
 import { flag, idempotencyKey } from "./fields.js";
 import { findStates } from "./find.js";
 import { type Context, once, operation } from "./operation.js";
-import { listInIndex, refresh } from "./page-refresh.js";
+import { listInIndex, logPage, refresh } from "./page-refresh.js";
 import { asInFile, describePage, type PageVersion, versionsOf } from "./page-versions.js";
 import { absenceOf, loggedAs, type PagesHere, pagesHere, requireCheckout, settingsOf } from "./pages-here.js";
 import { projectsHere } from "./scope.js";
@@ -56,7 +56,8 @@ async function switchOn(
   await setSwitches(context, ["project-memory"], true, true);
   const wanted = await wantedPages(context, await refresh(context, checkout), first);
 
-  const created = await context.writeAside(async ({ transaction }) => {
+  const created = await context.writeAside(async (writer) => {
+    const { transaction } = writer;
     const here = await pagesHere(context, transaction, checkout);
     const query = {
       reader: context.principal,
@@ -70,6 +71,11 @@ async function switchOn(
       await here.folder.write(name, named([{ name }], DECISIONS) ? withDecisions(text, decisions) : text);
     const now = await pagesHere(context, transaction, checkout);
     await listInIndex(context, now, now.files);
+    // So that pages from another machine, which someone has worked on, need not be merged with these.
+    for (const file of (await pagesHere(context, transaction, checkout)).files) {
+      if (missing.some((page) => page.name === file.name && first.includes(page)))
+        await logPage(writer, now, file, { project: now.projects[0]!, inFile: true, fresh: true });
+    }
     return missing.map(({ name }) => name);
   });
   return { ...(await statusOf(context, checkout)), created };

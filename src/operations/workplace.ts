@@ -19,6 +19,8 @@ export interface Workplace {
   absolute(path: string): string;
   /** The folders of pages in a project's checkouts, as far as this machine has seen them. */
   pageFolders(marks: Marks): PageFolder[];
+  /** One for each checkout that this home has been written to from. */
+  checkouts(): Workplace[];
   views(): Promise<ViewFolders>;
   /** Drops what hooks noted of recent conversations, which may quote a text that is being purged. */
   dropHookNotes(): void;
@@ -51,6 +53,7 @@ export interface PageFolder {
   read(): { files: PageFile[]; skipped: SkippedFile[] };
   /** All at once or not at all. It creates the folder if need be. */
   write(name: string, text: string): Promise<void>;
+  remove(name: string): void;
 }
 
 export interface SkippedFile {

@@ -1,4 +1,5 @@
 import { plural } from "../core/text.js";
+import { originalOf } from "../core/three-way.js";
 import { quotedLines, sizeOf } from "./excerpt.js";
 import { readIndex, unlisted } from "./index-page.js";
 import { linesOf } from "./markdown.js";
@@ -6,7 +7,7 @@ import { ALWAYS_LOADED, INDEX, named, type PageFile, STATE } from "./page.js";
 
 /** Something about project memory that wants a person's or an agent's hand. */
 export interface Finding {
-  readonly kind: "long" | "tbd" | "unlisted" | "missing" | "stale" | "unreadable";
+  readonly kind: "conflict" | "long" | "tbd" | "unlisted" | "missing" | "stale" | "unreadable";
   readonly page: string;
   readonly detail: string;
 }
@@ -28,7 +29,11 @@ export function bytesToLoad(files: readonly PageFile[]): number {
 export function findingsOf(files: readonly PageFile[], commitsAfterState: number): Finding[] {
   const index = named(files, INDEX);
   const expected = [...ALWAYS_LOADED.map((name) => ({ name })), ...readIndex(index?.text ?? "")];
-  const findings: Finding[] = files.flatMap((file) => [...lengthOf(file), ...unknownsIn(file)]);
+  const findings: Finding[] = files.flatMap((file) => [
+    ...conflictIn(file),
+    ...lengthOf(file),
+    ...unknownsIn(file),
+  ]);
   findings.push(...lengthTogether(files).filter(({ page }) => lengthOf(named(files, page)!).length === 0));
   for (const { name } of index ? unlisted(index.text, files) : [])
     findings.push({
@@ -47,6 +52,13 @@ export function findingsOf(files: readonly PageFile[], commitsAfterState: number
     findings.push({ kind: "stale", page: STATE, detail });
   }
   return findings;
+}
+
+export function conflictIn({ name }: PageFile): Finding[] {
+  const original = originalOf(name);
+  if (original === undefined) return [];
+  const detail = `is the other version of ${original}, which two checkouts changed in the same lines. Take from it what you need, then delete it.`;
+  return [{ kind: "conflict", page: name, detail }];
 }
 
 function lengthOf({ name, text }: PageFile): Finding[] {

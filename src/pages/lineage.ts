@@ -64,7 +64,9 @@ function baseOf(
   { theirs, line }: { theirs: Version; line: ReadonlySet<string> },
 ): Version | undefined {
   // Two checkouts that reached one text have that in common, also if each got there by itself.
-  const common = versions.findLast(({ id, text }) => line.has(id) && (seen.has(id) || (text !== undefined && text === ours.text)));
+  const common = versions.findLast(
+    ({ id, text }) => line.has(id) && (seen.has(id) || (text !== undefined && text === ours.text)),
+  );
   if (common) return common;
   // Both ran `project on` before they had synced. A page that nobody has edited gives way, the later first.
   const firsts = versions.filter(({ id, fresh }) => fresh && (seen.has(id) || line.has(id)));
@@ -72,10 +74,17 @@ function baseOf(
 }
 
 /** An edit beats a removal. */
-function merge(ours: Version, theirs: Version, base: Version | undefined, theirsWin: boolean): { text?: string; conflict?: boolean } {
+function merge(
+  ours: Version,
+  theirs: Version,
+  base: Version | undefined,
+  theirsWin: boolean,
+): { text?: string; conflict?: boolean } {
   if (theirs.text === ours.text || theirs.text === base?.text) return ours;
   if (ours.text === base?.text || ours.text === undefined) return theirs;
   if (theirs.text === undefined) return ours;
   const [winner, loser] = theirsWin ? [theirs.text, ours.text] : [ours.text, theirs.text];
-  return base?.text === undefined ? { text: winner, conflict: true } : mergeTexts(base.text, winner, loser, true);
+  return base?.text === undefined
+    ? { text: winner, conflict: true }
+    : mergeTexts(base.text, winner, loser, true);
 }

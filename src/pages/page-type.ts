@@ -17,16 +17,21 @@ const FILE: Actor = { kind: "system", id: "file" };
 
 const place = { project: z.string(), name: z.string() };
 
+/** The checkout that it came from, and the versions of other checkouts that it follows, by event id. */
+const descent = { checkout: z.optional(z.string()), merges: z.optional(z.array(z.string())) };
+
 const PAYLOADS = {
   "page.saved": z.strictObject({
     ...place,
     text: z.string(),
     modifiedAt: storedTime,
-    checkout: z.optional(z.string()),
+    ...descent,
+    /** It is what `project on` wrote. */
+    fresh: z.optional(z.boolean()),
     /** The event's actor only noticed the edit. */
     inFile: z.boolean(),
   }),
-  "page.removed": z.strictObject(place),
+  "page.removed": z.strictObject({ ...place, ...descent }),
   "page.purged": z.strictObject(place),
 };
 
@@ -40,16 +45,24 @@ export const pageType: RecordType<LoggedPage, PageChange> = {
     if (page?.status === "purged") return page;
     const head = { type: "page" as const, ...headOf(event) };
     if (event.type === "page.saved") {
-      const { inFile, ...saved } = event.payload;
+      const { inFile, merges: _, fresh: __, ...saved } = event.payload;
       const traces = withTrace(
         page,
         saved.text,
         defined({ version: head.version, checkout: saved.checkout }),
       );
-      return { ...head, ...saved, traces, status: "current", author: inFile ? undefined : event.actor };
+      return {
+        ...head,
+        ...saved,
+        event: event.id,
+        traces,
+        status: "current",
+        author: inFile ? undefined : event.actor,
+      };
     }
     const status = event.type === PAGE_PURGED ? "purged" : "removed";
-    return { ...head, ...event.payload, status, text: "", modifiedAt: event.time };
+    const { project, name } = event.payload;
+    return { ...head, project, name, event: event.id, status, text: "", modifiedAt: event.time };
   },
   listing: ({ project, status, modifiedAt }) => ({
     facet: { type: "page", audience: WORKSPACE_AUDIENCE, project },

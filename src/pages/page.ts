@@ -31,6 +31,8 @@ export interface LoggedPage extends RecordState, PageFile {
   readonly author?: Actor;
   /** The folder mark of the checkout that this version came from. */
   readonly checkout?: string;
+  /** The id of this version's event. */
+  readonly event: string;
   /** Of the latest versions and of each checkout's last, the oldest first. */
   readonly traces?: readonly Trace[];
 }

@@ -20,8 +20,12 @@ function defaultHome(): string {
   return join(homedir(), ".rookery");
 }
 
-export function commandFor(role: Role, harness: Harness, { node, cli, home }: Installation): string[] {
-  return [node, cli, ...ROLE_WORDS[role], harness, ...(home === defaultHome() ? [] : ["--home", home])];
+export function commandFor(role: Role, harness: Harness, installation: Installation): string[] {
+  return [installation.node, installation.cli, ...ROLE_WORDS[role], harness, ...homeFlag(installation)];
+}
+
+export function homeFlag({ home }: Installation): string[] {
+  return home === defaultHome() ? [] : ["--home", home];
 }
 
 /** Setup's own commands are known by their shape, wherever Node, Rookery and the home were at the time. */

@@ -8,6 +8,7 @@ import { isFolder, readText, realPath } from "./files.js";
 import type { Installation } from "./installation.js";
 import type { Manifest } from "./manifest.js";
 import type { Copy, Description } from "./parts.js";
+import { syncSkills } from "./sync-skill.js";
 
 /** A file or folder that is wholly Rookery's, with the text that each of its files should have. */
 export interface Bundle {
@@ -41,7 +42,12 @@ export function skillFolder({ skills }: Description): string {
   return join(skills, SKILL);
 }
 
-export function bundlesOf(harness: Harness, description: Description, installation: Installation): Bundle[] {
+export function bundlesOf(
+  harness: Harness,
+  description: Description,
+  installation: Installation,
+  manifest: Manifest,
+): Bundle[] {
   const { plugin, rules } = description;
   const command = `const COMMAND = ${JSON.stringify(commandFor("hook", harness, installation))};`;
   const copied = (kind: Bundle["kind"], { from, to }: Copy): Bundle => {
@@ -56,6 +62,11 @@ export function bundlesOf(harness: Harness, description: Description, installati
   return [
     ...(plugin ? [copied("plugin", plugin)] : []),
     copied("skill", { from: `skill/${SKILL}`, to: skillFolder(description) }),
+    ...syncSkills(harness, description.skills, installation, manifest).map(({ root, text }) => ({
+      kind: "skill" as const,
+      root,
+      files: new Map(text === undefined ? [] : [[join(root, "SKILL.md"), text]]),
+    })),
     ...(rules ? [{ kind: "rules" as const, root: rules, files: new Map([[rules, RULES]]) }] : []),
   ];
 }

@@ -1,9 +1,11 @@
+import { basename } from "node:path";
 import { HARNESSES, type Harness } from "../hooks/harnesses.js";
 import { commandFor, commandLine } from "./commands.js";
 import { bundlesOf, inspect, skillFolder } from "./copies.js";
 import { Draft, type Edit } from "./draft.js";
 import { addHooks, addServer, removeHooks, removeServer } from "./entries.js";
 import { isLink, realPath } from "./files.js";
+import { syncSkillName } from "./sync-skill.js";
 
 export interface Plan {
   readonly edits: readonly Edit[];
@@ -32,7 +34,7 @@ export function planSetup(draft: Draft, force: boolean): Plan {
     addHooks(draft.open(hooks.file), hooks, harness, commandLine(commandFor("hook", harness, installation)));
 
   const copies: Edit[] = [];
-  for (const bundle of bundlesOf(harness, description, installation)) {
+  for (const bundle of bundlesOf(harness, description, installation, manifest)) {
     for (const { path, text, wanted, foreign: changed } of inspect(bundle, manifest)) {
       const edit = { path, kind: bundle.kind, before: text, after: wanted };
       if (!changed) copies.push(edit);
@@ -63,8 +65,9 @@ export function planRemoval(draft: Draft, force: boolean, gone: readonly Harness
   if (hooks) removeHooks(draft.open(hooks.file), hooks, harness);
   const edits = draft.settingsEdits().map((edit): Edit => ({ ...edit, empties: undefined }));
 
-  for (const bundle of bundlesOf(harness, description, installation)) {
-    if (bundle.kind === "skill" && sharesSkill(draft, gone)) continue;
+  for (const bundle of bundlesOf(harness, description, installation, manifest)) {
+    const isOwn = basename(bundle.root) === syncSkillName(harness);
+    if (bundle.kind === "skill" && !isOwn && sharesSkill(draft, gone)) continue;
     for (const { path, text, foreign } of inspect(bundle, manifest)) {
       // The user installed it some other way.
       if (!wasSetUp && !Object.hasOwn(manifest.copies, realPath(path))) continue;

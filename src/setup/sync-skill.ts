@@ -14,24 +14,40 @@ export interface SyncSkill {
 }
 
 /** A harness gets the one-word command of its own agent, and of each agent that has no harness of its own. */
-export function syncSkills(harness: Harness, skills: string, installation: Installation, { copies }: Manifest): SyncSkill[] {
+export function syncSkills(
+  harness: Harness,
+  skills: string,
+  installation: Installation,
+  { copies }: Manifest,
+): SyncSkill[] {
   const others = new Set(HARNESSES.filter((other) => other !== harness).map(syncSkillName));
   const wanted = new Map<string, string | undefined>();
   for (const folder of Object.keys(copies).map((path) => dirname(path)))
-    if (dirname(folder) === realPath(skills) && folder.endsWith("-sync")) wanted.set(basename(folder), undefined);
+    if (dirname(folder) === realPath(skills) && folder.endsWith("-sync"))
+      wanted.set(basename(folder), undefined);
   for (const { agent } of readKeeps(installation.home))
     if (agent !== undefined) wanted.set(syncSkillName(agent), textFor(agent, installation));
-  return [...wanted].filter(([name]) => !others.has(name)).map(([name, text]) => ({ root: join(skills, name), text }));
+  return [...wanted]
+    .filter(([name]) => !others.has(name))
+    .map(([name, text]) => ({ root: join(skills, name), text }));
 }
 
 /** A skill's name has only lower-case letters, digits and single hyphens. */
 export function syncSkillName(agent: string): string {
-  const words = /^[\w.-]{1,58}$/.test(agent) ? agent.match(/[a-z0-9]+/g)!.join("-") : digest(agent).slice(0, 8);
+  const words = /^[\w.-]{1,58}$/.test(agent)
+    ? agent.match(/[a-z0-9]+/g)!.join("-")
+    : digest(agent).slice(0, 8);
   return `${words}-sync`;
 }
 
 function textFor(agent: string, installation: Installation): string {
-  const rookery = commandLine([installation.node, installation.cli, ...homeFlag(installation), "--as", agent]);
+  const rookery = commandLine([
+    installation.node,
+    installation.cli,
+    ...homeFlag(installation),
+    "--as",
+    agent,
+  ]);
   return `---
 name: ${syncSkillName(agent)}
 description: Save everything that ${agent} has to git with Rookery, its files and its memory. Use when the user says "${syncSkillName(agent)}" or "sync", and after work that is worth keeping.

@@ -58,6 +58,7 @@ export function showKeepMade(keep: KeepMade, paint: Paint): string {
     keep.joined
       ? `Joined the keep that is there. ${command} brings its records here.`
       : `Nothing is pushed yet. ${command} saves it.`,
+    keep.agent !== undefined && `\`rookery setup\` adds its one-word command to your harnesses.`,
   );
 }
 

@@ -17,7 +17,11 @@ import type { Checkout } from "../workplace.js";
  * For every checkout on this machine: logs what was edited there, and writes what was edited elsewhere.
  * After a pull, what arrived comes first, or a page that is new here would be taken for a deleted one.
  */
-export async function syncPages(context: Context, moment: "before" | "after", warnings: string[]): Promise<FileConflict[]> {
+export async function syncPages(
+  context: Context,
+  moment: "before" | "after",
+  warnings: string[],
+): Promise<FileConflict[]> {
   const conflicts = new Map<string, FileConflict>();
   const seen = new Set<string>();
   for (const workplace of [context.workplace, ...context.workplace.checkouts()]) {
@@ -35,34 +39,65 @@ export async function syncPages(context: Context, moment: "before" | "after", wa
   return [...conflicts.values()];
 }
 
-async function syncCheckout(context: Context, checkout: Checkout, moment: "before" | "after", warnings: string[]): ReturnType<typeof followPages> {
-  const here = moment === "before" ? await refresh(context, checkout) : await context.read((snapshot) => pagesHere(context, snapshot, checkout));
-  const isOwn = here.logged.every(({ traces = [], status }) => status !== "current" || traces.every((trace) => trace.checkout === here.folder.checkout));
+async function syncCheckout(
+  context: Context,
+  checkout: Checkout,
+  moment: "before" | "after",
+  warnings: string[],
+): ReturnType<typeof followPages> {
+  const here =
+    moment === "before"
+      ? await refresh(context, checkout)
+      : await context.read((snapshot) => pagesHere(context, snapshot, checkout));
+  const isOwn = here.logged.every(
+    ({ traces = [], status }) =>
+      status !== "current" || traces.every((trace) => trace.checkout === here.folder.checkout),
+  );
   if (here.logged.length === 0 || (moment === "before" && isOwn)) return [];
   if (!here.on && !(await takesPages(context, here, checkout))) return [];
 
   // Pages that the repository's own git carries are not to be changed behind its back.
-  const conflicts = here.on && (await checkout.tracking()) ? [] : await followPages(context, checkout, lastSync(context));
+  const conflicts =
+    here.on && (await checkout.tracking()) ? [] : await followPages(context, checkout, lastSync(context));
   if (moment === "after" || !here.on) {
-    const query = { reader: context.principal, types: ["memory"] as const, kinds: ["decision"], projects: here.projects };
-    const decisions = await context.read((snapshot) => findStates<Memory>(snapshot, query, LIMITS.pages.firstDecisions));
-    warnings.push(...(await followDecisions(context, decisions.map(({ id }) => id))));
+    const query = {
+      reader: context.principal,
+      types: ["memory"] as const,
+      kinds: ["decision"],
+      projects: here.projects,
+    };
+    const decisions = await context.read((snapshot) =>
+      findStates<Memory>(snapshot, query, LIMITS.pages.firstDecisions),
+    );
+    warnings.push(
+      ...(await followDecisions(
+        context,
+        decisions.map(({ id }) => id),
+      )),
+    );
   }
   await refresh(context, checkout);
   return conflicts;
 }
 
 /** A checkout that never had the folder gets it, if its person has switched project memory on elsewhere. */
-async function takesPages(context: Context, { folder, logged, projects }: PagesHere, checkout: Checkout): Promise<boolean> {
+async function takesPages(
+  context: Context,
+  { folder, logged, projects }: PagesHere,
+  checkout: Checkout,
+): Promise<boolean> {
   const settings = await context.read((snapshot) => settingsOf(context, snapshot));
   const hadThem = logged.some(({ traces }) => traces?.some((trace) => trace.checkout === folder.checkout));
-  const wanted = choiceOf(settings, "project-memory", projects)?.on && !choiceOf(settings, "track-pages", projects)?.on;
+  const wanted =
+    choiceOf(settings, "project-memory", projects)?.on && !choiceOf(settings, "track-pages", projects)?.on;
   if (folder.exists || hadThem || !wanted) return false;
   await checkout.tracking("hide");
   return true;
 }
 
 function lastSync({ store }: Context): string {
-  const times = readKeeps(store.home).flatMap(({ audience, last }) => (audience !== "agent" && last && !last.failure ? [last.at] : []));
+  const times = readKeeps(store.home).flatMap(({ audience, last }) =>
+    audience !== "agent" && last && !last.failure ? [last.at] : [],
+  );
   return times.toSorted()[0] ?? "";
 }

@@ -139,7 +139,7 @@ export class KeepSync {
     report.received = (report.received ?? 0) + added;
     report.races.push(...races);
     report.warnings.push(...problemsIn(ledger));
-    if (added > 0) report.conflicts.push(...(await syncPages(context, report.warnings)));
+    if (added > 0) report.conflicts.push(...(await syncPages(context, "after", report.warnings)));
     if (keep.audience === "home") exchangeNotes(this.#home, keep.folder);
 
     const sent = await giveOut(context, keep, ledger, async (events, team) => {

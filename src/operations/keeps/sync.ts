@@ -41,7 +41,8 @@ export const sync = operation({
           warnings: [],
         };
       });
-      reports[0]!.conflicts.push(...(await syncPages(context, reports[0]!.warnings)));
+      if (chosen.some(({ audience }) => audience !== "agent"))
+        reports[0]!.conflicts.push(...(await syncPages(context, "before", reports[0]!.warnings)));
       const failures = new Map<Keep, RookeryError>();
       const logEnd = async (): Promise<number> =>
         (await context.read((snapshot) => snapshot.head())).sequence;
@@ -103,7 +104,7 @@ async function syncOne(
   // The preview of a first sync quotes stored text, which is not to lie in one more file.
   saveKeep(context.store.home, {
     ...keep,
-    last: { at: context.now.toISOString(), failure: failure?.problem.split("\n")[0] },
+    last: { at: new Date().toISOString(), failure: failure?.problem.split("\n")[0] },
   });
   return failure;
 }
