@@ -1,10 +1,12 @@
-import type { LogEvent } from "../core/events.js";
+import type { Edited } from "../core/edits.js";
+import { inLogOrder, type LogEvent } from "../core/events.js";
 import type { RecordState } from "../core/records.js";
 import type { Transaction } from "../store/port.js";
 import { refreshViews } from "./agent-views/refresh.js";
 import type { Context } from "./operation.js";
+import { project } from "./projector.js";
 import { recordTypeOf } from "./record-types.js";
-import { catchUp, indexAfter } from "./replay.js";
+import { catchUp, foldEvents, indexRecord } from "./replay.js";
 
 /** Takes events from elsewhere into the log, batch by batch. Restores and syncs both come through here. */
 export class Merger {
@@ -25,24 +27,34 @@ export class Merger {
   async merge(transaction: Transaction, events: readonly LogEvent[]): Promise<number[]> {
     const head = await catchUp(transaction, this.#context.progress);
     this.#start ??= head.sequence;
-    const sequences = [];
-    const seen = new Set<string>();
+    const held = await transaction.sequencesOf(events.map(({ id }) => id));
+    const known = await transaction.recordsWithEvents([...new Set(events.map(({ record }) => record))]);
+    const touched = new Map<string, { events: LogEvent[]; sequence: number }>();
+    for (const [record, type] of new Map(events.map((event) => [event.record, event.type])))
+      if (known.has(record)) await this.#look(transaction, record, type);
+
     let [last, twin] = [head.sequence, false];
     for (const event of events) {
-      const purge = recordTypeOf(event.type)?.purgedBy;
-      if (purge !== undefined && !seen.has(event.record)) await this.#look(transaction, event);
-      seen.add(event.record);
-      const held = await transaction.sequenceOf(event.id);
-      sequences.push(
-        held ?? (last = await this.#append(transaction, { ...event, workspace: head.workspace }, purge)),
-      );
-      twin ||= held === undefined && event.origin === head.origin;
+      if (held.has(event.id)) continue;
+      const added = await this.#admitted(transaction, { ...event, workspace: head.workspace });
+      held.set(event.id, (last = await transaction.append(added)));
+      const history = touched.get(event.record)?.events ?? [];
+      history.push(added);
+      touched.set(event.record, { events: history, sequence: last });
+      twin ||= event.origin === head.origin;
     }
     // A clone of this whole machine, or this home before it was rolled back, has written as the same origin.
     if (twin) await transaction.renewOrigin();
-    await indexAfter(transaction, head.sequence, last, () => {});
+    for (const [record, { events: history, sequence }] of touched) {
+      // Reading back what was just appended would take longer than all the rest.
+      const whole =
+        known.has(record) || this.purged.has(record) ? undefined : foldEvents(inLogOrder(history), sequence);
+      if (whole) await project(transaction, whole.type, undefined, whole);
+      else await indexRecord(transaction, record, sequence);
+    }
+    await transaction.markIndexed(last);
     this.added += last - head.sequence;
-    return sequences;
+    return events.map(({ id }) => held.get(id)!);
   }
 
   /** Call it also after a failure: what was merged by then stays. */
@@ -54,17 +66,17 @@ export class Merger {
     this.#toScrub.clear();
   }
 
-  async #look(transaction: Transaction, { record, type }: LogEvent): Promise<void> {
-    const filed = await transaction.record(record);
-    const rules = recordTypeOf(type)!;
-    if (filed?.state.type !== rules.name) return;
-    if (rules.listing(filed.state).status === "purged") this.purged.add(record);
+  async #look(transaction: Transaction, record: string, eventType: string): Promise<void> {
+    const [filed, type] = [await transaction.record(record), recordTypeOf(eventType)];
+    if (!filed || filed.state.type !== type?.name) return;
+    if (type.listing(filed.state).status === "purged") this.purged.add(record);
     else if (filed.sequence <= this.#start! && !this.lostBefore.has(record))
-      this.lostBefore.set(record, (filed.state as RecordState & { lost?: string[] }).lost ?? []);
+      this.lostBefore.set(record, (filed.state as RecordState & Edited).lost ?? []);
   }
 
   /** What was purged here never comes back, and a purge that arrives takes effect. */
-  async #append(transaction: Transaction, event: LogEvent, purge: string | undefined): Promise<number> {
+  async #admitted(transaction: Transaction, event: LogEvent): Promise<LogEvent> {
+    const purge = recordTypeOf(event.type)?.purgedBy;
     if (event.type === purge) {
       const known = await transaction.eventsOf(event.record);
       if (known.some((other) => other.event.type !== purge && other.event.payload !== null)) {
@@ -73,11 +85,11 @@ export class Merger {
       }
       this.purged.add(event.record);
     }
-    if (event.type === purge || !this.purged.has(event.record)) return transaction.append(event);
-    return transaction.append({
+    if (purge === undefined || event.type === purge || !this.purged.has(event.record)) return event;
+    return {
       ...event,
       payload: null,
       idempotency: event.idempotency && { ...event.idempotency, request: null },
-    });
+    };
   }
 }

@@ -34,7 +34,7 @@ export async function reindex(transaction: Transaction, progress: Progress): Pro
 }
 
 /** Indexes the events from `after` to `last`, which may have arrived in any order. */
-export async function indexAfter(
+async function indexAfter(
   transaction: Transaction,
   after: number,
   last: number,
@@ -42,13 +42,17 @@ export async function indexAfter(
 ): Promise<void> {
   for await (const { sequence, event } of eventsAfter(transaction, after)) {
     progress("Indexing", sequence - after, last - after);
-    const record = String(event.record);
-    const filed = await transaction.record(record);
-    if (filed && filed.sequence >= sequence) continue;
-    const folded = fold(await transaction.eventsOf(record));
-    if (folded) await project(transaction, folded.type, filed?.state, folded);
+    await indexRecord(transaction, String(event.record), sequence);
   }
   await transaction.markIndexed(last);
+}
+
+/** Files a record anew from all its events, unless it is filed as far as `sequence` already. */
+export async function indexRecord(transaction: Transaction, record: string, sequence: number): Promise<void> {
+  const filed = await transaction.record(record);
+  if (filed && filed.sequence >= sequence) return;
+  const folded = fold(await transaction.eventsOf(record));
+  if (folded) await project(transaction, folded.type, filed?.state, folded);
 }
 
 export async function* eventsAfter(snapshot: Snapshot, after: number): AsyncGenerator<RawEvent> {
@@ -66,12 +70,16 @@ export interface Folded {
 
 /** The state that a record's events give. None while its creation is missing. */
 export function fold(history: readonly RawEvent[]): Folded | undefined {
-  const events = parseHistory(history);
+  return foldEvents(parseHistory(history), history.at(-1)?.sequence ?? 0);
+}
+
+/** For events that are checked and in the log's order. `sequence` is that of the last to arrive. */
+export function foldEvents(events: readonly LogEvent[], sequence: number): Folded | undefined {
   const type = recordTypeOf(events[0]?.type ?? "");
   if (!type) return undefined;
   let state: RecordState | undefined;
   for (const event of events) if (recordTypeOf(event.type) === type) state = advance(type, state, event);
-  return state && { type, state, sequence: history.at(-1)!.sequence };
+  return state && { type, state, sequence };
 }
 
 export function parseHistory(history: readonly RawEvent[]): LogEvent[] {

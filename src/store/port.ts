@@ -27,8 +27,10 @@ export interface Snapshot {
   eventTypes(): Promise<{ type: string; format: number }[]>;
   events(after: number, limit: number): Promise<RawEvent[]>;
   eventsOf(record: string): Promise<RawEvent[]>;
-  /** Nothing if no event has this id. */
-  sequenceOf(id: string): Promise<number | undefined>;
+  /** Of those of these events that the log has, by id. */
+  sequencesOf(ids: readonly string[]): Promise<Map<string, number>>;
+  /** Those of these records that the log has any event of, whether or not they are filed. */
+  recordsWithEvents(records: readonly string[]): Promise<Set<string>>;
   receipt(actor: Actor, key: string): Promise<Receipt | undefined>;
   /** The events of selected records, in order of arrival, except those of the types in `skip`. */
   changes(selection: Selection, after: number, limit: number, skip?: readonly string[]): Promise<RawEvent[]>;

@@ -92,8 +92,10 @@ export function storeContract(name, newWorkspace) {
         expect(await snapshot.events(raw[0].sequence, 10)).toEqual([raw[1]]);
         expect(await snapshot.events(0, 1)).toEqual([raw[0]]);
         expect(await snapshot.eventsOf("R2")).toEqual(raw);
-        expect(await snapshot.sequenceOf(events[1].id)).toBe(raw[1].sequence);
-        expect(await snapshot.sequenceOf("other")).toBeUndefined();
+        expect(await snapshot.sequencesOf([events[1].id, "other"])).toEqual(
+          new Map([[events[1].id, raw[1].sequence]]),
+        );
+        expect(await snapshot.recordsWithEvents(["R2", "other"])).toEqual(new Set(["R2"]));
         expect(await snapshot.eventTypes()).toEqual([
           { type: "thing.changed", format: 2 },
           { type: "thing.made", format: 1 },

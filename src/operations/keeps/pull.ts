@@ -116,12 +116,13 @@ class Pull {
     // The verdicts need indexes that are up to date.
     await this.#merger.merge(transaction, []);
     let team = await teamOf(transaction, this.#keep);
+    const held = await transaction.sequencesOf(batch.map(({ event }) => event.id));
     const events = [];
     for (const pulled of batch) {
       const { idempotency: _, ...sent } = pulled.event;
       const [event, type] = [withoutNames(sent, team.names), recordTypeOf(sent.type)];
       if (!event || !type) this.#refuse(pulled, "it is not a teammate's event");
-      else if (await transaction.sequenceOf(event.id)) events.push(event);
+      else if (held.has(event.id)) events.push(event);
       else if (type.name !== "project") {
         const verdict = admission(
           type,

@@ -1,11 +1,15 @@
 import type { Actor } from "../../core/actors.js";
 import { CLOCK_START } from "../../core/clock.js";
 import type { LogEvent, Receipt } from "../../core/events.js";
-import { defined } from "../../core/objects.js";
 import type { RawEvent } from "../port.js";
 import { type Connection, IN_LIST, json } from "./connection.js";
 
 type EventRow = Record<string, string | number | null> & { sequence: number };
+
+/** The columns that are not an event's fields as they stand. */
+const NESTED = new Set(
+  "sequence actor_kind actor_id idempotency_key request result source payload".split(" "),
+);
 
 /** The SQL of the log. */
 export class EventTable {
@@ -57,8 +61,17 @@ export class EventTable {
     return this.#read("SELECT * FROM events WHERE record = ? ORDER BY sequence", record);
   }
 
-  sequenceOf(id: string): number | undefined {
-    return this.#db.value<number>("SELECT sequence FROM events WHERE id = ?", id);
+  sequencesOf(ids: readonly string[]): Map<string, number> {
+    const rows = this.#db.all<{ id: string; sequence: number }>(
+      `SELECT id, sequence FROM events WHERE id ${IN_LIST}`,
+      JSON.stringify(ids),
+    );
+    return new Map(rows.map(({ id, sequence }) => [id, sequence]));
+  }
+
+  recordsAmong(records: readonly string[]): Set<string> {
+    const sql = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM events WHERE record = value)";
+    return new Set(this.#db.all<{ value: string }>(sql, JSON.stringify(records)).map(({ value }) => value));
   }
 
   inFacets(facets: readonly number[], after: number, limit: number, skip: readonly string[]): RawEvent[] {
@@ -151,9 +164,11 @@ export class EventTable {
 
 /** Never throws, and keeps columns that a later release added: export must lose nothing. */
 function toRawEvent(row: EventRow): RawEvent {
-  const { sequence, actor_kind, actor_id, idempotency_key, request, result, source, payload, ...plain } = row;
+  const event: Record<string, unknown> = {};
+  for (const column in row) if (!NESTED.has(column)) event[column] = row[column];
   let damaged: Record<string, string> | undefined;
-  const parse = (field: string, text: string | number | null | undefined): unknown => {
+  const parse = (field: string): unknown => {
+    const text = row[field];
     if (text === null || text === undefined) return undefined;
     try {
       return JSON.parse(String(text));
@@ -162,14 +177,12 @@ function toRawEvent(row: EventRow): RawEvent {
       return undefined;
     }
   };
-  const key = parse("idempotency_key", idempotency_key);
-  const event = {
-    ...plain,
-    actor: { kind: actor_kind, id: actor_id },
-    idempotency: key === undefined ? undefined : { key, request, result: parse("result", result) },
-    source: parse("source", source),
-    payload: parse("payload", payload),
-    damaged,
-  };
-  return { sequence, event: defined(event) };
+  event.actor = { kind: row.actor_kind, id: row.actor_id };
+  const key = parse("idempotency_key");
+  if (key !== undefined) event.idempotency = { key, request: row.request, result: parse("result") };
+  const [source, payload] = [parse("source"), parse("payload")];
+  if (source !== undefined) event.source = source;
+  if (payload !== undefined) event.payload = payload;
+  if (damaged) event.damaged = damaged;
+  return { sequence: row.sequence, event };
 }

@@ -56,7 +56,8 @@ export function createSession(db: Connection, renewOrigin: () => Promise<void>):
     eventTypes: async () => events.types(),
     events: async (after, limit) => events.after(after, limit),
     eventsOf: async (record) => events.ofRecord(record),
-    sequenceOf: async (id) => events.sequenceOf(id),
+    sequencesOf: async (ids) => events.sequencesOf(ids),
+    recordsWithEvents: async (ids) => events.recordsAmong(ids),
     receipt: async (actor, key) => events.receipt(actor, key),
     changes: async (selection, after, limit, skip = []) =>
       events.inFacets(facets.admitted(selection), after, limit, skip),
