@@ -6,8 +6,8 @@ import { parse as parseYaml } from "yaml";
 import { COMMANDS } from "../src/cli/commands.js";
 import { flagsOf } from "../src/cli/flags.js";
 import { connect } from "./support/mcp.js";
-import { newProject } from "./support/project.js";
-import { newHome } from "./support/scratch.js";
+import { newProject, put } from "./support/project.js";
+import { git, newHome } from "./support/scratch.js";
 
 const SKILL = "skill/rookery-memory/SKILL.md";
 const PAGES = readdirSync("skill", { recursive: true, encoding: "utf8" })
@@ -44,9 +44,22 @@ describe("the commands that the skill quotes", () => {
   });
 
   test.each(PAGES)("run in order, in an agent's shell: %s", async (page) => {
-    const { json, env, root } = await newProject({ "README.md": "# Shop\n" });
+    const { json, env, root, folder } = await newProject({ "README.md": "# Shop\n" });
     const run = (...args) => json(args, { cwd: root, env: { ...env, CLAUDECODE: "1" } });
     run("agent", "create", "codex");
+    if (page.endsWith("sync.md")) {
+      git(folder, "init", "--bare", "remote.git");
+      put(folder, { "claude/MEMORY.md": "Short.\n" });
+      run(
+        "keep",
+        "init",
+        join(folder, "claude"),
+        "--agent",
+        "claude",
+        "--remote",
+        join(folder, "remote.git"),
+      );
+    }
     let uses = 0;
     const filled = (word) => {
       if (!/^[A-Z][A-Z_]+$/.test(word) || LITERALS.has(word)) return word;
