@@ -14,14 +14,7 @@ const MOST_LINES = 10_000;
  * no conflict: the winner's come first.
  */
 export function mergeTexts(base: string, winner: string, loser: string, prose: boolean): Merged {
-  const [old, first, second] = [base, winner, loser].map((text) =>
-    text === ""
-      ? []
-      : text
-          .replace(/^\ufeff/, "")
-          .replace(/\r?\n$/, "")
-          .split(/\r?\n/),
-  ) as [string[], string[], string[]];
+  const [old, first, second] = [linesOf(base), linesOf(winner), linesOf(loser)];
   const start = sharedRun([old, first, second], (lines, n) => lines[n]);
   const rests = [old, first, second].map((lines) => lines.slice(start));
   const end = sharedRun(rests, (lines, n) => lines.at(-1 - n));
@@ -45,6 +38,11 @@ export function mergeTexts(base: string, winner: string, loser: string, prose: b
   const ending = winner.includes("\r\n") ? "\r\n" : "\n";
   const last = lines.length > 0 && (winner === "" || winner.endsWith("\n")) ? ending : "";
   return { text: (winner.startsWith("\ufeff") ? "\ufeff" : "") + lines.join(ending) + last, conflict };
+}
+
+function linesOf(text: string): string[] {
+  const bare = text.replace(/^\ufeff/, "");
+  return bare === "" ? [] : bare.replace(/\r?\n$/, "").split(/\r?\n/);
 }
 
 /** One side may have seen some of the other's new lines already. */

@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { readKeeps } from "../sync/keep.js";
 
 /** Starts the syncs that were asked for at a conversation's end, and does not wait. `doctor` tells of one that failed. */
@@ -6,7 +7,12 @@ export function syncAtEnd(home: string, agent: string, cwd: string): void {
   const keeps = readKeeps(home).filter((keep) => keep.atEnd && (keep.agent ?? agent) === agent);
   for (const { name } of keeps) {
     const args = [process.argv[1]!, "sync", "--home", home, "--as", agent, "--", name];
-    spawn(process.execPath, args, { cwd, detached: true, stdio: "ignore", windowsHide: true })
+    spawn(process.execPath, args, {
+      cwd: existsSync(cwd) ? cwd : home,
+      detached: true,
+      stdio: "ignore",
+      windowsHide: true,
+    })
       .on("error", () => {})
       .unref();
   }

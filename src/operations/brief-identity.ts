@@ -5,6 +5,7 @@ import { quotedLines, sizeOf } from "../pages/excerpt.js";
 import { type BriefSection, BYTES_PER_TOKEN } from "../recall/brief.js";
 import { configOf } from "../sync/config.js";
 import { keepOfAgent } from "../sync/keep.js";
+import { gitFolderOf } from "../sync/layout.js";
 import { cappedFiles, describeSize, isNear, readCapped, spellingsOf } from "../sync/size-gate.js";
 import type { Context } from "./operation.js";
 
@@ -21,16 +22,22 @@ const PART = 0.7;
 const SHARE = 100;
 /** For a file's title. */
 const AROUND_FILE = 40;
+/** For the brief's own heading, and for its last line on what it left out. */
+const [HEADING, NOTICE] = [100, 200];
 
 /** An agent's identity files, whole and in the order that its keep gives. From the first that does not fit, they are named. */
 export function identityOf({ principal: { actor }, store }: Context, budget: number): Identity {
   try {
     const keep = actor.kind === "agent" ? keepOfAgent(store.home, actor.id) : undefined;
     if (!keep) return { sections: [], notes: [], bytes: 0 };
+    gitFolderOf(keep.folder);
     const config = configOf(keep);
     const capped = cappedFiles(keep, config);
     const names = Object.keys(config.identity).flatMap((name) => spellingsOf(keep.folder, name));
-    const room = budget * BYTES_PER_TOKEN * PART;
+    const total = budget * BYTES_PER_TOKEN;
+    const notesFor = (unread: readonly string[]): string[] =>
+      fittingNotes(keep.folder, unread, capped.filter(isNear).map(describeSize), total);
+    const room = Math.min(total * PART, total - sizeOf(notesFor(names)) - HEADING - NOTICE);
     const [sections, left] = [[] as BriefSection[], [] as string[]];
     let bytes = 0;
     for (const name of names) {
@@ -52,10 +59,7 @@ export function identityOf({ principal: { actor }, store }: Context, budget: num
         });
       }
     }
-    const unread =
-      left.length > 0 ? ` Read these there, for which this brief has no room: ${left.join(", ")}.` : "";
-    const notes = [`Your keep is ${keep.folder}.${unread}`, ...capped.filter(isNear).map(describeSize)];
-    return { sections, notes: notes.map(oneLine), bytes };
+    return { sections, notes: notesFor(left), bytes };
   } catch (error) {
     return {
       sections: [],
@@ -63,4 +67,19 @@ export function identityOf({ principal: { actor }, store }: Context, budget: num
       bytes: 0,
     };
   }
+}
+
+/** A heading that takes over half of a brief is dropped whole, so a small one gets the names alone. */
+function fittingNotes(
+  folder: string,
+  unread: readonly string[],
+  sizes: readonly string[],
+  total: number,
+): string[] {
+  const names = unread.join(", ");
+  const place = `Your keep is ${folder}.${names && ` Read these there, for which this brief has no room: ${names}.`}`;
+  const choices = [[place, ...sizes], [place], names ? [`In your keep, unread: ${names}.`] : []];
+  return (
+    choices.map((notes) => notes.map(oneLine)).find((notes) => sizeOf(notes) + HEADING <= total / 2) ?? []
+  );
 }

@@ -1,16 +1,17 @@
-import { existsSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { relative, sep } from "node:path";
 import { clip, oneLine, plural } from "../core/text.js";
 import { isInside, resolvedPath } from "../local/paths.js";
 import { ATTRIBUTES_FILE, CONFIG_FILE } from "./config.js";
 import type { Git } from "./git.js";
 import { type Junk, junkAt } from "./junk.js";
-import { EVENTS_FOLDER, isSegment } from "./layout.js";
+import { EVENTS_FOLDER, isSegment, OWN_FOLDER } from "./layout.js";
 
 /** What a commit would hold now, and what it would leave out. */
 export interface Unsaved {
   /** New, changed or deleted. */
   readonly paths: readonly string[];
+  /** Those of them that are not staged as they are. */
+  readonly unstaged: { readonly present: readonly string[]; readonly deleted: readonly string[] };
   readonly junk: readonly Junk[];
   /** Folders with a repository of their own, whose files git does not save. */
   readonly nested: readonly string[];
@@ -35,19 +36,27 @@ export async function unsavedIn(git: Git, home: string, skipJunk: boolean): Prom
     "--no-renames",
     "--ignore-submodules=dirty",
   ];
-  const [entries, own] = await Promise.all([
+  const [entries, inHome, own] = await Promise.all([
     git.list([...status, "--", ".", ...(inner ? [excluding(inner)] : [])]),
+    // An agent that lives in the user's own folder has the keep's files in the usual home.
+    inner === OWN_FOLDER ? git.list([...status, "--", ...OWN_PATHS]) : [],
     git.list(["ls-files", "-z", "--others", "--", ...OWN_PATHS]),
   ]);
-  const [paths, junk, nested] = [new Set(own.filter(isOwn)), new Map<string, Junk>(), [] as string[]];
-  for (const entry of entries) {
-    const [path, isNew] = [entry.slice(3), entry.startsWith("??")];
-    const skipped = isNew && skipJunk && !isOwn(path) ? junkAt(git.folder, path) : undefined;
+  const [paths, junk, nested] = [new Set<string>(), new Map<string, Junk>(), [] as string[]];
+  const [present, deleted] = [new Set<string>(), [] as string[]];
+  for (const entry of [...entries, ...inHome, ...own.filter(isOwn).map((path) => `?? ${path}`)]) {
+    const [path, state] = [entry.slice(3), entry[1]];
+    const skipped = state === "?" && skipJunk && !isOwn(path) ? junkAt(git.folder, path) : undefined;
     if (skipped) junk.set(skipped.path, skipped);
-    else if (isNew && path.endsWith("/")) nested.push(path);
-    else paths.add(path);
+    else if (state === "?" && path.endsWith("/")) nested.push(path);
+    else {
+      paths.add(path);
+      if (state === "D") deleted.push(path);
+      else if (state !== " ") present.add(path);
+    }
   }
-  return { paths: [...paths], junk: [...junk.values()], nested, home: inner };
+  const unstaged = { present: [...present], deleted };
+  return { paths: [...paths], unstaged, junk: [...junk.values()], nested, home: inner };
 }
 
 /** Nested repositories that git already tracks as a bare pointer. */
@@ -59,18 +68,14 @@ export async function pointersIn(git: Git): Promise<string[]> {
 }
 
 /** Stages and commits with the user's hooks. Gives whether there was anything to commit. */
-export async function commit(
-  git: Git,
-  { paths, junk, nested, home }: Unsaved,
-  events: number,
-): Promise<boolean> {
-  const left = [...junk.map(({ path }) => path), ...nested, ...(home ? [home] : [])];
-  const input = [".", ...left.map(excluding)].join("\0");
-  const forced = paths.filter((path) => isOwn(path) && existsSync(join(git.folder, path)));
-  const add = ["add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"];
-  if (forced.length > 0)
-    await git.run([...add, "--force"], { input: forced.map((path) => `:(literal)${path}`).join("\0") });
-  if (forced.length < paths.length) await git.run(add, { input });
+export async function commit(git: Git, { paths, unstaged }: Unsaved, events: number): Promise<boolean> {
+  // By name: `git add` can leave out only whole folders, and fails if one of those is ignored.
+  const stage = async (flags: readonly string[], names: readonly string[]): Promise<void> => {
+    if (names.length > 0)
+      await git.run(["update-index", ...flags, "-z", "--stdin"], { input: `${names.join("\0")}\0` });
+  };
+  await stage(["--force-remove"], unstaged.deleted);
+  await stage(["--add", "--remove", "--replace"], unstaged.present);
   // A change of line endings alone can look like a change until it is staged.
   if ((await git.attempt(["diff", "--cached", "--quiet"])).ok) return false;
 

@@ -12,7 +12,8 @@ const KEEP_FORMAT = 1;
 export const CONFIG_FILE = `${OWN_FOLDER}/keep.json`;
 export const ATTRIBUTES_FILE = `${OWN_FOLDER}/.gitattributes`;
 /** Git must hand these files over byte for byte, whatever the user's settings do to others. */
-const ATTRIBUTES = "events/** -text -filter -ident -working-tree-encoding\n/.gitattributes -text\n";
+const ATTRIBUTES =
+  "events/** -text -filter -ident -working-tree-encoding\n/.gitattributes -text\n/keep.json -text\n";
 
 const IDENTITY_CAPS = {
   "IDENTITY.md": 2000,

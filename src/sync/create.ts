@@ -6,6 +6,7 @@ import { Git, withoutCredentials } from "./git.js";
 import type { Keep } from "./keep.js";
 import { mergeIn } from "./merge.js";
 import { configAt, type Fetched, fetchKeep } from "./remote.js";
+import { baseOf } from "./unpushed.js";
 
 export interface Prepared extends Pick<Keep, "remote" | "branch" | "remoteBranch"> {
   /** The remote holds a keep already. */
@@ -40,10 +41,18 @@ export async function prepareFolder(
   let branch = (await git.ask(["symbolic-ref", "--quiet", "--short", "HEAD"])) ?? known?.branch ?? "main";
   const moved = before !== undefined && before !== address;
 
+  // What was seen at one address says nothing of another.
+  const forgetSeen = async (): Promise<void> => {
+    const input = await git.bytes(["for-each-ref", "--format=delete %(refname)", `refs/remotes/${remote}/`]);
+    await git.run(["update-ref", "--no-deref", "--stdin"], { input });
+  };
+  if (moved) await forgetSeen();
+  const upstream = moved ? undefined : await upstreamOf(git, branch, remote);
+
   let fetched: Fetched;
   let config: Buffer | undefined;
   try {
-    fetched = await fetchKeep(git, { remote, branch });
+    fetched = await fetchKeep(git, { remote, branch, remoteBranch: upstream });
     config = fetched.tip === undefined ? undefined : await configAt(git, fetched.tip);
     const place = `The remote ${withoutCredentials(address)}`;
     if (config) requirePurpose(purposeIn(config, place), purpose, place);
@@ -52,21 +61,34 @@ export async function prepareFolder(
       return {
         remote,
         branch,
+        remoteBranch: upstream,
         joined: false,
         moved,
         warnings: [`${error.problem}\nA sync will commit, and push once it can.`],
       };
     await (before === undefined ? git.run(["remote", "remove", remote]) : point(before));
+    if (moved) await forgetSeen();
     throw error;
   }
 
+  const isForeign = fetched.tip !== undefined && !config && !(await baseOf(git, fetched.tip));
+  const warnings = isForeign
+    ? [
+        `The remote has commits and no keep. A sync merges its files with this keep's, and whoever can read it can then read the keep.`,
+      ]
+    : [];
   if (!(await git.commitAt("HEAD"))) {
     branch = fetched.branch;
     await git.run(["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
     if (fetched.tip && readdirSync(folder).length === 1) await mergeIn(git, undefined, fetched.tip);
   }
   if (config && !storedConfigIn(folder)) writeConfig(folder, config);
-  return { remote, branch, remoteBranch: fetched.branch, joined: config !== undefined, moved, warnings: [] };
+  return { remote, branch, remoteBranch: fetched.branch, joined: config !== undefined, moved, warnings };
+}
+
+async function upstreamOf(git: Git, branch: string, remote: string): Promise<string | undefined> {
+  if ((await git.ask(["config", `branch.${branch}.remote`])) !== remote) return undefined;
+  return (await git.ask(["config", `branch.${branch}.merge`]))?.replace("refs/heads/", "");
 }
 
 export function isLocalAddress(address: string): boolean {

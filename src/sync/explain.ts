@@ -1,9 +1,11 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { isInside, resolvedPath } from "../local/paths.js";
 import { isOwn, pointersIn, unsavedIn } from "./checkpoint.js";
 import { configOf } from "./config.js";
 import { Git } from "./git.js";
 import type { Keep } from "./keep.js";
+import { gitFolderOf } from "./layout.js";
 import { trackingRef } from "./remote.js";
 import { cappedFiles, describeSize, isOver } from "./size-gate.js";
 import { countUnpushed } from "./unpushed.js";
@@ -26,6 +28,7 @@ export async function explainPath(keep: Keep, home: string, path: string): Promi
 }
 
 async function obstacleFor(keep: Keep, home: string, path: string): Promise<string | undefined> {
+  gitFolderOf(keep.folder);
   const [git, config] = [new Git(keep.folder), configOf(keep)];
   const unsaved = await unsavedIn(git, home, config.skipJunk);
   const isUnder = (folder: string): boolean => `${path}/`.startsWith(folder.replace(/\/?$/, "/"));
@@ -33,13 +36,14 @@ async function obstacleFor(keep: Keep, home: string, path: string): Promise<stri
   const literal = `:(literal)${path || "."}`;
 
   if (path.split("/").includes(".git")) return "It is one of git's own files.";
-  if (unsaved.home !== undefined && isUnder(unsaved.home))
+  if (unsaved.home !== undefined && isUnder(unsaved.home) && !isOwn(path))
     return "It is in Rookery's home, whose records travel as events.";
   const nested = [...unsaved.nested, ...(await pointersIn(git))].find(isUnder);
   if (nested)
     return `It is in the nested repository ${nested}, whose files git does not save. Remove that .git, or make it a keep.`;
+  const isTracked = (await git.list(["ls-files", "-z", "--", literal])).length > 0;
   const junk = unsaved.junk.find((one) => isUnder(one.path));
-  if (junk)
+  if (junk && (!isTracked || junk.path === `${path}/`))
     return `The junk filter skips ${junk.path} as ${junk.reason}. \`rookery keep set --no-skip-junk\` turns it off.`;
   const [source, line, pattern] = (
     await git.attempt(["check-ignore", "-z", "--verbose", "--stdin"], { input: `./${path}` })
@@ -56,8 +60,9 @@ async function obstacleFor(keep: Keep, home: string, path: string): Promise<stri
       : "It has changed since the last sync, and the next one saves it.";
   }
   if (!lstatSync(join(keep.folder, path), { throwIfNoEntry: false })) return "There is no such file.";
-  if ((await git.list(["ls-files", "-z", "--", literal])).length === 0)
-    return "Git saves no empty folder, and nothing that is not a file.";
+  if (!isTracked) return "Git saves no empty folder, and nothing that is not a file.";
+  if (!isInside(resolvedPath(keep.folder), resolvedPath(join(keep.folder, path))))
+    return "It is a link that leads out of the keep. Git saves the link, and not what it leads to.";
   const unpushed = await countUnpushed(git, await git.commitAt(trackingRef(keep)), [literal]);
   return unpushed > 0 ? "It is committed, and the next sync pushes it." : undefined;
 }

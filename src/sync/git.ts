@@ -18,7 +18,13 @@ export interface GitOptions {
 /** These name a repository. The others, such as GIT_SSH_COMMAND, are the user's configuration. */
 const OF_ANOTHER_REPOSITORY =
   /^GIT_(?:DIR|\w*WORK_TREE|INDEX_FILE|COMMON_DIR|\w*OBJECT_DIRECTOR\w+|NAMESPACE|PREFIX|GRAFT_FILE|SHALLOW_FILE|QUARANTINE_PATH|CONFIG|\w+_PATHSPECS)$/;
-const NO_PROMPTS = { GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never", SSH_ASKPASS_REQUIRE: "never" };
+/** GIT_ASKPASS stays, since scripts supply tokens with it. Git falls back on SSH_ASKPASS, which is a dialog. */
+const NO_PROMPTS = {
+  GIT_TERMINAL_PROMPT: "0",
+  GCM_INTERACTIVE: "never",
+  SSH_ASKPASS: "",
+  SSH_ASKPASS_REQUIRE: "never",
+};
 /** No process may outlive the sync. */
 const IN_THE_FOREGROUND = ["gc.autoDetach=false", "maintenance.autoDetach=false", "core.fsmonitor=false"];
 /** With no terminal, a git that has said nothing for this long is given up on. */
@@ -96,7 +102,10 @@ export class Git {
     const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
     const giveUp = (): void => {
       stderr.push(Buffer.from(`\nIt said nothing for ${SILENCE_MS / 1000} seconds, and was stopped.`));
-      process.kill(process.platform === "win32" ? child.pid! : -child.pid!);
+      // What it started may have left its group, and still hold these open.
+      for (const stream of [child.stdout, child.stderr]) stream.destroy();
+      if (child.exitCode === null && child.signalCode === null)
+        process.kill(process.platform === "win32" ? child.pid! : -child.pid!);
     };
     const timer = attended ? undefined : setTimeout(giveUp, SILENCE_MS);
     child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk) && timer?.refresh());
@@ -118,8 +127,10 @@ export class Git {
       });
       child.on("close", (status) => {
         const output = Buffer.concat(stdout);
-        const complaint =
-          status === 0 ? "" : complaintIn(Buffer.concat(stderr).toString()) || complaintIn(output.toString());
+        // A pre-push hook may give its reason on either stream.
+        const said = (): string =>
+          `${Buffer.concat(stderr).toString()}\n${output.toString("utf8", 0, LONGEST_COMPLAINT * 4)}`;
+        const complaint = status === 0 ? "" : complaintIn(said());
         resolve({ ok: status === 0, stdout: output, complaint: complaint || "It gave no reason." });
       });
     }).finally(() => clearTimeout(timer));
@@ -127,7 +138,8 @@ export class Git {
 }
 
 export function withoutCredentials(text: string): string {
-  return text.replace(/\b(https?:\/\/)[^\s/@]+@/g, "$1");
+  // Over HTTP the user's name is often a token. A password may hold an @ itself.
+  return text.replace(/\b(https?:\/\/)[^\s/]+@|(:\/\/)[^\s/:]*:[^\s/]*@/gi, "$1$2");
 }
 
 function complaintIn(output: string): string {

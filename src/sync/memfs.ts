@@ -30,6 +30,12 @@ export function requireMemfs(folder: string): Git {
 
 /** Makes the keep's mirror equal to what MEMFS would commit now. */
 export async function mirror(memfs: Git, keep: string): Promise<void> {
+  if (repositoryAt(join(keep, MIRROR_FOLDER)))
+    throw new RookeryError(
+      "wrong_state",
+      `${join(keep, MIRROR_FOLDER)} is a repository of its own, which the mirror of MEMFS would replace.`,
+      "Move it out of the keep, then sync again.",
+    );
   const listed = await memfs.list(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
   const files = new Set(listed.filter((path) => statOf(join(memfs.folder, path))?.isDirectory() === false));
   prune(ownFolder(keep, MIRROR_FOLDER), "", files);

@@ -20,6 +20,12 @@ interface Entry {
 /** The common ancestor's, this machine's and the remote's. */
 type Sides = [base?: Entry, ours?: Entry, theirs?: Entry];
 
+interface Resolution {
+  readonly kept?: Entry;
+  /** Goes into a copy. */
+  readonly aside?: Entry;
+}
+
 const PROSE = /\.(?:md|markdown|txt|jsonl)$/i;
 
 /**
@@ -32,7 +38,7 @@ export async function mergeIn(git: Git, ours: string | undefined, theirs: string
     ours === undefined || base === ours
       ? { commit: theirs, conflicts: [] }
       : await mergeCommit(git, base, ours, theirs);
-  await git.run(["merge", "--quiet", "--ff-only", "--no-overwrite-ignore", commit]);
+  await git.run(["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit]);
   return conflicts;
 }
 
@@ -50,19 +56,27 @@ async function mergeCommit(
 
   const unmerged = new Map<string, Sides>();
   const folders = new Set<string>();
+  const noteFolders = (path: string): void => {
+    for (const { index: end } of path.matchAll(/\//g)) folders.add(path.slice(0, end));
+  };
   for (const line of await git.list(["ls-files", "-z", "--stage"], { env })) {
     const [, mode = "", id = "", stage, path = ""] = /^(\d+) (\w+) (\d)\t(.*)$/s.exec(line)!;
-    if (stage !== "0")
+    if (stage === "0") noteFolders(path);
+    else
       unmerged.set(
         path,
         Object.assign<Sides, object>(unmerged.get(path) ?? [], { [Number(stage) - 1]: { mode, id } }),
       );
-    for (const { index: end } of stage === "1" ? [] : path.matchAll(/\//g)) folders.add(path.slice(0, end));
+  }
+  const resolutions = new Map<string, Resolution>();
+  for (const [path, sides] of unmerged) {
+    const resolved = await resolve(git, path, sides);
+    resolutions.set(path, resolved);
+    if (resolved.kept) noteFolders(path);
   }
 
   const [removals, additions, conflicts] = [[] as string[], [] as string[], [] as FileConflict[]];
-  for (const [path, sides] of unmerged) {
-    const resolved = await resolve(git, path, sides);
+  for (const [path, resolved] of resolutions) {
     // One side made a folder of the same name.
     const [kept, aside] = folders.has(path) ? [undefined, resolved.kept] : [resolved.kept, resolved.aside];
     removals.push(`0 ${"0".repeat(ours.length)}\t${path}`);
@@ -93,11 +107,7 @@ async function mergeCommit(
 }
 
 /** An edit beats a deletion. In a conflict the remote's version keeps the name, since others have it already. */
-async function resolve(
-  git: Git,
-  path: string,
-  [base, ours, theirs]: Sides,
-): Promise<{ kept?: Entry; aside?: Entry }> {
+async function resolve(git: Git, path: string, [base, ours, theirs]: Sides): Promise<Resolution> {
   if (!ours || !theirs) {
     const left = ours ?? theirs;
     return left?.id === base?.id ? {} : { kept: left };

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { isActorId } from "../agents/identity.js";
@@ -7,6 +7,7 @@ import { digest } from "../core/digest.js";
 import { conflictCopyOf } from "../core/three-way.js";
 import { readJsonFile, replaceFile } from "./keep.js";
 import { localFile, ownFolder } from "./layout.js";
+import type { FileConflict } from "./merge.js";
 
 // The human's NOTES.md on each agent is in no event, so the home's keep carries it as a file.
 
@@ -14,7 +15,8 @@ const AGENTS = "agents";
 const NOTES = "NOTES.md";
 
 /** Copies each file from the side that changed to the other. Call it before and after a merge. */
-export function exchangeNotes(home: string, keep: string): void {
+export function exchangeNotes(home: string, keep: string): FileConflict[] {
+  const conflicts: FileConflict[] = [];
   const file = localFile(keep, "notes.json");
   const agreed = existsSync(file) ? readJsonFile(file, z.record(z.string(), z.string()), "Remove it.") : {};
   const before = JSON.stringify(agreed);
@@ -26,13 +28,18 @@ export function exchangeNotes(home: string, keep: string): void {
     if (mine !== kept && untouched && kept !== undefined) replaceFile(join(folder, agent, NOTES), kept);
     else if (mine !== kept && !untouched) {
       const target = ownFolder(keep, `${AGENTS}/${agent}`);
-      if (kept !== undefined && digest(kept) !== agreed[agent])
-        writeFileSync(join(target, conflictCopyOf(NOTES, digest(kept))), kept);
+      if (kept !== undefined && digest(kept) !== agreed[agent]) {
+        const path = `${AGENTS}/${agent}/${NOTES}`;
+        const copy = conflictCopyOf(path, digest(kept));
+        replaceFile(join(keep, copy), kept, localFile(keep, "segment"));
+        conflicts.push({ file: path, copy });
+      }
       replaceFile(join(target, NOTES), mine, localFile(keep, "segment"));
     }
     agreed[agent] = digest(read(home, agent));
   }
   if (JSON.stringify(agreed) !== before) replaceFile(file, JSON.stringify(agreed));
+  return conflicts;
 }
 
 /** Nothing unless it is a regular file with no link on the way. */

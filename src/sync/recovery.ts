@@ -2,8 +2,10 @@ import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { RookeryError } from "../core/errors.js";
+import { CONFIG_FILE, writeConfig } from "./config.js";
 import type { Git } from "./git.js";
 import { gitFolderOf, localFile } from "./layout.js";
+import { configAt } from "./remote.js";
 
 /** Sync starts none of these, so one that is under way is somebody's work. */
 const UNDER_WAY = {
@@ -35,6 +37,13 @@ export async function withSoundRepository<Result>(
   } finally {
     rmSync(running, { force: true });
   }
+}
+
+/** Deleting the settings must not reset the caps on every machine. */
+export async function restoreConfig(git: Git): Promise<void> {
+  if (existsSync(join(git.folder, CONFIG_FILE))) return;
+  const saved = await configAt(git, "HEAD");
+  if (saved) writeConfig(git.folder, saved);
 }
 
 async function clearLocks(git: Git, refs: readonly string[], leftOver: boolean): Promise<void> {

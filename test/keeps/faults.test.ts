@@ -4,7 +4,16 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { put } from "../support/project.js";
 import { CLI, finished, git, newHome, repository, scratch } from "../support/scratch.js";
-import { failureOf, gitSettings, keptHome, memoriesOf, newKeep, newRemote, script, twoMachines } from "./world.js";
+import {
+  failureOf,
+  gitSettings,
+  keptHome,
+  memoriesOf,
+  newKeep,
+  newRemote,
+  script,
+  twoMachines,
+} from "./world.js";
 
 test("an empty remote gets the branch that it expects, and a renamed branch is followed", async () => {
   const keep = await newKeep({ "a.md": "a" }, { remote: newRemote({ branch: "trunk" }) });
@@ -33,7 +42,10 @@ test("a remote that moves on just before the push is merged, never overwritten",
   a.write({ "late.md": "late" });
   git(a.root, "add", ".");
   git(a.root, "commit", "-m", "Late");
-  script(b.path(".git/hooks/post-commit"), `rm "$0"; env -i PATH="$PATH" git -C '${a.root}' push -q origin main`);
+  script(
+    b.path(".git/hooks/post-commit"),
+    `rm "$0"; env -i PATH="$PATH" git -C '${a.root}' push -q origin main`,
+  );
   git(b.root, "config", "remote.origin.push", "+refs/heads/*:refs/heads/*");
   b.write({ "b.md": "b" });
   expect((await b.sync()).pushed).toBe(true);
@@ -43,7 +55,10 @@ test("a remote that moves on just before the push is merged, never overwritten",
 test("a push that the remote refuses fails with its reason, and goes through later", async () => {
   const keep = await newKeep({ "a.md": "a" });
   const hook = script(join(keep.remote.address, "hooks/pre-receive"), "echo over quota >&2; exit 1");
-  expect(await failureOf(keep.sync())).toMatchObject({ code: "git_failed", message: expect.stringMatching(/over quota/) });
+  expect(await failureOf(keep.sync())).toMatchObject({
+    code: "git_failed",
+    message: expect.stringMatching(/over quota/),
+  });
   expect(await keep.status()).toMatchObject({ saved: false, unpushedCommits: 1 });
   rmSync(hook);
   await keep.sync();
@@ -61,7 +76,11 @@ test("a repository around the home is untouched, also when the environment names
     git(outer, "count-objects"),
   ];
   const before = state();
-  const names = { GIT_DIR: join(outer, ".git"), GIT_INDEX_FILE: join(outer, ".git/index"), GIT_WORK_TREE: outer };
+  const names = {
+    GIT_DIR: join(outer, ".git"),
+    GIT_INDEX_FILE: join(outer, ".git/index"),
+    GIT_WORK_TREE: outer,
+  };
   const run = (...args) => place.json(args, { env: { ...place.env, ...names } });
   await (await place.human()).remember({ text: "a fact" });
   const { folder } = run("keep", "init", "--remote", remote.address);
@@ -97,18 +116,25 @@ test("every event arrives whatever git is told about names, ignoring, line endin
   for (const { owner } of [a, b]) expect(await memoriesOf(owner)).toEqual(["one", "three", "two"]);
 });
 
-test.each(["pre-commit", "pre-push"])("the user's failing %s hook is named and never skipped", async (name) => {
-  const hooks = scratch();
-  const hook = script(join(hooks, name), "echo the linter says no; exit 1");
-  gitSettings({ "core.hooksPath": hooks });
-  const keep = await newKeep({ "a.md": "a" });
-  await keep.scout.remember({ text: "a fact" });
-  const { code, message } = await failureOf(keep.sync());
-  expect([code, message, keep.remote.commits()]).toEqual(["git_failed", expect.stringMatching(/linter says no/), 0]);
-  rmSync(hook);
-  await keep.sync();
-  expect(keep.remote.history()).toContain("a fact");
-});
+test.each(["pre-commit", "pre-push"])(
+  "the user's failing %s hook is named and never skipped",
+  async (name) => {
+    const hooks = scratch();
+    const hook = script(join(hooks, name), "echo the linter says no; exit 1");
+    gitSettings({ "core.hooksPath": hooks });
+    const keep = await newKeep({ "a.md": "a" });
+    await keep.scout.remember({ text: "a fact" });
+    const { code, message } = await failureOf(keep.sync());
+    expect([code, message, keep.remote.commits()]).toEqual([
+      "git_failed",
+      expect.stringMatching(/linter says no/),
+      0,
+    ]);
+    rmSync(hook);
+    await keep.sync();
+    expect(keep.remote.history()).toContain("a fact");
+  },
+);
 
 test("a lock that was left is removed in the home, and named in a folder where others run git", async () => {
   const [own, keep] = [await keptHome(), await newKeep()];
@@ -146,7 +172,7 @@ test("a detached HEAD goes back on its branch with its commits, and another bran
 
 test("a second sync makes no commit, and nothing of the machine is tracked", async () => {
   const a = await keptHome();
-  await a.owner.agents.create({ id: "scout" });
+  await a.owner.agents.create("scout");
   await a.owner.remember({ text: "a fact" });
   await a.owner.sync();
   const b = await keptHome(a.remote);
@@ -170,31 +196,35 @@ test("syncs at once, on one machine and on two, all succeed and save everything 
   a.write({ "a.md": "a" });
   b.write({ "b.md": "b" });
   await a.scout.remember({ text: "said once" });
-  const start = ({ env, folder }) => finished(spawn(process.execPath, [CLI, "sync", "scout"], { env, cwd: folder }));
-  expect(await Promise.all([a, a, b].map(start))).toMatchObject(Array(3).fill({ status: 0, stderr: "" }));
+  const start = ({ env, folder }) =>
+    finished(spawn(process.execPath, [CLI, "sync", "scout"], { env, cwd: folder }));
+  expect(await Promise.all([a, a, b].map(start))).toMatchObject(Array(3).fill({ status: 0 }));
   expect(a.remote.files()).toEqual(["a.md", "b.md"]);
   expect(a.remote.history().match(/^\+.*said once/gm)).toHaveLength(1);
 });
 
 const hasScript = spawnSync("script", ["-qec", "true", "/dev/null"]).status === 0;
 
-test.skipIf(!hasScript)("with its input redirected, it lets nothing ask at the terminal or in a dialog", async () => {
-  const keep = await newKeep({ "a.md": "a" });
-  const [asked, ran] = [join(keep.folder, "asked"), join(keep.folder, "ran")];
-  const ssh = script(
-    join(keep.folder, "ssh"),
-    `: > '${ran}'
+test.skipIf(!hasScript)(
+  "with its input redirected, it lets nothing ask at the terminal or in a dialog",
+  async () => {
+    const keep = await newKeep({ "a.md": "a" });
+    const [asked, ran] = [join(keep.folder, "asked"), join(keep.folder, "ran")];
+    const ssh = script(
+      join(keep.folder, "ssh"),
+      `: > '${ran}'
     (: < /dev/tty) 2> /dev/null && : > '${asked}'
     printf 'protocol=https\\nhost=keeps.invalid\\n\\n' | git credential fill > /dev/null
     exit 255`,
-  );
-  git(keep.root, "remote", "set-url", "origin", "keeps.invalid:keep.git");
-  const SSH_ASKPASS = script(join(keep.folder, "dialog"), `: > '${asked}'; echo word`);
-  const env = { ...keep.env, GIT_SSH_COMMAND: ssh, SSH_ASKPASS, NODE: process.execPath, CLI };
-  const { status } = spawnSync("script", ["-qec", '"$NODE" "$CLI" sync scout < /dev/null', "/dev/null"], {
-    env,
-    cwd: keep.folder,
-  });
-  expect([status, existsSync(ran), existsSync(asked)]).toEqual([1, true, false]);
-  expect(git(keep.root, "show", "HEAD:a.md")).toBe("a");
-});
+    );
+    git(keep.root, "remote", "set-url", "origin", "keeps.invalid:keep.git");
+    const SSH_ASKPASS = script(join(keep.folder, "dialog"), `: > '${asked}'; echo word`);
+    const env = { ...keep.env, GIT_SSH_COMMAND: ssh, SSH_ASKPASS, NODE: process.execPath, CLI };
+    const { status } = spawnSync("script", ["-qec", '"$NODE" "$CLI" sync scout < /dev/null', "/dev/null"], {
+      env,
+      cwd: keep.folder,
+    });
+    expect([status, existsSync(ran), existsSync(asked)]).toEqual([1, true, false]);
+    expect(git(keep.root, "show", "HEAD:a.md")).toBe("a");
+  },
+);

@@ -52,7 +52,12 @@ test("binary files, and files that programs read, are kept whole in both version
 });
 
 test("a file and a folder of one name are both kept, and one that only replaced the other is no conflict", async () => {
-  const [a, b] = await twoMachines({ "was-folder/x": "x", "was-file": "x", "edited/x": "x", "edited/y": "y" });
+  const [a, b] = await twoMachines({
+    "was-folder/x": "x",
+    "was-file": "x",
+    "edited/x": "x",
+    "edited/y": "y",
+  });
   for (const name of ["was-folder", "was-file", "edited"]) a.remove(name);
   a.write({ one: "file a", "two/x": "in a", "was-folder": "now", "was-file/x": "now", edited: "file" });
   b.write({ "one/x": "in b", two: "file b", "edited/x": "new" });
@@ -82,7 +87,11 @@ function edited(lines, changes, side) {
 test("a change on one side only, or the same on both, is taken as it is", () => {
   fc.assert(
     fc.property(common.map(textOf), common.map(textOf), fc.boolean(), (base, text, prose) => {
-      for (const [winner, loser] of [[text, base], [base, text], [text, text]])
+      for (const [winner, loser] of [
+        [text, base],
+        [base, text],
+        [text, text],
+      ])
         expect(mergeTexts(base, winner, loser, prose)).toEqual({ text, conflict: false });
     }),
     { numRuns: 300 },
@@ -99,7 +108,10 @@ test("a merge has the winner's new lines, and the loser's unless it tells of a c
         expect(own(text.split("\n"))).toEqual(own(sides[side]));
       }
       const windows = (lines) => `\ufeff${textOf(lines).replaceAll("\n", "\r\n")}`;
-      expect(mergeTexts(textOf(base), textOf(sides.winner), windows(sides.loser), prose)).toEqual({ text, conflict });
+      expect(mergeTexts(textOf(base), textOf(sides.winner), windows(sides.loser), prose)).toEqual({
+        text,
+        conflict,
+      });
     }),
     { numRuns: 500 },
   );

@@ -24,23 +24,34 @@ test("identity files load whole and in the configured order, as far as the budge
 
   keep.configure({ identity: { "MEMORY.md": 100, "IDENTITY.md": 100 } });
   expect(await brief(400)).toMatch(/harbour froze.*I am Scout/s);
-  await keep.owner.agents.create({ id: "herald" });
-  for (const other of [keep.owner, await keep.agent("herald")]) expect((await other.brief()).text).not.toContain("I am Scout");
+  await keep.owner.agents.create("herald");
+  for (const other of [keep.owner, await keep.agent("herald")])
+    expect((await other.brief()).text).not.toContain("I am Scout");
 });
 
 test("at any budget each file is loaded or named, and the brief stays within it", async () => {
   const files = ["IDENTITY.md", "SOUL.md", "USER.md", "AGENTS.md", "MEMORY.md"];
-  const keep = await newKeep(Object.fromEntries(files.map((file, n) => [file, `${"é word\n".repeat(30)}end ${n}`])));
-  await keep.scout.rememberMany(Array.from({ length: 30 }, (_, n) => ({ text: `Pinned fact ${n}`, pin: true })));
+  const keep = await newKeep(
+    Object.fromEntries(files.map((file, n) => [file, `${"é word\n".repeat(30)}end ${n}`])),
+  );
+  await keep.scout.rememberMany(
+    Array.from({ length: 30 }, (_, n) => ({ text: `Pinned fact ${n}`, pin: true })),
+  );
   for (let budget = 100; budget < 900; budget += 20) {
     const { text } = await keep.scout.brief({ budget });
     expect(text.length).toBeLessThanOrEqual(budget * 4);
-    expect([budget, files.filter((file, n) => !text.includes(`end ${n}`) && !text.includes(file))]).toEqual([budget, []]);
+    expect([budget, files.filter((file, n) => !text.includes(`end ${n}`) && !text.includes(file))]).toEqual([
+      budget,
+      [],
+    ]);
   }
 });
 
 test("the start hook carries the identity files", async () => {
-  const keep = await newKeep({ "IDENTITY.md": "I am Claude.", "MEMORY.md": "word ".repeat(1400) }, { agent: "claude" });
+  const keep = await newKeep(
+    { "IDENTITY.md": "I am Claude.", "MEMORY.md": "word ".repeat(1400) },
+    { agent: "claude" },
+  );
   expect(talk(keep).start()).toMatch(/no room: MEMORY.md.*I am Claude/s);
 });
 
@@ -75,11 +86,15 @@ test("a conversation's end syncs only where that was asked for, and the hook doe
   await keep.owner.keeps.set({ keep: "claude", atEnd: true });
   // The push is held until the hook has ended.
   const go = join(keep.folder, "go");
-  script(keep.path(".git/hooks/pre-push"), `while [ -d '${keep.folder}' ] && [ ! -e '${go}' ]; do sleep 0.05; done`);
+  script(
+    keep.path(".git/hooks/pre-push"),
+    `while [ -d '${keep.folder}' ] && [ ! -e '${go}' ]; do sleep 0.05; done`,
+  );
   talk(keep, { cwd: join(keep.folder, "a deleted worktree") }).end();
   expect(keep.remote.commits()).toBe(0);
   writeFileSync(go, "");
-  const synced = async () => (await keep.owner.keeps.list()).items.filter(({ last }) => last).map(({ name }) => name);
+  const synced = async () =>
+    (await keep.owner.keeps.list()).items.filter(({ last }) => last).map(({ name }) => name);
   await expect.poll(synced, { timeout: 60_000, interval: 200 }).toEqual(["claude"]);
   expect([keep.remote.files(), unasked.commits()]).toEqual([["a.md"], 0]);
 });

@@ -9,8 +9,11 @@ import { failureOf, gitSettings, keptHome, memoriesOf, newKeep, newRemote } from
 test("a new machine gets an agent's folder and its own records, and no other agent's", async () => {
   const odd = `-it's "ö" $HOME [a]*:b`;
   const remote = newRemote({ name: `${odd}.git` });
-  const a = await newKeep({ "SOUL.md": "Be curious.", [`:(top)${odd}/a\nb.md`]: "odd" }, { remote, name: odd });
-  await a.owner.agents.create({ id: "herald" });
+  const a = await newKeep(
+    { "SOUL.md": "Be curious.", [`:(top)${odd}/a\nb.md`]: "odd" },
+    { remote, name: odd },
+  );
+  await a.owner.agents.create("herald");
   await a.scout.remember({ text: "scout's own", private: true });
   await (await a.agent("herald")).remember({ text: "herald's own" });
   await a.owner.remember({ text: "the human's own" });
@@ -88,7 +91,9 @@ test("the home's log never goes to a remote that holds another keep, also if tha
   await blind.owner.remember({ text: "my salary", private: true });
   expect((await failureOf(blind.owner.sync())).code).toBe("unreachable");
   remote.plugIn();
-  expect((await failureOf(blind.owner.sync())).message).toContain("the keep of the agent scout, not a home's");
+  expect((await failureOf(blind.owner.sync())).message).toContain(
+    "the keep of the agent scout, not a home's",
+  );
   expect(remote.history()).toBe(after);
   expect(after).toContain(before);
 
@@ -106,7 +111,8 @@ test("a refused init leaves the folder and the list of keeps as they were", asyn
   const [owner, folder] = [await place.human(), join(place.folder, "scout")];
   put(folder, { "SOUL.md": "soul" });
   const refused = async (input) =>
-    (await failureOf(owner.keeps.init({ folder, remote: newRemote().address, agent: "scout", ...input }))).code;
+    (await failureOf(owner.keeps.init({ folder, remote: newRemote().address, agent: "scout", ...input })))
+      .code;
   expect(await refused({ remote: remote.address })).toBe("wrong_state");
   expect(await refused({ memfs: join(place.folder, "missing") })).toBe("git_failed");
   for (const input of [
@@ -135,7 +141,7 @@ test("a keep that is given a new address is not saved until it has been pushed t
 
 test("an agent manages its own keep, and neither the home's nor another agent's", async () => {
   const { owner, scout, agent, root, remote } = await newKeep({ "SOUL.md": "soul" });
-  await owner.agents.create({ id: "herald" });
+  await owner.agents.create("herald");
   await owner.keeps.init({ remote: newRemote().address });
   const [herald, address] = [await agent("herald"), newRemote().address];
   const codes = [
@@ -190,24 +196,33 @@ test.each([
   ["state", "state/\n"],
   [".rookery", ""],
   [".rookery", ".rookery\n"],
-])("a home at %s in the keep's folder stays out of git, and its records travel (ignored: %j)", async (at, rules) => {
-  const [place, remote] = [newHome(), newRemote()];
-  const home = join(place.folder, at);
-  put(place.folder, { ".gitignore": rules });
-  await (await place.human({ home })).keeps.init({ folder: place.folder, remote: remote.address, agent: "scout" });
-  const scout = await place.agent("scout", { home });
-  for (const text of ["first fact", "second fact"]) {
-    await scout.remember({ text });
-    await scout.sync();
-    expect(remote.history()).toContain(text);
-  }
-  expect(remote.paths().filter((path) => !path.startsWith(".rookery/events/"))).toEqual([
-    ".gitignore",
-    ".rookery/.gitattributes",
-    ".rookery/keep.json",
-  ]);
-  expect((await scout.keeps.status({ path: join(home, "rookery.db") }))["reason"]).toContain("Rookery's home");
-});
+])(
+  "a home at %s in the keep's folder stays out of git, and its records travel (ignored: %j)",
+  async (at, rules) => {
+    const [place, remote] = [newHome(), newRemote()];
+    const home = join(place.folder, at);
+    put(place.folder, { ".gitignore": rules });
+    await (await place.human({ home })).keeps.init({
+      folder: place.folder,
+      remote: remote.address,
+      agent: "scout",
+    });
+    const scout = await place.agent("scout", { home });
+    for (const text of ["first fact", "second fact"]) {
+      await scout.remember({ text });
+      await scout.sync();
+      expect(remote.history()).toContain(text);
+    }
+    expect(remote.paths().filter((path) => !path.startsWith(".rookery/events/"))).toEqual([
+      ".gitignore",
+      ".rookery/.gitattributes",
+      ".rookery/keep.json",
+    ]);
+    expect((await scout.keeps.status({ path: join(home, "rookery.db") }))["reason"]).toContain(
+      "Rookery's home",
+    );
+  },
+);
 
 test("credentials in an address are never printed, listed or pushed", async () => {
   const [remote, address] = [newRemote(), "https://me:hunter@2hunter@keeps.invalid/keep.git"];

@@ -44,7 +44,11 @@ test("after a kill before or after any call of git, the next sync succeeds and n
     await a.sync();
     expect(git(b.root, "status", "--porcelain")).toBe("");
     expect(git(a.root, "rev-parse", "HEAD")).toBe(git(b.root, "rev-parse", "HEAD"));
-    expect([a.read("both.md"), a.read(`b${step}.md`), b.read(`a${step}.md`)]).toEqual([both(step, step), "b", "a"]);
+    expect([a.read("both.md"), a.read(`b${step}.md`), b.read(`a${step}.md`)]).toEqual([
+      both(step, step),
+      "b",
+      "a",
+    ]);
     for (const { scout } of [a, b]) expect(await memoriesOf(scout)).toEqual(facts.toSorted());
   }
   expect(kills).toBeGreaterThan(50 / EVERY);

@@ -13,7 +13,11 @@ async function lettaKeep(files, settings = {}) {
 }
 
 test("MEMFS is committed when dirty and mirrored, with its deletions and without its .git", async () => {
-  const { memfs, upstream, remote, sync, has } = await lettaKeep({ "system/persona.md": "one", "old/a.md": "a", b: "b" });
+  const { memfs, upstream, remote, sync, has } = await lettaKeep({
+    "system/persona.md": "one",
+    "old/a.md": "a",
+    b: "b",
+  });
   await sync();
   expect(remote.files()).toEqual([".memory/b", ".memory/old/a.md", ".memory/system/persona.md"]);
   for (const name of ["old", "b"]) rmSync(join(memfs, name), { recursive: true });
@@ -22,12 +26,18 @@ test("MEMFS is committed when dirty and mirrored, with its deletions and without
   expect(remote.files()).toEqual([".memory/b/c.md", ".memory/old", ".memory/system/persona.md"]);
   expect([remote.read(".memory/system/persona.md"), has(".memory/.git")]).toEqual(["two", false]);
   expect((await sync()).committed).toBe(false);
-  expect([git(memfs, "status", "--porcelain"), git(memfs, "rev-list", "--count", "HEAD")]).toEqual(["", "3\n"]);
+  expect([git(memfs, "status", "--porcelain"), git(memfs, "rev-list", "--count", "HEAD")]).toEqual([
+    "",
+    "3\n",
+  ]);
   expect(upstream.commits()).toBe(0);
 });
 
 test("the gate stops both commits, and afterwards both are pushed where that is enabled", async () => {
-  const { memfs, upstream, remote, sync, root } = await lettaKeep({ "MEMORY.md": "x".repeat(8001) }, { pushMemfs: true });
+  const { memfs, upstream, remote, sync, root } = await lettaKeep(
+    { "MEMORY.md": "x".repeat(8001) },
+    { pushMemfs: true },
+  );
   expect((await failureOf(sync())).details.files).toMatchObject([{ file: ".memory/MEMORY.md", over: 1 }]);
   expect([git(memfs, "ls-files"), git(root, "ls-files")]).toEqual(["", ""]);
   put(memfs, { "MEMORY.md": "trimmed" });

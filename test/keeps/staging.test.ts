@@ -13,9 +13,17 @@ const JUNK = {
 };
 
 test("everything that is not ignored is saved, deletions too, under a message that names it", async () => {
-  const keep = await newKeep({ ...JUNK, ".env": "A=1", ".gitignore": "*.log\n", "a.log": "", "new/kind.xyz": "" });
+  const keep = await newKeep({
+    ...JUNK,
+    ".env": "A=1",
+    ".gitignore": "*.log\n",
+    "a.log": "",
+    "new/kind.xyz": "",
+  });
   expect(await keep.sync()).toMatchObject({ committed: true, pushed: true, skipped: [], warnings: [] });
-  expect(keep.remote.files()).toEqual([".env", ".gitignore", "new/kind.xyz", ...Object.keys(JUNK)].toSorted());
+  expect(keep.remote.files()).toEqual(
+    [".env", ".gitignore", "new/kind.xyz", ...Object.keys(JUNK)].toSorted(),
+  );
   keep.remove(".env");
   await keep.scout.remember({ text: "a fact" });
   await keep.sync();
@@ -40,7 +48,9 @@ test("the junk filter says what it skips, and goes on saving what was saved befo
   expect(keep.remote.read("build/plan.md")).toBe("two");
   expect(await keep.why("build/plan.md")).toBe("It is saved and pushed.");
   expect(await keep.why("build/a.js")).toContain("junk filter");
-  expect(keep.cli(["sync", "scout"]).stdout).toMatch(/up to date.*Skipped as junk: big.bin \(a large binary\)/s);
+  expect(keep.cli(["sync", "scout"]).stdout).toMatch(
+    /up to date.*Skipped as junk: big.bin \(a large binary\)/s,
+  );
 });
 
 test("a nested repository is warned of, with a commit, without one, and when git has a pointer to it", async () => {
@@ -56,7 +66,12 @@ test("a nested repository is warned of, with a commit, without one, and when git
 });
 
 test("keep status says why a file is not saved", async () => {
-  const keep = await newKeep({ ".gitignore": "# logs\n*.log\n", "a.log": "", "saved.md": "a", "[s]aved.md": "a" });
+  const keep = await newKeep({
+    ".gitignore": "# logs\n*.log\n",
+    "a.log": "",
+    "saved.md": "a",
+    "[s]aved.md": "a",
+  });
   put(keep.folder, { "outside.md": "" });
   symlinkSync(join(keep.folder, "outside.md"), keep.path("link.md"));
   mkdirSync(keep.path("hollow"));
@@ -86,7 +101,7 @@ test("keep status says why a file is not saved", async () => {
 test("the human's notes on an agent travel in the home's keep, and a conflict in them is shown", async () => {
   const notes = ({ home }) => join(home, "agents/scout/NOTES.md");
   const a = await keptHome();
-  await a.owner.agents.create({ id: "scout" });
+  await a.owner.agents.create("scout");
   appendFileSync(notes(a), "Prefers short tasks.\n");
   await a.owner.sync();
   const b = await keptHome(a.remote);
@@ -98,16 +113,19 @@ test("the human's notes on an agent travel in the home's keep, and a conflict in
   await a.owner.sync();
   const [{ conflicts }] = (await b.owner.sync()).keeps;
   expect(conflicts).toHaveLength(1);
-  expect([readFileSync(notes(b), "utf8"), a.remote.read(conflicts[0].copy)]).toEqual(["From A.\n", "From B.\n"]);
+  expect([readFileSync(notes(b), "utf8"), a.remote.read(conflicts[0].copy)]).toEqual([
+    "From A.\n",
+    "From B.\n",
+  ]);
 });
 
 test("notes that a joining home had already are kept beside the keep's, and that is shown", async () => {
   const a = await keptHome();
-  await a.owner.agents.create({ id: "scout" });
+  await a.owner.agents.create("scout");
   put(a.home, { "agents/scout/NOTES.md": "From A.\n" });
   await a.owner.sync();
   const b = await keptHome(a.remote);
-  await b.owner.agents.create({ id: "scout" });
+  await b.owner.agents.create("scout");
   put(b.home, { "agents/scout/NOTES.md": "From B.\n" });
   const [{ conflicts }] = (await b.owner.sync()).keeps;
   expect(conflicts.flatMap(({ file, copy }) => [file, copy].map(a.remote.read)).toSorted()).toEqual([

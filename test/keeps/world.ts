@@ -91,5 +91,12 @@ export function gitSettings(settings) {
 }
 
 export async function memoriesOf(rookery) {
-  return (await rookery.list({ type: ["memory"], limit: 100 })).items.map(({ text }) => text).toSorted();
+  const texts = [];
+  let cursor;
+  do {
+    const page = await rookery.list({ type: ["memory"], limit: 50, cursor });
+    texts.push(...page.items.map(({ text }) => text));
+    cursor = page.cursor;
+  } while (cursor);
+  return texts.toSorted();
 }

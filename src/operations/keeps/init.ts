@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { agentType, decideCreateAgent } from "../../agents/agent-type.js";
 import { agentRecordId, readActorId, unknownAgent } from "../../agents/identity.js";
@@ -17,7 +17,7 @@ import { type Context, operation } from "../operation.js";
 import { allAgents, knownAgent } from "../parties.js";
 import { type Warned, warned } from "../present.js";
 import { requireKeeper, withKeeps } from "./choose.js";
-import { projectIds, SETTINGS, withSettings } from "./settings.js";
+import { checkSettings, projectIds, SETTINGS, withSettings } from "./settings.js";
 import { type KeepSummary, summaryOfKeep } from "./status.js";
 
 export interface KeepMade extends KeepSummary, Warned {
@@ -91,12 +91,13 @@ async function make(context: Context, input: Parsed<typeof FIELDS>, purpose: Pur
       : undefined;
   const settings = { ...input, addProjects: here ?? input.addProjects };
   // Before any folder is made.
+  checkSettings(context, { audience, folder }, settings);
   await projectIds(context, settings.addProjects ?? []);
 
-  const isNew = !existsSync(folder);
+  const created = [folder, join(folder, ".git")].find((path) => !existsSync(path));
   const { joined, moved, warnings, ...tracking } = await prepareFolder(folder, address, purpose, known).catch(
     (error: unknown) => {
-      if (isNew) rmSync(folder, { recursive: true, force: true });
+      if (created) rmSync(created, { recursive: true, force: true });
       throw error;
     },
   );
@@ -156,6 +157,8 @@ function readAddress({ workplace }: Context, typed: string): string {
 
 function readFolder({ workplace, store }: Context, typed: string): string {
   const folder = resolvedPath(workplace.absolute(typed));
+  if (existsSync(folder) && !statSync(folder).isDirectory())
+    throw invalidField("folder", "is a file", "Name a folder.");
   if (![store.home, keepsFolder(store.home)].map(resolvedPath).includes(folder)) return folder;
   throw invalidField(
     "folder",

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { RookeryError } from "../../core/errors.js";
-import { resolvedPath } from "../../local/paths.js";
+import { pathInProject, resolvedPath } from "../../local/paths.js";
 import type { Keep } from "../../sync/keep.js";
 import type { Context } from "../operation.js";
 import { keepAround, keepsFor } from "./choose.js";
@@ -12,6 +12,9 @@ export function locate(context: Context, typed: string): { keep: Keep; path: str
   const keep = keepAround(context, absolute);
   if (keep)
     return { keep, path: relative(resolvedPath(keep.folder), resolvedPath(absolute)).replaceAll(sep, "/") };
+  // A link that leads out of a keep is still one of its files.
+  const holder = keepAround(context, dirname(absolute));
+  if (holder) return { keep: holder, path: pathInProject(absolute, resolvedPath(holder.folder)) };
   const [only, ...others] = isAbsolute(typed)
     ? []
     : keepsFor(context).filter(({ folder }) => existsSync(join(folder, typed)));

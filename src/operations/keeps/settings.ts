@@ -1,9 +1,11 @@
+import { join } from "node:path";
 import { invalidField } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
-import { resolvedPath } from "../../local/paths.js";
+import { isInside, resolvedPath } from "../../local/paths.js";
 import { configOf, writeConfig } from "../../sync/config.js";
 import type { Keep } from "../../sync/keep.js";
+import { gitFolderOf, MIRROR_FOLDER } from "../../sync/layout.js";
 import { requireMemfs } from "../../sync/memfs.js";
 import { projectsOf } from "../../sync/sharing.js";
 import { enterProject, lookAround } from "../content.js";
@@ -35,17 +37,7 @@ export async function withSettings(
     atEnd = keep.atEnd,
     pushMemfs = keep.pushMemfs,
   } = settings;
-  if (keep.audience !== "shared" && addProjects.length + removeProjects.length > 0)
-    throw invalidField(
-      addProjects.length > 0 ? "addProjects" : "removeProjects",
-      "goes with a shared keep only",
-      "Leave it out.",
-    );
-  const named =
-    settings.memfs === undefined || settings.memfs === NONE
-      ? undefined
-      : resolvedPath(context.workplace.absolute(settings.memfs));
-  if (named !== undefined) requireMemfs(named);
+  const named = checkSettings(context, keep, settings);
   const memfs = settings.memfs === undefined ? keep.memfs : named;
 
   const [added, removed] = [
@@ -63,8 +55,10 @@ export async function withSettings(
     ...added.filter((id) => !shared.has(id)).map((id) => ({ id, confirmed: false })),
   ];
 
-  if (skipJunk !== undefined && skipJunk !== configOf(keep).skipJunk)
+  if (skipJunk !== undefined && skipJunk !== configOf(keep).skipJunk) {
+    gitFolderOf(keep.folder);
     writeConfig(keep.folder, { ...configOf(keep), skipJunk });
+  }
   return defined({
     ...keep,
     projects: keep.audience === "shared" ? projects : undefined,
@@ -72,6 +66,29 @@ export async function withSettings(
     memfs,
     pushMemfs,
   });
+}
+
+/** Changes nothing. Gives the MEMFS folder that the settings name. */
+export function checkSettings(
+  { workplace }: Context,
+  { audience, folder }: Pick<Keep, "audience" | "folder">,
+  { addProjects = [], removeProjects = [], memfs }: Parsed<typeof SETTINGS>,
+): string | undefined {
+  if (audience !== "shared" && addProjects.length + removeProjects.length > 0)
+    throw invalidField(
+      addProjects.length > 0 ? "addProjects" : "removeProjects",
+      "goes with a shared keep only",
+      "Leave it out.",
+    );
+  if (memfs === undefined || memfs === NONE) return undefined;
+  const [named, mirror] = [
+    resolvedPath(workplace.absolute(memfs)),
+    join(resolvedPath(folder), MIRROR_FOLDER),
+  ];
+  requireMemfs(named);
+  if (isInside(named, mirror) || isInside(mirror, named))
+    throw invalidField("memfs", `overlaps its own mirror, ${mirror}`, "Name a repository outside the keep.");
+  return named;
 }
 
 export async function projectIds(context: Context, names: readonly string[]): Promise<string[]> {

@@ -2,7 +2,7 @@ import { asRookeryError, hasCode } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { originalOf } from "../../core/three-way.js";
-import { isOwn, unsavedIn } from "../../sync/checkpoint.js";
+import { isOwn, pointersIn, unsavedIn } from "../../sync/checkpoint.js";
 import { configOf } from "../../sync/config.js";
 import { explainPath, type PathStatus } from "../../sync/explain.js";
 import { Git } from "../../sync/git.js";
@@ -115,7 +115,7 @@ async function statusOf(context: Context, keep: Keep): Promise<KeepStatus> {
       unpushedCommits,
       capped: cappedFiles(keep, config),
       skipped: junk.slice(0, LIMITS.listItems),
-      nested,
+      nested: [...nested, ...(await pointersIn(git))],
       conflicts: copies.flatMap((copy) =>
         originalOf(copy) && !paths.includes(copy) ? { file: originalOf(copy)!, copy } : [],
       ),

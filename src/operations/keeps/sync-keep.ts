@@ -11,7 +11,7 @@ import { type Ledger, saveLedger } from "../../sync/ledger.js";
 import { commitMemfs, isDirty, mirror, pushMemfs, requireMemfs } from "../../sync/memfs.js";
 import { type FileConflict, mergeIn } from "../../sync/merge.js";
 import { exchangeNotes } from "../../sync/notes.js";
-import { withSoundRepository } from "../../sync/recovery.js";
+import { restoreConfig, withSoundRepository } from "../../sync/recovery.js";
 import { addressOf, configAt, fetchKeep, push, trackingRef } from "../../sync/remote.js";
 import { findingsInCommits, findingsInFiles, requireNoSecret } from "../../sync/secret-gate.js";
 import { requireWithinCaps } from "../../sync/size-gate.js";
@@ -66,6 +66,7 @@ export class KeepSync {
     const refs = [`refs/heads/${keep.branch}`, trackingRef(keep)];
     const ownsLocks = isInside(keepsFolder(this.#home), keep.folder);
     return withSoundRepository(this.#git, { branch: keep.branch, refs, ownsLocks }, async () => {
+      await restoreConfig(this.#git);
       requirePurpose(configOf(keep), keep, keep.folder);
       this.#memfs = keep.memfs === undefined ? undefined : requireMemfs(keep.memfs);
       if (this.#memfs) await mirror(this.#memfs, keep.folder);
@@ -126,7 +127,7 @@ export class KeepSync {
     const [context, git, keep, report] = [this.#context, this.#git, this.#keep, this.#report];
     const head = await git.commitAt("HEAD");
     const base = head === tip ? tip : await baseOf(git, tip);
-    if (keep.audience === "home") exchangeNotes(this.#home, keep.folder);
+    if (keep.audience === "home") report.conflicts.push(...exchangeNotes(this.#home, keep.folder));
     if (tip !== undefined && base !== tip) {
       const [config, place] = [await configAt(git, tip), `The remote ${await addressOf(git, keep.remote)}`];
       if (config) requirePurpose(purposeIn(config, place), keep, place);
@@ -140,7 +141,7 @@ export class KeepSync {
     report.races.push(...races);
     report.warnings.push(...problemsIn(ledger));
     if (added > 0) report.conflicts.push(...(await syncPages(context, "after", report.warnings)));
-    if (keep.audience === "home") exchangeNotes(this.#home, keep.folder);
+    if (keep.audience === "home") report.conflicts.push(...exchangeNotes(this.#home, keep.folder));
 
     const sent = await giveOut(context, keep, ledger, async (events, team) => {
       const files = team.confirmed.size > 0 ? [] : await this.#filesToLeave(tip);
