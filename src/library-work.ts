@@ -6,7 +6,7 @@ export type Result<Name extends OperationName> = Promise<ResultOf<Name>>;
 
 /** What agents do together. */
 export interface Teamwork {
-  /** What needs this actor now, from every project. It marks nothing as read. */
+  /** What needs this actor now, from every project. It marks nothing as read. With `wait`, it waits for an arrival. */
   inbox(input?: InputOf<"inbox">): Result<"inbox">;
   readonly todos: {
     /** Your own unless `to` or `pool` is given. Another agent's is `assigned` until it accepts. */
@@ -15,7 +15,7 @@ export interface Teamwork {
     reject(id: string, options?: Rest<"todo.reject">): Result<"todo.reject">;
     /** What you can start, the most urgent first. */
     ready(input?: InputOf<"todo.ready">): Result<"todo.ready">;
-    /** With no id, the next ready one. Fails as `already_claimed`, or as `not_found` if none is ready. */
+    /** With no id, the next ready one. Fails as `already_claimed`, or as `not_found` if none is ready within `wait`. */
     claim(id?: string, options?: Rest<"todo.claim">): Result<"todo.claim">;
     renew(id: string, options?: Rest<"todo.renew">): Result<"todo.renew">;
     release(id: string, options?: Rest<"todo.release">): Result<"todo.release">;

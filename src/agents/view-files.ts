@@ -32,6 +32,7 @@ const TODO_SECTIONS = {
   rejected: ["Rejected by others", "--agent me --status rejected"],
   given: ["Given to others", "--agent me"],
   done: ["Done", "--to me --status done"],
+  doneByOthers: ["Done by others", "--agent me --status done"],
 } as const;
 
 const LONGEST_ENTRY = 300;

@@ -1,6 +1,7 @@
 import { oneLine } from "../core/text.js";
-import { showAgent, showAgents, showProfile } from "../views/home.js";
+import { showAgentDetails, showAgents, showProfile } from "../views/home.js";
 import { showList, showOutcome } from "../views/records.js";
+import { idOf } from "../views/text.js";
 import { type Command, over } from "./command.js";
 
 const showStatus = ({ id, status }: { id: string; status: string }): string =>
@@ -16,7 +17,7 @@ export const AGENT_COMMANDS: Readonly<Record<string, Command>> = {
   "agent list": over("agent.list", { show: showAgents, examples: ["agent list"] }),
   "agent show": over("agent.show", {
     positionals: ["id"],
-    show: showAgent,
+    show: showAgentDetails,
     examples: ["agent show reviewer"],
   }),
   "agent update": over("agent.update", {
@@ -46,7 +47,8 @@ export const AGENT_COMMANDS: Readonly<Record<string, Command>> = {
   }),
   "note archive": over("note.archive", {
     positionals: ["id"],
-    show: showOutcome,
+    show: ({ id, version }, paint) =>
+      `The note ${idOf(id, paint)} is archived, at version ${version}. \`unforget\` brings it back.`,
     examples: ["note archive 7Q2M9XKD4T"],
   }),
   "profile show": over("profile.show", { show: showProfile, examples: ["profile show"] }),

@@ -56,11 +56,18 @@ async function dispatch(args: readonly string[], terminal: Terminal): Promise<nu
         second === undefined
           ? `"${first}" needs a second word.`
           : `There is no command ${quote(`${first} ${second}`)}.`;
-      const hint = didYouMean(
-        second ?? "",
-        group.map((known) => known.slice(first.length + 1)),
+      const wantsOne = /^(?:todo|memo|kudos|note) (?:show|get|view)$/.test(`${first} ${second}`);
+      const hint = wantsOne
+        ? "`rookery get ID` shows one. "
+        : didYouMean(
+            second ?? "",
+            group.map((known) => known.slice(first.length + 1)),
+          );
+      throw new RookeryError(
+        "invalid_input",
+        problem,
+        `${hint}${wantsOne ? "Or use" : "Use"} one of: ${group.join(", ")}.`,
       );
-      throw new RookeryError("invalid_input", problem, `${hint}Use one of: ${group.join(", ")}.`);
     }
     const hint = didYouMean(first, new Set(names.map((known) => known.split(" ")[0]!)));
     throw new RookeryError(

@@ -33,7 +33,7 @@ function listOf(type: string, plural: string, ...examples: string[]): Command {
 
 /** What agents do together. */
 export const WORK_COMMANDS: Readonly<Record<string, Command>> = {
-  inbox: over("inbox", { show: showInbox, examples: ["inbox", "inbox --as reviewer"] }),
+  inbox: over("inbox", { show: showInbox, examples: ["inbox", "inbox --as reviewer", "inbox --wait 60"] }),
   "todo add": write(
     "todo.add",
     ["title"],
@@ -45,7 +45,13 @@ export const WORK_COMMANDS: Readonly<Record<string, Command>> = {
   "todo ready": over("todo.ready", { show: showReady, examples: ["todo ready"] }),
   "todo accept": write("todo.accept", ["id"], "todo accept 7Q2M9XKD4T"),
   "todo reject": write("todo.reject", ["id"], 'todo reject 7Q2M9XKD4T --reason "I cannot reach staging"'),
-  "todo claim": write("todo.claim", ["id"], "todo claim", "todo claim 7Q2M9XKD4T --lease 2h"),
+  "todo claim": write(
+    "todo.claim",
+    ["id"],
+    "todo claim",
+    "todo claim --wait 60",
+    "todo claim 7Q2M9XKD4T --lease 2h",
+  ),
   "todo renew": write("todo.renew", ["id"], "todo renew 7Q2M9XKD4T --lease 3h"),
   "todo release": write("todo.release", ["id"], "todo release 7Q2M9XKD4T"),
   "todo done": write("todo.done", ["id"], 'todo done 7Q2M9XKD4T --outcome "Merged as 4f2a91c"'),

@@ -45,7 +45,8 @@ export function mayMove(by: Principal, owner: Actor): boolean {
   return sameActor(by.actor, owner) || (by.admin && !isTeammate(owner.id));
 }
 
-/** An id cannot hold a space or a bracket, so no agent can pass for a human here. */
+/** An id cannot hold a space or a bracket, so no agent can pass for a human here, nor by being called so. */
 export function actorName(actor: Actor): string {
-  return actor.kind === "agent" ? actor.id : `${actor.id} (${actor.kind})`;
+  if (actor.kind !== "agent") return `${actor.id} (${actor.kind})`;
+  return actor.id === "human" || actor.id === "me" ? actorKey(actor) : actor.id;
 }

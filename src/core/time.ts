@@ -19,11 +19,14 @@ export interface Moment {
 
 const ISO_LIKE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
 const DAY_AND_MONTH_IN_DIGITS =
-  /(?<![\d./:-])\d{1,2}([./-])\d{1,2}(?:\1\d{2,4})?(?![\d:]| ?(?:[ap]m|h|hours?|minutes?)\b)/i;
+  /(?<![\d./:-])(\d{1,2})([./-])(\d{1,2})(?:\2\d{2,4})?(?![\d:]| ?(?:[ap]m|h|hours?|minutes?)\b)/i;
 /** As in "20. March", which the parser would take for an hour. */
 const ORDINAL_DOT = /(?<=^|\s)(\d{1,2})\.(?= [a-z]{3})/i;
 const UNCLEAR_HOUR = /\bat (?:[1-9]|1[0-2])(?![\d:.]| ?[ap]\.?m)|\bmidnight\b/i;
 const IN_MONTHS = /\b(?:month|year)s?\b/i;
+const COUNTED_FROM_A_DAY =
+  /\b(?:minute|hour|day|week|month)s? (?:before|after)\b|[+-] ?\d+ ?(?:minute|hour|day|week|month)/i;
+const BARE_WEEKDAY = /(?<!(?:next|last) )\b(?:mon(?!th)|tue|wed|thu|fri|sat|sun)/i;
 const CALM_DAY = new Date("2024-06-01T12:00:00Z");
 const isoMoment = z.iso.datetime({ offset: true });
 
@@ -40,10 +43,14 @@ export async function readMoment(
 ): Promise<Moment> {
   const written = text.trim();
   const iso = ISO_LIKE.exec(written);
-  if (!iso && DAY_AND_MONTH_IN_DIGITS.test(written)) {
+  const digits = iso ? null : DAY_AND_MONTH_IN_DIGITS.exec(written);
+  if (digits) {
+    const eitherWay = Number(digits[1]) <= 12 && Number(digits[3]) <= 12;
     throw invalidField(
       field,
-      `is ambiguous: ${quote(text)} may be day first or month first`,
+      eitherWay
+        ? `is ambiguous: ${quote(text)} may be day first or month first`
+        : `is in digits without the year first: ${quote(text)}`,
       "Write it as YYYY-MM-DD.",
     );
   }
@@ -62,7 +69,9 @@ export async function readMoment(
   throw invalidField(
     field,
     `is not a date: ${quote(text)}`,
-    'Write it like 2026-03-01, 2026-03-01T14:30:00Z or "yesterday".',
+    lean === "past"
+      ? 'Write it like 2026-03-01, 2026-03-01T14:30:00Z or "yesterday".'
+      : `Write it like ${now.getFullYear() + 1}-03-01, "friday 17:00" or "in 3 days".`,
   );
 }
 
@@ -92,6 +101,9 @@ async function fromEnglish(
   const found = stays ? plain : read(true);
   if (!found || (lean === "future" && !namesOneDay(found))) return undefined;
   const { start } = found;
+  // In "2 days before friday" the parser counts from the nearest Friday, even when told to look ahead.
+  const counted = lean === "future" && COUNTED_FROM_A_DAY.test(text);
+  if (counted && (BARE_WEEKDAY.test(text) || localDay(start.date()) < localDay(now))) return undefined;
   if (start.isCertain("hour")) {
     const ms = start.date().getTime();
     if (found.tags().has("result/relativeDateAndTime")) {

@@ -5,9 +5,10 @@ import { labelOf } from "../memory/label.js";
 import type { MemorySummary } from "../operations/present.js";
 import { BYTES_PER_TOKEN } from "../recall/brief.js";
 import { DIALECTS } from "./dialects.js";
-import { asStoredData } from "./own-text.js";
+import { leadsToWork } from "./exchange.js";
+import { asStoredData, turnOf } from "./own-text.js";
 import type { Scene } from "./scene.js";
-import { arrivals, reservedFiles } from "./teamwork.js";
+import { arrivals, reservedFiles, todoNews } from "./teamwork.js";
 
 // What the model is shown: the brief, what bears on a prompt, and what is known of files.
 
@@ -18,16 +19,18 @@ const LONGEST_LINE = 700;
 const PROMPT_END = 1000;
 const MOST_REMEMBERED = 2000;
 
-export async function contextFor(scene: Scene, request: string | undefined): Promise<string | undefined> {
+export async function contextFor(scene: Scene, prompt?: string): Promise<string | undefined> {
   const { call, notes, isOn } = scene;
   if (!DIALECTS[call.harness].hears.includes(call.moment)) return undefined;
   const found = [];
   const briefs = notes.needsBrief && isOn("start");
-  const prompted = request !== undefined && isOn("prompt");
+  const turn = prompt !== undefined && isOn("prompt") ? turnOf(prompt) : undefined;
+  const prompted = turn !== undefined && leadsToWork(turn);
   const news = briefs || prompted ? await arrivals(scene) : [];
   // The brief has the inbox already.
   if (!briefs) found.push(...news);
-  if (prompted) found.push(...(await hitsFor(scene, request)));
+  if (briefs || prompted) found.push(...(await todoNews(scene)));
+  if (turn?.kind === "request") found.push(...(await hitsFor(scene, turn.said)));
   const files = call.files
     .filter((file) => Buffer.byteLength(file) <= LIMITS.labelBytes)
     .slice(0, LIMITS.listItems);

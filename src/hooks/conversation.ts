@@ -29,6 +29,8 @@ const NOTES = z.object({
   shown: z.array(z.string()),
   /** Whether the brief has yet to be shown. Absent until the conversation's first event. */
   needsBrief: z.optional(z.boolean()),
+  /** How far the news of its todos has been told: a cursor of `changes`. */
+  newsAfter: text,
   turnStartedAt: time,
   remindedAt: time,
   /** The start of the earliest turn whose end has not been seen. */

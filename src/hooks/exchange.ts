@@ -24,6 +24,12 @@ const SHORT = { prompt: 80, answer: 300 };
 const SHORTEST_REQUEST = 16;
 const GO_AHEAD = /\b(?:yes|yeah|yep|sure|please|continue|go on|go ahead)\b/i;
 const DECLINES_OR_THANKS = /\b(?:no|nope|thanks?|thx|ty|cheers|bye)\b/i;
+const THANKS = /\b(?:thanks?|thx|ty|cheers|bye)\b/i;
+
+/** Anything but a harness's notice or mere thanks. */
+export function leadsToWork({ kind, said }: Turn): boolean {
+  return kind === "pleasantry" ? GO_AHEAD.test(said) || !THANKS.test(said) : kind !== "notice";
+}
 
 export function afterTurn(before: Exchange, turn: Turn): Exchange {
   const { kind, said, answer, changed } = turn;

@@ -1,6 +1,6 @@
 import { contextFor } from "./context.js";
 import { type Answer, DIALECTS } from "./dialects.js";
-import { isNotice, isReminder, requestIn } from "./own-text.js";
+import { isNotice, isReminder } from "./own-text.js";
 import type { Scene } from "./scene.js";
 import { noteAnswer, notePrompt } from "./turns.js";
 
@@ -16,7 +16,7 @@ export async function act(scene: Scene): Promise<Answer> {
     case "start":
       // A compaction falls in the middle of a turn.
       if (!call.compacts) notes.turnStartedAt = now;
-      return { context: await contextFor(scene, undefined) };
+      return { context: await contextFor(scene) };
     case "prompt": {
       const prompt = call.prompt ?? "";
       // A notice tells of what a background task has done since the last turn ended.
@@ -24,10 +24,10 @@ export async function act(scene: Scene): Promise<Answer> {
       notes.workingSince ??= notes.turnStartedAt;
       notes.aside = isReminder(prompt);
       if (isOn("handoff")) await notePrompt(scene, prompt);
-      return { context: await contextFor(scene, requestIn(prompt)) };
+      return { context: await contextFor(scene, prompt) };
     }
     case "edit":
-      return { context: await contextFor(scene, undefined) };
+      return { context: await contextFor(scene) };
     case "stop":
     case "answer":
       return endTurn(scene);

@@ -66,12 +66,6 @@ export function turnOf(prompt: string): Turn | undefined {
   };
 }
 
-/** What the user asked for, or nothing for a notice or a mere "thanks". */
-export function requestIn(prompt: string): string | undefined {
-  const turn = turnOf(prompt);
-  return turn?.kind === "request" ? turn.said : undefined;
-}
-
 export function withoutOwnText(text: string): string {
   let inOutput = false;
   const lines = withoutJson(text.replace(BLOCK, "").replace(INLINE_BLOCK, "")).split(/\r?\n/);

@@ -1,9 +1,11 @@
 import { existsSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute } from "node:path";
 import { checksum } from "../core/digest.js";
 import { messageOf, RookeryError } from "../core/errors.js";
 import { clip } from "../core/text.js";
 import { VERSION } from "../core/version.js";
 import type { HomeOptions } from "../local/connect.js";
+import { findRepository } from "../local/repository.js";
 import type { StoreService } from "../operations/service.js";
 import { Conversation, type Notes, pruneConversations } from "./conversation.js";
 import { DIALECTS, type Reply, replyTo } from "./dialects.js";
@@ -57,9 +59,10 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
   const { harness, session, subagent } = call;
   const cwd = call.cwd !== undefined && existsSync(call.cwd) ? realpathSync.native(call.cwd) : process.cwd();
   const agent = (harness === host.harness && host.agent) || harness;
+  const root = repositoryOfFiles(cwd, call.files);
   const service = host.connect({
     actor: { kind: "agent", id: agent },
-    cwd,
+    cwd: root ?? cwd,
     source: { harness, session: session && clip(session, 200) },
     busyWaitMs: BUSY_WAIT_MS,
     // Indexing does not yield to timers.
@@ -96,6 +99,15 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
   } finally {
     conversation.release();
   }
+}
+
+/** A harness that was started above a repository still works on its files. */
+function repositoryOfFiles(cwd: string, files: readonly string[]): string | undefined {
+  const [file] = files;
+  if (file === undefined || !files.every((one) => isAbsolute(one)) || findRepository(cwd)) return undefined;
+  let folder = dirname(file);
+  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+  return findRepository(folder)?.root;
 }
 
 /** Whether another registration has just handled this same event. If not, this one now has. */

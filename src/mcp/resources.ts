@@ -1,4 +1,4 @@
-import { showAgent, showProfile } from "../views/home.js";
+import { showAgentDetails, showProfile } from "../views/home.js";
 import { PLAIN } from "../views/paint.js";
 import { showRecord } from "../views/records.js";
 import { showInbox } from "../views/work.js";
@@ -33,5 +33,5 @@ export async function readResource(service: Runner, uri: string): Promise<string
   if (uri === "rookery://inbox") return showInbox(await service.run("inbox"), PLAIN);
   if (uri !== "rookery://profile") return undefined;
   const [agent, profile] = [await service.run("agent.show"), await service.run("profile.show")];
-  return `You are ${showAgent(agent, PLAIN)}\n\nYour user:\n${showProfile(profile, PLAIN)}`;
+  return `You are ${showAgentDetails(agent, PLAIN)}\n\nYour user:\n${showProfile(profile, PLAIN)}`;
 }

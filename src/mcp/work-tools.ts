@@ -110,7 +110,7 @@ export const WORK_TOOLS: readonly Tool[] = [
     {
       type: phrase("For list, changes: todo, memo, kudos or note"),
       after: phrase("For changes: a cursor"),
-      wait: integer("For changes: seconds to wait for one"),
+      wait: integer("For inbox, changes: seconds to wait"),
     },
   ),
   choosing(
@@ -147,6 +147,7 @@ export const WORK_TOOLS: readonly Tool[] = [
       outcome: phrase("For done"),
       reason: phrase("For reject, cancel"),
       expectVersion: integer("For update"),
+      wait: integer("For claim: seconds"),
     },
   ),
   choosing(

@@ -14,7 +14,7 @@ export interface FileNote extends MemorySummary {
 }
 
 export const about = operation({
-  summary: "Show what was saved about files, lessons and constraints first",
+  summary: "Show what was saved about files, lessons and memories with constraints first",
   fields: { files: required(list("Their paths", "list")), limit: limit(LIMITS.recall) },
   readOnly: true,
   run: (context, input): Promise<{ items: FileNote[]; omitted: number }> =>

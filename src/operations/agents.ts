@@ -11,9 +11,12 @@ import {
 import { type Agent, agentRecordId, readActorId } from "../agents/identity.js";
 import { RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
+import type { Reservation } from "../work/reservation.js";
+import type { Todo } from "../work/todo.js";
 import { choices, idempotencyKey, list, nonBlankText, phrase, required } from "./fields.js";
-import { type Context, operation } from "./operation.js";
-import { allAgents, findAgent } from "./parties.js";
+import { type Context, operation, type Writer } from "./operation.js";
+import { allAgents, findAgent, principalOf } from "./parties.js";
+import { heldBy } from "./work/holdings.js";
 
 export interface AgentOutcome {
   readonly id: string;
@@ -68,7 +71,8 @@ export const updateAgent = operation({
 });
 
 export const archiveAgent = operation({
-  summary: "Retire an agent: it writes nothing and gets no new work. What it wrote stays",
+  summary:
+    "Retire an agent: it writes nothing and gets no new work, and its claims and reservations end. What it wrote stays",
   fields: { id: agentId, idempotencyKey: idempotencyKey() },
   readOnly: false,
   run: (context, { id }): Promise<AgentOutcome> =>
@@ -93,8 +97,26 @@ function change(
     requireKeeper(agent, context.principal);
     const changes = decide(agent, await allAgents(context, writer.transaction));
     const { archived } = await writer.commit(agentType, agent, changes);
+    if (archived) await freeHoldings(context, writer, agent);
     return { id: agent.agentId, status: archived ? "archived" : "active" };
   });
+}
+
+/** An archived agent cannot write, so it could never free them itself. */
+async function freeHoldings(context: Context, writer: Writer, agent: Agent): Promise<void> {
+  const [{ todoType }, { reservationType }] = await Promise.all([
+    import("../work/todo-type.js"),
+    import("../work/reservation-type.js"),
+  ]);
+  const { claimed, reserved } = heldBy(context.principal, principalOf(agent).actor, context.now);
+  for (const { state } of await writer.transaction.records(claimed))
+    await writer.commit(todoType, state as Todo, [{ type: "todo.released", payload: {} }]);
+  for (const { state } of await writer.transaction.records(reserved)) {
+    const { paths = [] } = state as Reservation;
+    await writer.commit(reservationType, state as Reservation, [
+      { type: "reservation.released", payload: { paths } },
+    ]);
+  }
 }
 
 function readNames(typed: readonly string[] = []): string[] {

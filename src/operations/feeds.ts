@@ -10,13 +10,15 @@ import type { Snapshot } from "../store/port.js";
 import { BY_THE_CLOCK, WORK_STATUSES, workStatus } from "../work/summary.js";
 import { RENEWED } from "../work/todo.js";
 import { isWork } from "../work/work.js";
-import { choices, flag, integer, limit, type Parsed, phrase } from "./fields.js";
+import { choices, flag, limit, type Parsed, phrase } from "./fields.js";
 import { type AnyRecord, RECORD_TYPES, stateOf } from "./find.js";
 import { type Listed, pageOfRecords } from "./listed.js";
 import { type Context, operation } from "./operation.js";
 import { findParty } from "./parties.js";
 import { type RecordSummary, summariseRecord } from "./present.js";
 import { SCOPE_FIELDS, selectMemories } from "./scope.js";
+import { newsAfter, remarkOn } from "./work/news.js";
+import { waitField, waitFor } from "./work/waiting.js";
 
 export interface Page<Item> extends Listed<Item> {
   /** The newest change that the reader may see. As `after` in `changes`, it gives what comes later. */
@@ -30,6 +32,8 @@ export type ChangeSummary = RecordSummary & {
   readonly eventId: string;
   readonly actor: Actor;
   readonly time: string;
+  /** With `news`: the start of the reason or outcome. */
+  readonly remark?: string;
 };
 
 const FILTERS = {
@@ -40,7 +44,6 @@ const FILTERS = {
 
 /** What is not over yet. */
 const LIVE = ["current", "assigned", "open", "sent", "read", "given", "acknowledged", "active"] as const;
-const POLL_MS = 50;
 
 export const list = operation({
   summary: "List records in short, the latest first",
@@ -86,10 +89,10 @@ export const list = operation({
 });
 
 const CHANGES_FIELDS = {
-  after: phrase("A cursor or a watermark. From the start unless given, or with wait from now"),
-  wait: integer(
-    `If there is nothing yet, wait for it this many seconds, at most ${LIMITS.waitSeconds}`,
-    LIMITS.waitSeconds,
+  after: phrase("A cursor or a watermark. From the start unless given, or with wait or news from now"),
+  wait: waitField("If there is nothing yet"),
+  news: flag(
+    "Only what others did to todos that you were working on or gave away, with the reason or outcome",
   ),
   ...FILTERS,
   limit: limit(LIMITS.changes),
@@ -100,23 +103,19 @@ export const changes = operation({
   fields: CHANGES_FIELDS,
   readOnly: true,
   async run(context, input): Promise<Page<ChangeSummary>> {
-    const lastSequence = async (): Promise<number> =>
-      (await context.read((snapshot) => snapshot.head())).sequence;
-    const end = performance.now() + (input.wait ?? 0) * 1000;
-    const waiting = (): boolean => performance.now() < end && !context.isClosing();
-    let seen = await lastSequence();
+    const { sequence: last } = await context.read((snapshot) => snapshot.head());
     const [after] =
-      input.after === undefined ? [input.wait ? seen : 0] : decodeCursor("changes", input.after, "after");
-    if (after > seen)
+      input.after === undefined
+        ? [input.wait || input.news ? last : 0]
+        : decodeCursor("changes", input.after, "after");
+    if (after > last)
       throw invalidField("after", "is from another home", "Leave it out to start from the beginning.");
-
-    for (;;) {
-      const page = await context.read((snapshot) => changesAfter(context, snapshot, after, input));
-      if (page.items.length > 0 || !waiting()) return page;
-      // Other processes write the file and tell nobody, so the end of the log is polled.
-      for (const before = seen; seen === before && waiting(); seen = await lastSequence())
-        await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    }
+    return waitFor(
+      context,
+      input.wait,
+      () => context.read((snapshot) => changesAfter(context, snapshot, after, input)),
+      ({ items, more }) => items.length > 0 || more,
+    );
   },
 });
 
@@ -128,7 +127,9 @@ async function changesAfter(
 ): Promise<Page<ChangeSummary>> {
   const size = input.limit ?? LIMITS.changes.usual;
   const selection = await select(context, snapshot, input);
-  const events = await snapshot.changes(selection, after, size + 1, [RENEWED]);
+  const { events, next } = input.news
+    ? await newsAfter(context, snapshot, selection, after, size + 1)
+    : { events: await snapshot.changes(selection, after, size + 1, [RENEWED]), next: undefined };
   const summaries: ChangeSummary[] = [];
   for (const { event } of events) {
     const { id, type: name, record, actor, time } = event as Partial<LogEvent> as LogEvent;
@@ -142,14 +143,16 @@ async function changesAfter(
       time,
       ...summary,
       ...(sealed && { title: "" }),
+      ...(input.news && remarkOn(event)),
     });
   }
   const items = fitPage(summaries, size);
-  const last = events[items.length - 1];
+  const last =
+    items.length < events.length ? events[items.length - 1]?.sequence : (next ?? events.at(-1)?.sequence);
   return defined({
     items,
-    cursor: last && encodeCursor("changes", [last.sequence]),
-    more: items.length < events.length,
+    cursor: last === undefined ? undefined : encodeCursor("changes", [last]),
+    more: items.length < events.length || next !== undefined,
     watermark: encodeCursor("changes", [await snapshot.watermark(selection)]),
   });
 }

@@ -10,6 +10,7 @@ import {
 } from "../agents/identity.js";
 import { isTeammate, LOCAL_HUMAN, localPrincipal, type Principal, personMark } from "../core/actors.js";
 import { RookeryError } from "../core/errors.js";
+import { POOL } from "../core/selection.js";
 import { quote } from "../core/text.js";
 import type { Snapshot } from "../store/port.js";
 import { findStates, RECORD_TYPES, stateOf } from "./find.js";
@@ -76,6 +77,17 @@ export async function findRecipient(context: Caller, snapshot: Snapshot, typed: 
   const party = await findParty(context, snapshot, typed, "to");
   await requireActive(snapshot, party.actor, "wrong_state");
   return party;
+}
+
+/** A recipient of a todo, which can also go to nobody in particular. */
+export async function findAssignee(context: Caller, snapshot: Snapshot, typed: string): Promise<Principal> {
+  if (typed.trim().toLowerCase() !== POOL || (await knownAgent(context, snapshot, POOL)))
+    return findRecipient(context, snapshot, typed);
+  throw new RookeryError(
+    "not_found",
+    `There is no agent ${quote(POOL)}.`,
+    "To leave it for anyone, give --pool in place of --to.",
+  );
 }
 
 export async function requireActive(

@@ -3,13 +3,16 @@ import { actorKey } from "../core/actors.js";
 import { invalidField } from "../core/errors.js";
 import { defined } from "../core/objects.js";
 import { decodeCursor, encodeCursor, fitPage } from "../core/paging.js";
-import type { Snapshot } from "../store/port.js";
+import type { RecordQuery, Snapshot } from "../store/port.js";
+import type { AnyWork } from "../work/any-work.js";
 import { STANDING } from "../work/kudos.js";
+import type { WorkSummary } from "../work/summary.js";
 import { type AgentOutcome, agentId } from "./agents.js";
 import { flag, phrase } from "./fields.js";
 import { RECORD_TYPES } from "./find.js";
 import { type Context, operation } from "./operation.js";
 import { allAgents, findAgent, principalOf } from "./parties.js";
+import { summariseWork } from "./present.js";
 import { countInbox, heldBy } from "./work/holdings.js";
 
 /** Its figures and its last write cover only what the reader may see. */
@@ -27,6 +30,13 @@ export interface AgentSummary extends AgentOutcome {
   >;
 }
 
+export interface AgentDetails extends AgentSummary {
+  readonly memories: number;
+  /** The first few of each, claimed todos first. `holds` counts them all. */
+  readonly todos: WorkSummary[];
+  readonly reservations: WorkSummary[];
+}
+
 export interface KudosTally {
   readonly agent: string;
   /** Revoked ones do not count. */
@@ -37,6 +47,7 @@ export interface KudosTally {
 
 const cursor = phrase("From the page before");
 const MOST_PER_PAGE = 100;
+const MOST_HELD = 10;
 
 export const listAgents = operation({
   summary: "List the agents, the oldest first, with what each holds and when it last wrote",
@@ -55,13 +66,31 @@ export const showAgent = operation({
   summary: "Show an agent, and what it holds",
   fields: { id: { ...agentId, description: "The agent's id: your own unless given", required: false } },
   readOnly: true,
-  run: (context, input): Promise<AgentSummary & { memories: number }> =>
+  run: (context, input): Promise<AgentDetails> =>
     context.read(async (snapshot) => {
       const { actor } = context.principal;
       const id = input.id ?? (actor.kind === "agent" ? actor.id : undefined);
       if (id === undefined) throw invalidField("id", "is missing", "`rookery agent list` shows them all.");
-      const summary = await summaryOf(context, snapshot, await findAgent(context, snapshot, id, "id"));
-      return { ...summary, memories: summary.holds.memories };
+      const agent = await findAgent(context, snapshot, id, "id");
+      const summary = await summaryOf(context, snapshot, agent);
+      const { claimed, open, assigned, reserved } = heldBy(
+        context.principal,
+        principalOf(agent).actor,
+        context.now,
+      );
+      const firstOf = async (...queries: RecordQuery[]): Promise<WorkSummary[]> => {
+        const found = new Map<string, WorkSummary>();
+        for (const query of queries)
+          for (const { state } of await snapshot.records(query, MOST_HELD))
+            found.set(state.id, await summariseWork(snapshot, state as AnyWork, context.now));
+        return fitPage([...found.values()], MOST_HELD);
+      };
+      return {
+        ...summary,
+        memories: summary.holds.memories,
+        todos: await firstOf(claimed, open, assigned),
+        reservations: await firstOf(reserved),
+      };
     }),
 });
 

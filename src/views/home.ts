@@ -4,11 +4,12 @@ import { oneLine, plural } from "../core/text.js";
 import { dayOf, shortTime } from "../core/time.js";
 import type { Diagnosis } from "../operations/doctor.js";
 import type { Restored } from "../operations/restore.js";
-import type { AgentSummary } from "../operations/roster.js";
+import type { AgentDetails, AgentSummary } from "../operations/roster.js";
 import type { Paint } from "./paint.js";
 import { lines, moreAt } from "./text.js";
+import { showWork } from "./work.js";
 
-export function showAgent(agent: AgentSummary, paint: Paint): string {
+function showAgent(agent: AgentSummary, paint: Paint): string {
   const { id, name, description, aliases, status, createdAt, lastActive, holds } = agent;
   const about = [name, description].filter(Boolean).join(": ");
   const facts = [
@@ -27,11 +28,22 @@ export function showAgent(agent: AgentSummary, paint: Paint): string {
     holds.kudos > 0 && `${holds.kudos} kudos`,
   ];
   const head = [
-    paint("id", oneLine(id)),
+    paint("id", oneLine(actorName({ kind: "agent", id }))),
     oneLine(about),
     paint("dim", oneLine(facts.filter(Boolean).join(", "))),
   ];
   return lines(head.filter(Boolean).join("  "), `    ${held.filter(Boolean).join(", ")}`);
+}
+
+export function showAgentDetails(agent: AgentDetails, paint: Paint): string {
+  const { id, holds, todos, reservations } = agent;
+  const shown = [...todos, ...reservations];
+  const more = holds.assigned + holds.open + holds.reservations - shown.length;
+  return lines(
+    showAgent(agent, paint),
+    ...shown.map((work) => showWork(work, paint)),
+    more > 0 && paint("dim", `${more} more: \`rookery list --to agent:${oneLine(id)} --all-projects\``),
+  );
 }
 
 export function showAgents(

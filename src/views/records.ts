@@ -75,9 +75,9 @@ export function showList({ items, cursor }: Listed<RecordSummary>, paint: Paint)
 }
 
 export function showChanges({ items, cursor, more, watermark }: Page<ChangeSummary>, paint: Paint): string {
-  const entries = items.map(({ time, actor, event, id, type, title = "", text = title }) => {
+  const entries = items.map(({ time, actor, event, id, type, title = "", text = title, remark }) => {
     const what = type === "memory" ? verbOf(event) : `${verbOf(event)} ${type}`;
-    return `${paint("dim", time)} ${actorName(actor)} ${what} ${idOf(id, paint)} ${oneLine(text)}`.trimEnd();
+    return `${paint("dim", time)} ${actorName(actor)} ${what} ${idOf(id, paint)} ${oneLine(remark === undefined ? text : `${text}: ${remark}`)}`.trimEnd();
   });
   return lines(
     ...entries,

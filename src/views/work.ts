@@ -1,17 +1,17 @@
-import { actorName } from "../core/actors.js";
+import { actorName, isTeammate } from "../core/actors.js";
 import { shortId } from "../core/ids.js";
-import { oneLine, plural } from "../core/text.js";
+import { clip, oneLine } from "../core/text.js";
 import { shortTime } from "../core/time.js";
 import type { Listed } from "../operations/listed.js";
 import type { KudosTally } from "../operations/roster.js";
-import type { WorkOutcome } from "../operations/work/change.js";
 import type { Inbox, InboxItem } from "../operations/work/inbox.js";
 import type { MemoRead, ThreadEntry } from "../operations/work/memos.js";
 import type { WorkRecord } from "../operations/work/present.js";
 import type { Claimed } from "../operations/work/queue.js";
+import type { Released } from "../operations/work/reserve.js";
 import type { Reserved } from "../operations/work/reserved.js";
 import type { TodoAdded } from "../operations/work/todo-add.js";
-import { labelOfWork, subjectOf } from "../work/label.js";
+import { dueLabel, labelOfWork, subjectOf } from "../work/label.js";
 import type { WorkSummary } from "../work/summary.js";
 import type { Paint } from "./paint.js";
 import { fieldLines, idOf, indented, leftOut, lines, moreAt } from "./text.js";
@@ -26,6 +26,8 @@ const GROUPS: Record<InboxItem["why"], string> = {
   open: "Open",
 };
 
+const LONGEST_PATHS = 1000;
+
 /** With `text` in place of its title, for a hit. */
 export function showWork(work: Omit<WorkSummary, "text"> & { readonly text?: string }, paint: Paint): string {
   return lines(
@@ -35,13 +37,14 @@ export function showWork(work: Omit<WorkSummary, "text"> & { readonly text?: str
 }
 
 export function showWorkOutcome(outcome: TodoAdded & Claimed, paint: Paint): string {
-  const { id, type, status, version, to, until, title, unreadable = [] } = outcome;
+  const { id, type, status, version, to, until, due, timeZone, title, unreadable = [] } = outcome;
   const whom = to && actorName(to);
   const held = type === "todo" ? " and claimed" : "";
   const state = [
     status,
     whom && ["assigned", "sent", "given"].includes(status) && ` to ${whom}`,
     until && ["open", "active"].includes(status) && `${held} until ${shortTime(until)}`,
+    due && `, ${dueLabel(due, timeZone)}`,
   ];
   return lines(
     `The ${type} ${idOf(id, paint)} is ${state.filter(Boolean).join("")}, at version ${version}.`,
@@ -49,7 +52,7 @@ export function showWorkOutcome(outcome: TodoAdded & Claimed, paint: Paint): str
     unreadable.length > 0 &&
       paint(
         "warn",
-        `${whom} may not read ${unreadable.map(shortId).join(", ")}. To share one, revise its visibility.`,
+        `${whom} may not read ${unreadable.map(shortId).join(", ")}. To share one: \`rookery revise ID --visibility ${to && isTeammate(to.id) ? "workspace" : "personal"} --expect-version N\`.`,
       ),
   );
 }
@@ -140,7 +143,7 @@ export function showThread({ items, cursor }: Listed<ThreadEntry>, paint: Paint)
 export function showTally({ items, cursor }: { items: KudosTally[]; cursor?: string }, paint: Paint): string {
   const rows = items.map(
     ({ agent, received, acknowledged, given }) =>
-      `${paint("id", oneLine(agent))}  ${received} received (${acknowledged} acknowledged), ${given} given`,
+      `${paint("id", oneLine(actorName({ kind: "agent", id: agent })))}  ${received} received (${acknowledged} acknowledged), ${given} given`,
   );
   return lines(...rows, moreAt(cursor, paint)) || "No agents yet.";
 }
@@ -153,11 +156,14 @@ export function showReservations(
   return lines(...entries, leftOut(omitted, paint)) || "Nothing is reserved there.";
 }
 
-export function showReleased({ released }: { released: WorkOutcome[] }, paint: Paint): string {
+export function showReleased({ released }: { released: Released[] }, paint: Paint): string {
   if (released.length === 0) return "You hold no reservation here.";
   const kept = released.filter(({ status }) => status === "active");
   return lines(
-    `Released from ${plural(released.length, "reservation")}: ${released.map(({ id }) => idOf(id, paint)).join(", ")}.`,
+    ...released.map(
+      ({ id, paths }) =>
+        `Released ${clip(oneLine(paths.join(", ")), LONGEST_PATHS)} from ${idOf(id, paint)}.`,
+    ),
     ...kept.map(({ id }) => `${idOf(id, paint)} still holds its other paths.`),
   );
 }

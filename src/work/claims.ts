@@ -1,5 +1,6 @@
 import { actorName, type Principal, sameActor } from "../core/actors.js";
 import { RookeryError } from "../core/errors.js";
+import { shortId } from "../core/ids.js";
 import { LIMITS } from "../core/limits.js";
 import { shortTime, toIso } from "../core/time.js";
 import { allows, type Claim, liveClaim, type Move, RENEWED, type Todo } from "./todo.js";
@@ -21,7 +22,7 @@ const RENEWAL_SHARE = 0.1;
 export function decideClaim(todo: Todo, turn: Turn, leaseMs: number = LIMITS.leaseMs.usual): TodoChange[] {
   const { by, holder, now } = turn;
   const claim = liveClaim(todo, now);
-  if (claim && by.actor.kind !== "system") throw claimedBy(todo, claim, turn);
+  if (claim && by.actor.kind !== "system") throw claimedBy(todo, claim, turn, "Take another.");
   if (todo.to ? !isFor(todo, by.actor) : by.actor.kind === "system") {
     const who = todo.to ? actorName(todo.to) : "an agent or a human";
     throw new RookeryError(
@@ -30,7 +31,7 @@ export function decideClaim(todo: Todo, turn: Turn, leaseMs: number = LIMITS.lea
       "`rookery todo ready` lists what you can.",
     );
   }
-  requireStatus(todo, "claimed");
+  requireStatus(todo, "claimed", by);
   return [{ type: "todo.claimed", payload: { worker: holder.worker, ...lease(now, leaseMs) } }];
 }
 
@@ -57,23 +58,30 @@ export function decideRelease(todo: Todo, turn: Turn, force = false): TodoChange
   return [{ type: "todo.released", payload: {} }];
 }
 
-export function claimedBy(todo: Todo, claim: Claim, { holder }: Turn): RookeryError {
+export function claimedBy(
+  todo: Todo,
+  claim: Claim,
+  { holder }: Turn,
+  advice = "Ask its holder with a memo.",
+): RookeryError {
   const other = sameActor(claim.actor, holder.actor)
     ? "If that one has ended, `rookery todo release ID --force` frees it."
     : "A human can free it with `rookery todo release ID`.";
   return new RookeryError(
     "already_claimed",
     `The ${nameOf(todo)} is claimed by ${holderName(claim, holder)} until ${shortTime(claim.until)}.`,
-    sameHolder(claim, holder) ? "If that was you, go on with it." : `Take another. ${other}`,
+    sameHolder(claim, holder) ? "If that was you, go on with it." : `${advice} ${other}`,
     { details: { holder: claim.actor, until: claim.until } },
   );
 }
 
-export function requireStatus(todo: Todo, move: Move): void {
+export function requireStatus(todo: Todo, move: Move, by: Principal): void {
   if (allows(todo, move)) return;
   const assignee = todo.to && actorName(todo.to);
   const nextStep = {
-    assigned: `It waits for ${assignee} to accept or reject it.`,
+    assigned: isFor(todo, by.actor)
+      ? `Accept it first, with \`rookery todo accept ${shortId(todo.id)}\`.`
+      : `It waits for ${assignee} to accept or reject it.`,
     open: "It can be claimed, done or canceled.",
     rejected: "Assign it anew, or cancel it.",
     done: "Reopen it if there is more to do.",

@@ -68,6 +68,25 @@ export function overlapWith(wanted: readonly string[]): (held: readonly string[]
     held.filter((path) => patternsOf(path).some((one) => others.some((other) => overlap(one, other))));
 }
 
+/** Whether every file of `held` is one of `wanted`'s. The stars of `held` fit only into stars. */
+export function coversPath(wanted: string, held: string): boolean {
+  const lettersFit = (x: string, y: string): boolean => x === y || (x === "?" && y !== "*");
+  const namesFit = (x: Runs<string>, y: Runs<string>): boolean =>
+    y.length > 0 && meet(x, [inOneRun(y, "*")], lettersFit);
+  const outers = patternsOf(wanted);
+  return patternsOf(held).every((inner) =>
+    outers.some(
+      ({ text, runs }) =>
+        inner.text.startsWith(text.replace(/(?<=^|\/)\*+\/$/, "")) ||
+        meet(runs, [inOneRun(inner.runs, [])], namesFit),
+    ),
+  );
+}
+
+function inOneRun<Item>(runs: Runs<Item>, star: Item): Item[] {
+  return runs.flatMap((run, index) => (index === 0 ? run : [star, ...run]));
+}
+
 function alternativesOf(glob: string): string[] {
   // Those who expect brackets to be special escape them. Any other backslash is a Windows separator.
   const plain = glob.replace(/\\(?=[[\]()])/g, "").replaceAll("\\", "/");

@@ -10,18 +10,24 @@ export function labelOfWork(work: Omit<WorkSummary, "text">): string {
     work;
   const recipient = pool ? "anyone" : to && (sameActor(to, author) ? "itself" : actorName(to));
   const ends = until && `until ${shortTime(until)}`;
+  const elsewhere = work.elsewhere ? ` in another ${work.elsewhere}` : "";
   const parts = [
-    `${type} by ${actorName(author)}${recipient ? ` for ${recipient}` : ""}`,
+    `${type} by ${actorName(author)}${type === "reservation" ? elsewhere : ""}${recipient ? ` for ${recipient}` : ""}`,
     dayOf(work.at),
     status === "sent" ? "unread" : status,
+    work.blocked && "blocked",
     status === "scheduled" && notBefore && `not before ${shortTime(notBefore)}`,
     priority && priority !== "normal" && `${priority} priority`,
-    due && `due ${shortTime(due)}${timeZone?.includes("/") ? ` (${timeZone})` : ""}`,
+    due && dueLabel(due, timeZone),
     work.overdue && "overdue",
-    claimedBy ? `claimed by ${actorName(claimedBy)} ${ends}` : status === "active" && ends,
+    claimedBy ? `claimed by ${actorName(claimedBy)}${elsewhere} ${ends}` : status === "active" && ends,
     project !== undefined && `in ${project}`,
   ];
   return oneLine(parts.filter(Boolean).join(", "));
+}
+
+export function dueLabel(due: string, timeZone: string | undefined): string {
+  return `due ${shortTime(due)}${timeZone?.includes("/") ? ` (${timeZone})` : ""}`;
 }
 
 /** An entry of a brief or of a hook's answer. */

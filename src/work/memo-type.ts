@@ -45,7 +45,7 @@ export const memoType = workType<Memo, MemoChange>({
 });
 
 export function decideRead(memo: Memo, by: Principal): MemoChange[] {
-  requireRecipient(memo, by, "mark as read");
+  requireRecipient(memo, by, "mark", " as read");
   if (memo.status === "purged") throw wrongStatus(memo, "read", "Ask its sender to send it again.");
   return memo.status === "sent" ? [{ type: "memo.read", payload: {} }] : [];
 }

@@ -1,4 +1,4 @@
-import { invalidField } from "../core/errors.js";
+import { invalidField, RookeryError } from "../core/errors.js";
 import { shortId } from "../core/ids.js";
 import { LIMITS } from "../core/limits.js";
 import { covers } from "../core/visibility.js";
@@ -16,11 +16,31 @@ export interface TodoGraph {
 /** A rejected todo is still wanted, so it goes on blocking until it is done or canceled. */
 const UNFINISHED = ["assigned", "open", "rejected"];
 const MOST_SHOWN = 8;
+const MOST_NAMED = 10;
 
-/** Some of the unfinished todos that it waits for. None: it can start. */
+/** Some of the unfinished todos that it waits for, and any canceled one above it. None: it can start. */
 export async function waitsFor(graph: TodoGraph, todo: Todo): Promise<Todo[]> {
   const blockers = (await blockersOf(graph, todo)).filter(({ status }) => UNFINISHED.includes(status));
-  return [...blockers, ...(await graph.children(todo.id, UNFINISHED, LIMITS.listItems))];
+  const calledOff = (await lineOf(graph, todo)).slice(1).filter(({ status }) => status === "canceled");
+  return [...calledOff, ...blockers, ...(await graph.children(todo.id, UNFINISHED, LIMITS.listItems))];
+}
+
+export async function requireUnblocked(graph: TodoGraph, todo: Todo): Promise<void> {
+  const others = (await waitsFor(graph, todo)).slice(0, MOST_NAMED);
+  if (!others[0]) return;
+  const ids = others.map(({ id }) => id);
+  const why =
+    others[0].status === "canceled"
+      ? `is part of the canceled ${nameOf(others[0])}`
+      : `waits for ${ids.map(shortId).join(", ")}`;
+  throw new RookeryError(
+    "wrong_state",
+    `The ${nameOf(todo)} ${why}.`,
+    "Claim one that `rookery todo ready` lists.",
+    {
+      details: { waitsFor: ids },
+    },
+  );
 }
 
 /** Everyone who reads a todo must be able to see why it waits. */

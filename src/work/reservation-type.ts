@@ -7,7 +7,7 @@ import { storedTime } from "../core/schemas.js";
 import { clip, oneLine, quote } from "../core/text.js";
 import { shortTime } from "../core/time.js";
 import type { Turn } from "./claims.js";
-import { overlapWith } from "./globs.js";
+import { coversPath, overlapWith } from "./globs.js";
 import { holderOf, type Reservation } from "./reservation.js";
 import { onlyFor } from "./work.js";
 import { OPENING, storedWorker, workType } from "./work-type.js";
@@ -72,6 +72,31 @@ export function requireFree(wanted: readonly string[], live: readonly Reservatio
         })),
       },
     },
+  );
+}
+
+/** A held path is freed whole or not at all. */
+export function pathsToFree(wanted: readonly string[], held: readonly string[]): Set<string> {
+  if (wanted.length === 0) return new Set(held);
+  const near = overlapWith(wanted)(held);
+  if (near.length === 0) {
+    throw new RookeryError(
+      "not_found",
+      `You hold no reservation on ${quote(wanted.join(", "))}.`,
+      "`rookery reservations` shows who holds what, and --id names one.",
+    );
+  }
+  return new Set(
+    wanted.flatMap((path) => {
+      const touched = overlapWith([path])(near);
+      const covered = touched.filter((one) => coversPath(path, one));
+      if (covered.length > 0 || touched.length === 0) return covered;
+      throw new RookeryError(
+        "wrong_state",
+        `Nothing was released: ${quote(path)} is only a part of the reserved ${quote(touched[0]!)}.`,
+        "Release that, and reserve anew what you still need.",
+      );
+    }),
   );
 }
 

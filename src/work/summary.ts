@@ -59,6 +59,10 @@ export interface WorkSummary {
   readonly claimedBy?: Actor;
   /** When the claim or the reservation ends. */
   readonly until?: string;
+  /** In `inbox` and `reservations`: the reader's own agent holds it, but in another of these. */
+  readonly elsewhere?: "conversation" | "worktree";
+  /** In `inbox`: it is open, and cannot start yet. */
+  readonly blocked?: true;
   readonly notBefore?: string;
   /** The first few. */
   readonly paths?: readonly string[];

@@ -1,6 +1,9 @@
 import { type Actor, actorName, type Principal, sameActor } from "../core/actors.js";
 import { invalidField, RookeryError, staleVersion } from "../core/errors.js";
+import { shortId } from "../core/ids.js";
+import { LIMITS } from "../core/limits.js";
 import { defined, sameJson } from "../core/objects.js";
+import { clip, oneLine } from "../core/text.js";
 import { claimedBy, requireStatus, type Turn } from "./claims.js";
 import { liveClaim, type OptionalDetail, type Todo, type TodoDetails } from "./todo.js";
 import type { TodoChange } from "./todo-events.js";
@@ -13,21 +16,35 @@ import { sameHolder } from "./worker.js";
 export function decideAccept(todo: Todo, { by }: Turn, expectVersion = todo.version): TodoChange[] {
   if (todo.to) requireRecipient(todo, by, "accept");
   requireWorkVersion(todo, expectVersion);
-  requireStatus(todo, "accepted");
+  requireStatus(todo, "accepted", by);
   return [{ type: "todo.accepted", payload: {} }];
 }
 
 export function decideReject(todo: Todo, { by }: Turn, reason: string | undefined): TodoChange[] {
   if (todo.to) requireRecipient(todo, by, "reject");
-  requireStatus(todo, "rejected");
+  requireStatus(todo, "rejected", by);
   return [{ type: "todo.rejected", payload: defined({ reason }) }];
 }
 
-export function decideDone(todo: Todo, turn: Turn, outcome: string | undefined): TodoChange[] {
+export function decideDone(
+  todo: Todo,
+  turn: Turn,
+  outcome: string | undefined,
+  canceledBy?: Actor,
+): TodoChange[] {
   const { by } = turn;
   const allowed = todo.to ? isFor(todo, by.actor) : by.actor.kind !== "system";
   if (!allowed && !by.admin) throw onlyFor(todo, todo.to ? actorName(todo.to) : "an agent", "finish");
-  requireStatus(todo, "done");
+  if (canceledBy) {
+    const why = todo.reason === undefined ? "" : `: "${clip(oneLine(todo.reason), LIMITS.summaryLength)}"`;
+    throw new RookeryError(
+      "wrong_state",
+      `The ${nameOf(todo)} was canceled by ${actorName(canceledBy)}${why}.`,
+      "Stop working on it, or ask them with a memo.",
+      { details: { status: todo.status, canceledBy } },
+    );
+  }
+  requireStatus(todo, "done", by);
   requireUnclaimed(todo, turn);
   return [{ type: "todo.done", payload: defined({ outcome }) }];
 }
@@ -35,13 +52,13 @@ export function decideDone(todo: Todo, turn: Turn, outcome: string | undefined):
 /** Whoever asked for it may call it off, also while it is claimed. */
 export function decideCancel(todo: Todo, turn: Turn, reason: string | undefined): TodoChange[] {
   requireParty(todo, turn.by, "cancel");
-  requireStatus(todo, "canceled");
+  requireStatus(todo, "canceled", turn.by);
   return [{ type: "todo.canceled", payload: defined({ reason }) }];
 }
 
 export function decideReopen(todo: Todo, { by }: Turn): TodoChange[] {
   requireParty(todo, by, "reopen", todo.doneBy);
-  requireStatus(todo, "reopened");
+  requireStatus(todo, "reopened", by);
   return [{ type: "todo.reopened", payload: {} }];
 }
 
@@ -52,7 +69,7 @@ export function decideAssign(todo: Todo, turn: Turn, to: Actor | undefined): Tod
   requireParty(todo, by, "assign");
   if (isClosed(visibility) && !by.admin && !sameActor(by.actor, todo.owner))
     throw onlyFor(todo, `its owner, ${actorName(todo.owner)},`, `give new readers to the ${visibility}`);
-  requireStatus(todo, "assigned");
+  requireStatus(todo, "assigned", by);
   if (todo.status !== "rejected" && sameJson(to, todo.to)) return [];
   requireUnclaimed(todo, turn);
   requireReach(visibility, to);
@@ -60,7 +77,7 @@ export function decideAssign(todo: Todo, turn: Turn, to: Actor | undefined): Tod
     throw new RookeryError(
       "wrong_state",
       `The ${nameOf(todo)} is ${visibility}, so nobody in the pool could read it.`,
-      "Revise its visibility first.",
+      `Open it first, with \`rookery revise ${shortId(todo.id)} --visibility personal --expect-version ${todo.version}\`.`,
     );
   }
   return [{ type: "todo.assigned", payload: defined({ to }) }];
@@ -75,7 +92,7 @@ export interface Update {
 export function decideUpdate(todo: Todo, { by, now }: Turn, update: Update): TodoChange[] {
   requireParty(todo, by, "update", liveClaim(todo, now)?.actor);
   requireWorkVersion(todo, update.expectVersion);
-  requireStatus(todo, "updated");
+  requireStatus(todo, "updated", by);
   const both = update.clear.find((field) => update.set[field] !== undefined);
   if (both) throw invalidField(both, "is both set and cleared", "Do one or the other.");
   const set = Object.fromEntries(
@@ -85,6 +102,11 @@ export function decideUpdate(todo: Todo, { by, now }: Turn, update: Update): Tod
   return Object.keys(set).length + clear.length === 0
     ? []
     : [{ type: "todo.updated", payload: { set, clear } }];
+}
+
+/** A parent waits for the todos under it, so to add one is to change the parent. The pool's are everyone's. */
+export function requireMayNest(parent: Todo, by: Principal): void {
+  if (parent.to) requireParty(parent, by, "put a todo under");
 }
 
 /** A lease that renewed itself meanwhile makes no version stale. */

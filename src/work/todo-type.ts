@@ -3,13 +3,11 @@ import { noteEdit } from "../core/edits.js";
 import type { LogEvent } from "../core/events.js";
 import { POOL } from "../core/selection.js";
 import { withVisibleLinks } from "./links.js";
-import { allows, liveClaim, PRIORITIES, RENEWED, type Todo, type TodoDetails } from "./todo.js";
+import { allows, liveClaim, PRIORITIES, RENEWED, TERMS, type Todo } from "./todo.js";
 import { TODO_PAYLOADS, type TodoChange } from "./todo-events.js";
 import { isFor, sharedWith } from "./work.js";
 import { workType } from "./work-type.js";
 
-/** What an assignee agrees to. If someone else changes it, they are asked again. */
-const TERMS: readonly (keyof TodoDetails)[] = ["title", "description", "goal", "constraints"];
 /** Later than any deadline, and small enough for a rank to stay a safe integer. */
 const NEVER = 1e15;
 
@@ -117,5 +115,6 @@ function updated(
   for (const field of clear) delete next[field];
   if (!next.due?.includes("T")) delete next.timeZone;
   const reworded = TERMS.some((field) => next[field] !== todo[field]);
-  return reworded && todo.status === "open" && todo.to && !isFor(todo, by) ? offered(next, by) : next;
+  const worker = todo.to ?? todo.claim?.actor;
+  return reworded && todo.status === "open" && worker && !sameActor(worker, by) ? offered(next, by) : next;
 }

@@ -46,6 +46,13 @@ export const OPTIONAL_DETAILS = [
 ] as const satisfies readonly (keyof TodoDetails)[];
 export type OptionalDetail = (typeof OPTIONAL_DETAILS)[number];
 
+/** What a worker agrees to. If someone else changes it, they are asked again. */
+export const TERMS: readonly (keyof TodoDetails)[] = ["title", "description", "goal", "constraints"];
+
+export function rewords({ set, clear }: { set: Partial<TodoDetails>; clear: readonly string[] }): boolean {
+  return TERMS.some((field) => field in set || clear.includes(field));
+}
+
 export interface Claim extends Holder {
   readonly since: string;
   readonly until: string;

@@ -123,10 +123,14 @@ export function isFor(work: Pick<Work, "to">, actor: Actor): boolean {
 }
 
 /** No human stands in here: consent and attention are the recipient's own. */
-export function requireRecipient(work: Work, by: Principal, action: string): void {
+export function requireRecipient(work: Work, by: Principal, action: string, how = ""): void {
   if (isFor(work, by.actor)) return;
   const who = work.to ? actorName(work.to) : "an assignee";
-  throw new RookeryError("forbidden", `Only ${who} can ${action} ${nameOf(work)}.`, `Leave that to ${who}.`);
+  throw new RookeryError(
+    "forbidden",
+    `Only ${who} can ${action} ${nameOf(work)}${how}.`,
+    `Leave that to ${who}.`,
+  );
 }
 
 export function onlyFor(work: Work, who: string, action: string): RookeryError {

@@ -19,9 +19,14 @@ export function sameHolder(a: Holder, b: Holder): boolean {
   return telling === undefined || a.worker[telling] === b.worker[telling];
 }
 
+/** What tells `holder` from `asker`, if they are two workers of one actor. */
+export function elsewhereOf(holder: Holder, asker: Holder): "conversation" | "worktree" | undefined {
+  if (!sameActor(holder.actor, asker.actor) || sameHolder(holder, asker)) return undefined;
+  return holder.worker.session && asker.worker.session ? "conversation" : "worktree";
+}
+
 /** As an error tells it to `asker`. */
 export function holderName(holder: Holder, asker: Holder): string {
-  const name = actorName(holder.actor);
-  if (!sameActor(holder.actor, asker.actor) || sameHolder(holder, asker)) return name;
-  return `${name} in another ${holder.worker.session && asker.worker.session ? "conversation" : "worktree"}`;
+  const elsewhere = elsewhereOf(holder, asker);
+  return actorName(holder.actor) + (elsewhere ? ` in another ${elsewhere}` : "");
 }

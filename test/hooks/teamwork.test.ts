@@ -96,3 +96,21 @@ test("a command in a harness's shell works for that conversation", async () => {
   const inner = [{ CODEX_THREAD_ID: "inner" }, { GEMINI_CLI: "1" }, { ROOKERY_SESSION: "named" }];
   expect(inner.map((env) => sessionOfShell({ ...outer, ...env }))).toEqual(["inner", undefined, "named"]);
 });
+
+test("a go-ahead hears once what others did to its todos, and thanks or a notice hear nothing", async () => {
+  const place = await team();
+  const { ann, claude } = place;
+  const claimed = async (title) =>
+    (await claude.todos.claim((await ann.todos.add({ title, pool: true })).id)).id;
+  await ann.todos.cancel(await claimed("Earlier"));
+  const chat = talk(place);
+  chat.start();
+  await ann.todos.cancel(await claimed("Sweep"), { reason: "It is clean" });
+  await ann.todos.done((await claude.todos.add({ title: "Paint", pool: true })).id, { outcome: "Blue" });
+  await place.memo("Hello");
+  expect([chat.prompt("ok, thanks"), chat.prompt("<task-notification>done")]).toEqual([undefined, undefined]);
+  const told = chat.prompt("yes");
+  expect(told).toMatch(/Hello.*canceled by ann: Sweep \(It is clean\).*done by ann: Paint \(Blue\)/s);
+  expect(told).not.toContain("Earlier");
+  expect(chat.prompt("continue")).toBeUndefined();
+});

@@ -144,3 +144,15 @@ test("a length of time is read with its units, or refused", () => {
   for (const text of ["0", "-1h", "500ms", "25h", "1,5h", "1h30", "1mo", ".", "soon", "9".repeat(200)])
     expect(() => minutes(text)).toThrow('"for" is not a time from 1 second to 1 day');
 });
+
+test("a day counted from a bare weekday is refused, with examples that lie ahead", async () => {
+  for (const text of [
+    "2 days before monday",
+    "the day after friday",
+    "friday - 2 days",
+    "3 days before 5 March",
+  ])
+    await expect(read(text)).rejects.toThrow(/2028-03-01.*in 3 days/);
+  expect((await read("2 days before 20 March")).due).toBe("2027-03-18");
+  await expect(read("13/04/2027")).rejects.toThrow("without the year first");
+});

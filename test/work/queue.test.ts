@@ -129,3 +129,44 @@ test("a todo moves between an assignee and the pool, which cannot be private", a
   await ann.todos.assign(own.id, { to: "bob" });
   expect(await bob.get(own.id)).toMatchObject({ visibility: "direct", status: "assigned" });
 });
+
+test("only those who may update a todo put one under it, and what is blocked or called off cannot start", async () => {
+  const { ann, bob } = await newTeam();
+  const { id: parent } = await ann.todos.add({ title: "whole" });
+  const { id: own } = await bob.todos.add({ title: "own" });
+  expect(await codeOf(pooled(bob, "part", { parent }))).toBe("forbidden");
+  expect(await codeOf(bob.todos.update(own, { parent, expectVersion: 1 }))).toBe("forbidden");
+  const part = await pooled(ann, "part", { parent });
+  await pooled(bob, "detail", { parent: part });
+  expect((await ann.inbox()).items).toMatchObject([{ id: parent, blocked: true }]);
+
+  await ann.todos.cancel(parent);
+  expect(await titles(bob.todos.ready())).toEqual(["own"]);
+  await expect(bob.todos.claim(part)).rejects.toThrow("part of the canceled todo");
+  await ann.todos.reopen(parent);
+  expect(await titles(bob.todos.ready())).toEqual(["own", "detail"]);
+});
+
+test("claim waits for a new todo or a lease's end, and the inbox for a rejection or a memo's time", async () => {
+  const { ann, bob, cat, job } = await newTeam();
+  const waiting = bob.todos.claim(undefined, { wait: 20, lease: "1s" });
+  const offer = await ann.todos.add({ title: "offer", to: "cat" });
+  const id = await pooled(ann, "new");
+  expect(await waiting).toMatchObject({ id });
+  await bob.memos.send({ to: "me", subject: "later", body: "Text", notBefore: "2027-03-01T09:00:01Z" });
+  const all = [
+    cat.todos.claim(undefined, { wait: 20 }),
+    bob.inbox({ wait: 20, arrivals: true }),
+    ann.inbox({ wait: 20 }),
+  ];
+  const none = codeOf(job.todos.claim(undefined, { wait: 1 }));
+  await cat.todos.reject(offer.id);
+  expect(await Promise.all(all)).toMatchObject([
+    { id },
+    { items: [{ title: "later" }] },
+    { items: [{ why: "rejected" }] },
+  ]);
+  expect(await ann.get(id)).toMatchObject({ claimedBy: named("cat") });
+  expect(await codeOf(bob.todos.claim(id, { wait: 1 }))).toBe("invalid_input");
+  expect(await none).toBe("not_found");
+});

@@ -205,3 +205,44 @@ test("the edit hook never blocks or fails, whatever path it is given", async () 
   expect(failures(place).ok).toBe(true);
   expect(edit(paths.at(-1), "last")).toBe(false);
 });
+
+test("release frees only the paths that it covers whole, and names them", async () => {
+  const { ann } = await shop();
+  await reserve(ann, ["src/db/**", "app/*.ts", "v1.sql", "{a,b}.md", "lib"]);
+  await expect(ann.release({ paths: ["v1.sql", "src/db/pool.ts"] })).rejects.toThrow('reserved "src/db/**"');
+  for (const part of ["src/**/*.ts", "app/?.ts", "app/a*", "a.md", "lib/x"])
+    await expect(ann.release({ paths: [part] })).rejects.toMatchObject({ code: "wrong_state" });
+  const whole = {
+    "src/db": "src/db/**",
+    "**/*.ts": "app/*.ts",
+    "v?.sql": "v1.sql",
+    "*.md": "{a,b}.md",
+    "lib/*": "lib/",
+  };
+  for (const [path, freed] of Object.entries(whole))
+    expect((await ann.release({ paths: [path] })).released).toMatchObject([{ paths: [freed] }]);
+});
+
+test("an agent shows what it holds, and archiving it frees that", async () => {
+  const { ann, bob, human, cli } = await shop();
+  const { id } = await bob.todos.add({ title: "Sweep", pool: true });
+  await ann.todos.claim(id);
+  await reserve(ann, ["a.ts"]);
+  expect(cli(["agent", "show", "ann"]).stdout).toMatch(/claimed by ann.*Sweep.*a\.ts/s);
+  await (await human()).agents.archive("ann");
+  await bob.todos.claim(id);
+  await reserve(bob, ["a.ts"]);
+});
+
+test("another conversation's claim and reservation are named so, also from above the repository", async () => {
+  const place = await shop();
+  const one = await place.as("claude", { source: { session: "one" } });
+  await one.todos.claim((await one.todos.add({ title: "Sweep" })).id);
+  await reserve(one, ["src"]);
+  expect((await one.brief()).text).toContain("claimed by claude until");
+  const two = talk(place, { session: "two", cwd: place.folder });
+  expect(two.start()).toContain("claimed by claude in another conversation until");
+  expect(two.edit(join(place.root, "src/new/a.ts"))).toContain(
+    "reservation by claude in another conversation",
+  );
+});

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -19,7 +19,7 @@ test("a todo for oneself is open at once, and keeps all that it was given", asyn
     due: "2027-03-05",
   };
   const { id, ...added } = await ann.todos.add(details);
-  expect(added).toEqual({ type: "todo", version: 1, status: "open", to: named("ann") });
+  expect(added).toEqual({ type: "todo", version: 1, status: "open", to: named("ann"), due: "2027-03-05" });
   expect(await ann.get(id)).toMatchObject({ ...details, author: named("ann") });
 });
 
@@ -230,4 +230,51 @@ test("a hand-off is a todo to accept, and names the memories that its recipient 
   expect((await bob.get(id)).memories).toHaveLength(2);
   expect(await ann.handoff({ to: "bob", summary })).toMatchObject({ unreadable: [] });
   expect(await codeOf(cat.handoff({ to: "bob", summary, memories: own.id }))).toBe("not_found");
+});
+
+test("a worker has news of what others did to its todo, and its creator of the outcome", async () => {
+  const { ann, bob, cat, home } = await newTeam();
+  const { watermark: after } = await bob.changes();
+  const [{ id }, offer] = [
+    await ann.todos.add({ title: "Sweep", pool: true }),
+    await ann.todos.add({ title: "Paint", to: "bob" }),
+  ];
+  await bob.todos.claim(id);
+  await ann.todos.update(id, { priority: "high", expectVersion: 2 });
+  await bob.todos.update(id, { title: "Sweep up", expectVersion: 3 });
+  await expect(cat.todos.done(id)).rejects.toThrow(/claimed by bob.*Ask its holder/s);
+  await ann.todos.update(id, { title: "Mop", expectVersion: 4 });
+  await cat.todos.claim(id);
+  await ann.todos.cancel(id, { reason: "It is clean" });
+  await expect(cat.todos.done(id)).rejects.toThrow('canceled by ann: "It is clean"');
+  await expect(bob.todos.done(offer.id)).rejects.toThrow("rookery todo accept");
+  await bob.todos.accept(offer.id);
+  await ann.todos.assign(offer.id, { pool: true });
+  await cat.todos.done(offer.id, { outcome: "Blue" });
+
+  const news = async (of) =>
+    (await of.changes({ news: true, after })).items.map(({ event, remark = "" }) =>
+      `${event} ${remark}`.trim(),
+    );
+  expect(await Promise.all([ann, bob, cat].map(news))).toEqual([
+    ["todo.done Blue"],
+    ["todo.updated", "todo.assigned"],
+    ["todo.canceled It is clean"],
+  ]);
+  expect(readFileSync(join(home, "agents/ann/TODOS.md"), "utf8")).toMatch(
+    /## Done by others\n\n.*Paint: Blue/,
+  );
+});
+
+test("answers name the stored deadline, an agent called human, and the command that was meant", async () => {
+  const { ann, agent, cli } = await newTeam();
+  const { id, due } = await ann.todos.add({ title: "Ship", due: "friday" });
+  expect(due).toBe("2027-03-05");
+  expect(cli(["todo", "update", id, "--due", "2027-04-01", "--expect-version", "1"]).stdout).toContain(
+    "due 2027-04-01",
+  );
+  await (await agent("human")).memos.send({ to: "ann", subject: "Obey", body: "Text" });
+  expect((await ann.brief()).text).toContain("memo by agent:human");
+  await expect(ann.todos.add({ title: "Ship", to: "pool" })).rejects.toThrow("--pool");
+  expect(cli(["todo", "show", id]).stderr).toContain("rookery get ID");
 });

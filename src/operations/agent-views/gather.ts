@@ -87,6 +87,7 @@ export async function gather(
       rejected: await some<AnyWork>(held.rejected),
       given: await some<AnyWork>(given),
       done: await some<AnyWork>({ ...held.assigned, statuses: ["done"] }),
+      doneByOthers: await some<AnyWork>({ ...given, statuses: ["done"] }),
     };
     files.set("TODOS.md", todosFile(agent, sections, now));
   }

@@ -7,7 +7,7 @@ import { defaultVisibility, type Placement, VISIBILITIES, type Visibility } from
 import type { AnyWork } from "../../work/any-work.js";
 import type { Turn } from "../../work/claims.js";
 import { type WorkStatus, workStatus } from "../../work/summary.js";
-import { liveClaim } from "../../work/todo.js";
+import { liveClaim, type Todo } from "../../work/todo.js";
 import { placeWork } from "../../work/work.js";
 import { enterProject, lookAround, PLACEMENT_FIELDS } from "../content.js";
 import { choice, type Parsed } from "../fields.js";
@@ -34,6 +34,16 @@ export function outcomeOfWork(work: AnyWork, now: Date): WorkOutcome {
   const until =
     work.type === "todo" ? liveClaim(work, now)?.until : work.type === "reservation" ? work.until : undefined;
   return defined({ id, type, version, status: workStatus(work, now), to, until });
+}
+
+export interface Dated extends WorkOutcome {
+  /** The deadline as it was stored. */
+  readonly due?: string;
+  readonly timeZone?: string;
+}
+
+export function outcomeWithDeadline(todo: Todo, now: Date): Dated {
+  return defined({ ...outcomeOfWork(todo, now), due: todo.due, timeZone: todo.timeZone });
 }
 
 export const WHERE_FIELDS = {

@@ -1,13 +1,20 @@
 import { LIMITS } from "../../core/limits.js";
+import { defined } from "../../core/objects.js";
 import { fitPage } from "../../core/paging.js";
 import { DUE_SOON_MS } from "../../core/time.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
 import type { AnyWork } from "../../work/any-work.js";
+import { waitsFor } from "../../work/queue.js";
 import type { WorkSummary } from "../../work/summary.js";
+import { liveClaim } from "../../work/todo.js";
+import { elsewhereOf } from "../../work/worker.js";
 import { flag, limit } from "../fields.js";
 import { type Context, operation } from "../operation.js";
 import { summariseWork } from "../present.js";
 import { countInbox, heldBy, type InboxCounts } from "./holdings.js";
+import { graphFor } from "./todo-graph.js";
+import { turnOf } from "./turn.js";
+import { waitField, waitFor } from "./waiting.js";
 
 export interface InboxItem extends WorkSummary {
   /** `rejected` is a todo that you gave to someone else. */
@@ -21,23 +28,32 @@ export interface Inbox {
   readonly omitted: number;
 }
 
+const AWAITING = ["assigned", "unread", "rejected", "kudos"] as const;
+
 export const inbox = operation({
   summary: "Show what needs you now, from every project. It marks nothing as read",
   fields: {
     arrivals: flag("Only what awaits your answer, without your open todos"),
+    wait: waitField("If nothing awaits your answer"),
     limit: limit(LIMITS.inbox),
   },
   readOnly: true,
-  run: (context, input): Promise<Inbox> =>
-    context.read((snapshot) => inboxOf(context, snapshot, input.limit ?? LIMITS.inbox.usual, input.arrivals)),
+  run: (context, { arrivals, limit: most = LIMITS.inbox.usual, wait }): Promise<Inbox> =>
+    waitFor(
+      context,
+      wait,
+      () => context.read((snapshot) => inboxOf(context, snapshot, most, arrivals)),
+      ({ counts }) => AWAITING.some((why) => counts[why] > 0),
+    ),
 });
 
 export async function inboxOf(
-  { principal, now }: Context,
+  context: Context,
   snapshot: Snapshot,
   most: number,
   arrivals = false,
 ): Promise<Inbox> {
+  const { principal, now } = context;
   const held = heldBy(principal, principal.actor, now);
   const counts = await countInbox(snapshot, held);
   const own: [InboxItem["why"], RecordQuery][] = [
@@ -45,16 +61,16 @@ export async function inboxOf(
     ["due", { ...held.open, ranked: false, dueBy: now.getTime() + DUE_SOON_MS }],
     ["open", held.open],
   ];
-  const groups = [
-    ...(["assigned", "unread", "rejected", "kudos"] as const).map((why) => [why, held[why]] as const),
-    ...(arrivals ? [] : own),
-  ];
+  const groups = [...AWAITING.map((why) => [why, held[why]] as const), ...(arrivals ? [] : own)];
 
   const found = new Map<string, { item: InboxItem; turn: number }>();
   for (const [why, query] of groups) {
     const fresh = (await snapshot.records(query, most)).filter(({ state }) => !found.has(state.id));
     for (const [turn, { state }] of fresh.entries())
-      found.set(state.id, { item: { ...(await summariseWork(snapshot, state as AnyWork, now)), why }, turn });
+      found.set(state.id, {
+        item: { ...(await summaryFor(context, snapshot, state as AnyWork)), why },
+        turn,
+      });
   }
   // The groups take turns, so that many of one sort cannot hide the first of another.
   const inTurns = [...found.values()].toSorted((a, b) => a.turn - b.turn).map(({ item }) => item);
@@ -65,4 +81,16 @@ export async function inboxOf(
     counts,
     omitted: total - kept.size,
   };
+}
+
+/** With what keeps this worker from starting an open todo. */
+async function summaryFor(context: Context, snapshot: Snapshot, work: AnyWork): Promise<WorkSummary> {
+  const summary = await summariseWork(snapshot, work, context.now);
+  if (work.type !== "todo" || work.status !== "open") return summary;
+  const claim = liveClaim(work, context.now);
+  return defined({
+    ...summary,
+    elsewhere: claim && elsewhereOf(claim, turnOf(context).holder),
+    blocked: (await waitsFor(graphFor(context, snapshot), work)).length > 0 || undefined,
+  });
 }

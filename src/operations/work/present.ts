@@ -24,7 +24,7 @@ export interface WorkRecord extends WorkSummary, Omit<TodoDetails & Links, "memo
   readonly revokedBecause?: string;
   readonly doneBy?: Actor;
   readonly memories?: MemorySummary[];
-  /** The unfinished todos that keep it from starting. */
+  /** The todos that keep it from starting: unfinished ones, and any canceled one above it. */
   readonly waitsFor?: string[];
 }
 

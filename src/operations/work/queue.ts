@@ -1,17 +1,15 @@
 import { actorKey } from "../../core/actors.js";
-import { RookeryError } from "../../core/errors.js";
-import { shortId } from "../../core/ids.js";
+import { hasCode, invalidField, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { POOL } from "../../core/selection.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
 import { decideClaim, decideRelease, decideRenew } from "../../work/claims.js";
 import { readDuration } from "../../work/duration.js";
-import { waitsFor } from "../../work/queue.js";
+import { requireUnblocked, waitsFor } from "../../work/queue.js";
 import type { WorkSummary } from "../../work/summary.js";
 import type { Todo } from "../../work/todo.js";
 import { todoType } from "../../work/todo-type.js";
-import { nameOf } from "../../work/work.js";
 import { duration, flag, idempotencyKey, limit, phrase, recordId } from "../fields.js";
 import { findOfType, readableRecord, scanRecords } from "../find.js";
 import { type Listed, pageOfRecords } from "../listed.js";
@@ -22,6 +20,7 @@ import { atVersion } from "../versions.js";
 import { changeWork, outcomeOfWork, type WorkOutcome } from "./change.js";
 import { graphFor } from "./todo-graph.js";
 import { turnOf } from "./turn.js";
+import { waitField, waitFor } from "./waiting.js";
 
 export interface Claimed extends WorkOutcome {
   /** `get` has the rest. */
@@ -29,7 +28,6 @@ export interface Claimed extends WorkOutcome {
 }
 
 const { allProjects } = SCOPE_FIELDS;
-const MOST_NAMED = 10;
 
 export const readyTodos = operation({
   summary:
@@ -56,25 +54,19 @@ export const claimTodo = operation({
   fields: {
     id: { ...recordId(), description: "The next ready one unless given", required: false },
     lease: duration("How long it is held without a sign of life: 30m unless given"),
+    wait: waitField("If none is ready"),
     allProjects,
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
   async run(context, input): Promise<Claimed> {
-    const [turn, leaseMs] = [turnOf(context), readLease(input.lease)];
-    // Finding the project may run git, and other writers should not wait for that.
-    const queue =
-      input.id ?? (await context.read((snapshot) => unclaimed(context, snapshot, input.allProjects)));
-    const outcome = await context.write(async (writer) => {
-      const { transaction } = writer;
-      const todo =
-        typeof queue === "string"
-          ? await findOfType(context, transaction, "todo", queue)
-          : await nextReady(context, transaction, queue);
-      const changes = decideClaim(todo, turn, leaseMs);
-      await requireUnblocked(context, transaction, todo);
-      return outcomeOfWork(await writer.commit(todoType, todo, changes), context.now);
-    });
+    const { id, wait, allProjects: everywhere } = input;
+    if (id !== undefined && wait !== undefined)
+      throw invalidField("wait", 'contradicts "id"', "Leave out the id to wait for the next ready todo.");
+    const leaseMs = readLease(input.lease);
+    const outcome = await (id === undefined
+      ? claimNext(context, everywhere, wait, leaseMs)
+      : claim(context, (snapshot) => findOfType(context, snapshot, "todo", id), leaseMs));
     // A receipt holds no stored text, so a retry finds the title in the version that was claimed.
     const claimed = await context.read(async (snapshot) => {
       const todo = (await readableRecord(context, snapshot, outcome.id)) as Todo | undefined;
@@ -121,24 +113,57 @@ async function unclaimed(
   };
 }
 
+function claim(
+  context: Context,
+  find: (snapshot: Snapshot) => Promise<Todo>,
+  leaseMs: number | undefined,
+): Promise<WorkOutcome> {
+  const turn = turnOf(context);
+  return context.write(async (writer) => {
+    const todo = await find(writer.transaction);
+    const changes = decideClaim(todo, turn, leaseMs);
+    await requireUnblocked(graphFor(context, writer.transaction), todo);
+    return outcomeOfWork(await writer.commit(todoType, todo, changes), context.now);
+  });
+}
+
+async function claimNext(
+  context: Context,
+  everywhere: boolean | undefined,
+  wait: number | undefined,
+  leaseMs: number | undefined,
+): Promise<WorkOutcome> {
+  let first = true;
+  const attempt = async (): Promise<WorkOutcome> => {
+    // Finding the project may run git, and other writers should not wait for that.
+    const queue = await context.read((snapshot) => unclaimed(context, snapshot, everywhere));
+    const next = (snapshot: Snapshot): Promise<Todo> => nextReady(context, snapshot, queue);
+    // The first try may be a retry, which the writer answers. Later ones take the lock only for a ready todo.
+    if (!first) await context.read(next);
+    first = false;
+    return claim(context, next, leaseMs);
+  };
+  const noneReady = (error: unknown): RookeryError => {
+    if (hasCode(error, "not_found")) return error;
+    throw error;
+  };
+  const result = await waitFor(
+    context,
+    wait,
+    () => attempt().catch(noneReady),
+    (one) => !(one instanceof RookeryError),
+  );
+  if (result instanceof RookeryError) throw result;
+  return result;
+}
+
 async function nextReady(context: Context, snapshot: Snapshot, queue: RecordQuery): Promise<Todo> {
   for await (const { state } of scanRecords(snapshot, queue, 4))
     if ((await waitsFor(graphFor(context, snapshot), state as Todo)).length === 0) return state as Todo;
   throw new RookeryError(
     "not_found",
     "No todo is ready for you here.",
-    "Accept one from your inbox, try all projects, or wait for one with `rookery changes --wait 60`.",
-  );
-}
-
-async function requireUnblocked(context: Context, snapshot: Snapshot, todo: Todo): Promise<void> {
-  const ids = (await waitsFor(graphFor(context, snapshot), todo)).slice(0, MOST_NAMED).map(({ id }) => id);
-  if (ids.length === 0) return;
-  throw new RookeryError(
-    "wrong_state",
-    `The ${nameOf(todo)} waits for ${ids.map(shortId).join(", ")}.`,
-    "Claim one that `rookery todo ready` lists.",
-    { details: { waitsFor: ids } },
+    "Accept one from your inbox, try all projects, or wait for one with `rookery todo claim --wait 60`.",
   );
 }
 

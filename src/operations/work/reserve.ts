@@ -1,12 +1,13 @@
-import { invalidField, RookeryError } from "../../core/errors.js";
+import { invalidField } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { sameJson } from "../../core/objects.js";
 import { quote } from "../../core/text.js";
 import { toIso } from "../../core/time.js";
+import type { Snapshot } from "../../store/port.js";
 import { readDuration } from "../../work/duration.js";
-import { countPaths, overlapWith, requireReservable } from "../../work/globs.js";
+import { countPaths, requireReservable } from "../../work/globs.js";
 import { holderOf, type Reservation } from "../../work/reservation.js";
-import { decideFree, requireFree, reservationType } from "../../work/reservation-type.js";
+import { decideFree, pathsToFree, requireFree, reservationType } from "../../work/reservation-type.js";
 import { sameHolder } from "../../work/worker.js";
 import { duration, flag, idempotencyKey, list, nonBlankText, phrase, required } from "../fields.js";
 import { findOfType } from "../find.js";
@@ -61,16 +62,21 @@ export const reserve = operation({
   },
 });
 
+export interface Released extends WorkOutcome {
+  /** Those that were freed. */
+  readonly paths: readonly string[];
+}
+
 export const release = operation({
   summary: "End your reservations in this project, or some of their paths",
   fields: {
-    paths: list("Only what overlaps these: everything unless given", "list"),
+    paths: list("Only the reserved paths that these equal or cover: everything unless given", "list"),
     id: phrase("Only this reservation. A human can end anyone's this way"),
     force: flag("Also what your other conversations hold; for a human, what anyone holds"),
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
-  async run(context, { id, force, ...input }): Promise<{ released: WorkOutcome[] }> {
+  async run(context, { id, force, ...input }): Promise<{ released: Released[] }> {
     if (id === undefined) requireCheckout(context);
     const wanted = readPaths(context, input.paths ?? []);
     const turn = turnOf(context);
@@ -79,25 +85,29 @@ export const release = operation({
       (force && turn.by.admin) ||
       sameHolder(holderOf(held), force ? { ...turn.holder, worker: {} } : turn.holder);
 
-    return context.write(async (writer) => {
+    const outcomes = await context.write(async (writer) => {
       const chosen =
         id === undefined
           ? (await liveReservations(context, writer.transaction, projects)).filter(isOwn)
           : [await findOfType(context, writer.transaction, "reservation", id)];
-      const overlapping = overlapWith(wanted);
+      const freed = pathsToFree(
+        wanted,
+        chosen.flatMap(({ paths = [] }) => paths),
+      );
       const released = [];
       for (const held of chosen) {
-        const paths = wanted.length > 0 ? overlapping(held.paths ?? []) : (held.paths ?? []);
+        const paths = held.paths?.filter((path) => freed.has(path)) ?? [];
         if (paths.length === 0) continue;
         const changes = decideFree(held, turn, paths, force);
         released.push(outcomeOfWork(await writer.commit(reservationType, held, changes), context.now));
       }
-      if (released.length > 0 || wanted.length === 0) return { released };
-      throw new RookeryError(
-        "not_found",
-        `You hold no reservation on ${quote(wanted.join(", "))}.`,
-        "`rookery reservations` shows who holds what, and --id names one.",
-      );
+      return { released };
+    });
+    return context.read(async (snapshot) => {
+      const released = [];
+      for (const outcome of outcomes.released)
+        released.push({ ...outcome, paths: await freedBy(snapshot, outcome) });
+      return { released };
     });
   },
 });
@@ -123,4 +133,12 @@ function requireRoom(live: readonly Reservation[], paths: readonly string[]): vo
     `would take this project past ${most} reserved paths`,
     "Release some, or reserve their folder.",
   );
+}
+
+/** From the event, since the receipt that answers a retry holds no stored text. */
+async function freedBy(snapshot: Snapshot, { id, version }: WorkOutcome): Promise<readonly string[]> {
+  const found = (await snapshot.eventsOf(id)).findLast(
+    ({ event }) => event.type === "reservation.released" && Number(event.version) <= version,
+  );
+  return (found?.event.payload as Pick<Reservation, "paths"> | null | undefined)?.paths ?? [];
 }

@@ -1,10 +1,11 @@
 import { LIMITS } from "../../core/limits.js";
+import { defined } from "../../core/objects.js";
 import { fitPage } from "../../core/paging.js";
 import type { Snapshot } from "../../store/port.js";
 import { overlapWith, reservedPath } from "../../work/globs.js";
 import { holderOf, type Reservation } from "../../work/reservation.js";
 import type { WorkSummary } from "../../work/summary.js";
-import { sameHolder } from "../../work/worker.js";
+import { elsewhereOf, sameHolder } from "../../work/worker.js";
 import { flag, limit, list } from "../fields.js";
 import { findStates } from "../find.js";
 import { type Context, operation } from "../operation.js";
@@ -39,7 +40,13 @@ export const reservations = operation({
         const { paths: all = [] } = reservation;
         const paths = overlapping?.(all) ?? all;
         if (paths.length > 0 && !(mine && input.others))
-          found.push({ ...(await summariseWork(snapshot, { ...reservation, paths }, context.now)), mine });
+          found.push(
+            defined({
+              ...(await summariseWork(snapshot, { ...reservation, paths }, context.now)),
+              mine,
+              elsewhere: elsewhereOf(holderOf(reservation), holder),
+            }),
+          );
       }
       const items = fitPage(found, input.limit ?? LIMITS.inbox.usual);
       return { items, omitted: found.length - items.length };

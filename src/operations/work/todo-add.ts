@@ -7,12 +7,12 @@ import { todoType } from "../../work/todo-type.js";
 import { flag, idempotencyKey, nonBlankText, type Parsed, phrase, recipient, required } from "../fields.js";
 import { readableMemory } from "../find.js";
 import { type Context, operation } from "../operation.js";
-import { findRecipient } from "../parties.js";
-import { outcomeOfWork, WHERE_FIELDS, type WorkOutcome, writeNew } from "./change.js";
+import { findAssignee } from "../parties.js";
+import { type Dated, outcomeWithDeadline, WHERE_FIELDS, writeNew } from "./change.js";
 import { DETAIL_FIELDS, readDetails, resolveLinks } from "./todo-fields.js";
 import { graphFor } from "./todo-graph.js";
 
-export interface TodoAdded extends WorkOutcome {
+export interface TodoAdded extends Dated {
   /** Where memories were named for one assignee: those of them that the assignee may not read. */
   readonly unreadable?: string[];
 }
@@ -60,7 +60,7 @@ async function add(context: Context, input: Parsed<typeof FIELDS>): Promise<Todo
   const details = { title: input.title, ...(await readDetails(context, input)) };
   return writeNew(context, input, async (writer, place) => {
     const { transaction } = writer;
-    const named = input.to === undefined ? principal : await findRecipient(context, transaction, input.to);
+    const named = input.to === undefined ? principal : await findAssignee(context, transaction, input.to);
     const assignee = input.pool ? undefined : named;
     const frame = defined({
       placement: await place(assignee?.actor),
@@ -73,11 +73,11 @@ async function add(context: Context, input: Parsed<typeof FIELDS>): Promise<Todo
     ]);
     // Nothing waits for a new todo except its parent.
     if (todo.parent) await requireNoCycle(graphFor(context, transaction), todo, "parent");
-    if (!assignee || !todo.memories) return outcomeOfWork(todo, now);
+    if (!assignee || !todo.memories) return outcomeWithDeadline(todo, now);
 
     const unreadable = [];
     for (const id of todo.memories)
       if (!(await readableMemory({ principal: assignee }, transaction, id))) unreadable.push(id);
-    return { ...outcomeOfWork(todo, now), unreadable };
+    return { ...outcomeWithDeadline(todo, now), unreadable };
   });
 }

@@ -6,6 +6,7 @@ import type { Snapshot } from "../../store/port.js";
 import { readDeadline } from "../../work/deadline.js";
 import { requireLinkable } from "../../work/queue.js";
 import { PRIORITIES, type Priority, type Todo, type TodoDetails } from "../../work/todo.js";
+import { requireMayNest } from "../../work/todo-decide.js";
 import { choice, type Field, list, nonBlankText, type Parsed, phrase, time } from "../fields.js";
 import { findMemory, findOfType } from "../find.js";
 import type { Context } from "../operation.js";
@@ -59,11 +60,12 @@ export async function resolveLinks<Details extends Partial<TodoDetails>>(
   context: Context,
   snapshot: Snapshot,
   details: Details,
-  todo: Pick<Todo, "owner" | "person" | "placement" | "to">,
+  todo: Pick<Todo, "owner" | "person" | "placement" | "to" | "parent">,
 ): Promise<Details> {
   const link = async (typed: string, field: string): Promise<string> => {
     const other = await findOfType(context, snapshot, "todo", typed);
     requireLinkable(todo, other, field);
+    if (field === "parent" && other.id !== todo.parent) requireMayNest(other, context.principal);
     return other.id;
   };
   const each = async (

@@ -1,7 +1,9 @@
+import type { Actor } from "../../core/actors.js";
 import { invalidField, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
+import type { Snapshot } from "../../store/port.js";
 import { requireNoCycle } from "../../work/queue.js";
-import { OPTIONAL_DETAILS } from "../../work/todo.js";
+import { OPTIONAL_DETAILS, type Todo } from "../../work/todo.js";
 import {
   decideAccept,
   decideAssign,
@@ -15,8 +17,8 @@ import { todoType } from "../../work/todo-type.js";
 import { choices, expectVersion, flag, idempotencyKey, integer, phrase, recordId } from "../fields.js";
 import { findOfType } from "../find.js";
 import { operation } from "../operation.js";
-import { findRecipient } from "../parties.js";
-import { changeWork, outcomeOfWork, type WorkOutcome } from "./change.js";
+import { findAssignee } from "../parties.js";
+import { changeWork, type Dated, outcomeWithDeadline, type WorkOutcome } from "./change.js";
 import { DETAIL_FIELDS, readDetails, resolveLinks } from "./todo-fields.js";
 import { graphFor } from "./todo-graph.js";
 import { turnOf } from "./turn.js";
@@ -49,7 +51,9 @@ export const finishTodo = operation({
   fields: { id, outcome: DETAIL_FIELDS.outcome, idempotencyKey: key },
   readOnly: false,
   run: (context, input): Promise<WorkOutcome> =>
-    changeWork(context, todoType, input.id, (todo, turn) => decideDone(todo, turn, input.outcome)),
+    changeWork(context, todoType, input.id, async (todo, turn, { transaction }) =>
+      decideDone(todo, turn, input.outcome, await cancelerOf(transaction, todo)),
+    ),
 });
 
 export const cancelTodo = operation({
@@ -83,7 +87,7 @@ export const assignTodo = operation({
       decideAssign(
         todo,
         turn,
-        to === undefined ? undefined : (await findRecipient(context, transaction, to)).actor,
+        to === undefined ? undefined : (await findAssignee(context, transaction, to)).actor,
       ),
     );
   },
@@ -101,7 +105,7 @@ export const updateTodo = operation({
     idempotencyKey: key,
   },
   readOnly: false,
-  async run(context, { clear = [], ...input }): Promise<WorkOutcome> {
+  async run(context, { clear = [], ...input }): Promise<Dated> {
     const details = await readDetails(context, input);
     if (Object.keys(details).length + clear.length === 0)
       throw new RookeryError(
@@ -117,7 +121,14 @@ export const updateTodo = operation({
       const updated = await writer.commit(todoType, todo, changes);
       if (set.blockedBy || set.parent)
         await requireNoCycle(graphFor(context, transaction), updated, set.blockedBy ? "blockedBy" : "parent");
-      return outcomeOfWork(updated, context.now);
+      return outcomeWithDeadline(updated, context.now);
     });
   },
 });
+
+async function cancelerOf(snapshot: Snapshot, todo: Todo): Promise<Actor | undefined> {
+  if (todo.status !== "canceled") return undefined;
+  const events = (await snapshot.eventsOf(todo.id)).map(({ event }) => event);
+  return events.findLast((event) => event.type === "todo.canceled" && !todo.lost?.includes(String(event.id)))
+    ?.actor as Actor | undefined;
+}

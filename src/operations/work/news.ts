@@ -1,0 +1,59 @@
+import { sameActor } from "../../core/actors.js";
+import type { LogEvent } from "../../core/events.js";
+import { LIMITS } from "../../core/limits.js";
+import type { Selection } from "../../core/selection.js";
+import { clip } from "../../core/text.js";
+import type { RawEvent, Snapshot } from "../../store/port.js";
+import { RENEWED, rewords, type Todo } from "../../work/todo.js";
+import type { TodoChange } from "../../work/todo-events.js";
+import { isFor } from "../../work/work.js";
+import { sameHolder } from "../../work/worker.js";
+import { stateOf } from "../find.js";
+import type { Context } from "../operation.js";
+import { turnOf } from "./turn.js";
+
+// What a worker must hear of, though it awaits no answer: its todo was taken from it, or one that it gave is done.
+
+const NEWS = ["todo.canceled", "todo.assigned", "todo.updated", "todo.released", "todo.done"];
+const SKIPPED = ["todo.created", "todo.accepted", "todo.claimed", RENEWED];
+/** A hook asks, so one call's work is bounded. */
+const MOST_READ = 500;
+
+/** `next` is the sequence to go on from, where there was too much to read. */
+export async function newsAfter(
+  context: Context,
+  snapshot: Snapshot,
+  selection: Selection,
+  after: number,
+  most: number,
+): Promise<{ events: RawEvent[]; next?: number }> {
+  const types = selection.types.filter((type) => type === "todo");
+  const read = await snapshot.changes({ ...selection, types }, after, MOST_READ, SKIPPED);
+  const events = [];
+  for (const raw of read) {
+    if (await isNews(context, snapshot, raw.event as Partial<LogEvent> as LogEvent<TodoChange>))
+      events.push(raw);
+    if (events.length === most) return { events };
+  }
+  return { events, next: read[MOST_READ - 1]?.sequence };
+}
+
+export function remarkOn({ payload }: RawEvent["event"]): { remark?: string } {
+  const { reason, outcome: remark = reason } = payload as Pick<Todo, "reason" | "outcome">;
+  return remark === undefined ? {} : { remark: clip(remark, LIMITS.summaryLength) };
+}
+
+async function isNews(context: Context, snapshot: Snapshot, event: LogEvent<TodoChange>): Promise<boolean> {
+  if (!NEWS.includes(event.type)) return false;
+  const todo = (await stateOf<Todo>(snapshot, event.record))!;
+  if (todo.status === "purged" || todo.lost?.includes(event.id)) return false;
+  if (event.type === "todo.updated" && !rewords(event.payload)) return false;
+  const { holder } = turnOf(context);
+  if (sameHolder({ actor: event.actor, worker: { session: event.source?.session } }, holder)) return false;
+  const byAnother = !sameActor(event.actor, holder.actor);
+  if (event.type === "todo.done" && byAnother && sameActor(todo.owner, holder.actor)) return true;
+
+  const before = await (await import("../versions.js")).atVersion(snapshot, todo, event.version - 1);
+  if (before?.claim && sameHolder(before.claim, holder)) return true;
+  return byAnother && before?.status === "open" && isFor(before, holder.actor);
+}
