@@ -1,4 +1,5 @@
-import { relative, sep } from "node:path";
+import { join, relative, sep } from "node:path";
+import { RookeryError } from "../core/errors.js";
 import { clip, oneLine, plural } from "../core/text.js";
 import { isInside, resolvedPath } from "../local/paths.js";
 import { ATTRIBUTES_FILE, CONFIG_FILE } from "./config.js";
@@ -22,6 +23,7 @@ export interface Unsaved {
 /** No ignore rule keeps these out. */
 const OWN_PATHS = [EVENTS_FOLDER, CONFIG_FILE, ATTRIBUTES_FILE];
 const NOBODY = { name: "Rookery", email: "rookery@localhost.invalid" };
+const UNMERGED = /^(?:U.|.U|AA|DD)/;
 const MOST_LISTED = 30;
 
 export async function unsavedIn(git: Git, home: string, skipJunk: boolean): Promise<Unsaved> {
@@ -46,6 +48,12 @@ export async function unsavedIn(git: Git, home: string, skipJunk: boolean): Prom
   const [present, deleted] = [new Set<string>(), [] as string[]];
   for (const entry of [...entries, ...inHome, ...own.filter(isOwn).map((path) => `?? ${path}`)]) {
     const [path, state] = [entry.slice(3), entry[1]];
+    if (UNMERGED.test(entry))
+      throw new RookeryError(
+        "git_failed",
+        `Git has an unresolved conflict in ${join(git.folder, path)}.`,
+        "Resolve it and `git add` the file, then sync again.",
+      );
     const skipped = state === "?" && skipJunk && !isOwn(path) ? junkAt(git.folder, path) : undefined;
     if (skipped) junk.set(skipped.path, skipped);
     else if (state === "?" && path.endsWith("/")) nested.push(path);

@@ -158,6 +158,17 @@ test("a half-done merge is named with the step that ends it, and no marker is co
   expect(a.remote.history()).not.toContain("<<<<<<<");
 });
 
+test("a conflict that git left outside a merge is named, and its markers are not committed", async () => {
+  const keep = await newKeep({ "a.md": "base\n" });
+  await keep.sync();
+  keep.write({ "a.md": "stashed\n" });
+  git(keep.root, "stash");
+  keep.write({ "a.md": "later\n" });
+  await keep.sync();
+  expect(() => git(keep.root, "stash", "pop")).toThrow(/git/);
+  expect((await failureOf(keep.sync())).message).toMatch(/a\.md.*git add/s);
+});
+
 test("a detached HEAD goes back on its branch with its commits, and another branch is named", async () => {
   const keep = await newKeep();
   await keep.sync();
@@ -198,7 +209,7 @@ test("syncs at once, on one machine and on two, all succeed and save everything 
   await a.scout.remember({ text: "said once" });
   const start = ({ env, folder }) =>
     finished(spawn(process.execPath, [CLI, "sync", "scout"], { env, cwd: folder }));
-  expect(await Promise.all([a, a, b].map(start))).toMatchObject(Array(3).fill({ status: 0 }));
+  expect(await Promise.all([a, a, b].map(start))).toMatchObject([{ status: 0 }, { status: 0 }, { status: 0 }]);
   expect(a.remote.files()).toEqual(["a.md", "b.md"]);
   expect(a.remote.history().match(/^\+.*said once/gm)).toHaveLength(1);
 });

@@ -54,14 +54,16 @@ test("after a kill before or after any call of git, the next sync succeeds and n
   expect(kills).toBeGreaterThan(50 / EVERY);
 }, 900_000);
 
-test("the lock of a git that was killed with the sync is removed by the next one", async () => {
-  const [, keep] = await twoMachines({});
-  const bin = join(keep.folder, "bin");
-  const locking = `case "$*" in *" commit "*) : > .git/index.lock; kill -9 $PPID; exit;; esac`;
-  script(join(bin, "git"), `${locking}\nexec '${REAL_GIT}' "$@"`);
-  keep.write({ "a.md": "a" });
-  keep.cli(["sync", "scout"], { env: { ...keep.env, PATH: `${bin}:${keep.env.PATH}` } });
-  expect(keep.has(".git/index.lock")).toBe(true);
-  await keep.sync();
-  expect(keep.remote.files()).toEqual(["a.md"]);
+test("a git that was killed with the sync, half way through a checkout, is recovered from", async () => {
+  const [a, b] = await twoMachines({ "a.md": "old\n", "b.md": "old\n" });
+  a.write({ "a.md": "new\n", "b.md": "new\n", "c.md": "new\n" });
+  await a.sync();
+  const bin = join(b.folder, "bin");
+  const half = ": > .git/index.lock; echo new > a.md; rm b.md; kill -9 $PPID; exit";
+  script(join(bin, "git"), `case "$*" in *--ff-only*) ${half};; esac\nexec '${REAL_GIT}' "$@"`);
+  b.write({ "d.md": "new\n" });
+  b.cli(["sync", "scout"], { env: { ...b.env, PATH: `${bin}:${b.env.PATH}` } });
+  expect(b.has(".git/index.lock")).toBe(true);
+  await b.sync();
+  expect(a.remote.files().map(a.remote.read)).toEqual(Array(4).fill("new\n"));
 });

@@ -31,6 +31,17 @@ test("everything that is not ignored is saved, deletions too, under a message th
   expect(git(keep.root, "log", "-1", "--format=%s")).toBe("Save .env, 1 event\n");
 });
 
+test("a folder that became a link is saved as one, and a file that was untracked and ignored stays out", async () => {
+  const keep = await newKeep({ "old/a.md": "a", "new/a.md": "a", "a.log": "" });
+  await keep.sync();
+  keep.remove("old");
+  symlinkSync("new", keep.path("old"));
+  keep.write({ ".gitignore": "*.log\n" });
+  git(keep.root, "rm", "--cached", "a.log");
+  await keep.sync();
+  expect(keep.remote.files()).toEqual([".gitignore", "new/a.md", "old"]);
+});
+
 test("the junk filter says what it skips, and goes on saving what was saved before", async () => {
   const keep = await newKeep({ "build/plan.md": "one", "build/old.md": "old" });
   await keep.sync();
