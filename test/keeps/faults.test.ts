@@ -209,7 +209,11 @@ test("syncs at once, on one machine and on two, all succeed and save everything 
   await a.scout.remember({ text: "said once" });
   const start = ({ env, folder }) =>
     finished(spawn(process.execPath, [CLI, "sync", "scout"], { env, cwd: folder }));
-  expect(await Promise.all([a, a, b].map(start))).toMatchObject([{ status: 0 }, { status: 0 }, { status: 0 }]);
+  expect(await Promise.all([a, a, b].map(start))).toMatchObject([
+    { status: 0 },
+    { status: 0 },
+    { status: 0 },
+  ]);
   expect(a.remote.files()).toEqual(["a.md", "b.md"]);
   expect(a.remote.history().match(/^\+.*said once/gm)).toHaveLength(1);
 });
