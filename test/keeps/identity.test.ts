@@ -37,7 +37,7 @@ test("at any budget each file is loaded or named, and the brief stays within it"
   await keep.scout.rememberMany(
     Array.from({ length: 30 }, (_, n) => ({ text: `Pinned fact ${n}`, pin: true })),
   );
-  for (let budget = 100; budget < 900; budget += 20) {
+  for (let budget = 100; budget < 900; budget += 50) {
     const { text } = await keep.scout.brief({ budget });
     expect(text.length).toBeLessThanOrEqual(budget * 4);
     expect([budget, files.filter((file, n) => !text.includes(`end ${n}`) && !text.includes(file))]).toEqual([

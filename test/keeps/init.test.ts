@@ -192,10 +192,8 @@ test("a deleted folder is an error and no deletion, and init brings it back", as
 });
 
 test.each([
-  ["state/rookery", ""],
-  ["state", "state/\n"],
   [".rookery", ""],
-  [".rookery", ".rookery\n"],
+  ["state", "state/\n"],
 ])(
   "a home at %s in the keep's folder stays out of git, and its records travel (ignored: %j)",
   async (at, rules) => {

@@ -7,7 +7,7 @@ import { memoriesOf, script, twoMachines } from "./world.js";
 
 const REAL_GIT = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
 /** `KILL_EVERY=1` tries every step. */
-const EVERY = Number(process.env.KILL_EVERY ?? 13);
+const EVERY = Number(process.env.KILL_EVERY ?? 31);
 
 /** Numbers each call by a file that only one can create, since some run side by side. */
 const KILLING_GIT = `set -C

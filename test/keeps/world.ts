@@ -1,15 +1,32 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { put } from "../support/project.js";
 import { git, newHome, scratch } from "../support/scratch.js";
 
+// Each of these saves a process or a dozen files in every sync. The command's environment has none of them.
+Object.assign(process.env, {
+  EMAIL: "test@example.invalid",
+  GIT_TEMPLATE_DIR: "",
+  GIT_CONFIG_COUNT: "1",
+  GIT_CONFIG_KEY_0: "maintenance.auto",
+  GIT_CONFIG_VALUE_0: "false",
+});
+
 export function newRemote({ name = "keep.git", branch = "main" } = {}) {
   const address = join(scratch(), name);
   git(dirname(address), "init", "--bare", "--template=", `--initial-branch=${branch}`, address);
+  appendFileSync(join(address, "config"), "[receive]\nautogc = false\n");
   const commits = () => Number(git(address, "rev-list", "--count", "--all"));
-  const all = () => (commits() > 0 ? git(address, "ls-tree", "-rz", "--name-only", "HEAD") : "");
-  const paths = () => all().split("\0").filter(Boolean);
+  const paths = () => git(address, "ls-tree", "-rz", "--name-only", "HEAD").split("\0").filter(Boolean);
   return {
     address,
     commits,
