@@ -32,7 +32,9 @@ export function noteEdit(
       ? []
       : edits.filter((edit) => edit === edits.at(-1) || edit.version >= event.version);
   const beaten = unseen
-    .filter((edit) => edit.origin !== event.origin && edit.fields.some((field) => fields.includes(field)))
+    // An origin has seen its own edits, unless a twin made one.
+    .filter((edit) => edit.origin !== event.origin || edit.version >= event.version)
+    .filter((edit) => edit.fields.some((field) => fields.includes(field)))
     .map((edit) => edit.event);
   const edit = { event: event.id, origin: event.origin, version: event.version, actor: event.actor, fields };
   return {

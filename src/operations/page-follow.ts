@@ -1,7 +1,7 @@
 import { inLogOrder, type LogEvent } from "../core/events.js";
 import { conflictCopyOf, originalOf } from "../core/three-way.js";
 import { reconcile, type Version } from "../pages/lineage.js";
-import { isPageName, named, type PageFile, pageKey } from "../pages/page.js";
+import { isPageName, named, pageKey } from "../pages/page.js";
 import { type PageChange, pageType } from "../pages/page-type.js";
 import type { Snapshot } from "../store/port.js";
 import { enterProject, lookAround } from "./content.js";
@@ -18,25 +18,29 @@ export interface PageConflict {
 }
 
 /**
- * Brings one checkout's files in line with what other checkouts have logged. A file that was last
- * changed by `settled` holds nothing that the others have not seen.
+ * Brings one checkout's files in line with what other checkouts have logged. `pushed` is how far the
+ * log had left this home before this sync.
  */
 export async function followPages(
   context: Context,
   checkout: Checkout,
-  settled: string,
+  pushed: number,
 ): Promise<PageConflict[]> {
   const sighting = await lookAround(context);
   return context.writeAside(async (writer) => {
     const project = await enterProject(context, writer, sighting!);
+    const conflicts = await followPurges(
+      writer.transaction,
+      await pagesHere(context, writer.transaction, checkout),
+      pushed,
+    );
     const here = await pagesHere(context, writer.transaction, checkout);
     const names = new Map(
       here.logged.filter(({ status }) => status !== "purged").map(({ name }) => [pageKey(name), name]),
     );
-    const conflicts = [];
     for (const name of names.values()) {
       if (isPageName(name) && !named(here.skipped, name))
-        conflicts.push(...(await followPage({ context, writer, here, project, settled }, name)));
+        conflicts.push(...(await followPage({ context, writer, here, project }, name)));
     }
     return conflicts;
   });
@@ -47,16 +51,17 @@ interface Following {
   readonly writer: Writer;
   readonly here: PagesHere;
   readonly project: string;
-  readonly settled: string;
 }
 
-async function followPage(following: Following, name: string): Promise<PageConflict[]> {
-  const { context, writer, here, project } = following;
+async function followPage(
+  { context, writer, here, project }: Following,
+  name: string,
+): Promise<PageConflict[]> {
   const { transaction } = writer;
   const [file, latest] = [named(here.files, name), loggedAs(here, name)!];
   const held = file && (await loggedText(transaction, file));
   const versions = await versionsOf(transaction, here, name);
-  const own = ownVersion(following, versions, file, held);
+  const own = ownVersion(here.folder.checkout, versions, held);
   if (own && !versions.includes(own)) versions.push(own);
   const { text, merges, losers } = reconcile(versions, own);
 
@@ -99,21 +104,38 @@ const UNLOGGED = "unlogged";
 
 /** The version that the file holds. An edit or a deletion that is not logged yet stands as the latest. */
 function ownVersion(
-  { here, settled }: Following,
+  checkout: string,
   versions: readonly Version[],
-  file: PageFile | undefined,
   text: string | undefined,
 ): Version | undefined {
-  const { checkout } = here.folder;
   const last = versions.findLast((version) => version.checkout === checkout);
   if (last) return last.text === text ? last : { id: UNLOGGED, checkout, text };
-  if (!file) return undefined;
-  // After a purge elsewhere, the file here would bring the purged text back.
-  const purged = here.logged.some(
-    ({ name, status }) => status === "purged" && pageKey(name) === pageKey(file.name),
-  );
-  if (purged && file.modifiedAt <= settled) return undefined;
+  if (text === undefined) return undefined;
   return versions.findLast((version) => version.text === text) ?? { id: UNLOGGED, checkout, text };
+}
+
+/**
+ * Removes the files that would bring back what was purged elsewhere. One with an edit that had not left
+ * this home is kept under a name that is no page's.
+ */
+async function followPurges(snapshot: Snapshot, here: PagesHere, pushed: number): Promise<PageConflict[]> {
+  const conflicts = [];
+  for (const page of here.logged.filter(({ status }) => status === "purged")) {
+    const file = named(here.files, page.name);
+    const recent = file ? (await snapshot.eventsOf(page.id)).filter(({ sequence }) => sequence > pushed) : [];
+    const { origin } = await snapshot.head();
+    if (!file || page.origin === origin || !recent.some(({ event }) => event.id === page.event)) continue;
+    const held = await loggedText(snapshot, file);
+    const since = await versionsOf(snapshot, here, page.name);
+    if (since.some(({ checkout, text }) => checkout === here.folder.checkout || text === held)) continue;
+    if (recent.some(({ event }) => event.origin === origin)) {
+      const copy = `${conflictCopyOf(file.name, page.event)}.txt`;
+      await here.folder.write(copy, file.text);
+      conflicts.push({ page: file.name, copy });
+    }
+    here.folder.remove(file.name);
+  }
+  return conflicts;
 }
 
 /** Of every record of that name: two homes may have known the project by different ids. */

@@ -1,6 +1,6 @@
 import { RookeryError } from "../core/errors.js";
 import { localDay } from "../core/time.js";
-import { versionHeld } from "../pages/holding.js";
+import { versionHeld, wasIn } from "../pages/holding.js";
 import { unlisted, withLinesFor } from "../pages/index-page.js";
 import { INDEX, type LoggedPage, named, type PageFile, pageKey, pageRecordId } from "../pages/page.js";
 import { pageType } from "../pages/page-type.js";
@@ -59,9 +59,7 @@ export async function logPage(
 
 /** A checkout's first version follows the one that it was given a copy of. */
 function firstSource(known: LoggedPage | undefined, { folder }: PagesHere): string[] | undefined {
-  return !known || known.traces?.some(({ checkout }) => checkout === folder.checkout)
-    ? undefined
-    : [known.event];
+  return !known || wasIn(known, folder.checkout) ? undefined : [known.event];
 }
 
 /** The version that a file holds, which another checkout's may have followed. Nothing if it is yet to be logged. */
@@ -77,7 +75,7 @@ export async function versionIn(
 function look(context: Context, checkout: Checkout): Promise<{ here: PagesHere; behind: boolean }> {
   return context.read(async (snapshot) => {
     const here = await pagesHere(context, snapshot, checkout);
-    let behind = gone(context, here).length > 0;
+    let behind = (await gone(context, snapshot, here)).length > 0;
     for (const file of here.files) {
       behind ||= (await versionIn(snapshot, here, file)) === undefined;
       behind ||= (await followedText(snapshot, file, here.projects)) !== file.text;
@@ -98,7 +96,7 @@ async function catchUpWithFiles(context: Context, checkout: Checkout): Promise<P
       if ((await versionIn(transaction, here, file)) === undefined)
         await logPage(writer, here, file, { project, inFile: true });
     }
-    for (const page of gone(context, here)) {
+    for (const page of await gone(context, transaction, here)) {
       await writer.commit(pageType, page, [
         {
           type: "page.removed",
@@ -144,8 +142,11 @@ async function mend({ folder }: PagesHere, file: PageFile, text: string): Promis
 }
 
 /** A folder that is missing as a whole, in a second clone or after `git clean`, says nothing about its pages. */
-function gone({ workplace }: Context, here: PagesHere): LoggedPage[] {
+async function gone({ workplace }: Context, snapshot: Snapshot, here: PagesHere): Promise<LoggedPage[]> {
   if (!here.on) return [];
+  const { origin } = await snapshot.head();
+  const isYetToCome = (page: LoggedPage): boolean =>
+    page.origin !== origin && !wasIn(page, here.folder.checkout);
   // That checkout would only log the page again.
   const keptElsewhere = ({ checkout = here.folder.checkout }: LoggedPage): boolean =>
     checkout !== here.folder.checkout &&
@@ -153,6 +154,8 @@ function gone({ workplace }: Context, here: PagesHere): LoggedPage[] {
   return here.logged
     .filter(({ status }) => status === "current")
     .filter(
-      (page) => loggedAs(here, page.name) !== page || (!named(here.files, page.name) && !keptElsewhere(page)),
+      (page) =>
+        loggedAs(here, page.name) !== page ||
+        (!named(here.files, page.name) && !isYetToCome(page) && !keptElsewhere(page)),
     );
 }

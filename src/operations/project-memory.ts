@@ -71,10 +71,14 @@ async function switchOn(
       await here.folder.write(name, named([{ name }], DECISIONS) ? withDecisions(text, decisions) : text);
     const now = await pagesHere(context, transaction, checkout);
     await listInIndex(context, now, now.files);
-    // So that pages from another machine, which someone has worked on, need not be merged with these.
+    const { origin } = await transaction.head();
     for (const file of (await pagesHere(context, transaction, checkout)).files) {
-      if (missing.some((page) => page.name === file.name && first.includes(page)))
-        await logPage(writer, now, file, { project: now.projects[0]!, inFile: true, fresh: true });
+      const page = named(missing, file.name);
+      const how = { project: now.projects[0]!, inFile: true };
+      // So that pages from another machine, which someone has worked on, need not be merged with these.
+      if (page && first.includes(page)) await logPage(writer, now, file, { ...how, fresh: true });
+      // So that deleting the copy differs from never having had it.
+      else if (page && loggedAs(now, file.name)?.origin !== origin) await logPage(writer, now, file, how);
     }
     return missing.map(({ name }) => name);
   });

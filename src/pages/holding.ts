@@ -35,3 +35,8 @@ export function versionHeld(
   const copied = traces.findLast((trace) => trace.checksum === sum && trace.version > (own?.version ?? 0));
   return latest ?? (file.modifiedAt <= page.updatedAt ? copied?.version : undefined);
 }
+
+/** Whether a checkout has logged a version since the page was last removed. */
+export function wasIn({ traces = [] }: LoggedPage, checkout: string): boolean {
+  return traces.some((trace) => trace.checkout === checkout);
+}

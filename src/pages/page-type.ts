@@ -43,7 +43,7 @@ export const pageType: RecordType<LoggedPage, PageChange> = {
   purgedBy: PAGE_PURGED,
   apply(page, event) {
     if (page?.status === "purged") return page;
-    const head = { type: "page" as const, ...headOf(event) };
+    const head = { type: "page" as const, ...headOf(event), event: event.id, origin: event.origin };
     if (event.type === "page.saved") {
       const { inFile, merges: _, fresh: __, ...saved } = event.payload;
       const traces = withTrace(
@@ -54,7 +54,6 @@ export const pageType: RecordType<LoggedPage, PageChange> = {
       return {
         ...head,
         ...saved,
-        event: event.id,
         traces,
         status: "current",
         author: inFile ? undefined : event.actor,
@@ -62,7 +61,7 @@ export const pageType: RecordType<LoggedPage, PageChange> = {
     }
     const status = event.type === PAGE_PURGED ? "purged" : "removed";
     const { project, name } = event.payload;
-    return { ...head, project, name, event: event.id, status, text: "", modifiedAt: event.time };
+    return { ...head, project, name, status, text: "", modifiedAt: event.time };
   },
   listing: ({ project, status, modifiedAt }) => ({
     facet: { type: "page", audience: WORKSPACE_AUDIENCE, project },

@@ -31,8 +31,9 @@ export interface LoggedPage extends RecordState, PageFile {
   readonly author?: Actor;
   /** The folder mark of the checkout that this version came from. */
   readonly checkout?: string;
-  /** The id of this version's event. */
+  /** The id of this version's event, and the home that wrote it. */
   readonly event: string;
+  readonly origin: string;
   /** Of the latest versions and of each checkout's last, the oldest first. */
   readonly traces?: readonly Trace[];
 }

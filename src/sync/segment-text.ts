@@ -32,8 +32,11 @@ export function unionOfSegments(first: string, second: string): string {
 /** As the log blanks a purged record: every payload but the tombstone's, and the digests of requests. */
 export function blanked(text: string, records: ReadonlySet<string>): string {
   return text.replace(/^.*"record": ?"([^"]+)".*$/gm, (line: string, record: string) => {
-    const event = records.has(record) ? readLine(line.replace(/^\ufeff/, "")) : undefined;
-    if (!event || event.payload === null || String(event.type).endsWith(".purged")) return line;
+    if (!records.has(record)) return line;
+    const event = readLine(line.replace(/^\ufeff/, ""));
+    // A damaged line stays one, so that it is still reported.
+    if (!event) return line.replace(/"(?:payload|idempotency)":.*/, "");
+    if (event.payload === null || String(event.type).endsWith(".purged")) return line;
     const idempotency = isPlainObject(event.idempotency)
       ? { ...event.idempotency, request: null }
       : undefined;

@@ -3,7 +3,7 @@ import type { LogEvent } from "../core/events.js";
 import { defined, sameJson } from "../core/objects.js";
 import { advance, type RecordState, type RecordType } from "../core/records.js";
 import type { Placement } from "../core/visibility.js";
-import { isPageName } from "../pages/page.js";
+import { isPageName, pageRecordId } from "../pages/page.js";
 import { type Marks, matchProjects, mergeMarks, NO_MARKS, type Project } from "../pages/project.js";
 import { WORK_TYPES } from "../work/work.js";
 
@@ -25,6 +25,7 @@ const WORDING =
   "text title key tags people rationale goal outcome constraints source verify unknowns thread files description reason".split(
     " ",
   );
+const MOST_PURGES = 200;
 const ULID = /^[0-9A-Z]{26}$/;
 
 /** The project under which a record is shared, if it is. */
@@ -33,27 +34,16 @@ export function sharedIn(state: Shareable | undefined, projects: Projects): stri
   return state && PLACED.includes(state.type) ? placedIn(state.placement, projects) : undefined;
 }
 
-/** A shared record's history, in which what was written while it was not shared reads as when it became so. */
+/** A shared record's history, in which all from before it last became shared reads as it did at that moment. */
 export function sharedHistory(
   type: RecordType,
   history: readonly LogEvent[],
   projects: Projects,
 ): LogEvent[] {
-  const events: LogEvent[] = [];
-  let state: Shareable | undefined;
-  let unshared: LogEvent[] = [];
-  for (const event of history) {
-    state = advance(type, state, event);
-    if (sharedIn(state, projects) === undefined) unshared.push(event);
-    else {
-      events.push(
-        ...unshared.map((earlier) => asOf(earlier, state!)),
-        withdrawal(event, projects) ? asOf(event, state!) : event,
-      );
-      unshared = [];
-    }
-  }
-  return events;
+  const states: (Shareable | undefined)[] = [];
+  for (const event of history) states.push(advance(type, states.at(-1), event));
+  const since = states.findLastIndex((state) => sharedIn(state, projects) === undefined) + 1;
+  return history.map((event, index) => (index < since ? asOf(event, states[since]!) : event));
 }
 
 /** For a record that was shared and is no more: the event that tells so, and no more than that. */
@@ -79,10 +69,14 @@ export function admission(
   projects: Projects,
 ): "take" | "wait" | { refused: string } {
   const payload = (event.payload ?? {}) as Fields;
+  if (event.type === type.purgedBy && event.payload === null)
+    return { refused: "it purges with no tombstone" };
   if (type.name === "page") {
+    const [project, name] = [String(payload.project), String(payload.name)];
     const sound =
-      event.record.startsWith("page:") &&
-      (event.payload === null || (projects.has(String(payload.project)) && isPageName(String(payload.name))));
+      event.payload === null
+        ? event.record.startsWith("page:")
+        : projects.has(project) && isPageName(name) && isRecordOf(event.record, project, name);
     if (!sound) return { refused: "it is for a page outside the shared projects" };
     return (known ? sharedIn(known, projects) : event.payload !== null) ? "take" : "wait";
   }
@@ -126,6 +120,13 @@ export function admitsProject(
   const seen = { ...known, id, marks: mergeMarks(known?.marks ?? NO_MARKS, marks) } as Project;
   const after = projectsOf([...all.filter((project) => project !== known), seen], added);
   return after.has(id) && [...after].every((one) => one === id || before.has(one));
+}
+
+/** Ids of pages can be foreseen, so one could otherwise take the id that another project's page will have. */
+function isRecordOf(record: string, project: string, name: string): boolean {
+  for (let purges = 0; purges < MOST_PURGES; purges += 1)
+    if (record === pageRecordId(project, name, purges)) return true;
+  return false;
 }
 
 function placedIn(placement: Placement | undefined, projects: Projects): string | undefined {

@@ -72,7 +72,7 @@ export async function machine(remote, { project = undefined, skew = 0, shared = 
     revise: async (id, fields) =>
       rookery.revise(id, { ...fields, expectVersion: (await rookery.get(id)).version }),
     texts: async () =>
-      (await rookery.list({ type: "memory", limit: 100 })).items.map(({ text }) => text).toSorted(),
+      (await rookery.list({ type: "memory", limit: 50 })).items.map(({ text }) => text).toSorted(),
     read: (name) => readFileSync(join(pages, name), "utf8"),
     write: (name, text) => put(pages, { [name]: text }),
   };

@@ -1,7 +1,16 @@
 import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { eventsIn, expectSettled, holders, logOf, machine, newRemote, segmentsOf, syncAll } from "../support/machines.js";
+import {
+  eventsIn,
+  expectSettled,
+  holders,
+  logOf,
+  machine,
+  newRemote,
+  segmentsOf,
+  syncAll,
+} from "../support/machines.js";
 import { jsonLines, newHome } from "../support/scratch.js";
 
 const TEXTS = ["First", "Second", "Third"];
@@ -22,12 +31,15 @@ async function originOf(rookery, text) {
 
 test.each([
   ["copied", async (a, copy) => (await a.rookery.close(), cpSync(a.home, copy.home, { recursive: true }))],
-  ["restored from a backup", async (a, copy, remote) => {
-    await a.rookery.backup(join(a.folder, "backup.db"));
-    const rookery = await copy.human();
-    await rookery.restore(join(a.folder, "backup.db"));
-    await rookery.keeps.init({ remote: remote.path });
-  }],
+  [
+    "restored from a backup",
+    async (a, copy, remote) => {
+      await a.rookery.backup(join(a.folder, "backup.db"));
+      const rookery = await copy.human();
+      await rookery.restore(join(a.folder, "backup.db"));
+      await rookery.keeps.init({ remote: remote.path });
+    },
+  ],
 ])("a home that was %s writes as an origin of its own", async (_, make) => {
   const { remote, a } = await synced();
   const copy = newHome();
@@ -64,7 +76,10 @@ test("twins that write as one origin lose nothing, and part", async () => {
   const b = await machine(remote);
   await b.sync();
   b.sql(`UPDATE home SET value = '${await originOf(a.rookery, "First")}' WHERE name LIKE 'origin%'`);
-  for (const [one, name] of [[a, "A"], [b, "B"]]) {
+  for (const [one, name] of [
+    [a, "A"],
+    [b, "B"],
+  ]) {
     await one.remember(`Twin ${name}`);
     await one.revise(ids[0], { text: `First by ${name}` });
   }
@@ -76,7 +91,15 @@ test("twins that write as one origin lose nothing, and part", async () => {
   await b.remember("Later B");
   await syncAll(a, b, a);
   expect(await originOf(a.rookery, "Later A")).not.toBe(await originOf(a.rookery, "Later B"));
-  expect(await a.texts()).toEqual(["First by B", "Later A", "Later B", "Second", "Third", "Twin A", "Twin B"]);
+  expect(await a.texts()).toEqual([
+    "First by B",
+    "Later A",
+    "Later B",
+    "Second",
+    "Third",
+    "Twin A",
+    "Twin B",
+  ]);
   expect(await logOf(a)).toEqual(await logOf(b));
   expect((await b.rookery.doctor()).ok).toBe(true);
 });
@@ -102,7 +125,11 @@ test("a purge takes the text out of a damaged line too", async () => {
 
 test("a segment of a newer format is named and not read, while the rest goes on", async () => {
   const { remote, text } = await synced();
-  const [one, two] = eventsIn(text).map((event) => ({ ...event, id: `7${event.id.slice(1)}`, record: `7${event.record.slice(1)}` }));
+  const [one, two] = eventsIn(text).map((event) => ({
+    ...event,
+    id: `7${event.id.slice(1)}`,
+    record: `7${event.record.slice(1)}`,
+  }));
   const path = ".rookery/events/7ZZZZZZZZZZZZZZZZZZZZZZZZZ/000001.jsonl";
   remote.change({ [path]: jsonLines([one, { ...two, format: 99 }]) });
   const b = await machine(remote);

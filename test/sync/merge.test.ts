@@ -1,9 +1,25 @@
 import { expect, test } from "vitest";
-import { DAY, eventsIn, expectSettled, filesIn, holders, logOf, machine, newRemote, newShop, segmentsOf, syncAll } from "../support/machines.js";
+import {
+  DAY,
+  eventsIn,
+  expectSettled,
+  filesIn,
+  holders,
+  logOf,
+  machine,
+  newRemote,
+  newShop,
+  segmentsOf,
+  syncAll,
+} from "../support/machines.js";
 
 async function pair(options = {}) {
   const remote = newRemote();
-  return { remote, a: await machine(remote, options), b: await machine(remote, { ...options, skew: -7 * DAY }) };
+  return {
+    remote,
+    a: await machine(remote, options),
+    b: await machine(remote, { ...options, skew: -7 * DAY }),
+  };
 }
 
 test("a home that is a week behind undoes nothing, and a second sync makes no commit", async () => {
@@ -25,7 +41,8 @@ test("a home that is a week behind undoes nothing, and a second sync makes no co
 test("revising, superseding, forgetting and purging reach a home that had the records, and a new one", async () => {
   const { remote, a, b } = await pair();
   const ids = [];
-  for (const text of ["Port 1", "Uses npm", "Lunch at noon", "The walrus code"]) ids.push(await a.remember(text));
+  for (const text of ["Port 1", "Uses npm", "Lunch at noon", "The walrus code"])
+    ids.push(await a.remember(text));
   await syncAll(a, b);
   await a.revise(ids[0], { text: "Port 2" });
   await a.remember("Uses pnpm", { supersedes: ids[1] });
@@ -58,7 +75,9 @@ test("what travels is never chosen by the time", async () => {
 
 test("segments are bounded, only grow, and have one writer each", async () => {
   const { a, b } = await pair();
-  await a.rookery.rememberMany(Array.from({ length: 150 }, (_, n) => ({ text: `${n} ${"é ".repeat(1200)}` })));
+  await a.rookery.rememberMany(
+    Array.from({ length: 150 }, (_, n) => ({ text: `${n} ${"é ".repeat(1200)}` })),
+  );
   await b.remember("From the other one");
   await syncAll(a, b);
   const before = segmentsOf(b.keep);
@@ -137,9 +156,10 @@ test("of two offline claims one holds everywhere, and the other is reported", as
   await (await b.agent("gemini")).todos.claim(id);
   await (await a.agent("codex")).todos.claim(id);
   const [, ...reports] = await syncAll(a, b, a);
-  for (const { races } of reports) expect(races).toMatchObject([{ id, event: "todo.claimed", actor: { id: "codex" } }]);
+  for (const { races } of reports)
+    expect(races).toMatchObject([{ id, event: "todo.claimed", actor: { id: "codex" } }]);
   for (const one of [a, b]) {
-    expect(await one.rookery.get(id)).toMatchObject({ claim: { actor: { id: "gemini" } } });
+    expect(await one.rookery.get(id)).toMatchObject({ claimedBy: { id: "gemini" } });
     expect((await one.rookery.history(id)).items.filter((item) => item.lost)).toHaveLength(1);
   }
 });

@@ -1,14 +1,28 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cloneOf, DAY, expectSettled, filesIn, holders, logOf, machine, newRemote, newShop, syncAll } from "../support/machines.js";
+import {
+  cloneOf,
+  DAY,
+  expectSettled,
+  filesIn,
+  holders,
+  logOf,
+  machine,
+  newRemote,
+  newShop,
+  syncAll,
+} from "../support/machines.js";
 import { git } from "../support/scratch.js";
 
 const PLAN = "# State\n\nOne: open\n\nTwo: open\n\nThree: open\n";
 
 async function pair({ shared = false, skew = -DAY } = {}) {
   const [remote, project] = [newRemote(), newShop()];
-  const [a, b] = [await machine(remote, { project, shared }), await machine(remote, { project, shared, skew })];
+  const [a, b] = [
+    await machine(remote, { project, shared }),
+    await machine(remote, { project, shared, skew }),
+  ];
   await a.rookery.project.on();
   a.write("STATE.md", PLAN);
   await a.sync({ yes: true });
@@ -61,8 +75,13 @@ test("two edits of one line are both kept and shown, no marker reaches a brief, 
   edit(a, "Two: open", "Two: shipped");
   edit(b, "Two: open", "Two: dropped");
   const [, second, first] = await syncAll(a, b, a);
-  for (const [one, { conflicts }] of [[b, second], [a, first]]) {
-    expect(conflicts).toEqual([{ file: join(one.pages, "STATE.md"), copy: expect.stringMatching(/STATE\.conflict-/) }]);
+  for (const [one, { conflicts }] of [
+    [b, second],
+    [a, first],
+  ]) {
+    expect(conflicts).toEqual([
+      { file: join(one.pages, "STATE.md"), copy: expect.stringMatching(/STATE\.conflict-/) },
+    ]);
     for (const word of ["shipped", "dropped"]) expect(holders(one.pages, `Two: ${word}`)).toHaveLength(1);
     expect((await one.rookery.brief()).text).not.toMatch(/<{7}|={7}|>{7}/);
   }
@@ -78,7 +97,12 @@ test("new pages arrive, deleted ones go, and an edit beats a deletion", async ()
   b.write("tax.md", "# Tax\n\nYearly\n");
   expect((await syncAll(a, b, a)).flatMap(({ conflicts }) => conflicts)).toEqual([]);
   for (const name of ["topics/billing.md", "tax.md"]) {
-    expect(a.read("INDEX.md").split("\n").filter((line) => line.includes(name))).toHaveLength(1);
+    expect(
+      a
+        .read("INDEX.md")
+        .split("\n")
+        .filter((line) => line.includes(name)),
+    ).toHaveLength(1);
     rmSync(join(a.pages, name));
   }
   edit(b, "Yearly", "Quarterly", "tax.md");
@@ -99,23 +123,32 @@ test("a page that `project on` copied can be deleted before the next sync", asyn
   expect([folder, a.pages].filter((pages) => existsSync(join(pages, "tax.md")))).toEqual([]);
 });
 
-test.each([0, -3 * DAY, 3 * DAY])("`project on` on both machines before the first sync is no conflict (skew %i)", async (skew) => {
-  const [remote, project] = [newRemote(), newShop()];
-  const [a, b] = [await machine(remote, { project }), await machine(remote, { project, skew })];
-  for (const one of [a, b]) await one.rookery.project.on();
-  a.write("STATE.md", PLAN);
-  b.write("NEXT.md", "# Next\n\nShip it\n");
-  expect((await syncAll(a, b, a)).flatMap(({ conflicts }) => conflicts)).toEqual([]);
-  expect([b.read("STATE.md"), a.read("NEXT.md")]).toEqual([PLAN, "# Next\n\nShip it\n"]);
-  await expectAgreed(remote, a, b);
-});
+test.each([0, -3 * DAY, 3 * DAY])(
+  "`project on` on both machines before the first sync is no conflict (skew %i)",
+  async (skew) => {
+    const [remote, project] = [newRemote(), newShop()];
+    const [a, b] = [await machine(remote, { project }), await machine(remote, { project, skew })];
+    for (const one of [a, b]) await one.rookery.project.on();
+    a.write("STATE.md", PLAN);
+    b.write("NEXT.md", "# Next\n\nShip it\n");
+    expect((await syncAll(a, b, a)).flatMap(({ conflicts }) => conflicts)).toEqual([]);
+    expect([b.read("STATE.md"), a.read("NEXT.md")]).toEqual([PLAN, "# Next\n\nShip it\n"]);
+    await expectAgreed(remote, a, b);
+  },
+);
 
 test("decisions from both machines are in DECISIONS.md once, and leave when forgotten", async () => {
   const { remote, a, b } = await pair();
   const id = await a.remember("Use SQLite", { kind: "decision" });
   await b.remember("Bill monthly", { kind: "decision" });
   expect((await syncAll(a, b, a)).flatMap(({ conflicts }) => conflicts)).toEqual([]);
-  for (const one of [a, b]) expect(one.read("DECISIONS.md").match(/Use SQLite|Bill monthly/g).toSorted()).toEqual(["Bill monthly", "Use SQLite"]);
+  for (const one of [a, b])
+    expect(
+      one
+        .read("DECISIONS.md")
+        .match(/Use SQLite|Bill monthly/g)
+        .toSorted(),
+    ).toEqual(["Bill monthly", "Use SQLite"]);
   await b.rookery.forget(id);
   await syncAll(b, a);
   expect(a.read("DECISIONS.md")).not.toContain("SQLite");
@@ -140,7 +173,11 @@ test("tracked pages are left to git", async () => {
 test.each([
   ["reworded", (a) => edit(a, "walrus", "usual", "vault.md"), () => {}],
   ["deleted", (a) => rmSync(join(a.pages, "vault.md")), () => {}],
-  ["reworded, while the other machine was offline", (a) => edit(a, "walrus", "usual", "vault.md"), (b, remote) => remote.away(() => b.sync().catch(() => {}))],
+  [
+    "reworded, while the other machine was offline",
+    (a) => edit(a, "walrus", "usual", "vault.md"),
+    (b, remote) => remote.away(() => b.sync().catch(() => {})),
+  ],
 ])("a page that was %s and purged does not come back", async (_, mend, meanwhile) => {
   const { remote, a, b } = await pair();
   a.write("vault.md", "# Vault\n\nSee below.\n\n## Code\n\nThe walrus code\n");
@@ -161,7 +198,9 @@ test("an edit that races a purge is set aside, and stays out of the log", async 
   await a.rookery.pages.purge("vault.md");
   edit(b, "See below", "Ask Ann", "vault.md");
   const [, { conflicts }] = await syncAll(a, b, a);
-  expect(holders(b.pages, "Ask Ann").map((name) => join(b.pages, name))).toEqual(conflicts.map(({ copy }) => copy));
+  expect(holders(b.pages, "Ask Ann").map((name) => join(b.pages, name))).toEqual(
+    conflicts.map(({ copy }) => copy),
+  );
   expect(conflicts).toHaveLength(1);
   for (const one of [a, b]) expect(JSON.stringify(await logOf(one))).not.toContain("walrus");
 });

@@ -4,6 +4,7 @@ import { asRookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import type { Memory } from "../../memory/memory.js";
 import { readKeeps } from "../../sync/keep.js";
+import { readLedger } from "../../sync/ledger.js";
 import type { FileConflict } from "../../sync/merge.js";
 import { followDecisions } from "../decision-entries.js";
 import { findStates } from "../find.js";
@@ -54,28 +55,20 @@ async function syncCheckout(
       status !== "current" || traces.every((trace) => trace.checkout === here.folder.checkout),
   );
   if (here.logged.length === 0 || (moment === "before" && isOwn)) return [];
-  if (!here.on && !(await takesPages(context, here, checkout))) return [];
+  if (!here.on && !(await takesPages(context, here, checkout))) {
+    // Off leaves the files alone, but a purge has to reach every copy.
+    if (moment === "after" && here.folder.exists)
+      warnings.push(...(await followDecisions(context, await decisionsIn(context, here))));
+    return [];
+  }
 
   // Pages that the repository's own git carries are not to be changed behind its back.
   const conflicts =
-    here.on && (await checkout.tracking()) ? [] : await followPages(context, checkout, lastSync(context));
-  if (moment === "after" || !here.on) {
-    const query = {
-      reader: context.principal,
-      types: ["memory"] as const,
-      kinds: ["decision"],
-      projects: here.projects,
-    };
-    const decisions = await context.read((snapshot) =>
-      findStates<Memory>(snapshot, query, LIMITS.pages.firstDecisions),
-    );
-    warnings.push(
-      ...(await followDecisions(
-        context,
-        decisions.map(({ id }) => id),
-      )),
-    );
-  }
+    here.on && (await checkout.tracking())
+      ? []
+      : await followPages(context, checkout, pushedEverywhere(context));
+  if (moment === "after" || !here.on)
+    warnings.push(...(await followDecisions(context, await decisionsIn(context, here))));
   await refresh(context, checkout);
   return conflicts;
 }
@@ -95,9 +88,15 @@ async function takesPages(
   return true;
 }
 
-function lastSync({ store }: Context): string {
-  const times = readKeeps(store.home).flatMap(({ audience, last }) =>
-    audience !== "agent" && last && !last.failure ? [last.at] : [],
+async function decisionsIn(context: Context, { projects }: PagesHere): Promise<string[]> {
+  const query = { reader: context.principal, types: ["memory"] as const, kinds: ["decision"], projects };
+  const decisions = await context.read((snapshot) =>
+    findStates<Memory>(snapshot, query, LIMITS.pages.firstDecisions),
   );
-  return times.toSorted()[0] ?? "";
+  return decisions.map(({ id }) => id);
+}
+
+function pushedEverywhere({ store }: Context): number {
+  const keeps = readKeeps(store.home).filter(({ audience }) => audience !== "agent");
+  return Math.min(...keeps.map(({ folder }) => readLedger(folder).pushed));
 }

@@ -129,6 +129,8 @@ async function forTeam(
   const history = inLogOrder(stored.map(parseStored));
   const type = recordTypeNamed(record.type);
   const wasShared = stored.some(({ sequence }) => held.has(sequence));
+  // Nobody needs the remains of what never left. A page's purge does, since it decides the page's next id.
+  if (!wasShared && record.type !== "page" && type.listing(record).status === "purged") return [];
   const events =
     project === undefined
       ? history.flatMap((event) => (wasShared && withdrawal(event, team.projects)) || [])

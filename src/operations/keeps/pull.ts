@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isTeammate } from "../../core/actors.js";
 import type { LogEvent } from "../../core/events.js";
 import { describeBytes, LIMITS } from "../../core/limits.js";
 import { plural } from "../../core/text.js";
@@ -16,7 +17,7 @@ import type { Context } from "../operation.js";
 import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "../pacing.js";
 import { recordTypeOf } from "../record-types.js";
 import { type Pulled, readSegment } from "./read-segment.js";
-import { type Team, teamOf } from "./team.js";
+import { homeKeep, type Team, teamOf } from "./team.js";
 
 /** Takes in what the keep's segments have and the log lacks. Gives the ledger as it then stands. */
 export async function pull(context: Context, keep: Keep, merger: Merger): Promise<Ledger> {
@@ -24,7 +25,8 @@ export async function pull(context: Context, keep: Keep, merger: Merger): Promis
   let ledger = readLedger(keep.folder);
   const { anchor } = ledger;
   const last = anchor && (await context.store.rawEvents(anchor.sequence - 1, 1))[0];
-  if (!anchor || last?.event.id !== anchor.id) ledger = emptyLedger();
+  const isLost = !anchor || last?.event.id !== anchor.id;
+  if (isLost) ledger = emptyLedger();
   else if (!stillHolds(ledger, keep.folder, files)) ledger = emptyLedger("", ledger.pushed);
 
   // A teammate's sighting can give a project one more id, whose records were passed over until then.
@@ -33,9 +35,12 @@ export async function pull(context: Context, keep: Keep, merger: Merger): Promis
       keep.audience === "shared" ? await context.read((snapshot) => teamOf(snapshot, keep)) : undefined;
     const scope = [VERSION, ...[...(team?.projects ?? [])].toSorted()].join(" ");
     if (ledger.scope !== scope) ledger = emptyLedger(scope, ledger.pushed);
-    else if (done) return ledger;
+    else if (done) break;
     await new Pull(context, keep, merger, ledger).all(files, team);
   }
+  // Or all that this home ever wrote would count as written offline, and be reported as races.
+  if (isLost) ledger.pushed = ledger.held.firstGapAfter(0) - 1;
+  return ledger;
 }
 
 class Pull {
@@ -117,12 +122,15 @@ class Pull {
     await this.#merger.merge(transaction, []);
     let team = await teamOf(transaction, this.#keep);
     const held = await transaction.sequencesOf(batch.map(({ event }) => event.id));
+    const hasOwnKeep = homeKeep(this.#context) !== undefined;
     const events = [];
     for (const pulled of batch) {
       const { idempotency: _, ...sent } = pulled.event;
       const [event, type] = [withoutNames(sent, team.names), recordTypeOf(sent.type)];
       if (!event || !type) this.#refuse(pulled, "it is not a teammate's event");
       else if (held.has(event.id)) events.push(event);
+      // One's own events lack here what only their person may see. The home's keep brings them whole.
+      else if (hasOwnKeep && !isTeammate(event.actor.id)) waiting.push(pulled);
       else if (type.name !== "project") {
         const verdict = admission(
           type,
@@ -133,9 +141,8 @@ class Pull {
         if (verdict === "take") events.push(event);
         else if (verdict === "wait") waiting.push(pulled);
         else this.#refuse(pulled, verdict.refused);
-      } else if (
-        admitsProject(team.all, team.added, event.record, (event.payload as { marks: Marks }).marks)
-      ) {
+      } else if (event.payload === null) this.#refuse(pulled, "it names no project");
+      else if (admitsProject(team.all, team.added, event.record, (event.payload as { marks: Marks }).marks)) {
         await this.#merger.merge(transaction, [event]);
         events.push(event);
         team = await teamOf(transaction, this.#keep);

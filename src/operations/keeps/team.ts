@@ -1,9 +1,10 @@
 import { type Person, personRecordId, personType } from "../../agents/person-type.js";
 import { LOCAL_HUMAN, localPrincipal } from "../../core/actors.js";
+import { RookeryError } from "../../core/errors.js";
 import type { Project } from "../../pages/project.js";
 import type { Snapshot } from "../../store/port.js";
 import { Git } from "../../sync/git.js";
-import type { Keep } from "../../sync/keep.js";
+import { type Keep, readKeeps } from "../../sync/keep.js";
 import { newName } from "../../sync/people.js";
 import { projectsOf } from "../../sync/sharing.js";
 import { findStates, stateOf } from "../find.js";
@@ -35,9 +36,21 @@ export async function teamOf(snapshot: Snapshot, { projects = [] }: Keep): Promi
 /** As late as possible, so that a new machine has got the name from the home's keep by then. */
 export async function ensureName(context: Context, keep: Keep): Promise<void> {
   if (await context.read((snapshot) => snapshot.record(PERSON))) return;
+  const own = homeKeep(context);
+  // Under a second name, it would take its own person's records for a teammate's, and for good.
+  if (own && (!own.last || own.last.failure !== undefined))
+    throw new RookeryError(
+      "wrong_state",
+      "A shared keep's first sync has to follow one of the home's keep, which may hold your name in the team.",
+      `Run \`rookery sync\` when ${own.name} can be synced.`,
+    );
   const known = await new Git(keep.folder).ask(["config", "user.name"]);
   await context.writeAside(async (writer) => {
     const payload = { person: LOCAL_HUMAN.id, name: newName(known, writer.newId()) };
     await writer.commit(personType, PERSON, [{ type: "person.named", payload }]);
   });
+}
+
+export function homeKeep({ store }: Context): Keep | undefined {
+  return readKeeps(store.home).find(({ audience }) => audience === "home");
 }
