@@ -51,9 +51,9 @@ export function cloneOf(project, folder) {
 }
 
 /** A home with a keep on `remote`, a clock that is `skew` off, and its own clone of `project`. */
-export async function machine(remote, { project = undefined, skew = 0, shared = false } = {}) {
+export async function machine(remote, { project = "", skew = 0, shared = false } = {}) {
   const place = newHome();
-  const root = project && cloneOf(project, place.folder);
+  const root = project ? cloneOf(project, place.folder) : undefined;
   const time = { skew };
   const options = { cwd: root, clock: () => new Date(Date.now() + time.skew) };
   const rookery = await place.human(options);

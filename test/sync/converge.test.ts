@@ -114,6 +114,8 @@ test("three homes with wrong clocks reach one state, whatever they do and whenev
       await syncAll(...homes, ...homes, homes[0]);
       await expectSettled(remote, ...homes);
 
+      // Each home judges by its own clock whether a lease has ended.
+      for (const one of homes) one.time.skew = 0;
       const ids = [...made.memories, ...made.todos];
       const expected = await stateOf(homes[0], ids);
       for (const one of homes) {
@@ -123,9 +125,9 @@ test("three homes with wrong clocks reach one state, whatever they do and whenev
           expect((await one.rookery.get(id)).status).toMatch(/forgotten|purged/);
         for (const [id, text] of made.purged) {
           expect((await one.rookery.get(id)).status).toBe("purged");
-          if (text) expect(holders(one.folder, text)).toEqual([]);
+          expect(text ? holders(one.folder, text) : []).toEqual([]);
         }
-        for (const word of made.written) expect(holders(one.pages, word), word).not.toEqual([]);
+        expect(made.written.filter((word) => holders(one.pages, word).length === 0)).toEqual([]);
       }
     },
   );

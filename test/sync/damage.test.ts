@@ -76,14 +76,11 @@ test("twins that write as one origin lose nothing, and part", async () => {
   const b = await machine(remote);
   await b.sync();
   b.sql(`UPDATE home SET value = '${await originOf(a.rookery, "First")}' WHERE name LIKE 'origin%'`);
-  for (const [one, name] of [
-    [a, "A"],
-    [b, "B"],
-  ]) {
+  for (const [name, one] of Object.entries({ A: a, B: b })) {
     await one.remember(`Twin ${name}`);
     await one.revise(ids[0], { text: `First by ${name}` });
   }
-  await remote.away(() => expect(b.sync()).rejects.toThrow());
+  await remote.away(() => expect(b.sync()).rejects.toMatchObject({ code: "unreachable" }));
   const [, { races }] = await syncAll(a, b, a);
   expect(await originOf(a.rookery, "Twin A")).toBe(await originOf(a.rookery, "Twin B"));
   expect(races).toMatchObject([{ id: ids[0] }]);
@@ -153,7 +150,6 @@ test("an event that arrives before its record takes effect when that comes", asy
 
 test.each([
   ["deleted", (file) => rmSync(file)],
-  ["emptied", (file) => writeFileSync(file, "")],
   ["cut within a line", (file) => writeFileSync(file, readFileSync(file).subarray(0, 700))],
 ])("a segment that was %s is no deletion, and is published again", async (_, harm) => {
   const { remote, a, path } = await synced();

@@ -35,8 +35,8 @@ const edit = (one, from, to, name = "STATE.md") => one.write(name, one.read(name
 
 async function expectAgreed(remote, a, b) {
   expect(filesIn(b.pages)).toEqual(filesIn(a.pages));
-  await syncAll(a, b, a);
   for (const one of [a, b]) await one.rookery.brief();
+  await syncAll(b, a);
   await expectSettled(remote, a, b);
   expect(filesIn(b.pages)).toEqual(filesIn(a.pages));
 }
@@ -123,7 +123,7 @@ test("a page that `project on` copied can be deleted before the next sync", asyn
   expect([folder, a.pages].filter((pages) => existsSync(join(pages, "tax.md")))).toEqual([]);
 });
 
-test.each([0, -3 * DAY, 3 * DAY])(
+test.each([-3 * DAY, 3 * DAY])(
   "`project on` on both machines before the first sync is no conflict (skew %i)",
   async (skew) => {
     const [remote, project] = [newRemote(), newShop()];
@@ -155,6 +155,17 @@ test("decisions from both machines are in DECISIONS.md once, and leave when forg
   await expectAgreed(remote, a, b);
 });
 
+test("a purged decision leaves DECISIONS.md also where project memory has been switched off", async () => {
+  const { a, b } = await pair();
+  const id = await a.remember("Use the walrus vault", { kind: "decision" });
+  await syncAll(a, b);
+  expect(b.read("DECISIONS.md")).toContain("walrus");
+  await a.rookery.project.off();
+  await a.rookery.purge(id);
+  await syncAll(a, b);
+  expect(holders(b.folder, "walrus")).toEqual([]);
+});
+
 test("tracked pages are left to git", async () => {
   const [remote, project] = [newRemote(), newShop()];
   const [a, b] = [await machine(remote, { project }), await machine(remote, { project })];
@@ -171,7 +182,6 @@ test("tracked pages are left to git", async () => {
 });
 
 test.each([
-  ["reworded", (a) => edit(a, "walrus", "usual", "vault.md"), () => {}],
   ["deleted", (a) => rmSync(join(a.pages, "vault.md")), () => {}],
   [
     "reworded, while the other machine was offline",

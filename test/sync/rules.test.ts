@@ -100,7 +100,7 @@ test.each([
       for (const n of [0, 1, 2]) sync(n);
       expect([textOf(1), textOf(2), log.length]).toEqual([textOf(0), textOf(0), logged]);
       expect(words.filter((word) => ![textOf(0), ...aside].join().includes(word))).toEqual([]);
-      if (apart) expect(aside).toEqual([]);
+      expect(apart ? aside : []).toEqual([]);
     }),
     { numRuns: 500 },
   );

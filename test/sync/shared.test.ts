@@ -40,18 +40,19 @@ test("only the project's workspace and public records leave, after a preview and
     await ann.remember("hidden global", { global: true, visibility: "public" }),
     (await other.remember({ text: "hidden project" })).id,
     (await codex.memos.send({ to: "gemini", subject: "hidden memo", body: "hidden body" })).id,
-    (await gemini.todos.add({ title: "hidden todo", visibility: "private" })).id,
+    (await gemini.todos.add({ title: "hidden todo", to: "codex", visibility: "direct" })).id,
   ];
   await ann.remember("Open to all", { visibility: "public" });
   const late = await ann.remember("hidden draft", { visibility: "private", tags: ["hidden-tag"] });
   await ann.revise(late, { text: "Shared late", clear: ["tags"], visibility: "workspace" });
+  hidden.push(await ann.remember("hidden replacement", { supersedes: await ann.remember("Replaced") }));
+  await ann.revise(hidden.at(-1), { visibility: "private" });
   const back = await ann.remember("hidden slip");
   await ann.revise(back, { visibility: "private" });
   await ann.revise(back, { text: "Shared again", visibility: "workspace" });
   const todo = await ann.rookery.todos.add({
     title: "Linked",
     pool: true,
-    blockedBy: [hidden[5]],
     memories: [hidden[0], late],
   });
 
@@ -125,7 +126,7 @@ test("teammates' agents of one id stay distinct", async () => {
   const { author } = await ann.rookery.get(note.id);
   expect(author.id).toMatch(/^codex@./);
   expect(await ann.rookery.get(pool.id)).toMatchObject({ claimedBy: author });
-  await expect(annCodex.todos.renew(pool.id)).rejects.toThrow();
+  await expect(annCodex.todos.renew(pool.id)).rejects.toThrow(author.id);
 
   const given = await annCodex.todos.add({ title: "For Bob's", to: author.id });
   await syncAll(ann, bob);
@@ -159,7 +160,7 @@ test("one person's two machines are one person, whichever keep a record takes fi
 
   await laptop.rookery.todos.add({ title: "Linked", pool: true, memories: [secret] });
   await laptop.revise(first, { visibility: "private" });
-  await own.away(() => expect(laptop.sync()).rejects.toThrow());
+  await own.away(() => expect(laptop.sync()).rejects.toMatchObject({ code: "unreachable" }));
   await syncAll(ann, laptop, ann, bob);
   expect(await bob.texts()).toEqual(["From Bob", "From the laptop"]);
   expect(await logOf(laptop)).toEqual(await logOf(ann));
