@@ -1,0 +1,42 @@
+import type { Principal } from "../core/actors.js";
+import { RookeryError } from "../core/errors.js";
+import { shortId } from "../core/ids.js";
+import { sameJson } from "../core/objects.js";
+import { edit } from "./decide.js";
+import type { MemoryChange } from "./events.js";
+import { requireCurrent } from "./links.js";
+import { type Content, type Memory, OPTIONAL_FIELDS, readersOf } from "./memory.js";
+import { union } from "./restate.js";
+import { keyDigestOf } from "./scope.js";
+
+/** The one that stays current: the first, unless another holds a key, whose history must go on. */
+export function survivorOf(memories: readonly Memory[], by: Principal): Memory {
+  requireCurrent(memories, "merged", by);
+  const [first] = memories as [Memory];
+  const apart = memories.find((other) => !inOneScope(first, other));
+  if (apart) throw cannotMerge(first, apart, "have different readers or projects", "Revise one to match the other, or forget it.");
+  const keyed = memories.filter(({ content }) => content.key !== undefined);
+  const other = keyed.find(({ content }) => keyDigestOf(content.key) !== keyDigestOf(keyed[0]!.content.key));
+  if (other) throw cannotMerge(keyed[0]!, other, "are the values of different keys", "Clear one key first, or leave them apart.");
+  return keyed[0] ?? first;
+}
+
+export function inOneScope(a: Memory, b: Memory): boolean {
+  return a.placement.project === b.placement.project && sameJson(readersOf(a), readersOf(b));
+}
+
+/** It keeps its own fields, gains those that it lacks, and takes the first one's text unless given another. */
+export function decideMerge(survivor: Memory, memories: readonly Memory[], text: string | undefined): MemoryChange[] {
+  const contents = [survivor, ...memories].map(({ content }) => content);
+  const gained: Record<string, unknown> = {};
+  for (const field of OPTIONAL_FIELDS.filter((name) => name !== "thread")) gained[field] = contents.find((content) => content[field])?.[field];
+  for (const field of ["tags", "people", "constraints"] as const)
+    if (gained[field]) gained[field] = union(field, [], contents.flatMap((content) => content[field] ?? []));
+  const files = new Map(contents.toReversed().flatMap((content) => content.files ?? []).map((file) => [file.path, file]));
+  if (files.size > 0) gained.files = union("files", [], [...files.values()]);
+  return edit(survivor, { ...(gained as Partial<Content>), text: text ?? memories[0]!.content.text });
+}
+
+function cannotMerge(a: Memory, b: Memory, why: string, nextStep: string): RookeryError {
+  return new RookeryError("wrong_state", `${shortId(a.id)} and ${shortId(b.id)} ${why}, so they cannot be merged.`, nextStep);
+}

@@ -1,0 +1,38 @@
+import { oneLine } from "../../core/text.js";
+import type { FileAnchor, Recallable } from "../../memory/memory.js";
+import type { Context } from "../operation.js";
+import type { AnchorCheck, AnchorState } from "../workplace.js";
+
+export interface Anchored {
+  /** Each of its files, with what has become of it where that can be told from here. */
+  readonly files: readonly { readonly anchor: FileAnchor; readonly now?: AnchorState }[];
+  readonly stale: boolean;
+  /** Such as "stale: src/a.ts has changed". Empty if all is as it was. */
+  readonly remark: string;
+}
+
+const MOST_TOLD = 3;
+
+/** Gives a function that checks one memory's files. `projects` are those of the working directory. */
+export function anchorsIn({ workplace }: Context, projects: readonly string[]): (memory: Recallable) => Promise<Anchored> {
+  let check: AnchorCheck | undefined;
+  return async ({ content, placement }) => {
+    const files = [];
+    for (const anchor of content.files ?? []) {
+      check ??= await workplace.anchorCheck();
+      // A path from a project's root means nothing in another project.
+      const isHere = placement.project === undefined ? /^(?:\/|[A-Za-z]:\/)/.test(anchor.path) : projects.includes(placement.project);
+      files.push({ anchor, now: isHere ? await check(anchor) : undefined });
+    }
+    const stale = files.some(({ now }) => now && now.state !== "same");
+    const told = files.flatMap(({ anchor, now }) => (now ? describe(anchor.path, now) : []));
+    const more = told.length > MOST_TOLD ? [`${told.length - MOST_TOLD} more`] : [];
+    return { files, stale, remark: oneLine(`${stale ? "stale: " : ""}${[...told.slice(0, MOST_TOLD), ...more].join(", ")}`) };
+  };
+}
+
+function describe(was: string, { path, state }: AnchorState): string[] {
+  if (state === "gone") return [`${was} is gone`];
+  if (path === was) return state === "changed" ? [`${was} has changed`] : [];
+  return [`${was} is now ${path}${state === "changed" ? " and has changed" : ""}`];
+}

@@ -1,0 +1,39 @@
+import { invalidField } from "../../core/errors.js";
+import { LIMITS } from "../../core/limits.js";
+import { decideCompact, decideResurface } from "../../work/shelve.js";
+import { todoType } from "../../work/todo-type.js";
+import { flag, idempotencyKey, nonBlankText, recordId, recordIds, required } from "../fields.js";
+import { findOfType } from "../find.js";
+import { operation } from "../operation.js";
+import { changeWork, outcomeOfWork, type WorkOutcome } from "../work/change.js";
+import { turnOf } from "../work/turn.js";
+
+export const compact = operation({
+  summary: "Put todos away, all of them or none. An archived one can still be recalled, a dropped one cannot",
+  fields: {
+    ids: recordIds("One or more todos"),
+    reason: required(nonBlankText("Why", LIMITS.detailBytes)),
+    drop: flag("Drop them, and do not archive them"),
+    idempotencyKey: idempotencyKey(),
+  },
+  readOnly: false,
+  run: (context, { ids, reason, drop = false }): Promise<{ items: WorkOutcome[] }> =>
+    context.write(async (writer) => {
+      if (ids.length === 0) throw invalidField("ids", "names no todo", "`rookery scan` proposes some.");
+      const items = new Map<string, WorkOutcome>();
+      for (const id of ids) {
+        const todo = await findOfType(context, writer.transaction, "todo", id);
+        if (items.has(todo.id)) continue;
+        const changes = decideCompact(todo, turnOf(context), reason, drop);
+        items.set(todo.id, outcomeOfWork(await writer.commit(todoType, todo, changes), context.now));
+      }
+      return { items: [...items.values()] };
+    }),
+});
+
+export const resurface = operation({
+  summary: "Bring back an archived or dropped todo, with its id and for the same agent",
+  fields: { id: recordId(), idempotencyKey: idempotencyKey() },
+  readOnly: false,
+  run: (context, { id }): Promise<WorkOutcome> => changeWork(context, todoType, id, decideResurface),
+});

@@ -1,0 +1,66 @@
+import { entriesOf, type Profile, profileRecordId } from "../../agents/profile.js";
+import { actorName } from "../../core/actors.js";
+import { shortId } from "../../core/ids.js";
+import { LIMITS } from "../../core/limits.js";
+import { plain } from "../../core/markdown.js";
+import { plural } from "../../core/text.js";
+import { type Memory, STATEMENT_KINDS } from "../../memory/memory.js";
+import { renderMemories } from "../../memory/render.js";
+import type { Snapshot } from "../../store/port.js";
+import { labelOfWork } from "../../work/label.js";
+import type { Todo } from "../../work/todo.js";
+import { limit } from "../fields.js";
+import { findStates, scanRecords, stateOf } from "../find.js";
+import { type Context, operation } from "../operation.js";
+import { projectName, summariseWork } from "../present.js";
+import { SCOPE_FIELDS, selectMemories } from "../scope.js";
+
+const PAGE = 256;
+
+export const render = operation({
+  summary: "Print the profile, the open todos and the current memories as Markdown",
+  fields: { agent: SCOPE_FIELDS.agent, allProjects: SCOPE_FIELDS.allProjects, limit: limit(LIMITS.render) },
+  readOnly: true,
+  run: (context, { limit: most = LIMITS.render.usual, ...scope }): Promise<{ text: string; omitted: number }> =>
+    context.read(async (snapshot) => {
+      const selection = await selectMemories(context, snapshot, { ...scope, kind: [...STATEMENT_KINDS] });
+      const memories = { ...selection, statuses: ["current"] };
+      const todos = { ...selection, types: ["todo"] as const, kinds: undefined, statuses: ["assigned", "open"] };
+
+      const byProject = new Map<string | undefined, Memory[]>();
+      let [count, room] = [0, LIMITS.render.bytes];
+      for await (const { state } of scanRecords(snapshot, memories, PAGE)) {
+        const memory = state as Memory;
+        room -= Buffer.byteLength(JSON.stringify(memory.content));
+        if (count === most || room < 0) break;
+        const { project } = memory.placement;
+        (byProject.get(project) ?? byProject.set(project, []).get(project)!).push(memory);
+        count += 1;
+      }
+      const open = await findStates<Todo>(snapshot, todos, most);
+      const parts = [
+        `# ${scope.agent === undefined ? "Memory" : `The memory of ${plain(scope.agent)}`}`,
+        ...(scope.agent === undefined ? await profileOf(context, snapshot) : []),
+        ...(await todosOf(context, snapshot, open)),
+      ];
+      for (const [project, some] of byProject) parts.push(...renderMemories((await projectName(snapshot, project)) ?? "For all projects", some));
+
+      const omitted = (await snapshot.count(memories)) - count + (await snapshot.count(todos)) - open.length;
+      if (parts.length === 1) parts.push("Nothing is remembered here yet.");
+      if (omitted > 0) parts.push(`${plural(omitted, "older record")} left out. A higher limit shows more, and \`rookery export\` has all.`);
+      return { text: parts.join("\n\n"), omitted };
+    }),
+});
+
+async function profileOf({ principal: { person } }: Context, snapshot: Snapshot): Promise<string[]> {
+  const entries = entriesOf(person === undefined ? undefined : await stateOf<Profile>(snapshot, profileRecordId(person)));
+  const lines = entries.map(({ key, value, author }) => `- \`${key.replaceAll("`", "'")}\` ${plain(value)} _(by ${plain(actorName(author))})_`);
+  return lines.length > 0 ? ["## The user", lines.join("\n")] : [];
+}
+
+async function todosOf({ now }: Context, snapshot: Snapshot, todos: readonly Todo[]): Promise<string[]> {
+  const lines = [];
+  for (const todo of todos)
+    lines.push(`- \`${plain(shortId(todo.id))}\` ${plain(todo.title)} _(${plain(labelOfWork(await summariseWork(snapshot, todo, now)))})_`);
+  return lines.length > 0 ? ["## Todos", lines.join("\n")] : [];
+}

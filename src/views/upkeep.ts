@@ -1,0 +1,49 @@
+import type { Thresholds } from "../agents/settings.js";
+import { oneLine } from "../core/text.js";
+import type { Outcome } from "../operations/present.js";
+import type { Finding } from "../operations/upkeep/finding.js";
+import type { Link } from "../operations/upkeep/links.js";
+import type { Scanned } from "../operations/upkeep/scan.js";
+import type { WorkOutcome } from "../operations/work/change.js";
+import { showMemory } from "./memories.js";
+import type { Paint } from "./paint.js";
+import { showOutcome } from "./records.js";
+import { idOf, leftOut, lines } from "./text.js";
+
+export function showScan({ findings, counts, omitted }: Scanned, paint: Paint): string {
+  if (findings.length === 0) return "Nothing needs upkeep here.";
+  const total = Object.entries(counts).map(([kind, count]) => `${count} ${kind}`);
+  return lines(`Found ${total.join(", ")}. Nothing was changed.`, ...findings.map((one) => `\n${showFinding(one, paint)}`), leftOut(omitted, paint));
+}
+
+export function showFinding({ kind, reason, records, command }: Finding, paint: Paint): string {
+  return lines(
+    `${paint("warn", kind)}: ${oneLine(reason)}`,
+    ...records.map(({ id, text }) => `    ${idOf(id, paint)} ${oneLine(text)}`),
+    `  ${paint("bold", command)}`,
+  );
+}
+
+export function showLinks({ items, omitted }: { items: Link[]; omitted: number }, paint: Paint): string {
+  const entries = items.map((item) => lines(showMemory(item, paint), paint("dim", `  ${item.explicit ? "linked" : "recalled together"}, weight ${item.weight}`)));
+  return lines(...entries, leftOut(omitted, paint)) || "It has no links.";
+}
+
+export function showIds(verb: string): (result: { ids: string[] }, paint: Paint) => string {
+  return ({ ids }, paint) => `${verb} ${ids.map((id) => idOf(id, paint)).join(", ")}.`;
+}
+
+export function showMerged({ superseded, ...outcome }: Outcome & { superseded: string[] }, paint: Paint): string {
+  return lines(showOutcome(outcome, paint), `It supersedes ${superseded.map((id) => idOf(id, paint)).join(", ")}.`);
+}
+
+export function showOutcomes({ items }: { items: readonly (Outcome | WorkOutcome)[] }, paint: Paint): string {
+  return lines(...items.map((item) => showOutcome(item, paint)));
+}
+
+export function showThresholds({ staleDays, unusedDays, wellLinked }: Thresholds): string {
+  return lines(
+    `A todo is stale after ${staleDays} days.`,
+    `A memory is unused after ${unusedDays} days, unless it is pinned or has ${wellLinked} links.`,
+  );
+}
