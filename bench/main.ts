@@ -5,6 +5,7 @@ import { benchQuality } from "./quality.js";
 import { setNames } from "./sets.js";
 import { benchSpeed, LARGE } from "./speed.js";
 import { benchSync } from "./sync.js";
+import { benchScan, benchUse } from "./upkeep.js";
 import { workloadOf } from "./workload.js";
 import { benchWrites } from "./writes.js";
 
@@ -12,7 +13,8 @@ const { values, positionals } = parseArgs({
   options: { sets: { type: "string", default: "../shared/recall-sets" } },
   allowPositionals: true,
 });
-const parts = positionals.length > 0 ? positionals : ["quality", "confident", "speed", "writes", "sync"];
+const parts =
+  positionals.length > 0 ? positionals : ["quality", "confident", "speed", "writes", "sync", "upkeep"];
 // The user's git settings and hooks would be measured too.
 Object.assign(process.env, { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: "1" });
 const names = setNames(values.sets);
@@ -31,3 +33,7 @@ if (parts.includes("confident")) await benchConfident(values.sets, names);
 if (parts.includes("speed")) await benchSpeed(workloadOf(values.sets, names, LARGE));
 if (parts.includes("writes")) await benchWrites();
 if (parts.includes("sync")) await benchSync(workloadOf(values.sets, names, LARGE));
+if (parts.includes("upkeep")) {
+  await benchUse(values.sets, names);
+  await benchScan(workloadOf(values.sets, names, LARGE));
+}

@@ -51,6 +51,7 @@ function askFts5({ memories, queries }: SetCorpus): Answer[] {
 export function askRookery(
   { memories, queries }: SetCorpus,
   options: { limit: number; confident?: boolean } = { limit: 10 },
+  reinforcingRecalls = 0,
 ): Promise<Answer[]> {
   return inScratch(async (home) => {
     const writer = await open({ home, actor: { kind: "agent", id: "writer" } });
@@ -61,6 +62,8 @@ export function askRookery(
     const idInSet = new Map(stored.map(({ id }, index) => [id, memories[index]!.id]));
 
     const reader = await open({ home, actor: { kind: "agent", id: "reader" } });
+    for (let n = 0; n < reinforcingRecalls; n += 1)
+      await reader.recall({ query: queries[n % queries.length]!.query });
     const answers = [];
     for (const asked of queries) {
       const { hits } = await reader.recall({
@@ -76,7 +79,7 @@ export function askRookery(
   });
 }
 
-function recallAtTen({ asked, ids }: Answer): number {
+export function recallAtTen({ asked, ids }: Answer): number {
   return asked.relevant.filter((id) => ids.includes(id)).length / asked.relevant.length;
 }
 

@@ -15,6 +15,7 @@ export type { Hit, Recalled } from "./operations/recall.js";
 export type { Remembered, Similar } from "./operations/remember.js";
 export type { AgentSummary } from "./operations/roster.js";
 export type { InputOf, ResultOf } from "./operations/table.js";
+export type { Finding } from "./operations/upkeep/finding.js";
 export type { Inbox, InboxItem } from "./operations/work/inbox.js";
 export type { WorkRecord } from "./operations/work/present.js";
 export type { Brief } from "./recall/brief.js";

@@ -1,10 +1,11 @@
+import { type Upkeep, upkeepOver } from "./library-upkeep.js";
 import { type Rest, type Result, type Teamwork, teamworkOver } from "./library-work.js";
 import type { PublicRecord } from "./operations/export-public.js";
 import { exportedEvents, publicRecords } from "./operations/export-stream.js";
 import type { InputOf, Service } from "./operations/table.js";
 
 /** One home, used as one actor. Every method fails with a `RookeryError`. */
-export interface Rookery extends Teamwork {
+export interface Rookery extends Teamwork, Upkeep {
   /** Stores a memory, and advises on others that repeat or contradict it. */
   remember(input: InputOf<"remember">): Result<"remember">;
   /** Stores entries as they are, in order. If one is invalid, none is stored. */
@@ -22,7 +23,8 @@ export interface Rookery extends Teamwork {
   history(id: string, options?: Rest<"history">): Result<"history">;
   /** Fields left out keep their values. Fails as `stale_version` unless `expectVersion` is current. */
   revise(id: string, revision: Rest<"revise">): Result<"revise">;
-  forget(id: string, options?: Rest<"forget">): Result<"forget">;
+  /** One, or several at once. */
+  forget(id: string | readonly string[], options?: Rest<"forget", "id" | "ids">): Result<"forget">;
   unforget(id: string, options?: Rest<"unforget">): Result<"unforget">;
   /** Erases a record's content for good. Humans only. */
   purge(id: string, options?: Rest<"purge">): Result<"purge">;
@@ -83,6 +85,8 @@ export interface Rookery extends Teamwork {
   restore(path: string, options?: Rest<"restore", "path">): Result<"restore">;
   rebuild(): Result<"rebuild">;
   doctor(): Result<"doctor">;
+  /** `doctor`, after the repairs that can lose nothing. */
+  repair(): Result<"repair">;
   /** Waits for the calls under way. */
   close(): Promise<void>;
 }
@@ -90,6 +94,7 @@ export interface Rookery extends Teamwork {
 export function libraryOver(service: Service): Rookery {
   return {
     ...teamworkOver(service),
+    ...upkeepOver(service),
     remember: (input) => service.run("remember", input),
     rememberMany: (entries, options) => service.run("rememberMany", { ...options, entries }),
     check: (input) => service.run("check", input),
@@ -98,7 +103,8 @@ export function libraryOver(service: Service): Rookery {
     get: (id, options) => service.run("get", { ...options, id }),
     history: (id, options) => service.run("history", { ...options, id }),
     revise: (id, revision) => service.run("revise", { ...revision, id }),
-    forget: (id, options) => service.run("forget", { ...options, id }),
+    forget: (id, options) =>
+      service.run("forget", { ...options, ...(Array.isArray(id) ? { ids: id } : { id }) }),
     unforget: (id, options) => service.run("unforget", { ...options, id }),
     purge: (id, options) => service.run("purge", { ...options, id }),
     list: (input) => service.run("list", input),
@@ -149,6 +155,7 @@ export function libraryOver(service: Service): Rookery {
     restore: (path, options) => service.run("restore", { ...options, path }),
     rebuild: () => service.run("rebuild"),
     doctor: () => service.run("doctor"),
+    repair: () => service.run("repair"),
     close: () => service.close(),
   };
 }

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { sameJson } from "../core/objects.js";
 import { type ChangeOf, headOf, type RecordState, type RecordType } from "../core/records.js";
 import { circleOf } from "../core/visibility.js";
 
@@ -14,11 +15,16 @@ interface Choice {
   readonly on: boolean;
 }
 
+/** What `scan` goes by. */
+export type Thresholds = Readonly<Record<"staleDays" | "unusedDays" | "wellLinked", number>>;
+const THRESHOLDS: Thresholds = { staleDays: 21, unusedDays: 60, wellLinked: 3 };
+
 /** One person's switches. Their agents share them. */
 export interface Settings extends RecordState {
   readonly type: "settings";
   readonly person: string;
   readonly choices: readonly Choice[];
+  readonly thresholds?: Partial<Thresholds>;
 }
 
 const PAYLOADS = {
@@ -28,6 +34,10 @@ const PAYLOADS = {
     project: z.optional(z.string()),
     on: z.boolean(),
   }),
+  "settings.tuned": z.strictObject({
+    person: z.string(),
+    thresholds: z.partial(z.strictObject({ staleDays: z.int(), unusedDays: z.int(), wellLinked: z.int() })),
+  }),
 };
 
 type SettingsChange = ChangeOf<typeof PAYLOADS>;
@@ -36,9 +46,17 @@ export const settingsType: RecordType<Settings, SettingsChange> = {
   name: "settings",
   payloads: PAYLOADS,
   apply(settings, event) {
-    const { person, ...choice } = event.payload;
-    const others = (settings?.choices ?? []).filter((one) => !sameSwitch(one, choice));
-    return { type: "settings", ...headOf(event), person, choices: [...others, choice] };
+    const known = {
+      type: "settings" as const,
+      choices: [],
+      ...settings,
+      ...headOf(event),
+      person: event.payload.person,
+    };
+    if (event.type === "settings.tuned")
+      return { ...known, thresholds: { ...known.thresholds, ...event.payload.thresholds } };
+    const { person: _, ...choice } = event.payload;
+    return { ...known, choices: [...known.choices.filter((one) => !sameSwitch(one, choice)), choice] };
   },
   listing: (settings) => ({
     facet: { type: "settings", audience: [circleOf(settings.person)] },
@@ -75,6 +93,21 @@ export function decideSwitch(
 ): SettingsChange[] {
   const held = settings?.choices.find((one) => sameSwitch(one, choice));
   return held?.on === choice.on ? [] : [{ type: "settings.switched", payload: { person, ...choice } }];
+}
+
+export function thresholdsOf(settings: Settings | undefined): Thresholds {
+  return { ...THRESHOLDS, ...settings?.thresholds };
+}
+
+export function decideThresholds(
+  settings: Settings | undefined,
+  person: string,
+  wanted: Partial<Thresholds>,
+): SettingsChange[] {
+  const held = thresholdsOf(settings);
+  return sameJson({ ...held, ...wanted }, held)
+    ? []
+    : [{ type: "settings.tuned", payload: { person, thresholds: wanted } }];
 }
 
 function sameSwitch(a: Choice, b: Choice): boolean {

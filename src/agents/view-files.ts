@@ -1,7 +1,8 @@
 import { shortId } from "../core/ids.js";
 import { LIMITS } from "../core/limits.js";
+import { block, plain } from "../core/markdown.js";
 import { defined } from "../core/objects.js";
-import { clip, oneLine, plural, printable } from "../core/text.js";
+import { clip, plural } from "../core/text.js";
 import { labelOf } from "../memory/label.js";
 import { type Memory, reviserOf } from "../memory/memory.js";
 import { type AnyWork, textsOf } from "../work/any-work.js";
@@ -122,13 +123,10 @@ export function inboxItem(entry: Shown<AnyWork>, now: Date): string {
   const { record } = entry;
   const text = textsOf(record).join("\n\n");
   const shown = clip(text, LIMITS.views.textLength);
-  // As an indented block, in which Markdown means nothing.
-  const block = printable(shown)
-    .trim()
-    .replace(/^(?=.)/gm, "    ");
+  const body = block(shown);
   return page(`${record.type} ${shortId(record.id)}`, [
     `${plain(labelFor(entry, now))}: ${plain(record.title)}`,
-    ...(block === "" ? [] : [block]),
+    ...(body === "" ? [] : [body]),
     ...(shown === text ? [] : [`The rest is left out: \`rookery get ${shortId(record.id)}\`.`]),
   ]);
 }
@@ -173,11 +171,6 @@ function page(title: string, parts: readonly string[]): string {
 
 function line(id: string, label: string, text: string): string {
   return `- \`${plain(shortId(id))}\` ${plain(label)}: ${plain(clip(text, LONGEST_ENTRY))}`;
-}
-
-/** On one line, and with no way to open a tag, a link, an image or a code span. */
-function plain(text: string): string {
-  return oneLine(text).replace(/[\\<[`]/g, "\\$&");
 }
 
 function command({ agentId }: Agent, words: string): string {

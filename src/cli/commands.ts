@@ -16,6 +16,7 @@ import { type Command, over } from "./command.js";
 import { KEEP_COMMANDS } from "./keep-commands.js";
 import { PROJECT_COMMANDS } from "./project-commands.js";
 import { SETUP_COMMANDS } from "./setup-commands.js";
+import { UPKEEP_COMMANDS } from "./upkeep-commands.js";
 import { WORK_COMMANDS } from "./work-commands.js";
 
 /** Every command, in the order that help lists them. */
@@ -63,9 +64,10 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     ],
   }),
   forget: over("forget", {
-    positionals: ["id"],
+    positionals: ["ids"],
+    preset: { id: null },
     show: showOutcome,
-    examples: ['forget 7Q2M9XKD4T --reason "staging is gone"'],
+    examples: ['forget 7Q2M9XKD4T --reason "staging is gone"', "forget 7Q2M9XKD4T 3HB8WN5RPZ"],
   }),
   unforget: over("unforget", { positionals: ["id"], show: showOutcome, examples: ["unforget 7Q2M9XKD4T"] }),
   purge: over("purge", {
@@ -82,6 +84,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     show: showChanges,
     examples: ["changes", "changes --after Y2hhbmdlczow", "changes --to me --wait 60"],
   }),
+  ...UPKEEP_COMMANDS,
   ...WORK_COMMANDS,
   ...AGENT_COMMANDS,
   ...PROJECT_COMMANDS,

@@ -1,18 +1,22 @@
 import { EXIT_UNHEALTHY } from "../core/errors.js";
 import { checkFailures } from "../hooks/failures.js";
+import { flag } from "../operations/fields.js";
+import { parseInput } from "../operations/input.js";
 import { loadOperation } from "../operations/table.js";
 import { runningInstallation } from "../setup/installation.js";
 import { showDiagnosis } from "../views/home.js";
 import type { Loaded } from "./command.js";
 
+const FIELDS = { fix: flag("Make the repairs that can lose nothing: indexes, views and file modes") };
+
 /** The operation's checks, the hooks' recent failures, then one for each harness that has entries of Rookery's. */
 export async function doctorCommand(): Promise<Loaded> {
-  const { summary, fields } = await loadOperation("doctor");
+  const { summary } = await loadOperation("doctor");
   return {
     summary: `${summary}; and each harness that is set up`,
-    fields,
+    fields: FIELDS,
     async run({ input, terminal, home, connect }) {
-      const diagnosis = await connect().run("doctor", input);
+      const diagnosis = await connect().run(parseInput(FIELDS, input).fix ? "repair" : "doctor");
       const { harnessesSetUp, statusOf } = await import("../setup/status.js");
       const installation = runningInstallation(home);
       const checks = (await statusOf(harnessesSetUp(installation), installation)).map(

@@ -16,7 +16,11 @@ export async function reviewCommand(): Promise<Loaded> {
     fields: (await loadOperation("scan")).fields,
     async run({ input, terminal, connect }) {
       if (!terminal.canAsk)
-        throw new RookeryError("invalid_input", "A review needs a terminal.", "`rookery scan` gives the same findings, each with its command.");
+        throw new RookeryError(
+          "invalid_input",
+          "A review needs a terminal.",
+          "`rookery scan` gives the same findings, each with its command.",
+        );
       const service = connect();
       const { findings, omitted } = await service.run("scan", { limit: LIMITS.scan.most, ...input });
       const prompt = createInterface({ input: process.stdin, output: process.stderr });
@@ -25,9 +29,16 @@ export async function reviewCommand(): Promise<Loaded> {
       let settled = 0;
       try {
         for (const [index, finding] of findings.entries()) {
-          await terminal.result(finding, (one, paint) => `\n${index + 1} of ${findings.length}, ${showFinding(one, paint)}`);
-          await terminal.write(`Run it? [y]es, [N]o${MAY_HOLD.includes(finding.kind) ? ", [k]eep as true" : ""}, [q]uit\n`);
-          const answer = String((await answers.next()).value ?? "q").trim().toLowerCase()[0];
+          await terminal.result(
+            finding,
+            (one, paint) => `\n${index + 1} of ${findings.length}, ${showFinding(one, paint)}`,
+          );
+          await terminal.write(
+            `Run it? [y]es, [N]o${MAY_HOLD.includes(finding.kind) ? ", [k]eep as true" : ""}, [q]uit\n`,
+          );
+          const answer = String((await answers.next()).value ?? "q")
+            .trim()
+            .toLowerCase()[0];
           if (answer === "q") break;
           try {
             if (await settle(service, finding, answer)) settled += 1;
@@ -45,9 +56,14 @@ export async function reviewCommand(): Promise<Loaded> {
   };
 }
 
-async function settle(service: Service, { kind, records, remedy }: Finding, answer: string | undefined): Promise<boolean> {
+async function settle(
+  service: Service,
+  { kind, records, remedy }: Finding,
+  answer: string | undefined,
+): Promise<boolean> {
   if (answer === "y") await service.run(remedy.operation, remedy.input);
-  else if (answer === "k" && MAY_HOLD.includes(kind)) for (const { id } of records) await service.run("reconfirm", { id });
+  else if (answer === "k" && MAY_HOLD.includes(kind))
+    for (const { id } of records) await service.run("reconfirm", { id });
   else return false;
   return true;
 }

@@ -5,8 +5,14 @@ import { type Command, over } from "./command.js";
 /** Keeping memory true. */
 export const UPKEEP_COMMANDS: Readonly<Record<string, Command>> = {
   scan: over("scan", { show: showScan, examples: ["scan", "scan --only conflict,duplicate --all-projects"] }),
-  review: { examples: ["review", "review --only unused"], load: async () => (await import("./review.js")).reviewCommand() },
-  thresholds: over("thresholds", { show: showThresholds, examples: ["thresholds", "thresholds --unused-days 180"] }),
+  review: {
+    examples: ["review", "review --only unused"],
+    load: async () => (await import("./review.js")).reviewCommand(),
+  },
+  thresholds: over("thresholds", {
+    show: showThresholds,
+    examples: ["thresholds", "thresholds --unused-days 180"],
+  }),
   reconfirm: over("reconfirm", {
     positionals: ["id"],
     show: showOutcome,
@@ -20,13 +26,32 @@ export const UPKEEP_COMMANDS: Readonly<Record<string, Command>> = {
   compact: over("compact", {
     positionals: ["ids"],
     show: showOutcomes,
-    examples: ["compact 7Q2M9XKD4T 3HB8WN5RPZ --reason finished", "compact 7Q2M9XKD4T --drop --reason duplicate"],
+    examples: [
+      "compact 7Q2M9XKD4T 3HB8WN5RPZ --reason finished",
+      "compact 7Q2M9XKD4T --drop --reason duplicate",
+    ],
   }),
-  resurface: over("resurface", { positionals: ["id"], show: showOutcome, examples: ["resurface 7Q2M9XKD4T"] }),
-  link: over("link", { positionals: ["ids"], show: showIds("Linked"), examples: ["link 7Q2M9XKD4T 3HB8WN5RPZ"] }),
-  unlink: over("unlink", { positionals: ["ids"], show: showIds("Unlinked"), examples: ["unlink 7Q2M9XKD4T 3HB8WN5RPZ"] }),
+  resurface: over("resurface", {
+    positionals: ["id"],
+    show: showOutcome,
+    examples: ["resurface 7Q2M9XKD4T"],
+  }),
+  link: over("link", {
+    positionals: ["ids"],
+    show: showIds("Linked"),
+    examples: ["link 7Q2M9XKD4T 3HB8WN5RPZ"],
+  }),
+  unlink: over("unlink", {
+    positionals: ["ids"],
+    show: showIds("Unlinked"),
+    examples: ["unlink 7Q2M9XKD4T 3HB8WN5RPZ"],
+  }),
   links: over("links", { positionals: ["id"], show: showLinks, examples: ["links 7Q2M9XKD4T"] }),
-  reinforce: over("reinforce", { positionals: ["ids"], show: showIds("Reinforced"), examples: ["reinforce 7Q2M9XKD4T 3HB8WN5RPZ"] }),
+  reinforce: over("reinforce", {
+    positionals: ["ids"],
+    show: showIds("Reinforced"),
+    examples: ["reinforce 7Q2M9XKD4T 3HB8WN5RPZ"],
+  }),
   render: over("render", {
     positionals: ["agent"],
     show: ({ text }) => text,

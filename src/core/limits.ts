@@ -25,6 +25,10 @@ export const LIMITS = {
   changes: { usual: 20, most: 100 },
   history: { usual: 20, most: 50 },
   inbox: { usual: 20, most: 50 },
+  scan: { usual: 20, most: 100 },
+  render: { usual: 1000, most: 100_000, bytes: 64 * KIB * KIB },
+  /** Explicit ones, of one memory. */
+  links: 32,
   waitSeconds: 600,
   leaseMs: { usual: 30 * MINUTE_MS, most: WEEK_MS },
   reservationMs: { usual: 60 * MINUTE_MS, most: WEEK_MS },

@@ -1,6 +1,7 @@
 import type * as z from "zod/mini";
 import type { Change, LogEvent } from "./events.js";
 import type { Facet } from "./selection.js";
+import type { Recall } from "./usage.js";
 
 export interface RecordState {
   readonly id: string;
@@ -45,6 +46,8 @@ export interface Searchable {
     readonly people: readonly string[];
     /** The paths of the files that it is about. */
     readonly files?: readonly string[];
+    /** The ids of the records that it is linked to. */
+    readonly links?: readonly string[];
   };
   readonly thread?: string;
   /** When it stopped being true. */
@@ -69,6 +72,8 @@ export interface RecordType<State extends RecordState = RecordState, Of extends 
   listing(state: State): Listing;
   searchable?(state: State): Searchable | undefined;
   parts?(state: State): readonly Part[];
+  /** What it adds, once, to the usage of memories. */
+  recalls?(state: State): readonly Recall[];
   /** The event without its mentions of records that a reader may not see. */
   censored?(event: LogEvent<Of>, visible: (id: string) => Promise<boolean>): Promise<LogEvent<Of>>;
   /** Notes which record comes next in this one's slot. */

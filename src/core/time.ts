@@ -165,6 +165,11 @@ export function isOverdue(due: string, now: Date): boolean {
   return due.includes("T") ? Date.parse(due) < now.getTime() : due < localDay(now);
 }
 
+/** A date is reached when it begins where the user is. */
+export function isDue(due: string, now: Date): boolean {
+  return isOverdue(due, now) || due === localDay(now);
+}
+
 /** A stored time without the parts that nobody reads. */
 export function shortTime(iso: string): string {
   return iso.replace(/(T\d\d:\d\d):\d\d(?:\.\d+)?/, "$1");

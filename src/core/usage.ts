@@ -46,10 +46,16 @@ export function usedAgain(usage: Usage, id: string, recalls: readonly Recall[]):
       const known = others.get(other) ?? [0, at];
       const now = Math.max(at, known[1]);
       if (weight === 0) others.delete(other);
-      else others.set(other, [Math.min(LINK_WEIGHTS.most, weightAt(known, now) + weightAt([weight, at], now)), now]);
+      else
+        others.set(other, [
+          Math.min(LINK_WEIGHTS.most, weightAt(known, now) + weightAt([weight, at], now)),
+          now,
+        ]);
     }
   }
-  const strongest = [...others].toSorted(([, a], [, b]) => weightAt(b, last) - weightAt(a, last) || b[1] - a[1]);
+  const strongest = [...others].toSorted(
+    ([, a], [, b]) => weightAt(b, last) - weightAt(a, last) || b[1] - a[1],
+  );
   return { count, last, with: Object.fromEntries(strongest.slice(0, MOST_ASSOCIATIONS)) };
 }
 

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { FileAnchor } from "../memory/memory.js";
 import type { AnchorCheck, AnchorState } from "../operations/workplace.js";
-import { askGit } from "./git.js";
+import { runGit } from "./git.js";
 
 /** A larger file is taken to be as it was, since a recall must not wait for it to be read. */
 const LARGEST_CHECKED = 32 * 1024 * 1024;
@@ -24,7 +24,13 @@ export function anchorCheckIn(root: string | undefined): AnchorCheck {
   const ask = (...args: string[]): Promise<string[]> => {
     const key = args.join("\0");
     if (!answers.has(key))
-      answers.set(key, askGit(root!, args, GIT_WAIT_MS).then((text) => text?.split("\0").map((part) => part.trim()) ?? []));
+      answers.set(
+        key,
+        runGit(root!, args, GIT_WAIT_MS).then(
+          (text) => text.split("\0"),
+          () => [],
+        ),
+      );
     return answers.get(key)!;
   };
   const renamedIn = (parts: readonly string[], path: string): string | undefined => {
@@ -37,7 +43,16 @@ export function anchorCheckIn(root: string | undefined): AnchorCheck {
     const renames = ["--name-status", "-z", "--find-renames", "--diff-filter=R"];
     const staged = renamedIn(await ask("diff", "--no-ext-diff", ...renames, "HEAD", "--"), path);
     if (staged !== undefined) return staged;
-    const [commit] = await ask("log", "-1", "-z", "--format=%H", "--no-renames", "--diff-filter=D", "--", `:(literal)${path}`);
+    const [commit] = await ask(
+      "log",
+      "-1",
+      "-z",
+      "--format=%H",
+      "--no-renames",
+      "--diff-filter=D",
+      "--",
+      `:(literal)${path}`,
+    );
     const committed = commit ? renamedIn(await ask("diff-tree", "-r", ...renames, commit), path) : undefined;
     if (committed !== undefined) return committed;
     const untracked = (await ask("ls-files", "-z", "--others", "--exclude-standard")).filter(Boolean);
@@ -45,23 +60,30 @@ export function anchorCheckIn(root: string | undefined): AnchorCheck {
   }
 
   return async (anchor): Promise<AnchorState | undefined> => {
-    if (!isAbsolute(anchor.path) && (root === undefined || anchor.path.split("/").includes(".."))) return undefined;
+    if (!isAbsolute(anchor.path) && (root === undefined || anchor.path.split("/").includes("..")))
+      return undefined;
     let { path } = anchor;
-    for (let hops = 0; !existsSync(fileOf(path)); hops += 1) {
-      const next = hops < MOST_RENAMES && !isAbsolute(path) ? await successorOf({ ...anchor, path }) : undefined;
+    for (let hops = 0; !isFile(fileOf(path)); hops += 1) {
+      const next =
+        hops < MOST_RENAMES && !isAbsolute(path) ? await successorOf({ ...anchor, path }) : undefined;
       if (next === undefined) return { path: anchor.path, state: "gone" };
       path = next;
     }
-    return { path, state: (hashOf(path) ?? anchor.hash) === anchor.hash ? "same" : "changed" };
+    const now = hashOf(path) ?? anchor.hash;
+    return { path, state: now === anchor.hash ? "same" : "changed", hash: now };
   };
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
 }
 
 /** Nothing where it cannot be told. */
 function readHash(file: string): string | undefined {
   try {
-    const stats = statSync(file);
-    if (!stats.isFile()) return "not a file";
-    return stats.size > LARGEST_CHECKED ? undefined : hash("sha256", readFileSync(file));
+    return !isFile(file) || statSync(file).size > LARGEST_CHECKED
+      ? undefined
+      : hash("sha256", readFileSync(file));
   } catch {
     return undefined;
   }

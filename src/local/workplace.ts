@@ -5,6 +5,7 @@ import type { PageFolder, Workplace } from "../operations/workplace.js";
 import { readCheckouts } from "./checkouts.js";
 import { pageFolderAt } from "./page-folder.js";
 import { absolutePath, conversationsFolder, findInProject, pathInProject } from "./paths.js";
+import { recallNotesIn } from "./recall-notes.js";
 import {
   branchOf,
   checkoutOf,
@@ -57,6 +58,8 @@ export function localWorkplace(home: string, cwd: string | undefined, given: Eve
     },
     anchor: async (path) =>
       (await import("./anchor.js")).anchorFile(absolutePath(path, "files", cwd), repository()?.root),
+    anchorCheck: async () => (await import("./anchor-check.js")).anchorCheckIn(repository()?.root),
+    recallNotes: recallNotesIn(home),
     anchorPaths: (path) =>
       [repository()?.root, undefined].map((root) => pathInProject(absolutePath(path, "files", cwd), root)),
     pageFolders: ({ folders }) => {

@@ -21,7 +21,21 @@ export function applyToMemory(memory: Memory | undefined, event: LogEvent<Memory
     case "memory.superseded":
       return memory.replacement ? lose(memory, event.id) : { ...memory, ...event.payload };
     case "memory.forgotten":
-      return { ...memory, forgotten: { at: event.time, ...event.payload } };
+      return {
+        ...memory,
+        forgotten: { at: event.time, ...event.payload },
+        links: undefined,
+        unlinkedAt: event.time,
+      };
+    case "memory.reconfirmed":
+      return { ...memory, confirmedAt: event.time };
+    case "memory.linked":
+    case "memory.unlinked": {
+      const { other } = event.payload;
+      const links = (memory.links ?? []).filter(({ id }) => id !== other);
+      if (other !== undefined && event.type === "memory.linked") links.push({ id: other, at: event.time });
+      return { ...memory, links };
+    }
     default:
       return { ...memory, forgotten: undefined };
   }

@@ -37,6 +37,10 @@ export const MEMORY_PAYLOADS = {
   "memory.superseded": z.strictObject({ replacement: successor }),
   "memory.forgotten": z.strictObject({ reason: text }),
   "memory.unforgotten": z.strictObject({}),
+  "memory.reconfirmed": z.strictObject({}),
+  // Without `other` where the reader of an export may not see it.
+  "memory.linked": z.strictObject({ other: text }),
+  "memory.unlinked": z.strictObject({ other: text }),
   // All that is left of a purged memory, since its other events are blanked.
   "memory.purged": z.strictObject({
     owner: storedActor,

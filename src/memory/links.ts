@@ -23,9 +23,15 @@ export function decideLink(a: Memory, b: Memory): [holder: Memory, changes: Memo
 
 export function requireRoomForLink({ id }: Memory, links: number): void {
   if (links < LIMITS.links) return;
-  throw invalidField("ids", `would give ${shortId(id)} more than ${LIMITS.links} links`, "Unlink some first, or use a tag.");
+  throw invalidField(
+    "ids",
+    `would give ${shortId(id)} more than ${LIMITS.links} links`,
+    "Unlink some first, or use a tag.",
+  );
 }
 
 export function decideUnlink(memory: Memory, other: string): MemoryChange[] {
-  return memory.links?.some(({ id }) => id === other) ? [{ type: "memory.unlinked", payload: { other } }] : [];
+  return memory.links?.some(({ id }) => id === other)
+    ? [{ type: "memory.unlinked", payload: { other } }]
+    : [];
 }

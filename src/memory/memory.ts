@@ -98,6 +98,11 @@ export interface Memory extends RecordState, Owned, Edited {
   readonly replacement?: Successor;
   /** The next value of its key. It follows from other records, so no event holds it. */
   readonly nextValue?: Successor;
+  /** Those of its links that it holds. The memory at the other end holds the rest. */
+  readonly links?: readonly { readonly id: string; readonly at: string }[];
+  /** When it was last forgotten, which ended every link to it. */
+  readonly unlinkedAt?: string;
+  readonly confirmedAt?: string;
   readonly forgotten?: { readonly at: string; readonly reason?: string };
   /** A purged value keeps its key's digest, so that the value before it stays retired. */
   readonly purged?: { readonly keyDigest?: string };

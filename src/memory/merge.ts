@@ -14,10 +14,22 @@ export function survivorOf(memories: readonly Memory[], by: Principal): Memory {
   requireCurrent(memories, "merged", by);
   const [first] = memories as [Memory];
   const apart = memories.find((other) => !inOneScope(first, other));
-  if (apart) throw cannotMerge(first, apart, "have different readers or projects", "Revise one to match the other, or forget it.");
+  if (apart)
+    throw cannotMerge(
+      first,
+      apart,
+      "have different readers or projects",
+      "Revise one to match the other, or forget it.",
+    );
   const keyed = memories.filter(({ content }) => content.key !== undefined);
   const other = keyed.find(({ content }) => keyDigestOf(content.key) !== keyDigestOf(keyed[0]!.content.key));
-  if (other) throw cannotMerge(keyed[0]!, other, "are the values of different keys", "Clear one key first, or leave them apart.");
+  if (other)
+    throw cannotMerge(
+      keyed[0]!,
+      other,
+      "are the values of different keys",
+      "Clear one key first, or leave them apart.",
+    );
   return keyed[0] ?? first;
 }
 
@@ -26,17 +38,36 @@ export function inOneScope(a: Memory, b: Memory): boolean {
 }
 
 /** It keeps its own fields, gains those that it lacks, and takes the first one's text unless given another. */
-export function decideMerge(survivor: Memory, memories: readonly Memory[], text: string | undefined): MemoryChange[] {
+export function decideMerge(
+  survivor: Memory,
+  memories: readonly Memory[],
+  text: string | undefined,
+): MemoryChange[] {
   const contents = [survivor, ...memories].map(({ content }) => content);
   const gained: Record<string, unknown> = {};
-  for (const field of OPTIONAL_FIELDS.filter((name) => name !== "thread")) gained[field] = contents.find((content) => content[field])?.[field];
+  for (const field of OPTIONAL_FIELDS.filter((name) => name !== "thread"))
+    gained[field] = contents.find((content) => content[field])?.[field];
   for (const field of ["tags", "people", "constraints"] as const)
-    if (gained[field]) gained[field] = union(field, [], contents.flatMap((content) => content[field] ?? []));
-  const files = new Map(contents.toReversed().flatMap((content) => content.files ?? []).map((file) => [file.path, file]));
+    if (gained[field])
+      gained[field] = union(
+        field,
+        [],
+        contents.flatMap((content) => content[field] ?? []),
+      );
+  const files = new Map(
+    contents
+      .toReversed()
+      .flatMap((content) => content.files ?? [])
+      .map((file) => [file.path, file]),
+  );
   if (files.size > 0) gained.files = union("files", [], [...files.values()]);
   return edit(survivor, { ...(gained as Partial<Content>), text: text ?? memories[0]!.content.text });
 }
 
 function cannotMerge(a: Memory, b: Memory, why: string, nextStep: string): RookeryError {
-  return new RookeryError("wrong_state", `${shortId(a.id)} and ${shortId(b.id)} ${why}, so they cannot be merged.`, nextStep);
+  return new RookeryError(
+    "wrong_state",
+    `${shortId(a.id)} and ${shortId(b.id)} ${why}, so they cannot be merged.`,
+    nextStep,
+  );
 }

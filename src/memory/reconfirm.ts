@@ -19,14 +19,30 @@ export interface Reconfirmation {
 export function decideReconfirm(memory: Memory, said: Reconfirmation, by: Principal): MemoryChange[] {
   requireCurrent([memory], "reconfirmed", by);
   const { evidence, verify, clearVerify, files } = said;
-  if (clearVerify && verify !== undefined) throw invalidField("verify", "is both set and cleared", "Do one or the other.");
+  if (clearVerify && verify !== undefined)
+    throw invalidField("verify", "is both set and cleared", "Do one or the other.");
   const base = said.source ?? memory.content.source;
-  const source = evidence === undefined || base?.split("\n").includes(evidence) ? base : [base, evidence].filter(Boolean).join("\n");
+  const source =
+    evidence === undefined || base?.split("\n").includes(evidence)
+      ? base
+      : [base, evidence].filter(Boolean).join("\n");
   if (source !== undefined && Buffer.byteLength(source) > LIMITS.detailBytes)
-    throw invalidField("evidence", `would take the source past ${describeBytes(LIMITS.detailBytes)}`, 'Replace it with "source".');
+    throw invalidField(
+      "evidence",
+      `would take the source past ${describeBytes(LIMITS.detailBytes)}`,
+      'Replace it with "source".',
+    );
 
-  const set = { source, confidence: confidenceOf(memory, said.confidence), verify, files: files?.length ? files : undefined };
-  const clear = [...(clearVerify ? ["verify" as const] : []), ...(files?.length === 0 ? ["files" as const] : [])];
+  const set = {
+    source,
+    confidence: confidenceOf(memory, said.confidence),
+    verify,
+    files: files?.length ? files : undefined,
+  };
+  const clear = [
+    ...(clearVerify ? ["verify" as const] : []),
+    ...(files?.length === 0 ? ["files" as const] : []),
+  ];
   return [...edit(memory, set, clear), { type: "memory.reconfirmed", payload: {} }];
 }
 

@@ -11,7 +11,17 @@ const HEADINGS: Partial<Record<Kind, string>> = {
   "anti-pattern": "Anti-patterns",
   note: "Notes",
 };
-const DETAILS = ["rationale", "goal", "outcome", "constraints", "source", "verify", "unknowns", "tags", "people"] as const;
+const DETAILS = [
+  "rationale",
+  "goal",
+  "outcome",
+  "constraints",
+  "source",
+  "verify",
+  "unknowns",
+  "tags",
+  "people",
+] as const;
 
 /** One project's memories under a heading of the second level, by kind. Every text is whole. */
 export function renderMemories(title: string, memories: readonly Memory[]): string[] {
@@ -28,9 +38,14 @@ function entryOf(memory: Memory): string {
   const isShort = !/[\r\n]/.test(text.trim());
   const subject = [title ?? key, isShort ? text : undefined].filter(Boolean).join(": ");
   const label = [labelOf({ ...content, author: owner, revisedBy: reviserOf(memory) }), placement.visibility];
-  const details = [...DETAILS.map((name) => [name, content[name]] as const), ["files", files?.map(({ path }) => path)] as const]
+  const details = [
+    ...DETAILS.map((name) => [name, content[name]] as const),
+    ["files", files?.map(({ path }) => path)] as const,
+  ]
     .filter(([, value]) => value?.length)
-    .map(([name, value]) => `  - ${name}: ${plain([value].flat().join(name === "constraints" ? "; " : ", "))}`);
+    .map(
+      ([name, value]) => `  - ${name}: ${plain([value].flat().join(name === "constraints" ? "; " : ", "))}`,
+    );
   const head = `- \`${plain(shortId(id))}\` ${plain(subject)} _(${plain(label.join(", "))})_`;
   return [head, ...(isShort ? [] : ["", block(text).replace(/^(?=.)/gm, "  "), ""]), ...details].join("\n");
 }

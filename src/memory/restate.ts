@@ -65,7 +65,11 @@ function isOpen(content: Content, field: string): boolean {
   return field === "kind" ? content.kind === "fact" : !content[field as keyof Content];
 }
 
-function union<Item>(field: string, held: readonly Item[] = [], added?: readonly Item[]): Item[] | undefined {
+export function union<Item>(
+  field: string,
+  held: readonly Item[] = [],
+  added?: readonly Item[],
+): Item[] | undefined {
   if (!added) return undefined;
   const all = [...new Set([...held, ...added])];
   if (all.length <= LIMITS.listItems) return all;

@@ -15,6 +15,8 @@ export const memoryType: RecordType<Memory, MemoryChange> = {
   listing,
   searchable,
   async censored(event, visible) {
+    if (event.type === "memory.linked" || event.type === "memory.unlinked")
+      return (await visible(event.payload.other ?? "")) ? event : Object.assign({}, event, { payload: {} });
     if (event.type !== "memory.superseded" && event.type !== PURGED) return event;
     const { id, at = "" } = event.payload.replacement ?? {};
     if (id === undefined || (await visible(id))) return event;
@@ -67,6 +69,7 @@ function searchable(memory: Memory): Searchable | undefined {
       tags: content.tags ?? [],
       people: content.people ?? [],
       files: content.files?.map((file) => file.path),
+      links: memory.links?.map(({ id }) => id),
     },
     thread: content.thread,
     until: successor && Date.parse(successor.at),

@@ -20,6 +20,10 @@ export const usageType: RecordType<RollUp, ChangeOf<typeof PAYLOADS>> = {
   payloads: PAYLOADS,
   apply: (known, event) => known ?? { type: "usage", ...headOf(event), recalls: event.payload.recalls },
   // It names every actor's memories, so no actor is among its readers.
-  listing: ({ updatedAt }) => ({ facet: { type: "usage", audience: ["home"] }, status: "rolled", at: Date.parse(updatedAt) }),
+  listing: ({ updatedAt }) => ({
+    facet: { type: "usage", audience: ["home"] },
+    status: "rolled",
+    at: Date.parse(updatedAt),
+  }),
   recalls: ({ recalls }) => recalls,
 };

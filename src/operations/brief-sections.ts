@@ -4,7 +4,7 @@ import { shortId } from "../core/ids.js";
 import { LIMITS } from "../core/limits.js";
 import type { Selection } from "../core/selection.js";
 import { clip, oneLine } from "../core/text.js";
-import { DUE_SOON_MS, isOverdue } from "../core/time.js";
+import { DUE_SOON_MS, isDue } from "../core/time.js";
 import { labelOf } from "../memory/label.js";
 import { byLatest, type Memory, type Recallable, reviserOf, STATEMENT_KINDS } from "../memory/memory.js";
 import type { BriefItem, BriefSection } from "../recall/brief.js";
@@ -17,6 +17,7 @@ import { findStates, stateOf } from "./find.js";
 import type { Context } from "./operation.js";
 import { withSections } from "./pages-here.js";
 import { shelfOf } from "./scope.js";
+import { DUE } from "./upkeep/beyond-matches.js";
 import { inboxOf } from "./work/inbox.js";
 
 export interface BriefRequest {
@@ -176,7 +177,7 @@ function itemOf(
   rivals: readonly Recallable[],
 ): BriefItem {
   const { content } = memory;
-  const overdue = content.due !== undefined && isOverdue(content.due, context.now) ? ["overdue"] : [];
+  const overdue = content.due !== undefined && isDue(content.due, context.now) ? [DUE] : [];
   const label = [
     labelOf({ ...content, page: memory.page, author: memory.owner, revisedBy: reviserOf(memory) }),
     ...overdue,

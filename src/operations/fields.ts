@@ -169,6 +169,12 @@ export function recordId(): Field<string, string> & { required: true } {
   return required(nonBlankText("The id, whole or short", LIMITS.labelBytes));
 }
 
+export function recordIds(
+  description: string,
+): Field<string | readonly string[], string[]> & { required: true } {
+  return required(list(`${description}, by id`, "commas"));
+}
+
 export function recipient(): Field<string, string> & { required: true } {
   return required(nonBlankText("An agent, human or me", LIMITS.labelBytes));
 }

@@ -16,7 +16,8 @@ export interface Outcomes extends Outcome {
 }
 
 export const forget = operation({
-  summary: "Take memories out of recall and briefs, all of them or none. They can be brought back, without their links",
+  summary:
+    "Take memories out of recall and briefs, all of them or none. They can be brought back, without their links",
   fields: {
     id: { ...recordId(), required: false },
     ids: list("The ids, whole or short", "commas"),
@@ -26,7 +27,8 @@ export const forget = operation({
   readOnly: false,
   async run(context, { id, ids = [], reason }): Promise<Outcomes> {
     const all = id === undefined ? ids : [id, ...ids];
-    if (all.length === 0) throw invalidField("id", "is missing", "Give one or more, as recall or list shows them.");
+    if (all.length === 0)
+      throw invalidField("id", "is missing", "Give one or more, as recall or list shows them.");
     return change(context, all, (memory) => decideForget(memory, reason, context.principal));
   },
 });
@@ -35,10 +37,15 @@ export const unforget = operation({
   summary: "Bring a forgotten memory back",
   fields: { id: recordId(), idempotencyKey: idempotencyKey() },
   readOnly: false,
-  run: (context, { id }): Promise<Outcome> => change(context, [id], (memory) => decideUnforget(memory, context.principal)),
+  run: (context, { id }): Promise<Outcome> =>
+    change(context, [id], (memory) => decideUnforget(memory, context.principal)),
 });
 
-async function change(context: Context, ids: readonly string[], decide: (memory: Memory) => MemoryChange[]): Promise<Outcomes> {
+async function change(
+  context: Context,
+  ids: readonly string[],
+  decide: (memory: Memory) => MemoryChange[],
+): Promise<Outcomes> {
   const items = await context.write(async (writer) => {
     const outcomes = new Map<string, Outcome>();
     for (const id of ids) {
@@ -47,6 +54,9 @@ async function change(context: Context, ids: readonly string[], decide: (memory:
     }
     return [...outcomes.values()];
   });
-  const warnings = await followDecisions(context, items.map(({ id }) => id));
+  const warnings = await followDecisions(
+    context,
+    items.map(({ id }) => id),
+  );
   return { ...items[0]!, ...(items.length > 1 && { items }), ...warned(warnings) };
 }

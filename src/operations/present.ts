@@ -57,6 +57,8 @@ export interface MemoryRecord extends Omit<Content, "kind">, Omit<MemorySummary,
   readonly to?: readonly string[];
   readonly createdAt: string;
   readonly updatedAt: string;
+  /** When someone last checked it. */
+  readonly confirmedAt?: string;
   readonly supersededAt?: string;
   /** Absent where the reader may not see it. */
   readonly supersededBy?: string;
@@ -135,6 +137,7 @@ export async function presentWhole(
     to: memory.placement.participants?.map(({ id }) => id),
     createdAt: memory.createdAt,
     updatedAt: memory.updatedAt,
+    confirmedAt: memory.confirmedAt,
     supersededAt: successor?.at,
     supersededBy: (await readableMemory(context, snapshot, successor?.id))?.id,
     forgottenBecause: memory.forgotten?.reason,

@@ -1,5 +1,6 @@
 import { sameJson } from "../core/objects.js";
 import type { Listing, Part, RecordState, RecordType } from "../core/records.js";
+import { type Recall, recallsById, UNUSED, usedAgain } from "../core/usage.js";
 import { indexWords } from "../recall/analyze.js";
 import type { SearchEntry } from "../recall/search-index.js";
 import type { Transaction } from "../store/port.js";
@@ -42,6 +43,7 @@ export async function project<State extends RecordState>(
   };
 
   const { slot } = await put(before, after);
+  if (type.recalls && !before) await addUsage(transaction, type.recalls(after.state));
   if (type.parts)
     await fileParts(transaction, before ? type.parts(before) : [], type.parts(after.state), after.sequence);
   const left = before && type.listing(before).slot;
@@ -54,6 +56,12 @@ export async function project<State extends RecordState>(
   const around = slot ? await transaction.neighbours(slot) : {};
   await link(around.before, after);
   return (await link(after, around.after)) ?? after.state;
+}
+
+async function addUsage(transaction: Transaction, recalls: readonly Recall[]): Promise<void> {
+  const byId = recallsById(recalls);
+  const known = await transaction.usage([...byId.keys()]);
+  for (const [id, own] of byId) await transaction.putUsage(id, usedAgain(known.get(id) ?? UNUSED, id, own));
 }
 
 async function fileParts(

@@ -1,12 +1,12 @@
 import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
+import { clip } from "../core/text.js";
 import { endOf, isDue, type Moment, readMoment } from "../core/time.js";
 import { type Recallable, STATEMENT_KINDS } from "../memory/memory.js";
 import { personTerms, tagTerm } from "../recall/analyze.js";
 import { type Match, search } from "../recall/search.js";
 import type { SearchFilter } from "../recall/search-index.js";
 import type { Snapshot } from "../store/port.js";
-import { clip } from "../core/text.js";
 import type { AnyWork } from "../work/any-work.js";
 import type { WorkSummary } from "../work/summary.js";
 import { anyText, choices, flag, limit, list, type Parsed, required, time } from "./fields.js";
@@ -61,14 +61,16 @@ export const recall = operation({
   readOnly: true,
   async run(context, input): Promise<Recalled> {
     const { query, confident, limit: most = LIMITS.recall.usual } = input;
-    const now = input.now === undefined ? context.now : new Date((await readMoment(input.now, "now", context.now)).ms);
+    const now =
+      input.now === undefined ? context.now : new Date((await readMoment(input.now, "now", context.now)).ms);
     const period = await periodOf(input, now);
     const here = await refreshIfAble(context);
     return context.read(async (snapshot) => {
       const shelf = await shelfOf(snapshot, { ...(await filterOf(context, snapshot, input)), ...period });
       const { matches, total } = await search(shelf, { query, limit: most, now, confident });
       const present = input.asOf === undefined;
-      const extras = present && !confident ? await beyondMatches(context, snapshot, shelf.corpus, matches) : [];
+      const extras =
+        present && !confident ? await beyondMatches(context, snapshot, shelf.corpus, matches) : [];
       const used = bestOf(matches).map(({ id }) => id);
       if (present && input.reinforce !== false && used.length > 0)
         context.workplace.recallNotes.add({ at: context.now.getTime(), ids: used });
@@ -97,21 +99,32 @@ export const recall = operation({
         if (hits.length < most) hits.push(await hitOf(extra));
         else if (extra.strong) linked.push(await hitOf(extra));
       }
-      return defined({ hits, omitted: total - matches.length, linked: linked.length > 0 ? linked : undefined });
+      return defined({
+        hits,
+        omitted: total - matches.length,
+        linked: linked.length > 0 ? linked : undefined,
+      });
     });
   },
 });
 
 type Found = Partial<Match> & { readonly memory: Recallable; readonly why: string };
 
-async function periodOf(input: Parsed<typeof FIELDS>, now: Date): Promise<Pick<SearchFilter, "since" | "until" | "asOf">> {
+async function periodOf(
+  input: Parsed<typeof FIELDS>,
+  now: Date,
+): Promise<Pick<SearchFilter, "since" | "until" | "asOf">> {
   const moment = async (field: "since" | "until" | "asOf"): Promise<Moment | undefined> =>
     input[field] === undefined ? undefined : readMoment(input[field], field, now);
   const [since, until, asOf] = [await moment("since"), await moment("until"), await moment("asOf")];
   return { since: since?.ms, until: until && endOf(until), asOf: asOf && endOf(asOf) };
 }
 
-async function filterOf(context: Context, snapshot: Snapshot, input: Parsed<typeof FIELDS>): Promise<SearchFilter> {
+async function filterOf(
+  context: Context,
+  snapshot: Snapshot,
+  input: Parsed<typeof FIELDS>,
+): Promise<SearchFilter> {
   const selection = await withSections(context, snapshot, await selectMemories(context, snapshot, input));
   const scheduled = { reader: context.principal, types: ["memo"], liveAt: context.now.getTime() };
   return {

@@ -10,6 +10,7 @@ import type { RecordState, RecordType } from "../core/records.js";
 import { storedEvent } from "../core/schemas.js";
 import { quote } from "../core/text.js";
 import { memoryType } from "../memory/type.js";
+import { usageType } from "../memory/usage-type.js";
 import { pageType } from "../pages/page-type.js";
 import { projectType } from "../pages/project-type.js";
 import { kudosType } from "../work/kudos-type.js";
@@ -28,6 +29,7 @@ const RECORD_TYPES: readonly RecordType[] = [
   pageType,
   settingsType,
   personType,
+  usageType,
   todoType,
   memoType,
   kudosType,

@@ -81,7 +81,11 @@ export class StoreService implements Service {
     if (!operation.forRepair) await this.#admit();
     return this.#within(request, async (context) => {
       if (!operation.forRepair) await renewLeases(context);
-      return operation.run(context, input);
+      const result = await operation.run(context, input);
+      // Not after a sync, which would then have left something unsaved.
+      if (!operation.readOnly && "idempotencyKey" in operation.fields)
+        await (await import("./upkeep/usage.js")).rollUpIfDue(context);
+      return result;
     });
   }
 

@@ -1,4 +1,5 @@
 import type { EventSource } from "../core/events.js";
+import type { Recall } from "../core/usage.js";
 import type { FileAnchor } from "../memory/memory.js";
 import type { PageFile } from "../pages/page.js";
 import type { Marks } from "../pages/project.js";
@@ -16,6 +17,8 @@ export interface Workplace {
   anchor(path: string): Promise<FileAnchor>;
   /** The paths that an anchor of this file may have. The file need not exist. */
   anchorPaths(path: string): string[];
+  anchorCheck(): Promise<AnchorCheck>;
+  readonly recallNotes: RecallNotes;
   absolute(path: string): string;
   /** The folders of pages in a project's checkouts, as far as this machine has seen them. */
   pageFolders(marks: Marks): PageFolder[];
@@ -41,6 +44,25 @@ export interface Checkout {
   commitsAfter(time: string): Promise<number>;
   /** Whether git sees the pages. Given a wish, it first edits `.git/info/exclude` to that end. */
   tracking(wish?: "track" | "hide"): Promise<boolean>;
+}
+
+/** Nothing where it cannot be told from here. */
+export type AnchorCheck = (anchor: FileAnchor) => Promise<AnchorState | undefined>;
+
+export interface AnchorState {
+  /** Where the file is now. */
+  readonly path: string;
+  readonly state: "same" | "changed" | "gone";
+  readonly hash?: string;
+}
+
+/** The recalls that are not in the log yet. No method fails. */
+export interface RecallNotes {
+  add(recall: Recall): void;
+  /** All, or those that gave one of these memories. */
+  read(ids?: readonly string[]): Recall[];
+  bytes(): number;
+  clear(): void;
 }
 
 export interface PageFolder {

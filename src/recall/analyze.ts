@@ -23,6 +23,7 @@ export function indexWords({
   tags,
   people,
   files = [],
+  links = [],
 }: Searchable["content"]): IndexedWords {
   const terms = new Map<string, number>();
   let length = 0;
@@ -38,6 +39,7 @@ export function indexWords({
   for (const text of [...headings, ...tags]) add(text, HEADING_COUNT);
   for (const tag of tags) terms.set(tagTerm(tag), 1);
   for (const path of files) terms.set(fileTerm(path), 1);
+  for (const id of links) terms.set(linkTerm(id), 1);
   for (const person of people) {
     // A speaker whose name also starts the text is not mentioned twice.
     for (const term of analyze(person)) if (!terms.has(term.text)) terms.set(term.text, 1);
@@ -53,6 +55,10 @@ export function tagTerm(tag: string): string {
 
 export function fileTerm(path: string): string {
   return `/${JSON.stringify(path.normalize("NFC"))}`;
+}
+
+export function linkTerm(id: string): string {
+  return `~${JSON.stringify(id)}`;
 }
 
 /** What the person filter looks for. A first name alone finds the full name. */

@@ -36,7 +36,11 @@ export function findLookalikes(
     progress(index);
     const meaning = meanings[index]!;
     const copy = copies.get(spellings[index]!);
-    if (copy !== undefined && wordingOf(texts[copy]!.text) === wordingOf(text) && mayPair(copy, index, "duplicate")) {
+    if (
+      copy !== undefined &&
+      wordingOf(texts[copy]!.text) === wordingOf(text) &&
+      mayPair(copy, index, "duplicate")
+    ) {
       groups.duplicate.join(copy, index);
       continue;
     }
@@ -57,7 +61,8 @@ export function findLookalikes(
     const statement = nearest.length > 0 ? statementOf(text) : undefined;
     for (const { other } of nearest) {
       const relation = compare(statement!, statementOf(texts[other]!.text));
-      if (relation && relation !== "related" && mayPair(other, index, relation)) groups[relation].join(other, index);
+      if (relation && relation !== "related" && mayPair(other, index, relation))
+        groups[relation].join(other, index);
     }
   }
   return { duplicates: groups.duplicate.all(), conflicts: groups.conflict.all() };
@@ -88,9 +93,14 @@ function wordingOf(text: string, { words } = statementOf(text)): string {
 
 /** Two that differ in one of their rarest shared words still have a pair of the others in common. */
 function keysOf(meaning: Int32Array, holders: readonly number[]): string[] {
-  const rarest = [...meaning].filter((word) => holders[word]! > 1).toSorted((a, b) => holders[a]! - holders[b]! || a - b);
+  const rarest = [...meaning]
+    .filter((word) => holders[word]! > 1)
+    .toSorted((a, b) => holders[a]! - holders[b]! || a - b);
   const few = rarest.slice(0, RAREST);
-  return few.flatMap((word, index) => [String(word), ...few.slice(index + 1).map((other) => `${word} ${other}`)]);
+  return few.flatMap((word, index) => [
+    String(word),
+    ...few.slice(index + 1).map((other) => `${word} ${other}`),
+  ]);
 }
 
 /** Zero unless they share half of the shorter one's words. */
@@ -109,7 +119,9 @@ class Groups {
   readonly #groups = new Map<number, number[]>();
 
   join(a: number, b: number): void {
-    const [small, large] = [a, b].map((one) => this.#groups.get(one) ?? [one]).toSorted((x, y) => x.length - y.length) as [number[], number[]];
+    const [small, large] = [a, b]
+      .map((one) => this.#groups.get(one) ?? [one])
+      .toSorted((x, y) => x.length - y.length) as [number[], number[]];
     if (small === large) return;
     this.#groups.set(large[0]!, large);
     for (const member of small) {

@@ -2,6 +2,7 @@ import type { Actor } from "../core/actors.js";
 import type { LogEvent, Receipt } from "../core/events.js";
 import type { Listing, RecordState, Slot } from "../core/records.js";
 import type { Facet, Selection } from "../core/selection.js";
+import type { Usage } from "../core/usage.js";
 import type { Corpus, SearchEntry, SearchFilter } from "../recall/search-index.js";
 
 /**
@@ -50,6 +51,9 @@ export interface Snapshot {
   /** Unfiltered: the records on either side of a position. */
   neighbours(slot: Slot): Promise<{ before?: StoredRecord; after?: StoredRecord }>;
 
+  /** Unfiltered: of those of these memories that have been used. */
+  usage(ids: readonly string[]): Promise<Map<string, Usage>>;
+
   corpus(filter: SearchFilter): Promise<Corpus>;
   /** The records behind documents of a corpus, in the same order. */
   documents(numbers: readonly number[]): Promise<StoredRecord[]>;
@@ -65,6 +69,7 @@ export interface Transaction extends Snapshot {
   /** Sets the payloads of a record's events to null, except those of the type `keep`. */
   blank(record: string, keep: string): Promise<void>;
   put(entry: RecordEntry): Promise<void>;
+  putUsage(id: string, usage: Usage): Promise<void>;
   /** Takes a record out of every index. Its number may be given to another. */
   remove(id: string): Promise<void>;
   /** Empties every index, also one that is missing or damaged. */
@@ -147,6 +152,8 @@ export interface Archive {
   backup(path?: string): Promise<string>;
   /** Runs `work` as the one holder of a lock file, among all processes. Fails as `busy`. */
   locked<Result>(file: string, waitMs: number, work: () => Promise<Result>): Promise<Result>;
+  /** Takes away other users' access to the home and the store. */
+  makePrivate(): Promise<void>;
   /** The events in a backup. */
   eventsIn(path: string): AsyncIterable<RawEvent>;
 }

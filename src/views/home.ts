@@ -61,8 +61,9 @@ export function showProfile({ items }: { items: ProfileEntry[] }, paint: Paint):
   return lines(...entries) || "The profile is empty.";
 }
 
-export function showDiagnosis({ checks }: Diagnosis, paint: Paint): string {
+export function showDiagnosis({ checks, fixed }: Diagnosis & { fixed?: string[] }, paint: Paint): string {
   return lines(
+    ...(fixed?.length === 0 ? ["Nothing was repaired."] : (fixed ?? [])),
     ...checks.map(({ name, ok, warning, detail }) => {
       const passed = warning ? paint("warn", "warn") : paint("good", "ok  ");
       return `${ok ? passed : paint("bad", "FAIL")} ${name}: ${oneLine(detail)}`;

@@ -1,9 +1,10 @@
 import { actorName } from "../core/actors.js";
 import { oneLine, plural } from "../core/text.js";
 import type { ChangeSummary, Page } from "../operations/feeds.js";
+import type { Outcomes } from "../operations/forget.js";
 import type { History } from "../operations/history.js";
 import type { Listed } from "../operations/listed.js";
-import type { MemoryRecord, Outcome, RecordSummary } from "../operations/present.js";
+import type { MemoryRecord, RecordSummary } from "../operations/present.js";
 import type { Purged } from "../operations/purge.js";
 import type { Hit, Recalled } from "../operations/recall.js";
 import type { WorkOutcome } from "../operations/work/change.js";
@@ -23,18 +24,20 @@ export function showRecord(record: MemoryRecord | WorkRecord, paint: Paint): str
   return "kind" in record ? showWholeMemory(record, paint) : showWholeWork(record, paint);
 }
 
-export function showOutcome(outcome: Outcome | WorkOutcome, paint: Paint): string {
+export function showOutcome(outcome: Outcomes | WorkOutcome, paint: Paint): string {
   if ("type" in outcome) return showWorkOutcome(outcome, paint);
-  const { id, version, status } = outcome;
-  return lines(`${idOf(id, paint)} is ${status}, at version ${version}.`, ...showWarnings(outcome, paint));
+  const each = (outcome.items ?? [outcome]).map(
+    ({ id, version, status }) => `${idOf(id, paint)} is ${status}, at version ${version}.`,
+  );
+  return lines(...each, ...showWarnings(outcome, paint));
 }
 
-export function showHits({ hits, omitted }: Recalled, paint: Paint): string {
+export function showHits({ hits, linked = [], omitted }: Recalled, paint: Paint): string {
   if (hits.length === 0) return "Nothing found. Try other words, fewer filters, or all projects.";
   return lines(
-    ...hits.flatMap((hit) => [
+    ...[...hits, ...linked].flatMap((hit) => [
       showSummary(hit, paint),
-      paint(hit.conflicts ? "warn" : "dim", `  why: ${oneLine(hit.why)}`),
+      paint(hit.conflicts || hit.stale ? "warn" : "dim", `  why: ${oneLine(hit.why)}`),
     ]),
     omitted > 0 &&
       paint(

@@ -1,18 +1,14 @@
 import { shortId } from "../core/ids.js";
-import { oneLine, printable } from "../core/text.js";
+import { oneLine } from "../core/text.js";
 import type { Paint } from "./paint.js";
 
 // Stored text is always indented or kept to one line, so it cannot pass for an entry or for Rookery's
 // own words.
 
+export { block as indented } from "../core/markdown.js";
+
 export function idOf(id: string, paint: Paint): string {
   return paint("id", `[${oneLine(shortId(id))}]`);
-}
-
-export function indented(text: string): string {
-  return printable(text)
-    .trim()
-    .replace(/^(?=.)/gm, "    ");
 }
 
 export function lines(...all: (string | false | undefined)[]): string {

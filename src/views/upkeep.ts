@@ -13,7 +13,11 @@ import { idOf, leftOut, lines } from "./text.js";
 export function showScan({ findings, counts, omitted }: Scanned, paint: Paint): string {
   if (findings.length === 0) return "Nothing needs upkeep here.";
   const total = Object.entries(counts).map(([kind, count]) => `${count} ${kind}`);
-  return lines(`Found ${total.join(", ")}. Nothing was changed.`, ...findings.map((one) => `\n${showFinding(one, paint)}`), leftOut(omitted, paint));
+  return lines(
+    `Found ${total.join(", ")}. Nothing was changed.`,
+    ...findings.map((one) => `\n${showFinding(one, paint)}`),
+    leftOut(omitted, paint),
+  );
 }
 
 export function showFinding({ kind, reason, records, command }: Finding, paint: Paint): string {
@@ -25,7 +29,12 @@ export function showFinding({ kind, reason, records, command }: Finding, paint: 
 }
 
 export function showLinks({ items, omitted }: { items: Link[]; omitted: number }, paint: Paint): string {
-  const entries = items.map((item) => lines(showMemory(item, paint), paint("dim", `  ${item.explicit ? "linked" : "recalled together"}, weight ${item.weight}`)));
+  const entries = items.map((item) =>
+    lines(
+      showMemory(item, paint),
+      paint("dim", `  ${item.explicit ? "linked" : "recalled together"}, weight ${item.weight}`),
+    ),
+  );
   return lines(...entries, leftOut(omitted, paint)) || "It has no links.";
 }
 
@@ -33,8 +42,14 @@ export function showIds(verb: string): (result: { ids: string[] }, paint: Paint)
   return ({ ids }, paint) => `${verb} ${ids.map((id) => idOf(id, paint)).join(", ")}.`;
 }
 
-export function showMerged({ superseded, ...outcome }: Outcome & { superseded: string[] }, paint: Paint): string {
-  return lines(showOutcome(outcome, paint), `It supersedes ${superseded.map((id) => idOf(id, paint)).join(", ")}.`);
+export function showMerged(
+  { superseded, ...outcome }: Outcome & { superseded: string[] },
+  paint: Paint,
+): string {
+  return lines(
+    showOutcome(outcome, paint),
+    `It supersedes ${superseded.map((id) => idOf(id, paint)).join(", ")}.`,
+  );
 }
 
 export function showOutcomes({ items }: { items: readonly (Outcome | WorkOutcome)[] }, paint: Paint): string {

@@ -86,6 +86,8 @@ export function requireStatus(todo: Todo, move: Move, by: Principal): void {
     rejected: "Assign it anew, or cancel it.",
     done: "Reopen it if there is more to do.",
     canceled: "Reopen it if it is wanted after all.",
+    archived: "Resurface it if it is wanted again.",
+    dropped: "Resurface it if it is wanted again.",
     purged: "Add it anew if it is still wanted.",
   }[todo.status];
   throw wrongStatus(todo, move === todo.status ? `${move} again` : move, nextStep);

@@ -19,6 +19,7 @@ export const WORK_STATUSES = [
   "rejected",
   "done",
   "canceled",
+  "dropped",
   "scheduled",
   "sent",
   "read",

@@ -37,6 +37,9 @@ export const TODO_PAYLOADS = {
   "todo.done": z.strictObject({ outcome: maybeText }),
   "todo.canceled": z.strictObject({ reason: maybeText }),
   "todo.reopened": z.strictObject({}),
+  "todo.archived": z.strictObject({ reason: maybeText }),
+  "todo.dropped": z.strictObject({ reason: maybeText }),
+  "todo.resurfaced": z.strictObject({}),
 };
 
 export type TodoChange = ChangeOf<typeof TODO_PAYLOADS>;

@@ -84,6 +84,14 @@ function step(todo: Todo, event: LogEvent<TodoChange>): Todo | undefined {
       return { ...free, status: "canceled", accepted: todo.status === "open", reason: event.payload.reason };
     case "todo.reopened":
       return allows(todo, "reopened") ? reopened(todo, actor) : undefined;
+    case "todo.archived":
+    case "todo.dropped": {
+      const status = event.type === "todo.archived" ? "archived" : "dropped";
+      const accepted = todo.accepted ?? todo.status === "open";
+      return allows(todo, status) ? { ...free, status, accepted, reason: event.payload.reason } : undefined;
+    }
+    case "todo.resurfaced":
+      return allows(todo, "resurfaced") ? reopened(todo, actor) : undefined;
     default:
       return undefined;
   }
@@ -102,7 +110,7 @@ function offered(todo: Todo, by: Actor | undefined): Todo {
 }
 
 function reopened(todo: Todo, by: Actor): Todo {
-  const outcome = todo.status === "done" ? undefined : todo.outcome;
+  const outcome = todo.doneBy ? undefined : todo.outcome;
   return offered({ ...todo, doneBy: undefined, outcome }, todo.accepted ? by : undefined);
 }
 

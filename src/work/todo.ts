@@ -5,7 +5,7 @@ import type { Holder } from "./worker.js";
 export const PRIORITIES = ["urgent", "high", "normal", "low"] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
-export type TodoStatus = "assigned" | "open" | "rejected" | "done" | "canceled";
+export type TodoStatus = "assigned" | "open" | "rejected" | "done" | "canceled" | "archived" | "dropped";
 
 /** A lease's upkeep, which is no news to anyone. */
 export const RENEWED = "todo.renewed";
@@ -66,7 +66,7 @@ export interface Todo extends Work<"todo", TodoStatus>, TodoDetails {
   /** It stays after its lease has run out, until the todo moves on. */
   readonly claim?: Claim;
   readonly doneBy?: Actor;
-  /** Why it was rejected or canceled. */
+  /** Why it was rejected, canceled or put away. */
   readonly reason?: string;
   /** How many of its last versions only renewed a lease. */
   readonly renewals?: number;
@@ -81,6 +81,9 @@ export const STARTS_FROM = {
   canceled: ["assigned", "open", "rejected"],
   reopened: ["done", "canceled", "rejected"],
   assigned: ["assigned", "open", "rejected"],
+  archived: ["assigned", "open", "rejected", "done", "canceled"],
+  dropped: ["assigned", "open", "rejected", "done", "canceled", "archived"],
+  resurfaced: ["archived", "dropped"],
   updated: ["assigned", "open", "rejected"],
 } as const satisfies Record<string, readonly TodoStatus[]>;
 export type Move = keyof typeof STARTS_FROM;

@@ -89,7 +89,7 @@ export function workType<State extends AnyWork, Of extends Change>(
 }
 
 function searchable(work: AnyWork): Searchable | undefined {
-  if (work.type === "reservation" || work.status === "purged" || work.status === "revoked") return undefined;
+  if (work.type === "reservation" || ["purged", "revoked", "dropped"].includes(work.status)) return undefined;
   return {
     content: {
       body: textsOf(work),

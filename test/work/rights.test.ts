@@ -17,6 +17,9 @@ const RIGHTS = `
   memory     revise:project     Y--Y-    YF-Y-   YFFY-     YFFYF      YFFYF
   memory     remember           Y--F-    YF-F-   YYYY-     YYYYF      YYYYF
   memory     forget             Y--Y-    YY-Y-   YYYY-     YYYYF      YYYYF
+  memory     reconfirm          Y--Y-    YY-Y-   YYYY-     YYYYF      YYYYF
+  memory     reinforce          Y--Y-    YY-Y-   YYYY-     YYYYF      YYYYF
+  memory     links              Y--Y-    YY-Y-   YYYY-     YYYYY      YYYYY
   forgotten  unforget           Y--Y-    YY-Y-   YYYY-     YYYYF      YYYYF
   memory     purge              FFFYF    FFFYF   FFFYF     FFFYF      FFFYF
   note       note.revise        Y--Y-    YY-Y-   YYYY-     YYYYF      YYYYF
@@ -34,6 +37,8 @@ const RIGHTS = `
   assigned   todo.update        YY-Y-    YY-Y-   YYFY-     YYFYF      YYFYF
   assigned   todo.assign        YF-Y-    YF-Y-   YYFY-     YYFYF      YYFYF
   assigned   todo.cancel        YY-Y-    YY-Y-   YYFY-     YYFYF      YYFYF
+  assigned   compact            YY-Y-    YY-Y-   YYFY-     YYFYF      YYFYF
+  archived   resurface          YY-Y-    YY-Y-   YYFY-     YYFYF      YYFYF
   canceled   todo.reopen        YY-Y-    YY-Y-   YYFY-     YYFYF      YYFYF
   accepted   todo.claim         FY-F-    FY-F-   FYFF-     FYFFF      FYFFF
   accepted   todo.done          FY-Y-    FY-Y-   FYFY-     FYFYF      FYFYF
@@ -86,6 +91,8 @@ function inputFor(action, { id, version: expectVersion }) {
     "revise:text": { id, expectVersion, text: "Corrected" },
     "revise:project": { id, expectVersion, global: true },
     remember: { supersedes: id, text: `Replaces ${id}` },
+    reinforce: { ids: [id] },
+    compact: { ids: [id], reason: "Over" },
     "note.revise": { id, expectVersion, body: "Corrected" },
     "todo.update": { id, expectVersion, title: "Corrected" },
     "todo.assign": { id, to: "me" },
@@ -114,6 +121,8 @@ function recordsOf(owner, participant) {
     own: (visibility) => todo(visibility, {}),
     assigned: (visibility) => todo(visibility, { to: "bob" }),
     canceled: moved("assigned", owner, "todo.cancel"),
+    archived: async (visibility) =>
+      (await owner("compact", { ids: (await records.assigned(visibility)).id, reason: "Over" })).items[0],
     accepted: moved("assigned", participant, "todo.accept"),
     claimed: moved("accepted", participant, "todo.claim"),
     pooled: (visibility) => todo(visibility, { pool: true }),
@@ -126,7 +135,7 @@ function recordsOf(owner, participant) {
 }
 
 test("the table of rights has every operation that takes a record's id", async () => {
-  const names = ["remember"];
+  const names = ["remember", "reinforce", "compact"];
   for (const name of Object.keys(OPERATIONS))
     if ("id" in (await loadOperation(name)).fields && !name.startsWith("agent.")) names.push(name);
   expect(new Set(ROWS.map(([, action]) => action.split(":")[0]))).toEqual(new Set(names));

@@ -14,20 +14,30 @@ export interface Anchored {
 const MOST_TOLD = 3;
 
 /** Gives a function that checks one memory's files. `projects` are those of the working directory. */
-export function anchorsIn({ workplace }: Context, projects: readonly string[]): (memory: Recallable) => Promise<Anchored> {
+export function anchorsIn(
+  { workplace }: Context,
+  projects: readonly string[],
+): (memory: Recallable) => Promise<Anchored> {
   let check: AnchorCheck | undefined;
   return async ({ content, placement }) => {
     const files = [];
     for (const anchor of content.files ?? []) {
       check ??= await workplace.anchorCheck();
       // A path from a project's root means nothing in another project.
-      const isHere = placement.project === undefined ? /^(?:\/|[A-Za-z]:\/)/.test(anchor.path) : projects.includes(placement.project);
+      const isHere =
+        placement.project === undefined
+          ? /^(?:\/|[A-Za-z]:\/)/.test(anchor.path)
+          : projects.includes(placement.project);
       files.push({ anchor, now: isHere ? await check(anchor) : undefined });
     }
     const stale = files.some(({ now }) => now && now.state !== "same");
     const told = files.flatMap(({ anchor, now }) => (now ? describe(anchor.path, now) : []));
     const more = told.length > MOST_TOLD ? [`${told.length - MOST_TOLD} more`] : [];
-    return { files, stale, remark: oneLine(`${stale ? "stale: " : ""}${[...told.slice(0, MOST_TOLD), ...more].join(", ")}`) };
+    return {
+      files,
+      stale,
+      remark: oneLine(`${stale ? "stale: " : ""}${[...told.slice(0, MOST_TOLD), ...more].join(", ")}`),
+    };
   };
 }
 

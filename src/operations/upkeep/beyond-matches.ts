@@ -31,7 +31,12 @@ export function bestOf(matches: readonly Match[]): Memory[] {
     .map(({ memory }) => memory as Memory);
 }
 
-export async function beyondMatches(context: Context, snapshot: Snapshot, corpus: Corpus, matches: readonly Match[]): Promise<Extra[]> {
+export async function beyondMatches(
+  context: Context,
+  snapshot: Snapshot,
+  corpus: Corpus,
+  matches: readonly Match[],
+): Promise<Extra[]> {
   const { principal: reader, now } = context;
   const shown = new Set(matches.map(({ memory }) => memory.id));
   const linked = (await neighboursOf(context, snapshot, corpus, bestOf(matches), LINK_WEIGHTS.followed))
@@ -43,7 +48,10 @@ export async function beyondMatches(context: Context, snapshot: Snapshot, corpus
   // A date may have begun here a day before it has in UTC.
   const query = { reader, types: ["memory"], statuses: ["current"], dueBy: now.getTime() + DAY_MS };
   const due = (await snapshot.records(query, MOST_DUE * 10))
-    .filter(({ number, state }) => corpus.lengths[number] && !shown.has(state.id) && isDue((state as Memory).content.due!, now))
+    .filter(
+      ({ number, state }) =>
+        corpus.lengths[number] && !shown.has(state.id) && isDue((state as Memory).content.due!, now),
+    )
     .slice(0, MOST_DUE)
     .map(({ state }) => ({ memory: state as Memory, why: DUE, strong: false }));
   return [...linked, ...due];

@@ -18,7 +18,12 @@ export type FindingKind = (typeof FINDING_KINDS)[number];
 /** What settles a finding, as an operation and its input. */
 export interface Remedy {
   readonly operation: "merge" | "forget" | "reconfirm" | "compact";
-  readonly input: { readonly id?: string; readonly ids?: readonly string[]; readonly reason?: string; readonly drop?: true };
+  readonly input: {
+    readonly id?: string;
+    readonly ids?: readonly string[];
+    readonly reason?: string;
+    readonly drop?: true;
+  };
 }
 
 export interface Finding {
@@ -30,7 +35,12 @@ export interface Finding {
   readonly remedy: Remedy;
 }
 
-export function finding(kind: FindingKind, reason: string, records: Finding["records"], remedy: Remedy): Finding {
+export function finding(
+  kind: FindingKind,
+  reason: string,
+  records: Finding["records"],
+  remedy: Remedy,
+): Finding {
   const { id, ids = [id!], reason: why, drop } = remedy.input;
   const plain = ids.map((one) => shortId(one).replace(/\W/g, "?"));
   const words = ["rookery", remedy.operation, ...plain, drop && "--drop", why && `--reason ${why}`];

@@ -24,13 +24,21 @@ export async function neighboursOf(
   from: readonly Memory[],
   least = 0,
 ): Promise<Neighbour[]> {
-  const usage = await usageOf(context, snapshot, from.map(({ id }) => id));
+  const usage = await usageOf(
+    context,
+    snapshot,
+    from.map(({ id }) => id),
+  );
   const found = new Map<string, Neighbour>();
   for (const memory of from) {
     // A link is kept on one of its two memories, and found from the other through the index.
     const pointing = await snapshot.documents([...(await corpus.postings(linkTerm(memory.id))).documents]);
     const edges = [
-      ...(memory.links ?? []).map(({ id, at }) => ({ id, at: Date.parse(at), weight: LINK_WEIGHTS.explicit })),
+      ...(memory.links ?? []).map(({ id, at }) => ({
+        id,
+        at: Date.parse(at),
+        weight: LINK_WEIGHTS.explicit,
+      })),
       ...pointing.map(({ state }) => {
         const { at } = (state as Memory).links!.find(({ id }) => id === memory.id)!;
         return { id: state.id, at: Date.parse(at), weight: LINK_WEIGHTS.explicit };
@@ -42,8 +50,14 @@ export async function neighboursOf(
     for (const { id, at, weight } of edges) {
       if (weight < least || weight <= (found.get(id)?.weight ?? 0)) continue;
       const record = await snapshot.record(id);
-      const other = record?.state.type === "memory" && corpus.lengths[record.number] ? (record.state as Memory) : undefined;
-      if (other && [memory, other].every(({ unlinkedAt }) => unlinkedAt === undefined || Date.parse(unlinkedAt) < at))
+      const other =
+        record?.state.type === "memory" && corpus.lengths[record.number]
+          ? (record.state as Memory)
+          : undefined;
+      if (
+        other &&
+        [memory, other].every(({ unlinkedAt }) => unlinkedAt === undefined || Date.parse(unlinkedAt) < at)
+      )
         found.set(id, { memory: other, weight, explicit: weight === LINK_WEIGHTS.explicit });
     }
   }

@@ -51,7 +51,11 @@ export const unlink = operation({
         const memory = (await stateOf<Memory>(writer.transaction, from))!;
         await writer.commit(memoryType, memory, decideUnlink(memory, to));
       }
-      await rollUp(context, writer, pairs.map((pair) => ({ at: context.now.getTime(), ids: pair, weight: 0 })));
+      await rollUp(
+        context,
+        writer,
+        pairs.map((pair) => ({ at: context.now.getTime(), ids: pair, weight: 0 })),
+      );
       return { ids: memories.map(({ id }) => id) };
     }),
 });
@@ -77,7 +81,11 @@ export const links = operation({
   run: (context, { id }): Promise<{ items: Link[]; omitted: number }> =>
     context.read(async (snapshot) => {
       const all = [];
-      for (const { memory, weight, explicit } of await linksOf(context, snapshot, await findMemory(context, snapshot, id)))
+      for (const { memory, weight, explicit } of await linksOf(
+        context,
+        snapshot,
+        await findMemory(context, snapshot, id),
+      ))
         all.push({ ...(await summarise(snapshot, memory)), weight: Number(weight.toFixed(2)), explicit });
       const items = fitPage(all, LIMITS.list.most);
       return { items, omitted: all.length - items.length };
@@ -93,9 +101,17 @@ export async function linksOf(context: Context, snapshot: Snapshot, memory: Memo
 
 /** Nothing if the two are linked already. */
 export async function addLink(context: Context, writer: Writer, one: string, other: string): Promise<void> {
-  const [a, b] = [(await stateOf<Memory>(writer.transaction, one))!, (await stateOf<Memory>(writer.transaction, other))!];
-  for (const [memory, to] of [[a, b], [b, a]] as const) {
-    const explicit = (await linksOf(context, writer.transaction, memory)).filter((neighbour) => neighbour.explicit);
+  const [a, b] = [
+    (await stateOf<Memory>(writer.transaction, one))!,
+    (await stateOf<Memory>(writer.transaction, other))!,
+  ];
+  for (const [memory, to] of [
+    [a, b],
+    [b, a],
+  ] as const) {
+    const explicit = (await linksOf(context, writer.transaction, memory)).filter(
+      (neighbour) => neighbour.explicit,
+    );
     if (explicit.some((neighbour) => neighbour.memory.id === to.id)) return;
     requireRoomForLink(memory, explicit.length);
   }
@@ -103,12 +119,21 @@ export async function addLink(context: Context, writer: Writer, one: string, oth
 }
 
 /** Each once, in the order given. */
-export async function findSeveral(context: Context, snapshot: Snapshot, ids: readonly string[], fewest = 2): Promise<Memory[]> {
+export async function findSeveral(
+  context: Context,
+  snapshot: Snapshot,
+  ids: readonly string[],
+  fewest = 2,
+): Promise<Memory[]> {
   const memories = new Map<string, Memory>();
   for (const id of ids) {
     const memory = await findMemory(context, snapshot, id);
     memories.set(memory.id, memory);
   }
   if (memories.size >= fewest) return [...memories.values()];
-  throw invalidField("ids", `must name ${fewest === 1 ? "a memory" : "two different memories"} at least`, "Give ids as recall or list shows them.");
+  throw invalidField(
+    "ids",
+    `must name ${fewest === 1 ? "a memory" : "two different memories"} at least`,
+    "Give ids as recall or list shows them.",
+  );
 }

@@ -6,7 +6,17 @@ import { decideMerge, survivorOf } from "../../memory/merge.js";
 import { decideReconfirm } from "../../memory/reconfirm.js";
 import { memoryType } from "../../memory/type.js";
 import { followDecisions } from "../decision-entries.js";
-import { choice, flag, idempotencyKey, integer, list, nonBlankText, phrase, recordId, recordIds } from "../fields.js";
+import {
+  choice,
+  flag,
+  idempotencyKey,
+  integer,
+  list,
+  nonBlankText,
+  phrase,
+  recordId,
+  recordIds,
+} from "../fields.js";
 import { findMemory, stateOf } from "../find.js";
 import { type Context, operation } from "../operation.js";
 import { type Outcome, outcomeOf, warned } from "../present.js";
@@ -16,8 +26,13 @@ import { addLink, findSeveral, linksOf } from "./links.js";
 import { rollUp } from "./usage.js";
 
 export const merge = operation({
-  summary: "Make one memory of several. The first stays, with the others' tags, files and links; they go into its history",
-  fields: { ids: recordIds("Two or more memories"), text: nonBlankText("Its new text: the first one's unless given"), idempotencyKey: idempotencyKey() },
+  summary:
+    "Make one memory of several. The first stays, with the others' tags, files and links; they go into its history",
+  fields: {
+    ids: recordIds("Two or more memories"),
+    text: nonBlankText("Its new text: the first one's unless given"),
+    idempotencyKey: idempotencyKey(),
+  },
   readOnly: false,
   async run(context, input): Promise<Outcome & { superseded: string[] }> {
     const { principal, now } = context;
@@ -31,13 +46,26 @@ export const merge = operation({
       for (const other of others) inherited.push(...(await linksOf(context, transaction, other)));
 
       const survivor = await writer.commit(memoryType, kept, decideMerge(kept, memories, input.text));
-      for (const other of others) await writer.commit(memoryType, other, decideSupersede(other, survivor, now.toISOString(), principal));
+      for (const other of others)
+        await writer.commit(
+          memoryType,
+          other,
+          decideSupersede(other, survivor, now.toISOString(), principal),
+        );
       const outside = inherited.filter(({ memory }) => !ids.includes(memory.id));
-      for (const { memory } of outside.filter(({ explicit }) => explicit)) await addLink(context, writer, kept.id, memory.id);
+      for (const { memory } of outside.filter(({ explicit }) => explicit))
+        await addLink(context, writer, kept.id, memory.id);
       const associated = outside.filter(({ weight }) => weight < LINK_WEIGHTS.explicit);
       if (associated.length > 0)
-        await rollUp(context, writer, associated.map(({ memory, weight }) => ({ at: now.getTime(), ids: [kept.id, memory.id], weight })));
-      return { ...outcomeOf((await stateOf<Memory>(transaction, kept.id))!), superseded: others.map(({ id }) => id) };
+        await rollUp(
+          context,
+          writer,
+          associated.map(({ memory, weight }) => ({ at: now.getTime(), ids: [kept.id, memory.id], weight })),
+        );
+      return {
+        ...outcomeOf((await stateOf<Memory>(transaction, kept.id))!),
+        superseded: others.map(({ id }) => id),
+      };
     });
     return { ...merged, ...warned(await followDecisions(context, [merged.id, ...merged.superseded])) };
   },
@@ -66,14 +94,23 @@ export const reconfirm = operation({
     const outcome = await context.write(async (writer) => {
       const memory = await findMemory(context, writer.transaction, id);
       requireMemoryVersion(memory, expectVersion ?? memory.version);
-      return outcomeOf(await writer.commit(memoryType, memory, decideReconfirm(memory, { ...said, files }, context.principal)));
+      return outcomeOf(
+        await writer.commit(
+          memoryType,
+          memory,
+          decideReconfirm(memory, { ...said, files }, context.principal),
+        ),
+      );
     });
     return { ...outcome, ...warned([...warnings, ...(await followDecisions(context, [outcome.id]))]) };
   },
 });
 
 /** Before the write, since it reads files and may run git. */
-async function anchoredAgain(context: Context, id: string): Promise<{ files?: FileAnchor[]; warnings: string[] }> {
+async function anchoredAgain(
+  context: Context,
+  id: string,
+): Promise<{ files?: FileAnchor[]; warnings: string[] }> {
   const { memory, projects } = await context.read(async (snapshot) => ({
     memory: await findMemory(context, snapshot, id),
     projects: (await projectsHere(context, snapshot)).map((project) => project.id),
@@ -82,7 +119,10 @@ async function anchoredAgain(context: Context, id: string): Promise<{ files?: Fi
   for (const { anchor, now } of (await anchorsIn(context, projects)(memory)).files) {
     if (now?.state === "gone") warnings.push(`${anchor.path} is gone, so the memory no longer names it.`);
     else files.push(now ? { path: now.path, hash: now.hash ?? anchor.hash } : anchor);
-    if (!now) warnings.push(`${anchor.path} cannot be checked from here. Reconfirm it in its project to anchor it again.`);
+    if (!now)
+      warnings.push(
+        `${anchor.path} cannot be checked from here. Reconfirm it in its project to anchor it again.`,
+      );
   }
   return { files: memory.content.files && files, warnings };
 }

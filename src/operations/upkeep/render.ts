@@ -21,11 +21,19 @@ export const render = operation({
   summary: "Print the profile, the open todos and the current memories as Markdown",
   fields: { agent: SCOPE_FIELDS.agent, allProjects: SCOPE_FIELDS.allProjects, limit: limit(LIMITS.render) },
   readOnly: true,
-  run: (context, { limit: most = LIMITS.render.usual, ...scope }): Promise<{ text: string; omitted: number }> =>
+  run: (
+    context,
+    { limit: most = LIMITS.render.usual, ...scope },
+  ): Promise<{ text: string; omitted: number }> =>
     context.read(async (snapshot) => {
       const selection = await selectMemories(context, snapshot, { ...scope, kind: [...STATEMENT_KINDS] });
       const memories = { ...selection, statuses: ["current"] };
-      const todos = { ...selection, types: ["todo"] as const, kinds: undefined, statuses: ["assigned", "open"] };
+      const todos = {
+        ...selection,
+        types: ["todo"] as const,
+        kinds: undefined,
+        statuses: ["assigned", "open"],
+      };
 
       const byProject = new Map<string | undefined, Memory[]>();
       let [count, room] = [0, LIMITS.render.bytes];
@@ -43,24 +51,34 @@ export const render = operation({
         ...(scope.agent === undefined ? await profileOf(context, snapshot) : []),
         ...(await todosOf(context, snapshot, open)),
       ];
-      for (const [project, some] of byProject) parts.push(...renderMemories((await projectName(snapshot, project)) ?? "For all projects", some));
+      for (const [project, some] of byProject)
+        parts.push(...renderMemories((await projectName(snapshot, project)) ?? "For all projects", some));
 
       const omitted = (await snapshot.count(memories)) - count + (await snapshot.count(todos)) - open.length;
       if (parts.length === 1) parts.push("Nothing is remembered here yet.");
-      if (omitted > 0) parts.push(`${plural(omitted, "older record")} left out. A higher limit shows more, and \`rookery export\` has all.`);
+      if (omitted > 0)
+        parts.push(
+          `${plural(omitted, "older record")} left out. A higher limit shows more, and \`rookery export\` has all.`,
+        );
       return { text: parts.join("\n\n"), omitted };
     }),
 });
 
 async function profileOf({ principal: { person } }: Context, snapshot: Snapshot): Promise<string[]> {
-  const entries = entriesOf(person === undefined ? undefined : await stateOf<Profile>(snapshot, profileRecordId(person)));
-  const lines = entries.map(({ key, value, author }) => `- \`${key.replaceAll("`", "'")}\` ${plain(value)} _(by ${plain(actorName(author))})_`);
+  const entries = entriesOf(
+    person === undefined ? undefined : await stateOf<Profile>(snapshot, profileRecordId(person)),
+  );
+  const lines = entries.map(
+    ({ key, value, author }) => `- _${plain(key)}_: ${plain(value)} _(by ${plain(actorName(author))})_`,
+  );
   return lines.length > 0 ? ["## The user", lines.join("\n")] : [];
 }
 
 async function todosOf({ now }: Context, snapshot: Snapshot, todos: readonly Todo[]): Promise<string[]> {
   const lines = [];
   for (const todo of todos)
-    lines.push(`- \`${plain(shortId(todo.id))}\` ${plain(todo.title)} _(${plain(labelOfWork(await summariseWork(snapshot, todo, now)))})_`);
+    lines.push(
+      `- \`${plain(shortId(todo.id))}\` ${plain(todo.title)} _(${plain(labelOfWork(await summariseWork(snapshot, todo, now)))})_`,
+    );
   return lines.length > 0 ? ["## Todos", lines.join("\n")] : [];
 }

@@ -5,7 +5,7 @@ import { DAY_MS } from "../../core/time.js";
 import { LINK_WEIGHTS, recallsById, UNUSED, weightAt } from "../../core/usage.js";
 import { type Memory, readersOf } from "../../memory/memory.js";
 import { findLookalikes } from "../../recall/lookalikes.js";
-import { mayDisagree, MOST_RIVALS } from "../../recall/rivals.js";
+import { MOST_RIVALS, mayDisagree } from "../../recall/rivals.js";
 import type { Snapshot } from "../../store/port.js";
 import { scanRecords } from "../find.js";
 import type { Context } from "../operation.js";
@@ -32,10 +32,18 @@ const PAGE = 256;
 /** One finding names no more than one command takes comfortably. */
 const MOST_IN_GROUP = 20;
 
-export async function scanMemories(context: Context, snapshot: Snapshot, selection: Selection, thresholds: Thresholds): Promise<Finding[]> {
+export async function scanMemories(
+  context: Context,
+  snapshot: Snapshot,
+  selection: Selection,
+  thresholds: Thresholds,
+): Promise<Finding[]> {
   const query = { ...selection, statuses: ["current"] };
   const total = await snapshot.count(query);
-  const anchorsOf = anchorsIn(context, (await projectsHere(context, snapshot)).map(({ id }) => id));
+  const anchorsOf = anchorsIn(
+    context,
+    (await projectsHere(context, snapshot)).map(({ id }) => id),
+  );
   const [entries, changed, links] = [[] as Entry[], [] as Finding[], [] as (readonly [string, string])[]];
   for await (const { state } of scanRecords(snapshot, query, PAGE)) {
     const memory = state as Memory;
@@ -43,17 +51,35 @@ export async function scanMemories(context: Context, snapshot: Snapshot, selecti
     context.progress("Reading memories", entries.push(entry), total);
     for (const { id } of memory.links ?? []) links.push([memory.id, id]);
     const { stale, remark } = await anchorsOf(memory);
-    if (stale) changed.push(finding("changed-file", `${remark}. Check that it still holds.`, [entry], reconfirming(entry)));
+    if (stale)
+      changed.push(
+        finding("changed-file", `${remark}. Check that it still holds.`, [entry], reconfirming(entry)),
+      );
   }
   entries.reverse();
-  return [...changed, ...lookalikesIn(context, entries), ...(await byUse(context, snapshot, entries, links, thresholds))];
+  return [
+    ...changed,
+    ...lookalikesIn(context, entries),
+    ...(await byUse(context, snapshot, entries, links, thresholds)),
+  ];
 }
 
 function entryOf(memory: Memory): Entry {
   const { id, content, placement, createdAt, confirmedAt, updatedAt } = memory;
   const { text, key, pin, verify } = content;
   const [scope, readers] = [placement.project ?? "", readersOf(memory).join()];
-  return { id, text, key, scope, readers, createdAt, confirmedAt, touched: Date.parse(updatedAt), pin, verify };
+  return {
+    id,
+    text,
+    key,
+    scope,
+    readers,
+    createdAt,
+    confirmedAt,
+    touched: Date.parse(updatedAt),
+    pin,
+    verify,
+  };
 }
 
 /** `entries` are in the order in which they were said. */
@@ -65,13 +91,18 @@ function lookalikesIn({ progress }: Context, entries: readonly Entry[]): Finding
     // Someone who has checked both since the later was stored has found both true.
     return ![a, b].every(({ confirmedAt = "" }) => confirmedAt >= a.createdAt && confirmedAt >= b.createdAt);
   };
-  const { duplicates, conflicts } = findLookalikes(entries, mayPair, (done) => progress("Comparing", done, entries.length));
+  const { duplicates, conflicts } = findLookalikes(entries, mayPair, (done) =>
+    progress("Comparing", done, entries.length),
+  );
   const latestFirst = (group: readonly number[]): Entry[] => {
     const members = group.toReversed().map((index) => entries[index]!);
     const keyed = members.find(({ key }) => key !== undefined);
     return members.filter((member) => member.key === undefined || member === keyed).slice(0, MOST_IN_GROUP);
   };
-  const merging = (group: readonly Entry[]): Finding["remedy"] => ({ operation: "merge", input: { ids: group.map(({ id }) => id) } });
+  const merging = (group: readonly Entry[]): Finding["remedy"] => ({
+    operation: "merge",
+    input: { ids: group.map(({ id }) => id) },
+  });
   return [
     ...duplicates.map(latestFirst).map((group) => {
       // The fullest wording stays.
@@ -84,8 +115,15 @@ function lookalikesIn({ progress }: Context, entries: readonly Entry[]): Finding
       .map(latestFirst)
       .map((group) => {
         const older = { ids: group.slice(1).map(({ id }) => id), reason: "outdated" };
-        const remedy = group.every(({ readers }) => readers === group[0]!.readers) ? merging(group) : { operation: "forget" as const, input: older };
-        return finding("conflict", "They seem to disagree. This keeps the latest; if all are true, reconfirm each.", group, remedy);
+        const remedy = group.every(({ readers }) => readers === group[0]!.readers)
+          ? merging(group)
+          : { operation: "forget" as const, input: older };
+        return finding(
+          "conflict",
+          "They seem to disagree. This keeps the latest; if all are true, reconfirm each.",
+          group,
+          remedy,
+        );
       }),
   ];
 }
@@ -101,23 +139,42 @@ async function byUse(
   const known = new Set(entries.map(({ id }) => id));
   const linked = new Map<string, Set<string>>();
   for (const [a, b] of links.filter((pair) => known.has(pair[1])))
-    for (const [from, to] of [[a, b], [b, a]] as const) linked.set(from, (linked.get(from) ?? new Set<string>()).add(to));
+    for (const [from, to] of [
+      [a, b],
+      [b, a],
+    ] as const)
+      linked.set(from, (linked.get(from) ?? new Set<string>()).add(to));
 
-  const candidates = entries.filter((entry) => isUnverified(entry) || (!entry.pin && now - entry.touched >= unusedDays * DAY_MS));
+  const candidates = entries.filter(
+    (entry) => isUnverified(entry) || (!entry.pin && now - entry.touched >= unusedDays * DAY_MS),
+  );
   const noted = recallsById(context.workplace.recallNotes.read());
-  const usage = await usageOf(context, snapshot, candidates.map(({ id }) => id), noted);
+  const usage = await usageOf(
+    context,
+    snapshot,
+    candidates.map(({ id }) => id),
+    noted,
+  );
   const [unverified, unused] = [[] as [number, Finding][], [] as [number, Finding][]];
   for (const entry of candidates) {
     const { count, last, with: others } = usage.get(entry.id) ?? UNUSED;
-    const associated = Object.keys(others).filter((id) => known.has(id) && weightAt(others[id]!, now) >= LINK_WEIGHTS.followed);
+    const associated = Object.keys(others).filter(
+      (id) => known.has(id) && weightAt(others[id]!, now) >= LINK_WEIGHTS.followed,
+    );
     const ties = new Set([...(linked.get(entry.id) ?? []), ...associated]).size;
     const idle = Math.floor((now - Math.max(last, entry.touched)) / DAY_MS);
     if (isUnverified(entry)) {
       const reason = `Recalled ${plural(count, "time")} and never checked. To verify: ${entry.verify!.slice(0, 200).toWellFormed()}`;
-      unverified.push([count + ties + (entry.pin ? count + 1 : 0), finding("unverified", reason, [entry], reconfirming(entry))]);
+      unverified.push([
+        count + ties + (entry.pin ? count + 1 : 0),
+        finding("unverified", reason, [entry], reconfirming(entry)),
+      ]);
     } else if (idle >= unusedDays && ties < wellLinked) {
       const remedy = { operation: "forget" as const, input: { ids: [entry.id], reason: "unused" } };
-      unused.push([idle, finding("unused", `Not recalled for ${idle} days. To keep it, reconfirm or pin it.`, [entry], remedy)]);
+      unused.push([
+        idle,
+        finding("unused", `Not recalled for ${idle} days. To keep it, reconfirm or pin it.`, [entry], remedy),
+      ]);
     }
   }
   return [unverified, unused].flatMap((found) => found.toSorted(([a], [b]) => b - a).map(([, one]) => one));

@@ -14,27 +14,58 @@ const PAGE = 256;
 const MOST_IN_GROUP = 20;
 
 /** Only those that the actor may put away, the oldest first. */
-export async function scanTodos({ principal, now }: Context, snapshot: Snapshot, selection: Selection, { staleDays }: Thresholds): Promise<Finding[]> {
-  const query = { ...selection, types: ["todo"], kinds: undefined, statuses: ["assigned", "open", "rejected", "done", "canceled"] };
+export async function scanTodos(
+  { principal, now }: Context,
+  snapshot: Snapshot,
+  selection: Selection,
+  { staleDays }: Thresholds,
+): Promise<Finding[]> {
+  const query = {
+    ...selection,
+    types: ["todo"],
+    kinds: undefined,
+    statuses: ["assigned", "open", "rejected", "done", "canceled"],
+  };
   const todos: Todo[] = [];
-  for await (const { state } of scanRecords(snapshot, query, PAGE)) if (mayCompact(state as Todo, principal)) todos.push(state as Todo);
+  for await (const { state } of scanRecords(snapshot, query, PAGE))
+    if (mayCompact(state as Todo, principal)) todos.push(state as Todo);
   todos.reverse();
 
   const findings: Finding[] = [];
   const propose = (kind: FindingKind, reason: string, shown: readonly Todo[], away = shown): void => {
-    const input = { ids: away.map(({ id }) => id), reason: kind.replace("-todo", ""), ...(kind === "duplicate-todo" && { drop: true as const }) };
-    findings.push(finding(kind, reason, shown.map(({ id, title }) => ({ id, text: title })), { operation: "compact", input }));
+    const input = {
+      ids: away.map(({ id }) => id),
+      reason: kind.replace("-todo", ""),
+      ...(kind === "duplicate-todo" && { drop: true as const }),
+    };
+    findings.push(
+      finding(
+        kind,
+        reason,
+        shown.map(({ id, title }) => ({ id, text: title })),
+        { operation: "compact", input },
+      ),
+    );
   };
   const finished = todos.filter(({ status }) => status === "done" || status === "canceled");
   for (let start = 0; start < finished.length; start += MOST_IN_GROUP)
-    propose("finished-todo", "Done or canceled. Archived, they can still be recalled.", finished.slice(start, start + MOST_IN_GROUP));
+    propose(
+      "finished-todo",
+      "Done or canceled. Archived, they can still be recalled.",
+      finished.slice(start, start + MOST_IN_GROUP),
+    );
 
   const live = todos.filter(({ status }) => status !== "done" && status !== "canceled");
   for (const todo of live.filter((one) => !liveClaim(one, now))) {
     const idle = Math.floor((now.getTime() - Date.parse(todo.updatedAt)) / DAY_MS);
     if (todo.due !== undefined && isOverdue(todo.due, now))
-      propose("overdue-todo", `It was due ${shortTime(todo.due)}. Do it, give it a new deadline, or archive it.`, [todo]);
-    else if (idle >= staleDays && todo.due === undefined) propose("stale-todo", `Nothing has happened to it for ${idle} days.`, [todo]);
+      propose(
+        "overdue-todo",
+        `It was due ${shortTime(todo.due)}. Do it, give it a new deadline, or archive it.`,
+        [todo],
+      );
+    else if (idle >= staleDays && todo.due === undefined)
+      propose("stale-todo", `Nothing has happened to it for ${idle} days.`, [todo]);
   }
 
   // One review asked of two agents, or one step under two parents, is no duplicate.
@@ -42,9 +73,12 @@ export async function scanTodos({ principal, now }: Context, snapshot: Snapshot,
     return { text: `${title} ${description}`, scope: [placement.project, to && actorKey(to), parent].join() };
   });
   for (const group of findLookalikes(said, (_a, _b, relation) => relation === "duplicate").duplicates) {
-    const same = group.map((index) => live[index]!).toSorted((a, b) => Number(!!liveClaim(b, now)) - Number(!!liveClaim(a, now)));
+    const same = group
+      .map((index) => live[index]!)
+      .toSorted((a, b) => Number(!!liveClaim(b, now)) - Number(!!liveClaim(a, now)));
     const away = same.slice(1, MOST_IN_GROUP).filter((todo) => !liveClaim(todo, now));
-    if (away.length > 0) propose("duplicate-todo", "They ask for the same. This keeps the first.", [same[0]!, ...away], away);
+    if (away.length > 0)
+      propose("duplicate-todo", "They ask for the same. This keeps the first.", [same[0]!, ...away], away);
   }
   return findings;
 }

@@ -1,5 +1,11 @@
 import { personOf } from "../../agents/profile.js";
-import { decideThresholds, settingsRecordId, settingsType, type Thresholds, thresholdsOf } from "../../agents/settings.js";
+import {
+  decideThresholds,
+  settingsRecordId,
+  settingsType,
+  type Thresholds,
+  thresholdsOf,
+} from "../../agents/settings.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { fitPage } from "../../core/paging.js";
@@ -27,7 +33,8 @@ const THRESHOLD_FIELDS = {
 };
 
 export const scan = operation({
-  summary: "Find what is in conflict, stale, unverified, doubled, unused or over. It proposes, and changes nothing",
+  summary:
+    "Find what is in conflict, stale, unverified, doubled, unused or over. It proposes, and changes nothing",
   fields: {
     only: choices("Only these findings", FINDING_KINDS),
     agent: SCOPE_FIELDS.agent,
@@ -40,14 +47,26 @@ export const scan = operation({
     context.read(async (snapshot) => {
       const kinds = FINDING_KINDS.filter((kind) => !only?.length || only.includes(kind));
       const thresholds = { ...thresholdsOf(await settingsOf(context, snapshot)), ...given };
-      const selection = await selectMemories(context, snapshot, { agent, allProjects, kind: [...STATEMENT_KINDS] });
+      const selection = await selectMemories(context, snapshot, {
+        agent,
+        allProjects,
+        kind: [...STATEMENT_KINDS],
+      });
       const all = [
-        ...(kinds.some((kind) => !kind.endsWith("-todo")) ? await scanMemories(context, snapshot, selection, thresholds) : []),
-        ...(kinds.some((kind) => kind.endsWith("-todo")) ? await scanTodos(context, snapshot, selection, thresholds) : []),
+        ...(kinds.some((kind) => !kind.endsWith("-todo"))
+          ? await scanMemories(context, snapshot, selection, thresholds)
+          : []),
+        ...(kinds.some((kind) => kind.endsWith("-todo"))
+          ? await scanTodos(context, snapshot, selection, thresholds)
+          : []),
       ];
-      const groups = kinds.map((kind) => all.filter((one) => one.kind === kind)).filter((group) => group.length > 0);
+      const groups = kinds
+        .map((kind) => all.filter((one) => one.kind === kind))
+        .filter((group) => group.length > 0);
       // The kinds take turns, so that many of one cannot hide the first of another.
-      const inTurns = Array.from({ length: most }, (_, turn) => groups.flatMap((group) => group[turn] ?? [])).flat();
+      const inTurns = Array.from({ length: most }, (_, turn) =>
+        groups.flatMap((group) => group[turn] ?? []),
+      ).flat();
       const kept = new Set(fitPage(inTurns, most));
       return {
         findings: groups.flatMap((group) => group.slice(0, most).filter((one) => kept.has(one))),
@@ -66,6 +85,10 @@ export const setThresholds = operation({
       const person = personOf(context.principal);
       const settings = await settingsOf(context, writer.transaction);
       const changes = decideThresholds(settings, person, defined(wanted));
-      return thresholdsOf(changes.length > 0 ? await writer.commit(settingsType, settings ?? settingsRecordId(person), changes) : settings);
+      return thresholdsOf(
+        changes.length > 0
+          ? await writer.commit(settingsType, settings ?? settingsRecordId(person), changes)
+          : settings,
+      );
     }),
 });

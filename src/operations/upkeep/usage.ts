@@ -16,7 +16,8 @@ export async function usageOf(
   noted = recallsById(workplace.recallNotes.read(ids)),
 ): Promise<Map<string, Usage>> {
   const usage = await snapshot.usage(ids);
-  for (const id of ids) if (noted.has(id)) usage.set(id, usedAgain(usage.get(id) ?? UNUSED, id, noted.get(id)!));
+  for (const id of ids)
+    if (noted.has(id)) usage.set(id, usedAgain(usage.get(id) ?? UNUSED, id, noted.get(id)!));
   return usage;
 }
 
@@ -30,9 +31,14 @@ export async function rollUpIfDue(context: Context): Promise<void> {
 }
 
 /** Logs what is noted, and then `more`. */
-export async function rollUp({ workplace: { recallNotes } }: Context, writer: Writer, more: readonly Recall[]): Promise<void> {
+export async function rollUp(
+  { workplace: { recallNotes } }: Context,
+  writer: Writer,
+  more: readonly Recall[],
+): Promise<void> {
   const { usageType } = await import("../../memory/usage-type.js");
   const recalls = [...recallNotes.read(), ...more];
-  if (recalls.length > 0) await writer.commit(usageType, writer.newId(), [{ type: "usage.rolled", payload: { recalls } }]);
+  if (recalls.length > 0)
+    await writer.commit(usageType, writer.newId(), [{ type: "usage.rolled", payload: { recalls } }]);
   recallNotes.clear();
 }

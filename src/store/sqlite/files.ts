@@ -1,4 +1,4 @@
-import { chmodSync, closeSync, mkdirSync, openSync, readdirSync } from "node:fs";
+import { chmodSync, closeSync, mkdirSync, openSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { systemCode } from "../../core/errors.js";
 
@@ -24,6 +24,13 @@ export function createHome(file: string): void {
     createPrivateFile(file);
   } catch (error) {
     if (systemCode(error) !== "EEXIST") throw error;
+  }
+}
+
+export function makePrivate(file: string): void {
+  for (const path of [dirname(file), file, `${file}-wal`, `${file}-shm`]) {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats) chmodSync(path, stats.mode & 0o7700);
   }
 }
 

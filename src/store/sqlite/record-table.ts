@@ -1,5 +1,6 @@
 import { shortId } from "../../core/ids.js";
 import type { RecordState, Slot } from "../../core/records.js";
+import type { Usage } from "../../core/usage.js";
 import type { RecordEntry, RecordQuery, StoredRecord } from "../port.js";
 import { type Connection, IN_LIST, type Value } from "./connection.js";
 import { type Cell, TallyTable } from "./tally-table.js";
@@ -87,6 +88,18 @@ export class RecordTable {
       listing.successor ?? null,
       JSON.stringify(state),
     );
+  }
+
+  usage(ids: readonly string[]): Map<string, Usage> {
+    const rows = this.#db.all<{ id: string; usage: string }>(
+      `SELECT id, usage FROM usage WHERE id ${IN_LIST}`,
+      JSON.stringify(ids),
+    );
+    return new Map(rows.map(({ id, usage }) => [id, JSON.parse(usage) as Usage]));
+  }
+
+  putUsage(id: string, usage: Usage): void {
+    this.#db.run("REPLACE INTO usage VALUES (?, ?)", id, JSON.stringify(usage));
   }
 
   /** Gives the number that it had. */

@@ -53,7 +53,7 @@ export const MIGRATIONS: readonly Migration[] = [
 ];
 
 /** Children first, so that dropping them in order breaks no foreign key. */
-const INDEX_TABLES = ["index_state", "postings", "document_pages", "tallies", "records", "facets"];
+const INDEX_TABLES = ["index_state", "postings", "document_pages", "usage", "tallies", "records", "facets"];
 
 // These are made anew from the log, so they need no migrations of their own. To change one, add a
 // migration that calls `dropIndexes`. `postings` keeps its rowid: without one, each step of a lookup
@@ -102,6 +102,7 @@ const INDEX_SCHEMA = `
     changed INTEGER NOT NULL,
     PRIMARY KEY (facet, status)
   ) STRICT, WITHOUT ROWID;
+  CREATE TABLE usage (id TEXT PRIMARY KEY, usage TEXT NOT NULL) STRICT;
   CREATE TABLE document_pages (page INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, data BLOB NOT NULL) STRICT;
   CREATE TABLE postings (
     block INTEGER NOT NULL,

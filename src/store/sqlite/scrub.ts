@@ -61,7 +61,9 @@ export async function scrub(
 function isOwn(path: string, file: string): boolean {
   return (
     [file, `${file}-wal`, `${file}-shm`, backupFolder(file)].includes(path) ||
-    ["agents", "checkouts.json", "hooks", "keeps", PLACE_FILE, "setup"].includes(basename(path))
+    ["agents", "checkouts.json", "hooks", "keeps", PLACE_FILE, "recalls.log", "setup"].includes(
+      basename(path),
+    )
   );
 }
 

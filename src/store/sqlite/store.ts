@@ -4,7 +4,7 @@ import type { Archive, Check, RawEvent, Snapshot, Store, Transaction } from "../
 import type { Connection } from "./connection.js";
 import { EventTable } from "./event-table.js";
 import { explain, patiently } from "./failures.js";
-import { databaseFile } from "./files.js";
+import { databaseFile, makePrivate } from "./files.js";
 import { openDatabase } from "./open.js";
 import { MIGRATIONS, type Migration, schemaVersion } from "./schema.js";
 import { createSession, type Session } from "./transaction.js";
@@ -78,6 +78,10 @@ export class SqliteStore implements Store, Archive {
 
   async locked<Result>(file: string, waitMs: number, work: () => Promise<Result>): Promise<Result> {
     return (await import("./file-lock.js")).withFileLock(file, waitMs, work);
+  }
+
+  async makePrivate(): Promise<void> {
+    makePrivate(this.#file);
   }
 
   async *eventsIn(path: string): AsyncGenerator<RawEvent> {

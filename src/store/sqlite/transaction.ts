@@ -69,6 +69,7 @@ export function createSession(db: Connection, renewOrigin: () => Promise<void>):
     records: async (query, limit = -1) => records.find(query, facets.admitted(query), limit),
     count: async (query) => records.count(query, facets.admitted(query)),
     neighbours: async (slot) => records.neighbours(slot),
+    usage: async (ids) => records.usage(ids),
 
     corpus: async (filter) => search.corpus(filter, facets.admitted(filter)),
     documents: async (numbers) => records.numbered(numbers),
@@ -81,6 +82,7 @@ export function createSession(db: Connection, renewOrigin: () => Promise<void>):
       const facet = facets.numberOf(entry.listing.facet);
       search.put(records.put(entry, facet), facet, entry.listing.at, entry.search);
     },
+    putUsage: async (id, usage) => records.putUsage(id, usage),
     async remove(id) {
       const number = records.remove(id);
       if (number !== undefined) search.put(number, 0, 0, undefined);
