@@ -113,7 +113,7 @@ test("it finds overdue, finished, doubled and stale todos, of those that the act
     ["stale-todo", "Paint the fence"],
   ]);
   expect(await found(bob)).toEqual([]);
-  expect(await ann.scan({ limit: 4 })).toMatchObject({ omitted: 2, findings: new Array(4).fill({}) });
+  expect(await ann.scan({ limit: 4 })).toMatchObject({ omitted: 2, findings: [{}, {}, {}, {}] });
 });
 
 test("it writes nothing, tells nothing of hidden records, and each command that it gives settles its finding", async () => {
