@@ -1,0 +1,52 @@
+import { invalidField, RookeryError } from "../core/errors.js";
+import { oneLine } from "../core/text.js";
+import { type Harness, harnessNamed } from "../hooks/harnesses.js";
+import type { WholePersona } from "../operations/experts/personas.js";
+import { flag, list } from "../operations/fields.js";
+import { parseInput } from "../operations/input.js";
+import type { Service } from "../operations/table.js";
+import { CONDUCTOR } from "../personas/built-in.js";
+import { runningInstallation } from "../setup/installation.js";
+import type { Loaded } from "./command.js";
+
+const FIELDS = {
+  harnesses: list("All that are installed and have subagents, unless given", "commas"),
+  remove: flag("Take out the files that were exported"),
+};
+
+export const personaExportCommand: Loaded = {
+  summary: "Write the home's personas as subagents of your harnesses",
+  fields: FIELDS,
+  async run({ input, terminal, home, connect }) {
+    const { harnesses: named = [], remove } = parseInput(FIELDS, input);
+    const [{ exportSubagents, SUBAGENT_FORMATS }, { Draft }] = [await import("../setup/subagents.js"), await import("../setup/draft.js")];
+    const [installation, known] = [runningInstallation(home), Object.keys(SUBAGENT_FORMATS) as Harness[]];
+    const isInstalled = (harness: Harness): boolean => new Draft(harness, installation).installed;
+    const chosen = named.map((name) => {
+      const harness = known.find((one) => one === harnessNamed(name));
+      if (!harness) throw invalidField("harnesses", `names ${oneLine(name)}, which has no subagents`, `Use any of ${known.join(", ")}.`);
+      if (!isInstalled(harness)) throw new RookeryError("not_found", `${harness} is not installed.`, "Install it and start it once.");
+      return harness;
+    });
+    // Away from the project, whose personas are not for every repository.
+    const personas = remove ? [] : await allPersonas(connect({ cwd: "" }));
+    const files = (chosen.length > 0 ? chosen : known.filter(isInstalled)).flatMap((harness) => exportSubagents(harness, personas, installation));
+    await terminal.result({ files }, () => {
+      const lines = files.map(({ action, file }) => oneLine(`${action === "kept" ? "kept, being yours" : action}: ${file}`));
+      return lines.join("\n") || "No file to write or remove: no installed harness has subagents, or none were exported.";
+    });
+    return undefined;
+  },
+};
+
+/** The conductor is whoever talks to the user, and no subagent. */
+async function allPersonas(service: Service): Promise<WholePersona[]> {
+  const personas = [];
+  let cursor: string | undefined;
+  do {
+    const page = await service.run("persona.list", { cursor });
+    for (const { id } of page.items) if (id !== CONDUCTOR) personas.push(await service.run("persona.show", { name: id }));
+    cursor = page.cursor;
+  } while (cursor !== undefined);
+  return personas;
+}

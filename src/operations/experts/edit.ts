@@ -1,0 +1,152 @@
+import { basename, dirname } from "node:path";
+import { invalidField, RookeryError } from "../../core/errors.js";
+import { LIMITS } from "../../core/limits.js";
+import { quote } from "../../core/text.js";
+import { personaBody } from "../../personas/pages.js";
+import { readPersona, USUAL_EMOJI, writePersona } from "../../personas/persona.js";
+import { type Language, RUNNERS, resourcesOf, scriptFor, withScript } from "../../personas/resources.js";
+import { flag, idempotencyKey, list, nonBlankText, type Parsed, phrase, required } from "../fields.js";
+import { type Context, once, operation } from "../operation.js";
+import { requireCheckout } from "../pages-here.js";
+import { type Warned, warned } from "../present.js";
+import type { Folder } from "../workplace.js";
+import { personaName, problemsOf } from "./personas.js";
+import { ensureAgent, findPersona, openShelf, type Shelf } from "./shelf.js";
+
+export interface PersonaSaved extends Warned {
+  readonly id: string;
+  readonly file: string;
+}
+
+/** A persona's file is never deleted or overwritten, only moved here. */
+const REMOVED = ".removed/";
+
+const WHERE = {
+  project: flag("Put it in this repository's .rookery/personas, and not in the home"),
+  replace: flag("Take the place of one with the same name"),
+  idempotencyKey: idempotencyKey(),
+};
+const section = (about: string): ReturnType<typeof phrase> => phrase(about, LIMITS.detailBytes);
+
+export const newPersona = operation({
+  summary: "Make a persona from the template. Summon domain-researcher first, to fill it from sources",
+  fields: {
+    name: personaName,
+    emoji: phrase("What it speaks under"),
+    description: phrase("What it is for, in one line"),
+    triggers: list("Words and phrases that call for it", "commas"),
+    context: section("Who it works for, and what it knows"),
+    mission: section("What it achieves"),
+    instructions: section("Its steps"),
+    guidelines: section("How it works, and what it avoids"),
+    format: section("The form of its answers"),
+    ...WHERE,
+  },
+  readOnly: false,
+  run: (context, { name, emoji = USUAL_EMOJI, description = "", triggers = [], ...input }): Promise<PersonaSaved> =>
+    once(context, () => shelve(context, writePersona({ name, emoji, description, triggers, text: personaBody({ name, emoji }, input) }), "the persona", input)),
+});
+
+export const addPersona = operation({
+  summary: "Add a persona from a file, unchanged, with the scripts and references that it names",
+  fields: { path: required(nonBlankText("Its file", LIMITS.pathBytes)), ...WHERE },
+  readOnly: false,
+  run: (context, input): Promise<PersonaSaved> =>
+    once(context, async () => {
+      const path = context.workplace.absolute(input.path);
+      const { workplace } = context;
+      const source = (await workplace.folderAt(dirname(path), "/")).text(basename(path), LIMITS.personas.bytes);
+      // Professor Synapse keeps scripts and references beside the folder of its agents.
+      return shelve(context, source, path, input, [await workplace.folderAt(dirname(path)), await workplace.folderAt(dirname(dirname(path)))]);
+    }),
+});
+
+export const removePersona = operation({
+  summary: "Remove a persona. Its file is set aside, and its agent and memories stay",
+  fields: { name: personaName, idempotencyKey: idempotencyKey() },
+  readOnly: false,
+  run: (context, { name }): Promise<{ id: string; movedTo: string }> =>
+    once(context, async () => {
+      const shelf = await writableShelf(context);
+      const { id, folder, fileName } = findPersona(shelf, name);
+      const movedTo = await setAside(shelf, folder, fileName);
+      await openShelf(context);
+      return { id, movedTo };
+    }),
+});
+
+export const newScript = operation({
+  summary: "Start a script for a persona, with its --help, and list it in the persona's table",
+  fields: {
+    name: personaName,
+    script: required(nonBlankText(`Its file name, ending in ${Object.keys(RUNNERS).map((one) => `.${one}`).join(", ")}`, LIMITS.labelBytes)),
+    purpose: required(nonBlankText("What it does, in one line", LIMITS.labelBytes)),
+    idempotencyKey: idempotencyKey(),
+  },
+  readOnly: false,
+  run: (context, { name, script, purpose }): Promise<{ file: string }> =>
+    once(context, async () => {
+      const [, stem, language = "py"] = /^([\p{L}\p{N}][\p{L}\p{N}_-]{0,63})(?:\.(py|sh|mjs))?$/u.exec(script) ?? [];
+      if (stem === undefined) throw invalidField("script", `cannot be ${quote(script)}`, "Give a name like rest-hours.py, .sh or .mjs.");
+      const { folder, fileName, text } = findPersona(await writableShelf(context), name);
+      const path = `scripts/${stem}.${language}`;
+      if (folder.has(path)) throw new RookeryError("already_exists", `${folder.pathOf(path)} exists already.`, "Choose another name.");
+      await folder.write(path, scriptFor(language as Language, `${stem}.${language}`, purpose), true);
+      const row = { kind: "script" as const, name: path, purpose, invoke: `${RUNNERS[language as Language]} ${path} --help` };
+      if (!resourcesOf(text).some((known) => known.name === path && known.invoke))
+        await folder.write(fileName, withScript(folder.text(fileName, LIMITS.personas.bytes), row));
+      return { file: folder.pathOf(path) };
+    }),
+});
+
+/** Saves a persona's file as it is, with what it names in `sources`. `place` is for errors. */
+export async function shelve(
+  context: Context,
+  source: string,
+  place: string,
+  { project, replace }: Omit<Parsed<typeof WHERE>, "idempotencyKey">,
+  sources: readonly Folder[] = [],
+): Promise<PersonaSaved> {
+  const persona = readPersona(source, place);
+  if (Buffer.byteLength(source) > LIMITS.personas.bytes) throw new RookeryError("invalid_input", "The persona is too long.", "Move some of it to a reference.");
+  if (project) requireCheckout(context);
+  const shelf = await writableShelf(context);
+  const folder = project ? shelf.project! : shelf.home;
+  // These two names are for other files.
+  const usual = /^(?:index|readme)$/.test(persona.id) ? `${persona.id}-persona.md` : `${persona.id}.md`;
+  const fileName = shelf.personas.find((known) => known.id === persona.id && known.folder === folder)?.fileName ?? usual;
+  const differs = (name: string, content: Uint8Array): boolean => !Buffer.from(folder.bytes(name, LIMITS.personas.resourceBytes)).equals(content);
+  if (folder.has(fileName) && differs(fileName, Buffer.from(source))) {
+    if (!replace) throw new RookeryError("already_exists", `${folder.pathOf(fileName)} exists already.`, "Edit that file, or pass --replace.");
+    await setAside(shelf, folder, fileName);
+  }
+
+  const warnings = [];
+  for (const { name, kind } of resourcesOf(persona.text).slice(0, LIMITS.personas.resources)) {
+    const content = /^(?:scripts|references)\/(?!.*\.\.)/.test(name) ? sources.find((one) => one.has(name))?.bytes(name, LIMITS.personas.resourceBytes) : undefined;
+    if (content && !folder.has(name)) await folder.write(name, content, kind === "script");
+    else if (content && differs(name, content)) warnings.push(`${folder.pathOf(name)} was there already with other content, and stays.`);
+  }
+  await folder.write(fileName, source);
+  await ensureAgent(context, persona);
+  await openShelf(context);
+  const problems = problemsOf({ ...persona, scope: project ? "project" : "home", folder, fileName });
+  return { id: persona.id, file: folder.pathOf(fileName), ...warned([...warnings, ...problems]) };
+}
+
+export async function writableShelf(context: Context): Promise<Shelf> {
+  if (context.principal.actor.kind === "system")
+    throw new RookeryError("forbidden", "A system actor cannot change personas.", "Do it as an agent or a human.");
+  // Refuses an archived agent, and a home that is too new, before any file changes.
+  await context.writeAside(async () => {});
+  return openShelf(context);
+}
+
+/** Into the home, so that a repository stays clean. */
+async function setAside({ home }: Shelf, folder: Folder, fileName: string): Promise<string> {
+  let name = REMOVED + fileName;
+  for (let number = 2; home.has(name); number += 1) name = `${REMOVED}${number}-${fileName}`;
+  await home.write(name, folder.bytes(fileName, LIMITS.personas.resourceBytes));
+  folder.remove(fileName);
+  return home.pathOf(name);
+}

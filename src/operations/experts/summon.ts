@@ -1,0 +1,139 @@
+import { RookeryError } from "../../core/errors.js";
+import { LIMITS } from "../../core/limits.js";
+import { defined } from "../../core/objects.js";
+import { clip, oneLine, quote } from "../../core/text.js";
+import { KINDS, type Memory, STATEMENT_KINDS } from "../../memory/memory.js";
+import { RESEARCHER } from "../../personas/built-in.js";
+import { matchPersona } from "../../personas/match.js";
+import { EVERY_PERSONA, PATTERN_KINDS, patternContent, personaOf } from "../../personas/patterns.js";
+import { search } from "../../recall/search.js";
+import { flag, idempotencyKey, list, nonBlankText, phrase, required } from "../fields.js";
+import { findStates } from "../find.js";
+import { type Context, operation } from "../operation.js";
+import { type MemorySummary, summarise, type Warned, warned } from "../present.js";
+import { type Hit, recall } from "../recall.js";
+import { type Remembered, remember } from "../remember.js";
+import { selectMemories, shelfOf } from "../scope.js";
+import { type Resource, resourcesFor, type WholePersona } from "./personas.js";
+import { ensureAgent, findPersona, openShelf, type Shelf, type Shelved, summaryOfPersona } from "./shelf.js";
+
+export interface Pattern extends MemorySummary {
+  readonly tier: "persona" | "global";
+}
+
+/** All that a model needs to be one persona. It holds only what the caller may read. */
+export interface BootPackage {
+  readonly agent: { readonly id: string };
+  readonly persona: WholePersona;
+  readonly patterns: Pattern[];
+  readonly memory: Hit[];
+  readonly resources: Resource[];
+  readonly omitted: { readonly patterns: number; readonly memory: number };
+}
+
+export interface Portions {
+  readonly own: number;
+  readonly global: number;
+  readonly memory: number;
+}
+
+const ALONE: Portions = { own: 8, global: 5, memory: 8 };
+const LONGEST_TEXT = 600;
+const MOST_PATTERNS_READ = 2000;
+const MOST_LISTED = 30;
+
+export const summon = operation({
+  summary: "Become the persona that a name or a need calls for, with what it has learned",
+  fields: {
+    phrase: required(nonBlankText("A persona's name, or what is needed", LIMITS.detailBytes)),
+    query: phrase("The task, to recall for: the persona's triggers unless given", LIMITS.detailBytes),
+  },
+  readOnly: true,
+  async run(context, input): Promise<BootPackage & Warned> {
+    const shelf = await openShelf(context);
+    const [persona, ...rivals] = matchPersona(input.phrase, shelf.personas);
+    if (!persona) throw nobodyFor(input.phrase, shelf);
+    if (rivals.length > 0) {
+      const candidates = [persona, ...rivals];
+      throw new RookeryError("ambiguous", `${quote(input.phrase)} fits several personas:\n${listOf(candidates)}`, "\nSummon one by its name.", {
+        details: { candidates: candidates.map(({ id }) => id) },
+      });
+    }
+    return { ...(await bootPackage(context, shelf, persona, input.query, ALONE)), ...warned(shelf.problems.slice(0, 3)) };
+  },
+});
+
+export const learn = operation({
+  summary: "Save what worked as a pattern, or what went wrong as an anti-pattern. Summons then bring it",
+  fields: {
+    title: required(nonBlankText("Its name, in a few words", LIMITS.labelBytes)),
+    triggers: list("The situations in which it applies", "commas"),
+    worked: phrase("For a pattern: what worked", LIMITS.detailBytes),
+    mistake: phrase("For an anti-pattern: what was done", LIMITS.detailBytes),
+    why: phrase("Why that failed", LIMITS.detailBytes),
+    instead: phrase("What to do instead", LIMITS.detailBytes),
+    persona: phrase("Whose it is: the acting or summoned persona's, or else everyone's, unless given"),
+    everyone: flag("For every persona"),
+    idempotencyKey: idempotencyKey(),
+  },
+  readOnly: false,
+  async run(context, { persona: name, everyone, ...learned }): Promise<Remembered> {
+    const persona = everyone ? EVERY_PERSONA : name && findPersona(await openShelf(context), name).id;
+    const { tags, ...content } = patternContent(learned);
+    return remember.run(context, defined({ ...content, tags: tags && [...tags], persona, global: true }));
+  },
+});
+
+export async function bootPackage(context: Context, shelf: Shelf, persona: Shelved, task: string | undefined, portions: Portions): Promise<BootPackage> {
+  // A caller that cannot write can still summon.
+  const id = await ensureAgent(context, persona).catch(() => undefined);
+  const query = task ?? (persona.triggers.join(", ") || `${persona.name} ${persona.description}`);
+  const kind = KINDS.filter((one) => STATEMENT_KINDS.includes(one) && !PATTERN_KINDS.some((other) => other === one));
+  const asked = { query, kind, limit: portions.memory, reinforce: task !== undefined };
+  const [own, all] = [id && (await recall.run(context, { ...asked, agent: `agent:${id}`, reinforce: false })), await recall.run(context, asked)];
+  // Its own come first, in up to half of the room.
+  const hits = [...(own ? own.hits.filter(({ score }) => score > 0).slice(0, portions.memory / 2) : []), ...all.hits];
+  const memory = [...new Map(hits.map((hit) => [hit.id, hit])).values()];
+  const { patterns, left } = await patternsFor(context, shelf, persona, `${query} ${persona.name}`, portions);
+  return {
+    agent: { id: id ?? persona.id },
+    persona: { ...summaryOfPersona(persona), text: persona.text },
+    patterns,
+    memory: memory.slice(0, portions.memory).map((hit) => (hit.text.length > LONGEST_TEXT ? { ...hit, text: clip(hit.text, LONGEST_TEXT), truncated: true } : hit)),
+    resources: resourcesFor(persona),
+    omitted: { patterns: left, memory: all.omitted + Math.max(0, memory.length - portions.memory) },
+  };
+}
+
+/** In each tier, those that bear on the task, then the latest. Another persona's never come. */
+function patternsFor(context: Context, { personas }: Shelf, { id }: Shelved, query: string, portions: Portions): Promise<{ patterns: Pattern[]; left: number }> {
+  return context.read(async (snapshot) => {
+    const selection = await selectMemories(context, snapshot, { kind: [...PATTERN_KINDS] });
+    const { matches } = await search(await shelfOf(snapshot, selection), { query, limit: LIMITS.recall.most, now: context.now });
+    const latest = await findStates<Memory>(snapshot, { ...selection, types: ["memory"], statuses: ["current"] }, MOST_PATTERNS_READ);
+    const ranked = [...new Map([...matches.map(({ memory }) => memory as Memory), ...latest].map((one) => [one.id, one])).values()];
+    const ids = new Set(personas.map((persona) => persona.id));
+    const patterns: Pattern[] = [];
+    let left = 0;
+    for (const [tier, owner, most] of [["persona", id, portions.own], ["global", undefined, portions.global]] as const) {
+      const some = ranked.filter((memory) => personaOf(memory, ids) === owner);
+      for (const memory of some.slice(0, most)) patterns.push({ ...(await summarise(snapshot, memory, clip(memory.content.text, LONGEST_TEXT))), tier });
+      left += Math.max(0, some.length - most);
+    }
+    return { patterns, left };
+  });
+}
+
+export function nobodyFor(need: string, { personas, problems }: Shelf, also = ""): RookeryError {
+  return new RookeryError(
+    "not_found",
+    [`No persona fits ${quote(need)}.${also} There are:`, listOf(personas), ...problems.slice(0, 3).map((problem) => `Not read: ${oneLine(problem)}`)].join("\n"),
+    `\nTo make one, summon ${RESEARCHER}, then run \`rookery persona new NAME\` with what it found.`,
+    { details: { personas: personas.slice(0, MOST_LISTED).map(({ id }) => id) } },
+  );
+}
+
+function listOf(personas: readonly Shelved[]): string {
+  const lines = personas.slice(0, MOST_LISTED).map(({ name, description }) => `- ${clip(oneLine(`${name}: ${description}`), 160)}`);
+  return [...lines, ...(personas.length > MOST_LISTED ? ["- and more: `rookery persona list`"] : [])].join("\n");
+}

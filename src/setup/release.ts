@@ -1,0 +1,82 @@
+import { execFile } from "node:child_process";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
+import * as z from "zod/mini";
+import { invalidField, messageOf, RookeryError } from "../core/errors.js";
+import { clip, printable } from "../core/text.js";
+import { Git, withoutCredentials } from "../sync/git.js";
+import { readJsonFile } from "../sync/keep.js";
+import type { Installation } from "./installation.js";
+
+/** A copy of Rookery's source, or a packed build of it. */
+export interface Release {
+  readonly version: string;
+  readonly commit?: string;
+  readonly path: string;
+}
+
+const manifest = z.object({ name: z.literal("rookery"), version: z.string() });
+const origin = z.object({ source: z.optional(z.string()), commit: z.optional(z.string()) });
+const NOT_ROOKERY = "Name Rookery's repository, a clone of it, or a tarball from `npm pack`.";
+
+/** Where this build came from, as far as the build could tell. */
+export function originOf({ cli }: Installation): z.infer<typeof origin> {
+  const file = join(dirname(cli), "origin.json");
+  return existsSync(file) ? readJsonFile(file, origin, "Install Rookery again.") : {};
+}
+
+/** A folder or a tarball is taken as it is. Anything else, or a tag, is cloned into `scratch`. */
+export async function fetchRelease(source: string, tag: string | undefined, scratch: string): Promise<Release> {
+  const local = statSync(source, { throwIfNoEntry: false });
+  if (local?.isFile()) {
+    if (tag !== undefined) throw invalidField("tag", "cannot go with a tarball", "Leave it out.");
+    const [packed] = JSON.parse(await npm(scratch, ["pack", "--dry-run", "--json", "--ignore-scripts", "--", resolve(source)])) as unknown[];
+    const { version } = manifest.safeParse(packed).data ?? {};
+    if (version === undefined) throw invalidField("from", "is not a package of Rookery", NOT_ROOKERY);
+    return { version, path: resolve(source) };
+  }
+  const inPlace = tag === undefined && existsSync(join(source, "package.json"));
+  const path = inPlace ? resolve(source) : join(scratch, "source");
+  if (!inPlace) {
+    const git = new Git(scratch);
+    const address = local ? resolve(source) : source.replace(/^git\+/, "");
+    const result = await git.attempt(["clone", "--progress", "--depth=1", ...(tag ? [`--branch=${tag}`] : []), "--", address, path]);
+    if (!result.ok) throw new RookeryError("unreachable", `${withoutCredentials(source)} cannot be fetched:\n${result.complaint}`, "Check the address and the tag.");
+  }
+  if (!existsSync(join(path, "package.json"))) throw invalidField("from", "has no package.json", NOT_ROOKERY);
+  const { version } = readJsonFile(join(path, "package.json"), manifest, NOT_ROOKERY);
+  return { version, commit: await new Git(path).commitAt("HEAD"), path };
+}
+
+/** Over the running copy, which must be one that npm installed globally. */
+export async function installRelease({ path }: Release, { cli }: Installation, scratch: string): Promise<void> {
+  const modules = dirname(dirname(dirname(cli)));
+  const isGlobal = basename(modules) === "node_modules" && (process.platform === "win32" || basename(dirname(modules)) === "lib");
+  if (!isGlobal) {
+    throw new RookeryError(
+      "wrong_state",
+      `This Rookery runs from ${dirname(dirname(cli))}, which is no global install.`,
+      "Update that as you installed it, then run `rookery update --renew`.",
+    );
+  }
+  let tarball = path;
+  if (statSync(path).isDirectory()) {
+    if (!existsSync(join(path, "node_modules"))) await npm(path, ["ci", "--no-audit", "--no-fund"]);
+    const printed = await npm(path, ["pack", "--silent", "--pack-destination", scratch]);
+    tarball = join(scratch, printed.trim().split("\n").at(-1)!);
+  }
+  const prefix = process.platform === "win32" ? dirname(modules) : dirname(dirname(modules));
+  await npm(scratch, ["install", "--global", "--prefix", prefix, "--no-audit", "--no-fund", "--", tarball]);
+}
+
+/** Through Node where its script lies beside it, because on Windows `npm` itself needs a shell. */
+async function npm(cwd: string, args: readonly string[]): Promise<string> {
+  const script = join(dirname(process.execPath), "node_modules/npm/bin/npm-cli.js");
+  const [program, ...first] = existsSync(script) ? [process.execPath, script] : ["npm"];
+  try {
+    return (await promisify(execFile)(program, [...first, ...args], { cwd, maxBuffer: 64 * 1024 * 1024 })).stdout;
+  } catch (cause) {
+    throw new RookeryError("storage", `npm failed: ${clip(printable(messageOf(cause)), 1500)}`, "Your memory is untouched. Mend that, then run it again.", { cause });
+  }
+}
