@@ -8,6 +8,7 @@ export { LIMITS } from "./core/limits.js";
 export type { Visibility } from "./core/visibility.js";
 export type { Rookery } from "./library.js";
 export type { Confidence, Kind, Status } from "./memory/memory.js";
+export type { BootPackage } from "./operations/experts/summon.js";
 export type { ChangeSummary, Page } from "./operations/feeds.js";
 export type { History } from "./operations/history.js";
 export type { MemoryRecord, MemorySummary, RecordSummary } from "./operations/present.js";

@@ -1,3 +1,4 @@
+import { type Experts, expertsOver } from "./library-experts.js";
 import { type Upkeep, upkeepOver } from "./library-upkeep.js";
 import { type Rest, type Result, type Teamwork, teamworkOver } from "./library-work.js";
 import type { PublicRecord } from "./operations/export-public.js";
@@ -5,7 +6,7 @@ import { exportedEvents, publicRecords } from "./operations/export-stream.js";
 import type { InputOf, Service } from "./operations/table.js";
 
 /** One home, used as one actor. Every method fails with a `RookeryError`. */
-export interface Rookery extends Teamwork, Upkeep {
+export interface Rookery extends Teamwork, Upkeep, Experts {
   /** Stores a memory, and advises on others that repeat or contradict it. */
   remember(input: InputOf<"remember">): Result<"remember">;
   /** Stores entries as they are, in order. If one is invalid, none is stored. */
@@ -95,6 +96,7 @@ export function libraryOver(service: Service): Rookery {
   return {
     ...teamworkOver(service),
     ...upkeepOver(service),
+    ...expertsOver(service),
     remember: (input) => service.run("remember", input),
     rememberMany: (entries, options) => service.run("rememberMany", { ...options, entries }),
     check: (input) => service.run("check", input),

@@ -74,7 +74,7 @@ export function readWords(args: readonly string[], flags: readonly Flag[], help:
 }
 
 /** Free text may come unquoted, as several words. An id or a path may not. */
-const MAY_BE_SEVERAL_WORDS = new Set(["text", "query", "value", "title"]);
+const MAY_BE_SEVERAL_WORDS = new Set(["text", "query", "value", "title", "phrase", "question", "choice"]);
 
 export function bindPositionals(
   words: readonly string[],

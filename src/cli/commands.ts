@@ -13,6 +13,7 @@ import {
 import { lines } from "../views/text.js";
 import { AGENT_COMMANDS } from "./agent-commands.js";
 import { type Command, over } from "./command.js";
+import { EXPERT_COMMANDS } from "./expert-commands.js";
 import { KEEP_COMMANDS } from "./keep-commands.js";
 import { PROJECT_COMMANDS } from "./project-commands.js";
 import { SETUP_COMMANDS } from "./setup-commands.js";
@@ -85,6 +86,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     examples: ["changes", "changes --after Y2hhbmdlczow", "changes --to me --wait 60"],
   }),
   ...UPKEEP_COMMANDS,
+  ...EXPERT_COMMANDS,
   ...WORK_COMMANDS,
   ...AGENT_COMMANDS,
   ...PROJECT_COMMANDS,

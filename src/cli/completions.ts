@@ -39,10 +39,12 @@ async function places(): Promise<Place[]> {
       flags: flagsOf(fields, positionals),
     });
   }
-  for (const path of firsts.filter((first) => !names.includes(first))) {
+  // The longest first, since a shell takes the first that matches.
+  const groups = new Set([2, 1].flatMap((length) => names.map((name) => name.split(" ", length).join(" "))));
+  for (const path of [...groups].filter((group) => !names.includes(group))) {
     const words = names
       .filter((name) => name.startsWith(`${path} `))
-      .map((name) => name.slice(path.length + 1));
+      .map((name) => name.slice(path.length + 1).split(" ")[0]!);
     all.push({ path, words, flags: [] });
   }
   return [...all, { path: "", words: firsts, flags: [] }];

@@ -1,6 +1,15 @@
 import { EXIT_UNHEALTHY } from "../core/errors.js";
 import { oneLine, plural } from "../core/text.js";
-import { showConvened, showDecided, showImported, showPersona, showPersonaCheck, showPersonaSaved, showPersonas, showSummoned } from "../views/experts.js";
+import {
+  showConvened,
+  showDecided,
+  showImported,
+  showPersona,
+  showPersonaCheck,
+  showPersonaSaved,
+  showPersonas,
+  showSummoned,
+} from "../views/experts.js";
 import { showRemembered, showWarnings } from "../views/memories.js";
 import { lines } from "../views/text.js";
 import { showWorkOutcome } from "../views/work.js";
@@ -40,13 +49,21 @@ export const EXPERT_COMMANDS: Readonly<Record<string, Command>> = {
     examples: ['council decide 7Q2M9XKD4T 2 --reason "We cannot carry a loan"'],
   }),
   "persona list": over("persona.list", { show: showPersonas, examples: ["persona list"] }),
-  "persona show": over("persona.show", { positionals: ["name"], show: showPersona, examples: ["persona show conductor"] }),
+  "persona show": over("persona.show", {
+    positionals: ["name"],
+    show: showPersona,
+    examples: ["persona show conductor"],
+  }),
   "persona new": over("persona.new", {
     positionals: ["name"],
     show: showPersonaSaved,
     examples: ['persona new "Data Steward" --description "Guards the schema" --triggers "schema,retention"'],
   }),
-  "persona add": over("persona.add", { positionals: ["path"], show: showPersonaSaved, examples: ["persona add agents/ferry-planner.md"] }),
+  "persona add": over("persona.add", {
+    positionals: ["path"],
+    show: showPersonaSaved,
+    examples: ["persona add agents/ferry-planner.md"],
+  }),
   "persona check": over("persona.check", {
     positionals: ["name"],
     show: showPersonaCheck,
@@ -55,7 +72,8 @@ export const EXPERT_COMMANDS: Readonly<Record<string, Command>> = {
   }),
   "persona remove": over("persona.remove", {
     positionals: ["name"],
-    show: ({ id, movedTo }) => oneLine(`Removed the persona ${id}. Its memories stay, and its file is now ${movedTo}`),
+    show: ({ id, movedTo }) =>
+      oneLine(`Removed the persona ${id}. Its memories stay, and its file is now ${movedTo}`),
     examples: ["persona remove data-steward"],
   }),
   "persona script new": over("persona.script", {
@@ -72,12 +90,18 @@ export const EXPERT_COMMANDS: Readonly<Record<string, Command>> = {
     positionals: ["path"],
     show: ({ file, personas, patterns, omitted, ...rest }, paint) =>
       lines(
-        oneLine(`Packed ${plural(personas, "persona")}, ${plural(patterns, "pattern")} and your memory${omitted > 0 ? `, but for ${omitted} older records,` : ""} in ${file}`),
+        oneLine(
+          `Packed ${plural(personas, "persona")}, ${plural(patterns, "pattern")} and your memory${omitted > 0 ? `, but for ${omitted} older records,` : ""} in ${file}`,
+        ),
         ...showWarnings(rest, paint),
       ),
     examples: ["skill pack", "skill pack experts.skill --all-projects"],
   }),
-  import: over("import", { positionals: ["path"], show: showImported, examples: ["import rookery-learned.json --dry-run"] }),
+  import: over("import", {
+    positionals: ["path"],
+    show: showImported,
+    examples: ["import rookery-learned.json --dry-run"],
+  }),
   update: {
     examples: ["update --check", "update", "update --from ~/src/rookery --tag v0.2.0"],
     load: async () => (await import("./update.js")).updateCommand,

@@ -19,21 +19,37 @@ export const personaExportCommand: Loaded = {
   fields: FIELDS,
   async run({ input, terminal, home, connect }) {
     const { harnesses: named = [], remove } = parseInput(FIELDS, input);
-    const [{ exportSubagents, SUBAGENT_FORMATS }, { Draft }] = [await import("../setup/subagents.js"), await import("../setup/draft.js")];
+    const [{ exportSubagents, SUBAGENT_FORMATS }, { Draft }] = [
+      await import("../setup/subagents.js"),
+      await import("../setup/draft.js"),
+    ];
     const [installation, known] = [runningInstallation(home), Object.keys(SUBAGENT_FORMATS) as Harness[]];
     const isInstalled = (harness: Harness): boolean => new Draft(harness, installation).installed;
     const chosen = named.map((name) => {
       const harness = known.find((one) => one === harnessNamed(name));
-      if (!harness) throw invalidField("harnesses", `names ${oneLine(name)}, which has no subagents`, `Use any of ${known.join(", ")}.`);
-      if (!isInstalled(harness)) throw new RookeryError("not_found", `${harness} is not installed.`, "Install it and start it once.");
+      if (!harness)
+        throw invalidField(
+          "harnesses",
+          `names ${oneLine(name)}, which has no subagents`,
+          `Use any of ${known.join(", ")}.`,
+        );
+      if (!isInstalled(harness))
+        throw new RookeryError("not_found", `${harness} is not installed.`, "Install it and start it once.");
       return harness;
     });
     // Away from the project, whose personas are not for every repository.
     const personas = remove ? [] : await allPersonas(connect({ cwd: "" }));
-    const files = (chosen.length > 0 ? chosen : known.filter(isInstalled)).flatMap((harness) => exportSubagents(harness, personas, installation));
+    const files = (chosen.length > 0 ? chosen : known.filter(isInstalled)).flatMap((harness) =>
+      exportSubagents(harness, personas, installation),
+    );
     await terminal.result({ files }, () => {
-      const lines = files.map(({ action, file }) => oneLine(`${action === "kept" ? "kept, being yours" : action}: ${file}`));
-      return lines.join("\n") || "No file to write or remove: no installed harness has subagents, or none were exported.";
+      const lines = files.map(({ action, file }) =>
+        oneLine(`${action === "kept" ? "kept, being yours" : action}: ${file}`),
+      );
+      return (
+        lines.join("\n") ||
+        "No file to write or remove: no installed harness has subagents, or none were exported."
+      );
     });
     return undefined;
   },
@@ -45,7 +61,8 @@ async function allPersonas(service: Service): Promise<WholePersona[]> {
   let cursor: string | undefined;
   do {
     const page = await service.run("persona.list", { cursor });
-    for (const { id } of page.items) if (id !== CONDUCTOR) personas.push(await service.run("persona.show", { name: id }));
+    for (const { id } of page.items)
+      if (id !== CONDUCTOR) personas.push(await service.run("persona.show", { name: id }));
     cursor = page.cursor;
   } while (cursor !== undefined);
   return personas;

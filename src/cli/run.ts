@@ -35,8 +35,10 @@ async function dispatch(args: readonly string[], terminal: Terminal): Promise<nu
   const { values, positionals, mistake } = readWords(args, GLOBAL_FLAGS, "rookery --help");
   terminal.json = values.json === true;
   const wantsHelp = values.help === true || positionals[0] === "help";
-  const [first, second] = positionals[0] === "help" ? positionals.slice(1) : positionals;
-  const name = [`${first} ${second}`, first ?? ""].find((candidate) => Object.hasOwn(COMMANDS, candidate));
+  const [first, second, third] = positionals[0] === "help" ? positionals.slice(1) : positionals;
+  const name = [`${first} ${second} ${third}`, `${first} ${second}`, first ?? ""].find((candidate) =>
+    Object.hasOwn(COMMANDS, candidate),
+  );
   if (name !== undefined && !wantsHelp) {
     const running = execute(name, COMMANDS[name]!, args, terminal);
     return COMMANDS[name]!.neverFails

@@ -26,10 +26,16 @@ const TRIALS: Readonly<Record<string, Trial>> = {
     return [(JSON.parse(readFileSync(manifest, "utf8")) as { version: string }).version, VERSION];
   },
   "summon by name": async (service) => [await summoned(service, "Memory Keeper"), "memory-keeper"],
-  "summon by need": async (service) => [await summoned(service, "research the field of beekeeping"), "domain-researcher"],
+  "summon by need": async (service) => [
+    await summoned(service, "research the field of beekeeping"),
+    "domain-researcher",
+  ],
   "summon nobody": async (service) => [await summoned(service, "help me fix my car"), "not_found"],
   async "memory loop"(service) {
-    const found = async (): Promise<string> => (await service.run("recall", { query: "which port is staging on?" })).hits.map(({ text }) => text).join();
+    const found = async (): Promise<string> =>
+      (await service.run("recall", { query: "which port is staging on?" })).hits
+        .map(({ text }) => text)
+        .join();
     await service.run("remember", { text: "Staging listens on 5432", key: "port" });
     const { id } = await service.run("remember", { text: "Staging listens on 6432", key: "port" });
     const current = await found();
@@ -38,13 +44,19 @@ const TRIALS: Readonly<Record<string, Trial>> = {
   },
   async "duplicate advice"(service) {
     await service.run("remember", { text: "Backups run every night" });
-    return [(await service.run("check", { text: "The backups run every night." })).similar[0]?.relation, "duplicate"];
+    return [
+      (await service.run("check", { text: "The backups run every night." })).similar[0]?.relation,
+      "duplicate",
+    ];
   },
   async "store health"(service, home) {
     const { checks } = await service.run("doctor");
     if (!existsSync(join(home, "rookery.db"))) return [failing(checks), "sound"];
     const own = connect({ home });
-    return [failing([...checks, ...(await own.run("store.check").finally(() => own.close())).checks]), "sound"];
+    return [
+      failing([...checks, ...(await own.run("store.check").finally(() => own.close())).checks]),
+      "sound",
+    ];
   },
 };
 
@@ -57,8 +69,15 @@ export const selfcheckCommand: Loaded = {
     const checks = [];
     try {
       for (const [name, trial] of Object.entries(TRIALS)) {
-        const [seen, wanted] = await trial(service, home).catch((error: unknown) => [asRookeryError(error).message, "no error"]);
-        checks.push({ name, ok: seen === wanted, detail: seen === wanted ? "" : `expected ${String(wanted)}, and got ${String(seen)}` });
+        const [seen, wanted] = await trial(service, home).catch((error: unknown) => [
+          asRookeryError(error).message,
+          "no error",
+        ]);
+        checks.push({
+          name,
+          ok: seen === wanted,
+          detail: seen === wanted ? "" : `expected ${String(wanted)}, and got ${String(seen)}`,
+        });
       }
     } finally {
       await service.close();
@@ -66,7 +85,11 @@ export const selfcheckCommand: Loaded = {
     }
     const result = { ok: checks.every(({ ok }) => ok), checks };
     await terminal.result(result, (_, paint) =>
-      result.checks.map(({ name, ok, detail }) => (ok ? `${paint("good", "PASS")} ${name}` : `${paint("bad", "FAIL")} ${name}: ${oneLine(detail)}`)).join("\n"),
+      result.checks
+        .map(({ name, ok, detail }) =>
+          ok ? `${paint("good", "PASS")} ${name}` : `${paint("bad", "FAIL")} ${name}: ${oneLine(detail)}`,
+        )
+        .join("\n"),
     );
     return result.ok ? undefined : EXIT_UNHEALTHY;
   },

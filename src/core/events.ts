@@ -10,6 +10,8 @@ export interface EventSource {
   readonly repository?: string;
   readonly branch?: string;
   readonly commit?: string;
+  /** The persona that it had summoned. It gives no rights. */
+  readonly persona?: string;
 }
 
 /** What a retry is answered from. It holds ids and numbers, never stored text. */

@@ -43,6 +43,9 @@ export const LIMITS = {
   briefTokens: { usual: 1500, most: 100_000 },
   /** Of one project's memory. `depth` counts the file, so three allows two levels of folders. */
   pages: { count: 200, bytes: KIB * KIB, totalBytes: 8 * KIB * KIB, depth: 3, firstDecisions: 200 },
+  /** `count` is of one folder. A resource is a script or a reference. */
+  personas: { count: 500, bytes: 64 * KIB, resources: 50, resourceBytes: 8 * KIB * KIB },
+  council: { fewest: 2, most: 5, remarks: 100, remarkBytes: 4 * KIB },
   hook: { inputBytes: 16 * KIB * KIB, outputCharacters: 8000 },
   /** A segment is closed at `bytes`, or holds one larger event. */
   segment: { bytes: 256 * KIB, mostBytes: 32 * KIB * KIB, problems: 10 },

@@ -39,6 +39,7 @@ export const storedEvent = z.strictObject({
       repository: maybeText,
       branch: maybeText,
       commit: maybeText,
+      persona: maybeText,
     }),
   ),
   payload: z.unknown(),

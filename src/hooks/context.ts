@@ -68,7 +68,11 @@ async function hitsFor(scene: Scene, request: string): Promise<string[]> {
     hits.filter((hit) => "kind" in hit),
     MOST_HITS,
   ).map((hit) =>
-    lineOf(hit, hit.conflicts ? `, may conflict with ${hit.conflicts.map(shortId).join(", ")}` : ""),
+    lineOf(
+      hit,
+      (hit.stale ? ", stale: its file has changed or gone" : "") +
+        (hit.conflicts ? `, may conflict with ${hit.conflicts.map(shortId).join(", ")}` : ""),
+    ),
   );
   return lines.length > 0 ? ["These may bear on the request:", ...lines] : [];
 }

@@ -7,5 +7,5 @@ export type Entry = { readonly place: string } & (
 export interface Importer {
   readonly name: string;
   /** Nothing if the text is of another format. It throws if the text is of this one and cannot be read. */
-  read(text: string, file: string): Entry[] | undefined;
+  readonly read: (text: string, file: string) => Entry[] | undefined;
 }

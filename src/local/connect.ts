@@ -33,7 +33,7 @@ const PLAIN_OPTIONS = {
   busyWaitMs: integer("busyWaitMs"),
 };
 const SOURCE = Object.fromEntries(
-  ["harness", "session", "repository", "branch", "commit"].map((name) => [name, phrase(name)]),
+  ["harness", "session", "repository", "branch", "commit", "persona"].map((name) => [name, phrase(name)]),
 );
 
 /** Puts together the service for a home on this machine. It touches no file yet. */

@@ -122,7 +122,7 @@ async function writePage(folder: string, name: string, text: string): Promise<vo
 }
 
 /** All at once or not at all. It keeps the file's mode, and a link to it. */
-export async function writeWhole(path: string, text: string): Promise<void> {
+export async function writeWhole(path: string, text: string | Buffer): Promise<void> {
   const { writeFileAtomic } = await import("./libraries.js");
   try {
     mkdirSync(dirname(path), { recursive: true });

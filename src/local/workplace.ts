@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import type { EventSource } from "../core/events.js";
 import { defined } from "../core/objects.js";
 import type { PageFolder, Workplace } from "../operations/workplace.js";
@@ -73,6 +74,17 @@ export function localWorkplace(home: string, cwd: string | undefined, given: Eve
         .filter(([mark, { folder, used }]) => used && folderMark(folder) === mark)
         .map(([, { folder }]) => localWorkplace(home, checkoutOf(folder), given)),
     views: async () => (await import("./view-folders.js")).viewFoldersIn(home),
+    async personaFolders() {
+      const { folderAt } = await import("./folder.js");
+      const root = repository()?.root;
+      const [own, project] = [join(home, "personas"), root && join(root, ".rookery", "personas")];
+      // A person may link their own files from anywhere. A repository must not reach outside itself.
+      return {
+        home: folderAt(own, "/"),
+        project: root && project && project !== own ? folderAt(project, root) : undefined,
+      };
+    },
+    folderAt: async (path, boundary) => (await import("./folder.js")).folderAt(path, boundary),
     dropHookNotes: () => rmSync(conversationsFolder(home), { recursive: true, force: true }),
     absolute: (path) => absolutePath(path, "path", cwd),
     readExport: async (path) => (await import("./export-file.js")).readExport(path, home),

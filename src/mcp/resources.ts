@@ -21,7 +21,7 @@ export const RESOURCE_TEMPLATES = [
   {
     uriTemplate: `${RECORD}{id}`,
     name: "record",
-    description: "One whole memory, todo, memo, kudos or reservation",
+    description: "One whole memory, todo, memo, kudos, reservation or council",
     mimeType,
   },
 ];

@@ -23,6 +23,7 @@ const content = z.strictObject({
   verify: text,
   unknowns: text,
   thread: text,
+  persona: text,
   due: z.optional(z.union([z.iso.date(), storedTime])),
   pin: z.optional(z.boolean()),
   files: z.optional(z.readonly(z.array(z.strictObject({ path: z.string(), hash: z.string() })))),

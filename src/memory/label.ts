@@ -1,12 +1,13 @@
 import { type Actor, actorName } from "../core/actors.js";
 import { oneLine } from "../core/text.js";
 import { dayOf } from "../core/time.js";
-import type { Confidence, Kind } from "./memory.js";
+import { type Confidence, EVERY_PERSONA, type Kind } from "./memory.js";
 
 export interface Labelled {
   readonly kind: Kind | "section";
   readonly page?: string;
   readonly author: Actor;
+  readonly persona?: string;
   readonly revisedBy?: Actor;
   readonly at: string;
   readonly confidence?: Confidence;
@@ -15,11 +16,22 @@ export interface Labelled {
 }
 
 /** What stands before stored text wherever it is shown, so that it is always someone's word. */
-export function labelOf({ kind, page, author, revisedBy, at, confidence, pin, due }: Labelled): string {
+export function labelOf({
+  kind,
+  page,
+  author,
+  persona,
+  revisedBy,
+  at,
+  confidence,
+  pin,
+  due,
+}: Labelled): string {
   const parts = [
     page === undefined
       ? `${kind} by ${actorName(author)}`
       : `section of ${oneLine(page)} by ${author.kind === "system" ? "its editors" : actorName(author)}`,
+    persona && persona !== EVERY_PERSONA && `for the persona ${oneLine(persona)}`,
     dayOf(at),
     revisedBy && `revised by ${actorName(revisedBy)}`,
     confidence && `${confidence} confidence`,

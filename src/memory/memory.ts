@@ -22,6 +22,11 @@ export function isStatement(kind: string | undefined): boolean {
   return STATEMENT_KINDS.includes((kind ?? "fact") as Kind);
 }
 
+export const PATTERN_KINDS: readonly Kind[] = ["pattern", "anti-pattern"];
+
+/** As a memory's persona: it is for all of them, whoever wrote it. */
+export const EVERY_PERSONA = "*";
+
 export const CONFIDENCES = ["low", "medium", "high"] as const;
 export type Confidence = (typeof CONFIDENCES)[number];
 
@@ -54,6 +59,8 @@ export interface Content {
   readonly verify?: string;
   readonly unknowns?: string;
   readonly thread?: string;
+  /** The persona that learned it. */
+  readonly persona?: string;
   /** A date, or a moment in UTC. */
   readonly due?: string;
   readonly pin?: boolean;
@@ -75,6 +82,7 @@ export const OPTIONAL_FIELDS = [
   "verify",
   "unknowns",
   "thread",
+  "persona",
   "due",
   "pin",
   "files",

@@ -3,7 +3,7 @@ import { invalidField } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { edit, requireEditor } from "./decide.js";
 import type { MemoryChange } from "./events.js";
-import type { Content, Memory } from "./memory.js";
+import { type Content, type Memory, PATTERN_KINDS } from "./memory.js";
 import { keyDigestOf } from "./scope.js";
 
 // When the text of a current memory is remembered again.
@@ -18,6 +18,9 @@ export interface Restatement {
 
 /** Whether saying it again adds nothing to its key's timeline that `memory` does not hold. */
 export function isRestatement({ content }: Memory, said: Partial<Content>): boolean {
+  // A pattern that another persona has learned would never come with this one.
+  if (PATTERN_KINDS.includes(content.kind) && content.persona !== (said.persona ?? content.persona))
+    return false;
   if (said.key === undefined) return true;
   const keyFits = content.key === undefined || keyDigestOf(said.key) === keyDigestOf(content.key);
   return keyFits && (said.at === undefined || said.at === content.at);
@@ -55,13 +58,16 @@ export function keptFields({ content }: Memory, said: Partial<Content>): string[
   return Object.entries(said)
     .filter(
       ([field, value]) =>
-        !["text", "at", "key"].includes(field) && !Array.isArray(value) && value !== (held[field] ?? false),
+        !["text", "at", "key", "persona"].includes(field) &&
+        !Array.isArray(value) &&
+        value !== (held[field] ?? false),
     )
     .map(([field]) => field);
 }
 
 /** Unset, or set only by default. */
 function isOpen(content: Content, field: string): boolean {
+  if (field === "persona") return false;
   return field === "kind" ? content.kind === "fact" : !content[field as keyof Content];
 }
 

@@ -11,7 +11,9 @@ import type { BriefItem, BriefSection } from "../recall/brief.js";
 import { describeRivals, MOST_RIVALS, Rivalries } from "../recall/rivals.js";
 import { search } from "../recall/search.js";
 import type { RecordQuery, Snapshot } from "../store/port.js";
+import type { Council } from "../work/council.js";
 import { lineOfWork } from "../work/label.js";
+import { summaryOfWork } from "../work/summary.js";
 import { handOffsToShow } from "./brief-handoffs.js";
 import { findStates, stateOf } from "./find.js";
 import type { Context } from "./operation.js";
@@ -36,6 +38,7 @@ export interface BriefRequest {
 export const SECTIONS: readonly ((request: BriefRequest) => Promise<BriefSection>)[] = [
   profile,
   inbox,
+  councils,
   pinned,
   due,
   handoff,
@@ -54,6 +57,9 @@ const EXCERPT = 240;
 const MOST_COMPARED = 40;
 const HANDOFFS_READ = 100;
 const INBOX_ITEMS = 12;
+const OPEN_COUNCILS = 3;
+/** After this long without a word, a council is taken to be abandoned. */
+const COUNCIL_SHOWN_MS = 14 * 24 * 60 * 60 * 1000;
 
 /** Among the memories that a brief is most likely to show. */
 export async function rivalriesIn(snapshot: Snapshot, selection: Selection): Promise<Rivalries> {
@@ -76,6 +82,23 @@ async function inbox({ context, snapshot }: BriefRequest): Promise<BriefSection>
   const { items: found, omitted } = await inboxOf(context, snapshot, INBOX_ITEMS);
   const items = found.map((item) => ({ id: item.id, line: lineOfWork(item) }));
   return { name: "inbox", title: "Your inbox", items, beyond: omitted, share: 4, how: "rookery inbox" };
+}
+
+/** So that one which a compaction interrupted is taken up again. */
+async function councils({ context, snapshot, selection }: BriefRequest): Promise<BriefSection> {
+  const query = { ...selection, kinds: undefined, types: ["council"] as const, statuses: ["open"] };
+  const open = await findStates<Council>(snapshot, query, OPEN_COUNCILS);
+  const items = open
+    .filter(({ updatedAt }) => context.now.getTime() - Date.parse(updatedAt) < COUNCIL_SHOWN_MS)
+    .map((council) => ({ id: council.id, line: lineOfWork(summaryOfWork(council, context.now, undefined)) }));
+  return {
+    name: "councils",
+    title: "Open councils (get one to take it up)",
+    items,
+    beyond: 0,
+    share: 1,
+    how: "rookery list --type council",
+  };
 }
 
 async function pinned(request: BriefRequest): Promise<BriefSection> {

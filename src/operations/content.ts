@@ -1,10 +1,11 @@
 import { LIMITS } from "../core/limits.js";
 import { dayOf, localDay, readMoment, toIso } from "../core/time.js";
 import { VISIBILITIES } from "../core/visibility.js";
-import { CONFIDENCES, type Content, KINDS } from "../memory/memory.js";
+import { CONFIDENCES, type Content, EVERY_PERSONA, KINDS } from "../memory/memory.js";
 import type { PlacementWish } from "../memory/placement.js";
 import { type Marks, matchProjects } from "../pages/project.js";
 import { decideSeen, newProjectId, projectType } from "../pages/project-type.js";
+import { personaId } from "../personas/persona.js";
 import type { Snapshot } from "../store/port.js";
 import { readDeadline } from "../work/deadline.js";
 import { choice, flag, list, nonBlankText, type Parsed, phrase, time } from "./fields.js";
@@ -31,6 +32,7 @@ export const CONTENT_FIELDS = {
   unknowns: phrase("What is still not known", LIMITS.detailBytes),
   at: time("When it was said or learned: now unless given"),
   thread: phrase("Memories with the same thread are consecutive parts of one conversation"),
+  persona: phrase("The persona that learned it, or * for all of them"),
   due: time("When it needs attention"),
   pin: flag("Put it in every brief"),
   files: list("Paths of the files it is about", "list"),
@@ -63,6 +65,8 @@ export async function readContent<Given extends Parsed<typeof CONTENT_FIELDS>>(
   const today = at?.wholeDay && dayOf(toIso(at.ms)) === localDay(context.now);
   if (at) content.at = today ? context.now.toISOString() : toIso(at.ms);
   if (due) content.due = due.timeZone === undefined ? due.due : toIso(due.ms);
+  if (input.persona !== undefined && input.persona !== EVERY_PERSONA)
+    content.persona = personaId(input.persona);
   if (files) content.files = files;
   return content as Said<Given>;
 }

@@ -41,6 +41,14 @@ export const doctor = operation({
   },
 });
 
+export const checkStore = operation({
+  summary: "Check the store's own file, and write nothing",
+  fields: {},
+  readOnly: true,
+  forRepair: true,
+  run: async ({ store }): Promise<{ checks: Check[] }> => ({ checks: await store.check() }),
+});
+
 async function checkLog({ principal, progress }: Context, snapshot: Snapshot): Promise<Finding> {
   const head = await snapshot.head();
   let [total, own] = [0, 0];

@@ -36,28 +36,47 @@ export const importFile = operation({
   summary: "Take in what a packed skill has learned. A second run adds nothing, and revives nothing",
   fields: {
     path: required(nonBlankText("The file", LIMITS.pathBytes)),
-    from: choice("Its format: told by its content unless given", IMPORTERS.map(({ name }) => name)),
+    from: choice(
+      "Its format: told by its content unless given",
+      IMPORTERS.map(({ name }) => name),
+    ),
     dryRun: flag("Only count"),
   },
   readOnly: false,
   async run(context, { path, from, dryRun = false }): Promise<Imported> {
     const file = context.workplace.absolute(path);
-    const text = (await context.workplace.folderAt(dirname(file), "/")).text(basename(file), LIMITS.pages.totalBytes);
+    const text = (await context.workplace.folderAt(dirname(file), "/")).text(
+      basename(file),
+      LIMITS.pages.totalBytes,
+    );
     for (const { name: format, read } of IMPORTERS.filter(({ name }) => name === (from ?? name))) {
       const entries = read(text, file);
       if (entries) return { format, ...(await takeIn(context, format, entries, dryRun)), dryRun };
     }
-    throw invalidField("path", `names ${file}, which is of no format that this release imports`, "It imports the file that a packed skill writes. For an export or a backup, use `rookery restore`.");
+    throw invalidField(
+      "path",
+      `names ${file}, which is of no format that this release imports`,
+      "It imports the file that a packed skill writes. For an export or a backup, use `rookery restore`.",
+    );
   },
 });
 
-async function takeIn(context: Context, format: string, entries: readonly Entry[], dryRun: boolean): Promise<Omit<Imported, "format" | "dryRun">> {
+async function takeIn(
+  context: Context,
+  format: string,
+  entries: readonly Entry[],
+  dryRun: boolean,
+): Promise<Omit<Imported, "format" | "dryRun">> {
   const { principal, now } = context;
   const reasons: string[] = [];
   const [personas, memories] = [new Set<string>(), new Map<string, Parameters<typeof decideCreate>[0]>()];
   for (const entry of entries) {
     try {
-      if (entry.type === "memory") memories.set(idOf(format, entry.key), await readContent(context, parseInput(ENTRY_FIELDS, entry.fields)));
+      if (entry.type === "memory")
+        memories.set(
+          idOf(format, entry.key),
+          await readContent(context, parseInput(ENTRY_FIELDS, entry.fields)),
+        );
       else for (const id of await takePersona(context, entry, dryRun)) personas.add(id);
     } catch (error) {
       if (!hasCode(error, "invalid_input", "already_exists")) throw error;
@@ -67,10 +86,16 @@ async function takeIn(context: Context, format: string, entries: readonly Entry[
   const added = await context.writeAside(async (writer) => {
     let count = 0;
     for (const [id, said] of memories) {
-      const same = textDigestOf({ owner: principal.actor, person: principal.person, placement: PLACEMENT }, said.text);
-      const isHere = (await writer.transaction.record(id)) ?? (await writer.transaction.records({ reader: principal, types: ["memory"], digest: same }, 1))[0];
+      const same = textDigestOf(
+        { owner: principal.actor, person: principal.person, placement: PLACEMENT },
+        said.text,
+      );
+      const isHere =
+        (await writer.transaction.record(id)) ??
+        (await writer.transaction.records({ reader: principal, types: ["memory"], digest: same }, 1))[0];
       if (isHere) continue;
-      if (!dryRun) await writer.commit(memoryType, id, decideCreate(defined(said), PLACEMENT, principal, now));
+      if (!dryRun)
+        await writer.commit(memoryType, id, decideCreate(defined(said), PLACEMENT, principal, now));
       count += 1;
     }
     return count;
@@ -80,13 +105,22 @@ async function takeIn(context: Context, format: string, entries: readonly Entry[
 }
 
 /** Gives its id if it is new. One that is here, or was removed, is never replaced. */
-async function takePersona(context: Context, { source, place }: Extract<Entry, { type: "persona" }>, dryRun: boolean): Promise<string[]> {
-  if (typeof source !== "string") throw new RookeryError("invalid_input", "It is not text.", "Give a persona as the text of its file.");
+async function takePersona(
+  context: Context,
+  { source, place }: Extract<Entry, { type: "persona" }>,
+  dryRun: boolean,
+): Promise<string[]> {
+  if (typeof source !== "string")
+    throw new RookeryError("invalid_input", "It is not text.", "Give a persona as the text of its file.");
   const persona = readPersona(source, place);
   const shelf = await openShelf(context);
   const known = shelf.personas.find(({ id }) => id === persona.id);
   if (known && known.text !== persona.text)
-    throw new RookeryError("already_exists", `There is another persona ${persona.id}, which stays.`, "To take this one, save it as a file and run `rookery persona add FILE --replace`.");
+    throw new RookeryError(
+      "already_exists",
+      `There is another persona ${persona.id}, which stays.`,
+      "To take this one, save it as a file and run `rookery persona add FILE --replace`.",
+    );
   if (known || wasRemoved(shelf, persona.id)) return [];
   if (!dryRun) await shelve(context, source, place, {});
   return [persona.id];

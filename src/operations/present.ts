@@ -37,6 +37,7 @@ export interface MemorySummary {
   readonly title?: string;
   readonly key?: string;
   readonly author: Actor;
+  readonly persona?: string;
   /** Who last revised it, where that is not its author. */
   readonly revisedBy?: Actor;
   readonly at: string;
@@ -101,6 +102,7 @@ export async function summarise(
     title: content.title && clip(content.title, LIMITS.summaryLength),
     key: content.key,
     author: owner,
+    persona: content.persona,
     revisedBy: reviserOf(memory),
     at: content.at,
     status: statusOf(memory),

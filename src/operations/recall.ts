@@ -30,7 +30,7 @@ export type Hit = (MemorySummary | Omit<WorkSummary, "text">) & {
   readonly stale?: true;
 };
 
-const TYPES = ["memory", "section", "todo", "memo", "kudos"] as const;
+const TYPES = ["memory", "section", "todo", "memo", "kudos", "council"] as const;
 
 export interface Recalled {
   readonly hits: Hit[];

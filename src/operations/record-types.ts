@@ -13,6 +13,7 @@ import { memoryType } from "../memory/type.js";
 import { usageType } from "../memory/usage-type.js";
 import { pageType } from "../pages/page-type.js";
 import { projectType } from "../pages/project-type.js";
+import { councilType } from "../work/council-type.js";
 import { kudosType } from "../work/kudos-type.js";
 import { memoType } from "../work/memo-type.js";
 import { reservationType } from "../work/reservation-type.js";
@@ -34,6 +35,7 @@ const RECORD_TYPES: readonly RecordType[] = [
   memoType,
   kudosType,
   reservationType,
+  councilType,
 ];
 
 const PAYLOADS = new Map<string, z.ZodMiniType>([

@@ -78,7 +78,8 @@ export const check = operation({
 });
 
 async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): Promise<Stored> {
-  const said = await readContent(context, input);
+  const summoned = context.workplace.source()?.persona;
+  const said = await readContent(context, defined({ ...input, persona: input.persona ?? summoned }));
   const sighting = input.global ? undefined : await lookAround(context);
   // Before the write, so that other writers do not wait for a search.
   const advice = isStatement(said.kind)

@@ -25,6 +25,9 @@ export interface Workplace {
   /** One for each checkout that this home has been written to from. */
   checkouts(): Workplace[];
   views(): Promise<ViewFolders>;
+  personaFolders(): Promise<{ home: Folder; project?: Folder }>;
+  /** No name, and no link, may lead out of `boundary`, which is the folder itself unless given. */
+  folderAt(path: string, boundary?: string): Promise<Folder>;
   /** Drops what hooks noted of recent conversations, which may quote a text that is being purged. */
   dropHookNotes(): void;
   /** The entries of an export, or nothing if the file is a database. */
@@ -75,6 +78,20 @@ export interface PageFolder {
   read(): { files: PageFile[]; skipped: SkippedFile[] };
   /** All at once or not at all. It creates the folder if need be. */
   write(name: string, text: string): Promise<void>;
+  remove(name: string): void;
+}
+
+/** Names may hold slashes. `most` is in bytes. */
+export interface Folder {
+  readonly path: string;
+  pathOf(name: string): string;
+  names(): string[];
+  readonly has: (name: string) => boolean;
+  bytes(name: string, most: number): Uint8Array;
+  /** Refuses what is not UTF-8, and names the line. */
+  text(name: string, most: number): string;
+  /** All at once or not at all. */
+  write(name: string, content: string | Uint8Array, executable?: boolean): Promise<void>;
   remove(name: string): void;
 }
 

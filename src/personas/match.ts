@@ -24,8 +24,15 @@ export function matchPersona<Of extends Persona>(phrase: string, personas: reado
   const exact = personas.filter((persona) => persona.id === id);
   if (exact.length > 0) return exact;
   const fits = fitsFor(phrase, personas).filter(({ strong }) => strong);
-  if (fits.length > 0) return fits.filter(({ score }) => score >= fits[0]!.score * CLOSE_TIE).map(({ persona }) => persona);
-  const near = wordsOf(phrase).size === 0 ? [] : nearNames(id, personas.map((persona) => persona.id));
+  if (fits.length > 0)
+    return fits.filter(({ score }) => score >= fits[0]!.score * CLOSE_TIE).map(({ persona }) => persona);
+  const near =
+    wordsOf(phrase).size === 0
+      ? []
+      : nearNames(
+          id,
+          personas.map((persona) => persona.id),
+        );
   return personas.filter((persona) => near.includes(persona.id));
 }
 

@@ -9,10 +9,23 @@ const EXAMPLE = {
   memories: [
     { text: "One statement that makes sense alone", kind: "fact" },
     { text: "What was decided", kind: "decision", rationale: "Why" },
-    { title: "A name", text: "When: the situation. What worked: the approach", kind: "pattern", persona: "its-name" },
+    {
+      title: "A name",
+      text: "When: the situation. What worked: the approach",
+      kind: "pattern",
+      persona: "its-name",
+    },
     { title: "A name", text: "The mistake: ... Why it failed: ... Instead: ...", kind: "anti-pattern" },
   ],
-  personas: [writePersona({ name: "A Name", emoji: "🧩", description: "What it is for", triggers: ["word", "a phrase"], text: "## Context\n...\n## Mission\n...\n## Instructions\n...\n## Guidelines\n..." })],
+  personas: [
+    writePersona({
+      name: "A Name",
+      emoji: "🧩",
+      description: "What it is for",
+      triggers: ["word", "a phrase"],
+      text: "## Context\n...\n## Mission\n...\n## Instructions\n...\n## Guidelines\n...",
+    }),
+  ],
 };
 
 /** It stands alone: where it is used there is no Rookery, only these files. */

@@ -16,11 +16,21 @@ const HINTS = {
 };
 
 export function personaBody({ name, emoji }: Pick<Persona, "name" | "emoji">, given: Sections): string {
-  const sections = REQUIRED_SECTIONS.map((title) => `## ${title}\n${given[title.toLowerCase() as keyof Sections] ?? `${UNFILLED}: ${HINTS[title]}.`}`);
-  return [`# ${oneLine(`${emoji} ${name}`)}`, ...sections, ...(given.format ? [`## Format\n${given.format}`] : [])].join("\n\n");
+  const sections = REQUIRED_SECTIONS.map(
+    (title) =>
+      `## ${title}\n${given[title.toLowerCase() as keyof Sections] ?? `${UNFILLED}: ${HINTS[title]}.`}`,
+  );
+  return [
+    `# ${oneLine(`${emoji} ${name}`)}`,
+    ...sections,
+    ...(given.format ? [`## Format\n${given.format}`] : []),
+  ].join("\n\n");
 }
 
-export function personaTable(personas: readonly (Persona & { readonly fileName: string })[], folder = ""): string {
+export function personaTable(
+  personas: readonly (Persona & { readonly fileName: string })[],
+  folder = "",
+): string {
   const cell = (text: string): string => plain(text).replaceAll("|", "\\|");
   const rows = personas.map(
     ({ emoji, name, description, triggers, fileName }) =>

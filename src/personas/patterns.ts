@@ -1,10 +1,5 @@
 import { invalidField } from "../core/errors.js";
-import type { Content, Memory } from "../memory/memory.js";
-
-export const PATTERN_KINDS = ["pattern", "anti-pattern"] as const;
-
-/** As a memory's persona: it is for all of them, whoever wrote it. */
-export const EVERY_PERSONA = "*";
+import { type Content, EVERY_PERSONA, type Memory } from "../memory/memory.js";
 
 export interface Learned {
   readonly title: string;
@@ -15,16 +10,30 @@ export interface Learned {
   readonly instead?: string;
 }
 
-export function patternContent({ title, triggers, worked, mistake, why, instead }: Learned): Pick<Content, "text" | "kind" | "title" | "tags"> {
+export function patternContent({
+  title,
+  triggers,
+  worked,
+  mistake,
+  why,
+  instead,
+}: Learned): Pick<Content, "text" | "kind" | "title" | "tags"> {
   const failure = { mistake, why, instead };
-  const missing = Object.entries(failure).filter(([, text]) => text === undefined).map(([name]) => name);
+  const missing = Object.entries(failure)
+    .filter(([, text]) => text === undefined)
+    .map(([name]) => name);
   const head = { title: title.trim(), ...(triggers?.length && { tags: triggers }) };
   if (worked !== undefined && missing.length === 3) {
-    if (!triggers?.length) throw invalidField("triggers", "is missing", "Name the situations in which the pattern applies.");
+    if (!triggers?.length)
+      throw invalidField("triggers", "is missing", "Name the situations in which the pattern applies.");
     return { ...head, kind: "pattern", text: `When: ${triggers.join(", ")}. What worked: ${worked}` };
   }
   if (worked === undefined && missing.length === 0)
-    return { ...head, kind: "anti-pattern", text: `The mistake: ${mistake}\nWhy it failed: ${why}\nInstead: ${instead}` };
+    return {
+      ...head,
+      kind: "anti-pattern",
+      text: `The mistake: ${mistake}\nWhy it failed: ${why}\nInstead: ${instead}`,
+    };
   const isStarted = worked === undefined && missing.length < 3;
   throw invalidField(
     isStarted ? missing[0]! : "worked",
@@ -34,7 +43,10 @@ export function patternContent({ title, triggers, worked, mistake, why, instead 
 }
 
 /** The persona that a memory belongs to: the one that it names, or else the one that wrote it. */
-export function personaOf({ content, owner }: Pick<Memory, "content" | "owner">, personas: ReadonlySet<string>): string | undefined {
+export function personaOf(
+  { content, owner }: Pick<Memory, "content" | "owner">,
+  personas: ReadonlySet<string>,
+): string | undefined {
   if (content.persona !== undefined) return content.persona === EVERY_PERSONA ? undefined : content.persona;
   return owner.kind === "agent" && personas.has(owner.id) ? owner.id : undefined;
 }

@@ -28,7 +28,9 @@ export function personaId(name: string): string {
     .replaceAll("+", "plus")
     .replace(/(?<=\p{L})#/gu, "sharp")
     .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}_.]*/gu);
-  const id = Array.from(words?.join("-") ?? "").slice(0, LONGEST_ID).join("");
+  const id = Array.from(words?.join("-") ?? "")
+    .slice(0, LONGEST_ID)
+    .join("");
   return id.replace(/[-.]+$/, "") || `persona-${checksum(name)}`;
 }
 
@@ -39,11 +41,20 @@ export function personaId(name: string): string {
 export function readPersona(source: string, file: string): Persona {
   const lines = source.replace(/^\ufeff/, "").split(/\r\n?|\n/);
   const broken = (index: number, problem: string): RookeryError =>
-    new RookeryError("invalid_input", `${file}, line ${index + 1}: ${problem}.`, "Mend that line. `rookery persona new NAME` writes a file to compare with.", {
-      details: { file, line: index + 1 },
-    });
-  const start = Math.max(0, lines.findIndex((line) => line.trim() !== ""));
-  if (!FENCE.test(lines[start]!)) throw broken(start, "a persona starts with --- and its name, emoji, description and triggers");
+    new RookeryError(
+      "invalid_input",
+      `${file}, line ${index + 1}: ${problem}.`,
+      "Mend that line. `rookery persona new NAME` writes a file to compare with.",
+      {
+        details: { file, line: index + 1 },
+      },
+    );
+  const start = Math.max(
+    0,
+    lines.findIndex((line) => line.trim() !== ""),
+  );
+  if (!FENCE.test(lines[start]!))
+    throw broken(start, "a persona starts with --- and its name, emoji, description and triggers");
   const end = lines.findIndex((line, index) => index > start && FENCE.test(line));
   if (end < 0) throw broken(start, "the front matter that starts here has no closing ---");
 
@@ -52,8 +63,10 @@ export function readPersona(source: string, file: string): Persona {
   for (const [index, line] of [...lines.entries()].slice(start + 1, end)) {
     if (/^\s*(?:#|$)/.test(line)) continue;
     const [, key, value = ""] = FIELD.exec(line) ?? [];
-    if (key !== undefined && fields.has(key.toLowerCase())) throw broken(index, `${quote(key)} is given twice`);
-    if (key !== undefined) fields.set(key.toLowerCase(), (last = /^[>|][+-]?\s*$/.test(value) ? [] : [value.trim()]));
+    if (key !== undefined && fields.has(key.toLowerCase()))
+      throw broken(index, `${quote(key)} is given twice`);
+    if (key !== undefined)
+      fields.set(key.toLowerCase(), (last = /^[>|][+-]?\s*$/.test(value) ? [] : [value.trim()]));
     else if (last && /^(?:\s|- )/.test(line)) last.push(line.trim());
     else throw broken(index, 'it is not of the form "key: value"');
   }
@@ -65,7 +78,10 @@ export function readPersona(source: string, file: string): Persona {
     emoji: field("emoji") || USUAL_EMOJI,
     description: field("description"),
     triggers: triggersIn(fields.get("triggers") ?? []),
-    text: lines.slice(end + 1).join("\n").trim(),
+    text: lines
+      .slice(end + 1)
+      .join("\n")
+      .trim(),
   };
 }
 
@@ -76,7 +92,12 @@ export function writePersona({ name, emoji, description, triggers, text }: Omit<
     return unquoted(line) !== line || /^[>|]/.test(line) ? JSON.stringify(line) : line;
   };
   const listed = triggers.map((trigger) => oneLine(trigger).replace(/^[-["' ]+|[\]"' ]+$/g, "")).join(", ");
-  const fields = [`name: ${written(name)}`, `emoji: ${written(emoji)}`, `description: ${written(description)}`, `triggers: ${listed}`];
+  const fields = [
+    `name: ${written(name)}`,
+    `emoji: ${written(emoji)}`,
+    `description: ${written(description)}`,
+    `triggers: ${listed}`,
+  ];
   return `---\n${fields.map((line) => line.trimEnd()).join("\n")}\n---\n\n${text.trim()}\n`;
 }
 
@@ -88,13 +109,20 @@ export function sectionOf(text: string, title: string): string[] | undefined {
 }
 
 export function boundsOf(lines: readonly string[], title: string): [start: number, end: number] | undefined {
-  const start = lines.findIndex((line) => /^##\s+\W*(.*)/.exec(line)?.[1]?.toLowerCase().startsWith(title.toLowerCase()));
+  const start = lines.findIndex((line) =>
+    /^##\s+\W*(.*)/.exec(line)?.[1]?.toLowerCase().startsWith(title.toLowerCase()),
+  );
   const end = lines.findIndex((line, index) => index > start && /^##?\s/.test(line));
   return start < 0 ? undefined : [start, end < 0 ? lines.length : end];
 }
 
 function triggersIn(lines: readonly string[]): string[] {
-  const all = unquoted(lines.map((line) => line.replace(/^- /, "")).filter(Boolean).join(",")).replace(/^\[(.*)\]$/, "$1");
+  const all = unquoted(
+    lines
+      .map((line) => line.replace(/^- /, ""))
+      .filter(Boolean)
+      .join(","),
+  ).replace(/^\[(.*)\]$/, "$1");
   return [...new Set(all.split(/[,，、]/).map((trigger) => unquoted(oneLine(trigger))))].filter(Boolean);
 }
 

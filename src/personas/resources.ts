@@ -25,7 +25,8 @@ export function resourcesOf(text: string): Named[] {
     if (/\w[./]\w/.test(name)) named.set(name, { kind: "script", name, purpose, invoke });
   }
   for (const [, name = ""] of text.matchAll(MENTION))
-    if (!named.has(name)) named.set(name, { kind: name.startsWith("scripts/") ? "script" : "reference", name });
+    if (!named.has(name))
+      named.set(name, { kind: name.startsWith("scripts/") ? "script" : "reference", name });
   return [...named.values()];
 }
 
@@ -35,8 +36,11 @@ export function withScript(source: string, { name, purpose = "", invoke }: Named
   const lines = source.split("\n");
   const row = `| \`${name}\` | ${oneLine(purpose).replaceAll("|", "\\|")} | \`${invoke}\` |`;
   const [start, end] = boundsOf(lines, "Scripts") ?? [];
-  const last = lines.findLastIndex((line, index) => start !== undefined && index > start && index < end! && isRow(line));
-  const insert = (at: number, added: readonly string[]): string => lines.toSpliced(at, 0, ...added.map((line) => line + ending)).join("\n");
+  const last = lines.findLastIndex(
+    (line, index) => start !== undefined && index > start && index < end! && isRow(line),
+  );
+  const insert = (at: number, added: readonly string[]): string =>
+    lines.toSpliced(at, 0, ...added.map((line) => line + ending)).join("\n");
   if (last >= 0) return insert(last + 1, [row]);
   if (start !== undefined) return insert(start + 1, ["", ...TABLE_HEAD, row, ""]);
   const section = ["## Scripts", "", ...TABLE_HEAD, row, ""];
@@ -49,9 +53,43 @@ export function scriptFor(language: Language, name: string, purpose: string): st
   const help = `Usage: ${name} [--help]\n\n${oneLine(purpose)}`;
   const [quoted, unwritten] = [JSON.stringify(help), JSON.stringify(`${name} is not written yet.`)];
   const lines = {
-    py: ["#!/usr/bin/env python3", "import sys", "", `HELP = ${quoted}`, "", 'if "--help" in sys.argv[1:]:', "    print(HELP)", "    sys.exit(0)", "", `sys.exit(${unwritten})`],
-    sh: ["#!/bin/sh", "set -eu", "", 'if [ "${1:-}" = --help ]; then', "  cat <<'END OF HELP.'", help.replace(/^END OF HELP\.$/m, " $&"), "END OF HELP.", "  exit 0", "fi", "", `echo ${unwritten} >&2`, "exit 1"],
-    mjs: ["#!/usr/bin/env node", `const HELP = ${quoted};`, "", 'if (process.argv.includes("--help")) {', "  console.log(HELP);", "  process.exit(0);", "}", "", `throw new Error(${unwritten});`],
+    py: [
+      "#!/usr/bin/env python3",
+      "import sys",
+      "",
+      `HELP = ${quoted}`,
+      "",
+      'if "--help" in sys.argv[1:]:',
+      "    print(HELP)",
+      "    sys.exit(0)",
+      "",
+      `sys.exit(${unwritten})`,
+    ],
+    sh: [
+      "#!/bin/sh",
+      "set -eu",
+      "",
+      'if [ "${1:-}" = --help ]; then',
+      "  cat <<'END OF HELP.'",
+      help.replace(/^END OF HELP\.$/m, " $&"),
+      "END OF HELP.",
+      "  exit 0",
+      "fi",
+      "",
+      `echo ${unwritten} >&2`,
+      "exit 1",
+    ],
+    mjs: [
+      "#!/usr/bin/env node",
+      `const HELP = ${quoted};`,
+      "",
+      'if (process.argv.includes("--help")) {',
+      "  console.log(HELP);",
+      "  process.exit(0);",
+      "}",
+      "",
+      `throw new Error(${unwritten});`,
+    ],
   }[language];
   return `${lines.join("\n")}\n`;
 }

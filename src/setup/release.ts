@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import * as z from "zod/mini";
@@ -27,11 +27,17 @@ export function originOf({ cli }: Installation): z.infer<typeof origin> {
 }
 
 /** A folder or a tarball is taken as it is. Anything else, or a tag, is cloned into `scratch`. */
-export async function fetchRelease(source: string, tag: string | undefined, scratch: string): Promise<Release> {
+export async function fetchRelease(
+  source: string,
+  tag: string | undefined,
+  scratch: string,
+): Promise<Release> {
   const local = statSync(source, { throwIfNoEntry: false });
   if (local?.isFile()) {
     if (tag !== undefined) throw invalidField("tag", "cannot go with a tarball", "Leave it out.");
-    const [packed] = JSON.parse(await npm(scratch, ["pack", "--dry-run", "--json", "--ignore-scripts", "--", resolve(source)])) as unknown[];
+    const [packed] = JSON.parse(
+      await npm(scratch, ["pack", "--dry-run", "--json", "--ignore-scripts", "--", resolve(source)]),
+    ) as unknown[];
     const { version } = manifest.safeParse(packed).data ?? {};
     if (version === undefined) throw invalidField("from", "is not a package of Rookery", NOT_ROOKERY);
     return { version, path: resolve(source) };
@@ -41,8 +47,21 @@ export async function fetchRelease(source: string, tag: string | undefined, scra
   if (!inPlace) {
     const git = new Git(scratch);
     const address = local ? resolve(source) : source.replace(/^git\+/, "");
-    const result = await git.attempt(["clone", "--progress", "--depth=1", ...(tag ? [`--branch=${tag}`] : []), "--", address, path]);
-    if (!result.ok) throw new RookeryError("unreachable", `${withoutCredentials(source)} cannot be fetched:\n${result.complaint}`, "Check the address and the tag.");
+    const result = await git.attempt([
+      "clone",
+      "--progress",
+      "--depth=1",
+      ...(tag ? [`--branch=${tag}`] : []),
+      "--",
+      address,
+      path,
+    ]);
+    if (!result.ok)
+      throw new RookeryError(
+        "unreachable",
+        `${withoutCredentials(source)} cannot be fetched:\n${result.complaint}`,
+        "Check the address and the tag.",
+      );
   }
   if (!existsSync(join(path, "package.json"))) throw invalidField("from", "has no package.json", NOT_ROOKERY);
   const { version } = readJsonFile(join(path, "package.json"), manifest, NOT_ROOKERY);
@@ -50,9 +69,15 @@ export async function fetchRelease(source: string, tag: string | undefined, scra
 }
 
 /** Over the running copy, which must be one that npm installed globally. */
-export async function installRelease({ path }: Release, { cli }: Installation, scratch: string): Promise<void> {
+export async function installRelease(
+  { path }: Release,
+  { cli }: Installation,
+  scratch: string,
+): Promise<void> {
   const modules = dirname(dirname(dirname(cli)));
-  const isGlobal = basename(modules) === "node_modules" && (process.platform === "win32" || basename(dirname(modules)) === "lib");
+  const isGlobal =
+    basename(modules) === "node_modules" &&
+    (process.platform === "win32" || basename(dirname(modules)) === "lib");
   if (!isGlobal) {
     throw new RookeryError(
       "wrong_state",
@@ -75,8 +100,14 @@ async function npm(cwd: string, args: readonly string[]): Promise<string> {
   const script = join(dirname(process.execPath), "node_modules/npm/bin/npm-cli.js");
   const [program, ...first] = existsSync(script) ? [process.execPath, script] : ["npm"];
   try {
-    return (await promisify(execFile)(program, [...first, ...args], { cwd, maxBuffer: 64 * 1024 * 1024 })).stdout;
+    return (await promisify(execFile)(program, [...first, ...args], { cwd, maxBuffer: 64 * 1024 * 1024 }))
+      .stdout;
   } catch (cause) {
-    throw new RookeryError("storage", `npm failed: ${clip(printable(messageOf(cause)), 1500)}`, "Your memory is untouched. Mend that, then run it again.", { cause });
+    throw new RookeryError(
+      "storage",
+      `npm failed: ${clip(printable(messageOf(cause)), 1500)}`,
+      "Your memory is untouched. Mend that, then run it again.",
+      { cause },
+    );
   }
 }

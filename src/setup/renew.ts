@@ -24,8 +24,14 @@ export function renewCopies(installation: Installation): Renewal[] {
         } else if (text !== wanted) {
           const yours = foreign ? besideOf(path, existsSync) : undefined;
           if (yours) renameSync(path, yours);
-          applyEdits([{ path, kind: bundle.kind, before: yours ? undefined : text, after: wanted }], installation.home);
-          renewals.set(path, yours ? { file: path, outcome: "set aside", yours } : { file: path, outcome: "renewed" });
+          applyEdits(
+            [{ path, kind: bundle.kind, before: yours ? undefined : text, after: wanted }],
+            installation.home,
+          );
+          renewals.set(
+            path,
+            yours ? { file: path, outcome: "set aside", yours } : { file: path, outcome: "renewed" },
+          );
         }
       }
     }

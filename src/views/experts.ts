@@ -13,12 +13,26 @@ import { showHits } from "./records.js";
 import { idOf, lines, moreAt } from "./text.js";
 
 export function showPersonas({ items, cursor, ...rest }: ResultOf<"persona.list">, paint: Paint): string {
-  const rows = items.map(({ id, emoji, description, scope }) => oneLine(`${emoji} ${id}${scope === "project" ? " (this project's)" : ""}: ${description}`));
-  return lines(...rows, moreAt(cursor, paint), ...showWarnings(rest, paint)) || "There are no personas. `rookery persona new NAME` makes one.";
+  const rows = items.map(({ id, emoji, description, scope }) =>
+    oneLine(`${emoji} ${id}${scope === "project" ? " (this project's)" : ""}: ${description}`),
+  );
+  return (
+    lines(...rows, moreAt(cursor, paint), ...showWarnings(rest, paint)) ||
+    "There are no personas. `rookery persona new NAME` makes one."
+  );
 }
 
-export function showPersona({ file, triggers, text, resources }: ResultOf<"persona.show">, paint: Paint): string {
-  return lines(paint("dim", oneLine(file)), paint("dim", oneLine(`Triggers: ${triggers.join(", ")}`)), "", printable(text), ...showResources(resources, paint));
+export function showPersona(
+  { file, triggers, text, resources }: ResultOf<"persona.show">,
+  paint: Paint,
+): string {
+  return lines(
+    paint("dim", oneLine(file)),
+    paint("dim", oneLine(`Triggers: ${triggers.join(", ")}`)),
+    "",
+    printable(text),
+    ...showResources(resources, paint),
+  );
 }
 
 export function showPersonaSaved(saved: PersonaSaved, paint: Paint): string {
@@ -26,20 +40,32 @@ export function showPersonaSaved(saved: PersonaSaved, paint: Paint): string {
 }
 
 export function showPersonaCheck({ ok, checked, problems }: ResultOf<"persona.check">, paint: Paint): string {
-  return ok ? `${plural(checked, "persona")}, nothing wrong.` : lines(...problems.map((problem) => paint("warn", oneLine(problem))));
+  return ok
+    ? `${plural(checked, "persona")}, nothing wrong.`
+    : lines(...problems.map((problem) => paint("warn", oneLine(problem))));
 }
 
 export function showSummoned(summoned: BootPackage & Warned, paint: Paint): string {
   const { agent, persona } = summoned;
   const saving = `In a shell, save what you learn with --as ${agent.id}. Over MCP it is marked as yours already.`;
-  return lines(oneLine(`You are now ${persona.emoji} ${persona.name}. Speak under that emoji. ${saving}`), "", showPackage(summoned, paint), ...showWarnings(summoned, paint));
+  return lines(
+    oneLine(`You are now ${persona.emoji} ${persona.name}. Speak under that emoji. ${saving}`),
+    "",
+    showPackage(summoned, paint),
+    ...showWarnings(summoned, paint),
+  );
 }
 
 export function showConvened({ id, members, missing, steps }: Convened, paint: Paint): string {
   return lines(
-    oneLine(`The council ${idOf(id, paint)} is open: ${members.map(({ persona }) => `${persona.emoji} ${persona.id}`).join(", ")}.`),
+    oneLine(
+      `The council ${idOf(id, paint)} is open: ${members.map(({ persona }) => `${persona.emoji} ${persona.id}`).join(", ")}.`,
+    ),
     oneLine(`Missing perspectives: ${missing.join("; ")}.`),
-    ...members.map((member) => `\n${paint("bold", oneLine(`=== Member ${member.persona.id} ===`))}\n${showPackage(member, paint)}`),
+    ...members.map(
+      (member) =>
+        `\n${paint("bold", oneLine(`=== Member ${member.persona.id} ===`))}\n${showPackage(member, paint)}`,
+    ),
     `\n${paint("bold", "=== Steps ===")}`,
     ...steps.map((step, index) => `${index + 1}. ${step}`),
     `Record with council add, and end with council decide. Any agent can take it up with get ${shortId(id)}.`,
@@ -47,17 +73,24 @@ export function showConvened({ id, members, missing, steps }: Convened, paint: P
 }
 
 export function showImported({ imported, skipped, reasons, dryRun }: Imported, paint: Paint): string {
-  return lines(`${dryRun ? "Would import" : "Imported"} ${imported}, and ${dryRun ? "skip" : "skipped"} ${skipped}.`, ...reasons.map((reason) => paint("warn", `- ${oneLine(reason)}`)));
+  return lines(
+    `${dryRun ? "Would import" : "Imported"} ${imported}, and ${dryRun ? "skip" : "skipped"} ${skipped}.`,
+    ...reasons.map((reason) => paint("warn", `- ${oneLine(reason)}`)),
+  );
 }
 
 /** A persona's own text is meant as instructions. What was remembered is not. */
 function showPackage({ persona, patterns, memory, resources, omitted }: BootPackage, paint: Paint): string {
-  const left = [omitted.patterns > 0 && plural(omitted.patterns, "pattern"), omitted.memory > 0 && plural(omitted.memory, "weaker match", "weaker matches")];
+  const left = [
+    omitted.patterns > 0 && plural(omitted.patterns, "pattern"),
+    omitted.memory > 0 && plural(omitted.memory, "weaker match", "weaker matches"),
+  ];
   return lines(
     printable(persona.text),
     patterns.length > 0 && `\n${paint("bold", "Learned patterns, in their authors' words:")}`,
     ...patterns.map((pattern) => showMemory(pattern, paint)),
-    memory.length > 0 && `\n${paint("bold", "Memory for the task, in its authors' words:")}\n${showHits({ hits: memory, omitted: 0 }, paint)}`,
+    memory.length > 0 &&
+      `\n${paint("bold", "Memory for the task, in its authors' words:")}\n${showHits({ hits: memory, omitted: 0 }, paint)}`,
     left.some(Boolean) && paint("dim", `Left out: ${left.filter(Boolean).join(", ")}. Recall finds them.`),
     ...showResources(resources, paint),
   );
@@ -65,12 +98,20 @@ function showPackage({ persona, patterns, memory, resources, omitted }: BootPack
 
 function showResources(resources: readonly Resource[], paint: Paint): string[] {
   const rows = resources.map(({ kind, path, purpose, invoke, folder, missing }) => {
-    const how = kind === "reference" ? "Read it when needed." : invoke ? `In ${folder}: ${invoke}` : "Call it with --help first.";
+    const how =
+      kind === "reference"
+        ? "Read it when needed."
+        : invoke
+          ? `In ${folder}: ${invoke}`
+          : "Call it with --help first.";
     return oneLine(`- ${path}${purpose ? `: ${purpose}` : ""}. ${missing ? "It is missing." : how}`);
   });
   return rows.length > 0 ? [`\n${paint("bold", "Scripts and references:")}`, ...rows] : [];
 }
 
 export function showDecided(decided: ResultOf<"council.decide">, paint: Paint): string {
-  return lines(`The council ${idOf(decided.id, paint)} is decided, and its outcome is the decision ${idOf(decided.decision, paint)}.`, ...showWarnings(decided, paint));
+  return lines(
+    `The council ${idOf(decided.id, paint)} is decided, and its outcome is the decision ${idOf(decided.decision, paint)}.`,
+    ...showWarnings(decided, paint),
+  );
 }

@@ -16,13 +16,32 @@ export interface Update extends Partial<Renewed> {
   readonly installed?: string;
 }
 
-const OUTCOMES = { renewed: "Renewed", merged: "Merged your edit into the new", kept: "Kept your change to", "set aside": "Renewed" };
+const OUTCOMES = {
+  renewed: "Renewed",
+  merged: "Merged your edit into the new",
+  kept: "Kept your change to",
+  "set aside": "Renewed",
+};
 
-export function showUpdate({ version, latest, source, available, installed, files, custom = 0 }: Update): string {
-  const offer = available ? `has a newer build, of ${latest}. \`rookery update\` installs it.` : "has nothing newer.";
+export function showUpdate({
+  version,
+  latest,
+  source,
+  available,
+  installed,
+  files,
+  custom = 0,
+}: Update): string {
+  const offer = available
+    ? `has a newer build, of ${latest}. \`rookery update\` installs it.`
+    : "has nothing newer.";
   return lines(
-    installed === undefined ? oneLine(`This is Rookery ${version}. ${source === undefined ? "" : `${source} ${offer}`}`) : `Installed Rookery ${installed} over ${version}. Restart your harnesses.`,
-    ...(files ?? []).map(({ file, outcome, yours }) => oneLine(`${OUTCOMES[outcome]} ${file}${yours ? `. Your version is ${yours}` : ""}`)),
+    installed === undefined
+      ? oneLine(`This is Rookery ${version}. ${source === undefined ? "" : `${source} ${offer}`}`)
+      : `Installed Rookery ${installed} over ${version}. Restart your harnesses.`,
+    ...(files ?? []).map(({ file, outcome, yours }) =>
+      oneLine(`${OUTCOMES[outcome]} ${file}${yours ? `. Your version is ${yours}` : ""}`),
+    ),
     files && `Kept as they were: your memory, your patterns and ${plural(custom, "persona")} of your own.`,
   );
 }

@@ -12,6 +12,7 @@ import type { Released } from "../operations/work/reserve.js";
 import type { Reserved } from "../operations/work/reserved.js";
 import type { TodoAdded } from "../operations/work/todo-add.js";
 import { dueLabel, labelOfWork, subjectOf } from "../work/label.js";
+import type { Remark } from "../work/council.js";
 import type { WorkSummary } from "../work/summary.js";
 import type { Paint } from "./paint.js";
 import { fieldLines, idOf, indented, leftOut, lines, moreAt } from "./text.js";
@@ -66,19 +67,20 @@ export function showWholeWork(record: WorkRecord, paint: Paint): string {
     memories = [],
     description,
     body,
+    remarks = [],
+    nextStep,
     subject: _,
     at: __,
     ...rest
   } = record;
-  const { blockedBy, waitsFor, parent, replyTo, thread } = record;
+  const { blockedBy, waitsFor, parent, replyTo, thread, decision } = record;
   const actors = Object.entries({ author, to, claimedBy, doneBy }).map(([name, one]) => [
     name,
     one && actorName(one),
   ]);
-  const links = Object.entries({ blockedBy, waitsFor, parent, replyTo, thread }).map(([name, ids]) => [
-    name,
-    [ids ?? []].flat().map(shortId),
-  ]);
+  const links = Object.entries({ blockedBy, waitsFor, parent, replyTo, thread, decision }).map(
+    ([name, ids]) => [name, [ids ?? []].flat().map(shortId)],
+  );
   return lines(
     ...fieldLines({ ...rest, ...Object.fromEntries([...actors, ...links]) }, paint),
     description && `${paint("dim", "description:")}\n${indented(description)}`,
@@ -88,7 +90,18 @@ export function showWholeWork(record: WorkRecord, paint: Paint): string {
       ({ id, author: by, status, text }) =>
         `    ${idOf(id, paint)} by ${actorName(by)}, ${status}: ${oneLine(text)}`,
     ),
+    ...showRemarks(remarks, paint),
+    nextStep && `${paint("dim", "next:")} ${oneLine(nextStep)}`,
   );
+}
+
+/** Options are numbered as `council decide` counts them. */
+function showRemarks(remarks: readonly Remark[], paint: Paint): string[] {
+  let options = 0;
+  return remarks.map(({ kind, persona, by, text, tradeOffs }) => {
+    const head = `${kind}${kind === "option" ? ` ${++options}` : ""}${persona ? ` of ${persona}` : ""}, by ${actorName(by)}:`;
+    return `${paint("dim", oneLine(head))}\n${indented(tradeOffs ? `${text}\nTrade-offs: ${tradeOffs}` : text)}`;
+  });
 }
 
 export function showInbox({ items, counts, omitted }: Inbox, paint: Paint): string {

@@ -1,10 +1,11 @@
 import type { Recallable } from "../memory/memory.js";
+import type { Council } from "./council.js";
 import type { Kudos } from "./kudos.js";
 import type { Memo } from "./memo.js";
 import type { Reservation } from "./reservation.js";
 import type { Todo } from "./todo.js";
 
-export type AnyWork = Todo | Memo | Kudos | Reservation;
+export type AnyWork = Todo | Memo | Kudos | Reservation | Council;
 
 /** All that it says besides its title. */
 export function textsOf(work: AnyWork): string[] {
@@ -19,6 +20,8 @@ function partsOf(work: AnyWork): (string | undefined)[] {
       return [work.body];
     case "kudos":
       return [work.reason, ...(work.evidence ?? [])];
+    case "council":
+      return (work.remarks ?? []).flatMap(({ text, tradeOffs }) => [text, tradeOffs]);
     default:
       return [];
   }

@@ -10,8 +10,17 @@ import { nameOf, wrongStatus } from "./work.js";
 import { maybeText, maybeTexts, OPENING, workType } from "./work-type.js";
 
 const PAYLOADS = {
-  "council.convened": z.strictObject({ ...OPENING, members: z.readonly(z.array(z.string())), missing: maybeTexts }),
-  "council.heard": z.strictObject({ kind: z.enum(REMARK_KINDS), text: z.string(), persona: maybeText, tradeOffs: maybeText }),
+  "council.convened": z.strictObject({
+    ...OPENING,
+    members: z.readonly(z.array(z.string())),
+    missing: maybeTexts,
+  }),
+  "council.heard": z.strictObject({
+    kind: z.enum(REMARK_KINDS),
+    text: z.string(),
+    persona: maybeText,
+    tradeOffs: maybeText,
+  }),
   "council.decided": z.strictObject({ decision: maybeText }),
 };
 
@@ -23,11 +32,16 @@ export const councilType = workType<Council, CouncilChange>({
   createdBy: "council.convened",
   firstStatus: () => "open",
   step(council, event) {
-    if (event.type === "council.heard") return { ...council, remarks: [...(council.remarks ?? []), { ...event.payload, by: event.actor }] };
-    return event.type === "council.decided" && council.status === "open" ? { ...council, status: "decided", ...event.payload } : undefined;
+    if (event.type === "council.heard")
+      return { ...council, remarks: [...(council.remarks ?? []), { ...event.payload, by: event.actor }] };
+    return event.type === "council.decided" && council.status === "open"
+      ? { ...council, status: "decided", ...event.payload }
+      : undefined;
   },
   censored: async (event, visible) =>
-    event.type === "council.decided" ? Object.assign({}, event, { payload: await withVisibleLinks(event.payload, visible) }) : event,
+    event.type === "council.decided"
+      ? Object.assign({}, event, { payload: await withVisibleLinks(event.payload, visible) })
+      : event,
 });
 
 export function decideRemark(council: Council, remark: Omit<Remark, "by">, by: Principal): CouncilChange[] {
@@ -35,11 +49,23 @@ export function decideRemark(council: Council, remark: Omit<Remark, "by">, by: P
   requireOpen(council, by, "added to");
   const speaks = remark.kind === "position" || remark.kind === "response";
   if (remark.persona === undefined ? speaks : !members.includes(remark.persona))
-    throw invalidField("persona", remark.persona === undefined ? "is missing" : `names ${quote(remark.persona)}, who is no member`, `Give one of ${members.join(", ")}.`);
+    throw invalidField(
+      "persona",
+      remark.persona === undefined ? "is missing" : `names ${quote(remark.persona)}, who is no member`,
+      `Give one of ${members.join(", ")}.`,
+    );
   if ((remark.kind === "option") !== (remark.tradeOffs !== undefined))
-    throw invalidField("tradeOffs", remark.kind === "option" ? "is missing" : "goes with an option only", "An option says what it gains and what it costs.");
+    throw invalidField(
+      "tradeOffs",
+      remark.kind === "option" ? "is missing" : "goes with an option only",
+      "An option says what it gains and what it costs.",
+    );
   if (remarks.length >= LIMITS.council.remarks)
-    throw invalidField("text", `would take the council past ${LIMITS.council.remarks} remarks`, "Decide it, or convene another.");
+    throw invalidField(
+      "text",
+      `would take the council past ${LIMITS.council.remarks} remarks`,
+      "Decide it, or convene another.",
+    );
   return [{ type: "council.heard", payload: remark }];
 }
 
@@ -49,11 +75,19 @@ export function choiceOf({ remarks = [] }: Council, choice: string): string {
   const options = remarks.filter(({ kind }) => kind === "option");
   const option = options[Number(choice) - 1];
   if (option) return option.text;
-  throw invalidField("choice", `names option ${choice}, and the council has ${options.length}`, "Give an option's number, or the choice in words.");
+  throw invalidField(
+    "choice",
+    `names option ${choice}, and the council has ${options.length}`,
+    "Give an option's number, or the choice in words.",
+  );
 }
 
 export function requireOpen(council: Council, by: Principal, done: string): void {
   if (by.actor.kind === "system" && !sameActor(by.actor, council.owner))
-    throw new RookeryError("forbidden", `A system actor has no seat in ${nameOf(council)}.`, "Do it as an agent or a human.");
+    throw new RookeryError(
+      "forbidden",
+      `A system actor has no seat in ${nameOf(council)}.`,
+      "Do it as an agent or a human.",
+    );
   if (council.status !== "open") throw wrongStatus(council, done, "Convene another.");
 }

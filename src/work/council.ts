@@ -36,10 +36,16 @@ export const COUNCIL_STEPS = [
 /** The first step that its remarks do not show to be done, so that anyone can take a council up. */
 export function nextStep({ status, members = [], remarks = [] }: Council): string | undefined {
   if (status !== "open") return undefined;
-  const silent = (kind: Remark["kind"]): string[] => members.filter((id) => !remarks.some((one) => one.kind === kind && one.persona === id));
+  const silent = (kind: Remark["kind"]): string[] =>
+    members.filter((id) => !remarks.some((one) => one.kind === kind && one.persona === id));
   if (remarks.filter(({ kind }) => kind === "option").length >= 2) return COUNCIL_STEPS[4];
   if (remarks.length === 0) return COUNCIL_STEPS[0];
-  if (silent("position").length > 0) return `${COUNCIL_STEPS[1]} Yet to speak: ${silent("position").join(", ")}.`;
-  const summing = remarks.some(({ kind }) => kind === "agreement" || kind === "disagreement" || kind === "option");
-  return silent("response").length > 0 && !summing ? `${COUNCIL_STEPS[2]} Yet to answer: ${silent("response").join(", ")}.` : COUNCIL_STEPS[3];
+  if (silent("position").length > 0)
+    return `${COUNCIL_STEPS[1]} Yet to speak: ${silent("position").join(", ")}.`;
+  const summing = remarks.some(
+    ({ kind }) => kind === "agreement" || kind === "disagreement" || kind === "option",
+  );
+  return silent("response").length > 0 && !summing
+    ? `${COUNCIL_STEPS[2]} Yet to answer: ${silent("response").join(", ")}.`
+    : COUNCIL_STEPS[3];
 }

@@ -7,6 +7,7 @@ export interface Links {
   readonly parent?: string;
   readonly replyTo?: string;
   readonly thread?: string;
+  readonly decision?: string;
 }
 
 /** A copy that names only the records that a reader may see. */
@@ -15,7 +16,7 @@ export async function withVisibleLinks<Linking extends Links>(
   visible: (id: string) => Promise<boolean>,
 ): Promise<Linking> {
   const kept: Record<string, unknown> = {};
-  for (const name of ["blockedBy", "memories", "parent", "replyTo", "thread"] as const) {
+  for (const name of ["blockedBy", "memories", "parent", "replyTo", "thread", "decision"] as const) {
     const link = fields[name];
     const ids = [];
     for (const id of [link ?? []].flat()) if (await visible(id)) ids.push(id);

@@ -30,15 +30,16 @@ export const WORK_STATUSES = [
   "active",
   "expired",
   "released",
+  "decided",
 ] as const satisfies readonly WorkStatus[];
 
 export type WorkStatus = AnyWork["status"] | keyof typeof BY_THE_CLOCK;
 
-/** A todo, memo, kudos or reservation without its body. */
+/** A todo, memo, kudos, reservation or council without its body. */
 export interface WorkSummary {
   readonly id: string;
   readonly type: WorkTypeName;
-  /** A memo's subject, or a reservation's reason. */
+  /** A memo's subject, a reservation's reason, or a council's question. */
   readonly title: string;
   /** Only memories have one. */
   readonly text?: undefined;
@@ -95,7 +96,7 @@ export function summaryOfWork(work: AnyWork, now: Date, project: string | undefi
 function particulars(work: AnyWork, now: Date): Partial<WorkSummary> {
   if (work.type === "memo") return { notBefore: work.notBefore };
   if (work.type === "reservation") return { paths: work.paths?.slice(0, MOST_PATHS), until: work.until };
-  if (work.type === "kudos") return {};
+  if (work.type !== "todo") return {};
   const { to, priority, due, timeZone, status } = work;
   const claim = liveClaim(work, now);
   const late = due !== undefined && (status === "open" || status === "assigned") && isOverdue(due, now);

@@ -22,10 +22,10 @@ import {
   type Visibility,
 } from "../core/visibility.js";
 
-export const WORK_TYPES = ["todo", "memo", "kudos", "reservation"] as const;
+export const WORK_TYPES = ["todo", "memo", "kudos", "reservation", "council"] as const;
 export type WorkTypeName = (typeof WORK_TYPES)[number];
 
-/** What todos, memos, kudos and reservations have in common. A purged one has nothing else. */
+/** What todos, memos, kudos, reservations and councils have in common. A purged one has nothing else. */
 export interface Work<Type extends WorkTypeName = WorkTypeName, Status extends string = string>
   extends RecordState,
     Owned,

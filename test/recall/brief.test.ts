@@ -36,7 +36,7 @@ test("with no query it says who the user is, what is pinned and due, and where w
   expect(sectionsOf(text)).toEqual({
     "The user": expect.stringContaining("Sam"),
     Pinned: expect.stringMatching(/by ann, 2020-01-01.*Never push to main/),
-    Due: expect.stringMatching(/overdue: Renew the certificate\n$/),
+    Due: expect.stringMatching(/due date reached: Renew the certificate\n$/),
     "Latest in this project": expect.stringMatching(/checkout form\n.*Far off$/),
   });
   expect(omitted).toEqual([]);

@@ -47,14 +47,31 @@ export const convene = operation({
       (await writeNew(context, where, async (writer, place) => {
         const seated = named?.length ? chosen(shelf, named) : picked(shelf, question);
         const [members, missing] = [seated.map(({ id }) => id), missingFrom(seated, question)];
-        const payload = { title: question.trim(), members, missing, placement: await place(undefined), person: principal.person };
-        return outcomeOfWork(await writer.commit(councilType, writer.newId(), [{ type: "council.convened", payload }]), now);
+        const payload = {
+          title: question.trim(),
+          members,
+          missing,
+          placement: await place(undefined),
+          person: principal.person,
+        };
+        return outcomeOfWork(
+          await writer.commit(councilType, writer.newId(), [{ type: "council.convened", payload }]),
+          now,
+        );
       }));
-    const council = (await context.read((snapshot) => readableRecord(context, snapshot, outcome.id))) as Council | undefined;
+    const council = (await context.read((snapshot) => readableRecord(context, snapshot, outcome.id))) as
+      | Council
+      | undefined;
     const members: BootPackage[] = [];
-    for (const persona of council?.members?.flatMap((id) => shelf.personas.filter((one) => one.id === id)) ?? []) {
+    for (const persona of council?.members?.flatMap((id) => shelf.personas.filter((one) => one.id === id)) ??
+      []) {
       // Patterns for everyone need only be read once.
-      members.push(await bootPackage(context, shelf, persona, question, { ...AT_COUNCIL, global: members.length === 0 ? 3 : 0 }));
+      members.push(
+        await bootPackage(context, shelf, persona, question, {
+          ...AT_COUNCIL,
+          global: members.length === 0 ? 3 : 0,
+        }),
+      );
     }
     return { ...outcome, members, missing: council?.missing ?? [], steps: COUNCIL_STEPS };
   },
@@ -73,18 +90,25 @@ export const addRemark = operation({
   readOnly: false,
   run: (context, { id, kind, text, persona: name, tradeOffs }): Promise<WorkOutcome> =>
     changeWork(context, councilType, id, (council, { by }) => {
-      const persona = name === undefined ? council.members?.find((member) => by.actor.kind === "agent" && member === by.actor.id) : personaId(name);
+      const persona =
+        name === undefined
+          ? council.members?.find((member) => by.actor.kind === "agent" && member === by.actor.id)
+          : personaId(name);
       return decideRemark(council, defined({ kind, text, persona, tradeOffs }), by);
     }),
 });
 
 export const decide = operation({
-  summary: "Record the user's choice. It ends the council, and becomes a decision with its reasons and the dissent",
+  summary:
+    "Record the user's choice. It ends the council, and becomes a decision with its reasons and the dissent",
   fields: {
     id: recordId(),
     choice: required(nonBlankText("An option's number, or the choice in words", LIMITS.detailBytes)),
     reason: required(nonBlankText("The user's reasons", LIMITS.council.remarkBytes)),
-    dissent: phrase("Who was against it, and why: the recorded disagreements unless given", LIMITS.council.remarkBytes),
+    dissent: phrase(
+      "Who was against it, and why: the recorded disagreements unless given",
+      LIMITS.council.remarkBytes,
+    ),
     userChose: flag("For an agent: the user has made this choice, and you only record it"),
     idempotencyKey: idempotencyKey(),
   },
@@ -95,8 +119,14 @@ export const decide = operation({
       const council = await findOfType(context, writer.transaction, "council", input.id);
       requireOpen(council, principal, "decided again");
       if (principal.actor.kind !== "human" && !input.userChose)
-        throw new RookeryError("forbidden", "The user decides, not the council.", 'Put the options to them, then record their answer with "userChose" set.');
-      const disagreements = council.remarks?.filter(({ kind }) => kind === "disagreement").map(({ persona, text }) => (persona ? `${persona}: ${text}` : text));
+        throw new RookeryError(
+          "forbidden",
+          "The user decides, not the council.",
+          'Put the options to them, then record their answer with "userChose" set.',
+        );
+      const disagreements = council.remarks
+        ?.filter(({ kind }) => kind === "disagreement")
+        .map(({ persona, text }) => (persona ? `${persona}: ${text}` : text));
       const dissent = input.dissent ?? (disagreements?.join(" ") || "none recorded.");
       const said = {
         kind: "decision" as const,
@@ -105,8 +135,14 @@ export const decide = operation({
         rationale: `${input.reason.trim()}\nDissent: ${clip(dissent, LIMITS.detailBytes / 4)}`,
         source: `The user's choice after a council of ${council.members?.join(", ")} (${shortId(council.id)})`,
       };
-      const { id: decision } = await writer.commit(memoryType, writer.newId(), decideCreate(said, council.placement, principal, now));
-      const closed = await writer.commit(councilType, council, [{ type: "council.decided", payload: { decision } }]);
+      const { id: decision } = await writer.commit(
+        memoryType,
+        writer.newId(),
+        decideCreate(said, council.placement, principal, now),
+      );
+      const closed = await writer.commit(councilType, council, [
+        { type: "council.decided", payload: { decision } },
+      ]);
       return { ...outcomeOfWork(closed, now), decision };
     });
     return { ...decided, ...warned(await followDecisions(context, [decided.decision])) };
@@ -126,13 +162,28 @@ function picked(shelf: Shelf, question: string): Shelved[] {
   const seated = fits.slice(0, most).map(({ persona }) => persona);
   if (seated.length === 1) seated.push(...shelf.personas.filter(({ id }) => id === RESEARCHER));
   if (seated.length >= fewest) return seated;
-  throw nobodyFor(question, shelf, ` It calls for: ${missingFrom([], question).join("; ")}. Name the personas, or make them.`);
+  throw nobodyFor(
+    question,
+    shelf,
+    ` It calls for: ${missingFrom([], question).join("; ")}. Name the personas, or make them.`,
+  );
 }
 
 function missingFrom(seated: readonly Shelved[], question: string): string[] {
-  const wanted = fitsFor(question, DOMAINS.map((domain) => ({ ...domain, name: "", description: "", field: domain.name })))
+  const wanted = fitsFor(
+    question,
+    DOMAINS.map((domain) => ({ ...domain, name: "", description: "", field: domain.name })),
+  )
     .map(({ persona }) => persona)
     .filter(({ field, title }) => !fitsFor(`${field} ${title}`, seated).some(({ strong }) => strong))
-    .filter(({ triggers }) => !fitsFor(question, seated).some(({ persona }) => persona.triggers.some((one) => triggers.includes(one.toLowerCase()))));
-  return [...wanted.slice(0, 3).map(({ field, title }) => `${field} (${title})`), "Those who will live with the outcome"];
+    .filter(
+      ({ triggers }) =>
+        !fitsFor(question, seated).some(({ persona }) =>
+          persona.triggers.some((one) => triggers.includes(one.toLowerCase())),
+        ),
+    );
+  return [
+    ...wanted.slice(0, 3).map(({ field, title }) => `${field} (${title})`),
+    "Those who will live with the outcome",
+  ];
 }

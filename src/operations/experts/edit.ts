@@ -11,15 +11,12 @@ import { requireCheckout } from "../pages-here.js";
 import { type Warned, warned } from "../present.js";
 import type { Folder } from "../workplace.js";
 import { personaName, problemsOf } from "./personas.js";
-import { ensureAgent, findPersona, openShelf, type Shelf } from "./shelf.js";
+import { ensureAgent, findPersona, openShelf, REMOVED, type Shelf } from "./shelf.js";
 
 export interface PersonaSaved extends Warned {
   readonly id: string;
   readonly file: string;
 }
-
-/** A persona's file is never deleted or overwritten, only moved here. */
-const REMOVED = ".removed/";
 
 const WHERE = {
   project: flag("Put it in this repository's .rookery/personas, and not in the home"),
@@ -43,8 +40,18 @@ export const newPersona = operation({
     ...WHERE,
   },
   readOnly: false,
-  run: (context, { name, emoji = USUAL_EMOJI, description = "", triggers = [], ...input }): Promise<PersonaSaved> =>
-    once(context, () => shelve(context, writePersona({ name, emoji, description, triggers, text: personaBody({ name, emoji }, input) }), "the persona", input)),
+  run: (
+    context,
+    { name, emoji = USUAL_EMOJI, description = "", triggers = [], ...input },
+  ): Promise<PersonaSaved> =>
+    once(context, () =>
+      shelve(
+        context,
+        writePersona({ name, emoji, description, triggers, text: personaBody({ name, emoji }, input) }),
+        "the persona",
+        input,
+      ),
+    ),
 });
 
 export const addPersona = operation({
@@ -55,9 +62,15 @@ export const addPersona = operation({
     once(context, async () => {
       const path = context.workplace.absolute(input.path);
       const { workplace } = context;
-      const source = (await workplace.folderAt(dirname(path), "/")).text(basename(path), LIMITS.personas.bytes);
+      const source = (await workplace.folderAt(dirname(path), "/")).text(
+        basename(path),
+        LIMITS.personas.bytes,
+      );
       // Professor Synapse keeps scripts and references beside the folder of its agents.
-      return shelve(context, source, path, input, [await workplace.folderAt(dirname(path)), await workplace.folderAt(dirname(dirname(path)))]);
+      return shelve(context, source, path, input, [
+        await workplace.folderAt(dirname(path)),
+        await workplace.folderAt(dirname(dirname(path))),
+      ]);
     }),
 });
 
@@ -79,20 +92,43 @@ export const newScript = operation({
   summary: "Start a script for a persona, with its --help, and list it in the persona's table",
   fields: {
     name: personaName,
-    script: required(nonBlankText(`Its file name, ending in ${Object.keys(RUNNERS).map((one) => `.${one}`).join(", ")}`, LIMITS.labelBytes)),
+    script: required(
+      nonBlankText(
+        `Its file name, ending in ${Object.keys(RUNNERS)
+          .map((one) => `.${one}`)
+          .join(", ")}`,
+        LIMITS.labelBytes,
+      ),
+    ),
     purpose: required(nonBlankText("What it does, in one line", LIMITS.labelBytes)),
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
   run: (context, { name, script, purpose }): Promise<{ file: string }> =>
     once(context, async () => {
-      const [, stem, language = "py"] = /^([\p{L}\p{N}][\p{L}\p{N}_-]{0,63})(?:\.(py|sh|mjs))?$/u.exec(script) ?? [];
-      if (stem === undefined) throw invalidField("script", `cannot be ${quote(script)}`, "Give a name like rest-hours.py, .sh or .mjs.");
+      const [, stem, language = "py"] =
+        /^([\p{L}\p{N}][\p{L}\p{N}_-]{0,63})(?:\.(py|sh|mjs))?$/u.exec(script) ?? [];
+      if (stem === undefined)
+        throw invalidField(
+          "script",
+          `cannot be ${quote(script)}`,
+          "Give a name like rest-hours.py, .sh or .mjs.",
+        );
       const { folder, fileName, text } = findPersona(await writableShelf(context), name);
       const path = `scripts/${stem}.${language}`;
-      if (folder.has(path)) throw new RookeryError("already_exists", `${folder.pathOf(path)} exists already.`, "Choose another name.");
+      if (folder.has(path))
+        throw new RookeryError(
+          "already_exists",
+          `${folder.pathOf(path)} exists already.`,
+          "Choose another name.",
+        );
       await folder.write(path, scriptFor(language as Language, `${stem}.${language}`, purpose), true);
-      const row = { kind: "script" as const, name: path, purpose, invoke: `${RUNNERS[language as Language]} ${path} --help` };
+      const row = {
+        kind: "script" as const,
+        name: path,
+        purpose,
+        invoke: `${RUNNERS[language as Language]} ${path} --help`,
+      };
       if (!resourcesOf(text).some((known) => known.name === path && known.invoke))
         await folder.write(fileName, withScript(folder.text(fileName, LIMITS.personas.bytes), row));
       return { file: folder.pathOf(path) };
@@ -108,24 +144,35 @@ export async function shelve(
   sources: readonly Folder[] = [],
 ): Promise<PersonaSaved> {
   const persona = readPersona(source, place);
-  if (Buffer.byteLength(source) > LIMITS.personas.bytes) throw new RookeryError("invalid_input", "The persona is too long.", "Move some of it to a reference.");
+  if (Buffer.byteLength(source) > LIMITS.personas.bytes)
+    throw new RookeryError("invalid_input", "The persona is too long.", "Move some of it to a reference.");
   if (project) requireCheckout(context);
   const shelf = await writableShelf(context);
   const folder = project ? shelf.project! : shelf.home;
   // These two names are for other files.
   const usual = /^(?:index|readme)$/.test(persona.id) ? `${persona.id}-persona.md` : `${persona.id}.md`;
-  const fileName = shelf.personas.find((known) => known.id === persona.id && known.folder === folder)?.fileName ?? usual;
-  const differs = (name: string, content: Uint8Array): boolean => !Buffer.from(folder.bytes(name, LIMITS.personas.resourceBytes)).equals(content);
+  const fileName =
+    shelf.personas.find((known) => known.id === persona.id && known.folder === folder)?.fileName ?? usual;
+  const differs = (name: string, content: Uint8Array): boolean =>
+    !Buffer.from(folder.bytes(name, LIMITS.personas.resourceBytes)).equals(content);
   if (folder.has(fileName) && differs(fileName, Buffer.from(source))) {
-    if (!replace) throw new RookeryError("already_exists", `${folder.pathOf(fileName)} exists already.`, "Edit that file, or pass --replace.");
+    if (!replace)
+      throw new RookeryError(
+        "already_exists",
+        `${folder.pathOf(fileName)} exists already.`,
+        "Edit that file, or pass --replace.",
+      );
     await setAside(shelf, folder, fileName);
   }
 
   const warnings = [];
   for (const { name, kind } of resourcesOf(persona.text).slice(0, LIMITS.personas.resources)) {
-    const content = /^(?:scripts|references)\/(?!.*\.\.)/.test(name) ? sources.find((one) => one.has(name))?.bytes(name, LIMITS.personas.resourceBytes) : undefined;
+    const content = /^(?:scripts|references)\/(?!.*\.\.)/.test(name)
+      ? sources.find((one) => one.has(name))?.bytes(name, LIMITS.personas.resourceBytes)
+      : undefined;
     if (content && !folder.has(name)) await folder.write(name, content, kind === "script");
-    else if (content && differs(name, content)) warnings.push(`${folder.pathOf(name)} was there already with other content, and stays.`);
+    else if (content && differs(name, content))
+      warnings.push(`${folder.pathOf(name)} was there already with other content, and stays.`);
   }
   await folder.write(fileName, source);
   await ensureAgent(context, persona);
@@ -136,7 +183,11 @@ export async function shelve(
 
 export async function writableShelf(context: Context): Promise<Shelf> {
   if (context.principal.actor.kind === "system")
-    throw new RookeryError("forbidden", "A system actor cannot change personas.", "Do it as an agent or a human.");
+    throw new RookeryError(
+      "forbidden",
+      "A system actor cannot change personas.",
+      "Do it as an agent or a human.",
+    );
   // Refuses an archived agent, and a home that is too new, before any file changes.
   await context.writeAside(async () => {});
   return openShelf(context);

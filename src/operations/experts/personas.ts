@@ -32,7 +32,11 @@ export const listPersonas = operation({
     const [start] = cursor === undefined ? [0] : decodeCursor("personas", cursor, "cursor");
     const items = fitPage(personas.slice(start).map(summaryOfPersona), personas.length);
     const end = start + items.length;
-    return defined({ items, cursor: end < personas.length ? encodeCursor("personas", [end]) : undefined, ...warned(problems.slice(0, LIMITS.list.usual)) });
+    return defined({
+      items,
+      cursor: end < personas.length ? encodeCursor("personas", [end]) : undefined,
+      ...warned(problems.slice(0, LIMITS.list.usual)),
+    });
   },
 });
 
@@ -47,14 +51,19 @@ export const showPersona = operation({
 });
 
 export const checkPersonas = operation({
-  summary: "Check that personas can be read, have their sections, and that their scripts and references are there",
+  summary:
+    "Check that personas can be read, have their sections, and that their scripts and references are there",
   fields: { name: phrase("Only this persona") },
   readOnly: true,
   async run(context, { name }): Promise<{ ok: boolean; checked: number; problems: string[] }> {
     const shelf = await openShelf(context);
     const chosen = name === undefined ? shelf.personas : [findPersona(shelf, name)];
     const problems = [...(name === undefined ? shelf.problems : []), ...chosen.flatMap(problemsOf)];
-    return { ok: problems.length === 0, checked: chosen.length, problems: fitPage(problems, problems.length) };
+    return {
+      ok: problems.length === 0,
+      checked: chosen.length,
+      problems: fitPage(problems, problems.length),
+    };
   },
 });
 
@@ -81,7 +90,9 @@ export function problemsOf(persona: Shelved): string[] {
     description === "" && "has no description",
     triggers.length === 0 && "has no triggers",
     empty.length > 0 && `has yet to say its ${empty.join(", ")}`,
-    ...resourcesFor(persona).map(({ kind, name, missing }) => missing && `names the ${kind} ${name}, which is missing`),
+    ...resourcesFor(persona).map(
+      ({ kind, name, missing }) => missing && `names the ${kind} ${name}, which is missing`,
+    ),
   ];
   return problems.flatMap((problem) => (problem ? [`${folder.pathOf(fileName)} ${problem}.`] : []));
 }

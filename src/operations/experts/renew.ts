@@ -34,14 +34,22 @@ export const renewPersonas = operation({
       if (mine !== text && (base === text || mine === undefined)) files.push({ file, outcome: "kept" });
       else if (mine !== text && mine !== undefined) {
         const merged = mergeTexts(base, mine, text, true);
-        const yours = merged.conflict || !bytes!.equals(Buffer.from(mine)) ? besideOf(name, home.has) : undefined;
+        const yours =
+          merged.conflict || !bytes!.equals(Buffer.from(mine)) ? besideOf(name, home.has) : undefined;
         if (yours) await home.write(yours, bytes!);
         await home.write(name, yours ? text : merged.text);
-        files.push(yours ? { file, outcome: "set aside", yours: home.pathOf(yours) } : { file, outcome: mine === base ? "renewed" : "merged" });
+        files.push(
+          yours
+            ? { file, outcome: "set aside", yours: home.pathOf(yours) }
+            : { file, outcome: mine === base ? "renewed" : "merged" },
+        );
       }
       if (base !== text) await home.write(INSTALLED + name, text);
     }
     const { personas } = await openShelf(context);
-    return { files, custom: personas.filter(({ scope, fileName }) => scope === "project" || !BUILT_IN.has(fileName)).length };
+    return {
+      files,
+      custom: personas.filter(({ scope, fileName }) => scope === "project" || !BUILT_IN.has(fileName)).length,
+    };
   },
 });

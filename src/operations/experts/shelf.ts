@@ -36,31 +36,66 @@ export interface PersonaSummary extends Omit<Persona, "text"> {
 /** Where each built-in file lies as it was installed, to tell an edit or a removal from a new release. */
 export const INSTALLED = ".built-in/";
 
+/** A persona's file is never deleted or overwritten, only moved here. */
+export const REMOVED = ".removed/";
+
 /** A project's persona stands in for the home's of the same name. */
 export async function openShelf(context: Context): Promise<Shelf> {
   // The store makes the home, with the right mode.
   await context.read((snapshot) => snapshot.head());
   const { home, project } = await context.workplace.personaFolders();
   const problems: string[] = [];
-  const quietly = (work: Promise<void>): Promise<unknown> => work.catch((error: unknown) => problems.push(problemIn(error)));
-  for (const [name, text] of BUILT_IN) if (!home.has(INSTALLED + name)) await quietly(install(home, name, text));
+  const quietly = (work: Promise<void>): Promise<unknown> =>
+    work.catch((error: unknown) => problems.push(problemIn(error)));
+  for (const [name, text] of BUILT_IN)
+    if (!home.has(INSTALLED + name)) await quietly(install(home, name, text));
 
   const own = personasIn(home, "home", problems);
   await quietly(writeIndex(home, indexPage(own)));
-  const all = new Map([...own, ...(project ? personasIn(project, "project", problems) : [])].map((one) => [one.id, one]));
+  const all = new Map(
+    [...own, ...(project ? personasIn(project, "project", problems) : [])].map((one) => [one.id, one]),
+  );
   return { personas: [...all.values()], home, project, problems };
 }
 
 export function findPersona({ personas, problems }: Shelf, name: string): Shelved {
   const found = personas.find(({ id }) => id === personaId(name));
   if (found) return found;
-  const hint = didYouMean(personaId(name), personas.map(({ id }) => id));
+  const hint = didYouMean(
+    personaId(name),
+    personas.map(({ id }) => id),
+  );
   const unread = problems.length > 0 ? ` One that could not be read: ${problems[0]}` : "";
-  throw new RookeryError("not_found", `There is no persona ${quote(name)}.${unread}`, `${hint}\`rookery persona list\` shows them all.`);
+  throw new RookeryError(
+    "not_found",
+    `There is no persona ${quote(name)}.${unread}`,
+    `${hint}\`rookery persona list\` shows them all.`,
+  );
 }
 
-export function summaryOfPersona({ id, name, emoji, description, triggers, scope, folder, fileName }: Shelved): PersonaSummary {
-  return { id, name, emoji, description: clip(description, LIMITS.passageLength), triggers: triggers.slice(0, LIMITS.listItems), scope, file: folder.pathOf(fileName) };
+export function wasRemoved({ home }: Shelf, id: string): boolean {
+  return home.has(`${REMOVED}${id}.md`);
+}
+
+export function summaryOfPersona({
+  id,
+  name,
+  emoji,
+  description,
+  triggers,
+  scope,
+  folder,
+  fileName,
+}: Shelved): PersonaSummary {
+  return {
+    id,
+    name,
+    emoji,
+    description: clip(description, LIMITS.passageLength),
+    triggers: triggers.slice(0, LIMITS.listItems),
+    scope,
+    file: folder.pathOf(fileName),
+  };
 }
 
 /** A persona is an agent. Gives that agent's id, which is another only where the name is an alias. */
@@ -69,7 +104,11 @@ export async function ensureAgent(context: Context, { id, name, description }: P
   if (known) return known.agentId;
   await context.writeAside(async (writer) => {
     if (await knownAgent(context, writer.transaction, id)) return;
-    const details = defined({ agentId: id, name: clip(name, 200), description: clip(description, 300) || undefined });
+    const details = defined({
+      agentId: id,
+      name: clip(name, 200),
+      description: clip(description, 300) || undefined,
+    });
     await writer.commit(agentType, agentRecordId(id), decideCreateAgent([], details, context.principal));
   });
   return id;
@@ -83,19 +122,26 @@ async function install(home: Folder, name: string, text: string): Promise<void> 
 /** A file of that name that Rookery did not write is left alone. */
 async function writeIndex(home: Folder, text: string): Promise<void> {
   const before = home.has(INDEX_FILE) ? home.text(INDEX_FILE, LIMITS.pages.totalBytes) : undefined;
-  if (before !== text && (before?.startsWith(text.slice(0, text.indexOf("\n"))) ?? true)) await home.write(INDEX_FILE, text);
+  if (before !== text && (before?.startsWith(text.slice(0, text.indexOf("\n"))) ?? true))
+    await home.write(INDEX_FILE, text);
 }
 
 function personasIn(folder: Folder, scope: Shelved["scope"], problems: string[]): Shelved[] {
-  const names = folder.names().filter((name) => /^[^.].*\.md$/i.test(name) && !/^(?:index|readme)\.md$/i.test(name));
-  if (names.length > LIMITS.personas.count) problems.push(`${folder.path} has over ${LIMITS.personas.count} personas, and the rest were not read.`);
+  const names = folder
+    .names()
+    .filter((name) => /^[^.].*\.md$/i.test(name) && !/^(?:index|readme)\.md$/i.test(name));
+  if (names.length > LIMITS.personas.count)
+    problems.push(`${folder.path} has over ${LIMITS.personas.count} personas, and the rest were not read.`);
   const found = new Map<string, Shelved>();
   // The shortest name first, so that a copy never takes the place of its original.
   for (const fileName of names.toSorted((a, b) => a.length - b.length).slice(0, LIMITS.personas.count)) {
     try {
       const persona = readPersona(folder.text(fileName, LIMITS.personas.bytes), folder.pathOf(fileName));
       const twin = found.get(persona.id);
-      if (twin) problems.push(`${folder.pathOf(fileName)} has the same name as ${twin.fileName}, and is not used. Rename or remove one.`);
+      if (twin)
+        problems.push(
+          `${folder.pathOf(fileName)} has the same name as ${twin.fileName}, and is not used. Rename or remove one.`,
+        );
       else found.set(persona.id, { ...persona, scope, folder, fileName });
     } catch (error) {
       problems.push(problemIn(error));

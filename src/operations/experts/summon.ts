@@ -1,11 +1,11 @@
-import { RookeryError } from "../../core/errors.js";
+import { invalidField, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { clip, oneLine, quote } from "../../core/text.js";
-import { KINDS, type Memory, STATEMENT_KINDS } from "../../memory/memory.js";
+import { EVERY_PERSONA, type Memory, PATTERN_KINDS, STATEMENT_KINDS } from "../../memory/memory.js";
 import { RESEARCHER } from "../../personas/built-in.js";
 import { matchPersona } from "../../personas/match.js";
-import { EVERY_PERSONA, PATTERN_KINDS, patternContent, personaOf } from "../../personas/patterns.js";
+import { patternContent, personaOf } from "../../personas/patterns.js";
 import { search } from "../../recall/search.js";
 import { flag, idempotencyKey, list, nonBlankText, phrase, required } from "../fields.js";
 import { findStates } from "../find.js";
@@ -55,11 +55,19 @@ export const summon = operation({
     if (!persona) throw nobodyFor(input.phrase, shelf);
     if (rivals.length > 0) {
       const candidates = [persona, ...rivals];
-      throw new RookeryError("ambiguous", `${quote(input.phrase)} fits several personas:\n${listOf(candidates)}`, "\nSummon one by its name.", {
-        details: { candidates: candidates.map(({ id }) => id) },
-      });
+      throw new RookeryError(
+        "ambiguous",
+        `${quote(input.phrase)} fits several personas:\n${listOf(candidates)}`,
+        "\nSummon one by its name.",
+        {
+          details: { candidates: candidates.map(({ id }) => id) },
+        },
+      );
     }
-    return { ...(await bootPackage(context, shelf, persona, input.query, ALONE)), ...warned(shelf.problems.slice(0, 3)) };
+    return {
+      ...(await bootPackage(context, shelf, persona, input.query, ALONE)),
+      ...warned(shelf.problems.slice(0, 3)),
+    };
   },
 });
 
@@ -78,46 +86,95 @@ export const learn = operation({
   },
   readOnly: false,
   async run(context, { persona: name, everyone, ...learned }): Promise<Remembered> {
-    const persona = everyone ? EVERY_PERSONA : name && findPersona(await openShelf(context), name).id;
+    if (everyone && name !== undefined)
+      throw invalidField("everyone", 'contradicts "persona"', "Give only one of them.");
+    const named = name === undefined ? undefined : findPersona(await openShelf(context), name);
+    const persona = everyone ? EVERY_PERSONA : named?.id;
     const { tags, ...content } = patternContent(learned);
-    return remember.run(context, defined({ ...content, tags: tags && [...tags], persona, global: true }));
+    return remember.run(
+      context,
+      defined({ ...content, tags: tags && [...tags], persona, global: named?.scope !== "project" }),
+    );
   },
 });
 
-export async function bootPackage(context: Context, shelf: Shelf, persona: Shelved, task: string | undefined, portions: Portions): Promise<BootPackage> {
+export async function bootPackage(
+  context: Context,
+  shelf: Shelf,
+  persona: Shelved,
+  task: string | undefined,
+  portions: Portions,
+): Promise<BootPackage> {
   // A caller that cannot write can still summon.
   const id = await ensureAgent(context, persona).catch(() => undefined);
   const query = task ?? (persona.triggers.join(", ") || `${persona.name} ${persona.description}`);
-  const kind = KINDS.filter((one) => STATEMENT_KINDS.includes(one) && !PATTERN_KINDS.some((other) => other === one));
+  const kind = STATEMENT_KINDS.filter((one) => !PATTERN_KINDS.includes(one));
   const asked = { query, kind, limit: portions.memory, reinforce: task !== undefined };
-  const [own, all] = [id && (await recall.run(context, { ...asked, agent: `agent:${id}`, reinforce: false })), await recall.run(context, asked)];
+  const [own, all] = [
+    id && (await recall.run(context, { ...asked, agent: `agent:${id}`, reinforce: false })),
+    await recall.run(context, asked),
+  ];
   // Its own come first, in up to half of the room.
-  const hits = [...(own ? own.hits.filter(({ score }) => score > 0).slice(0, portions.memory / 2) : []), ...all.hits];
+  const hits = [
+    ...(own ? own.hits.filter(({ score }) => score > 0).slice(0, portions.memory / 2) : []),
+    ...all.hits,
+  ];
   const memory = [...new Map(hits.map((hit) => [hit.id, hit])).values()];
   const { patterns, left } = await patternsFor(context, shelf, persona, `${query} ${persona.name}`, portions);
   return {
     agent: { id: id ?? persona.id },
     persona: { ...summaryOfPersona(persona), text: persona.text },
     patterns,
-    memory: memory.slice(0, portions.memory).map((hit) => (hit.text.length > LONGEST_TEXT ? { ...hit, text: clip(hit.text, LONGEST_TEXT), truncated: true } : hit)),
+    memory: memory
+      .slice(0, portions.memory)
+      .map((hit) =>
+        hit.text.length > LONGEST_TEXT
+          ? { ...hit, text: clip(hit.text, LONGEST_TEXT), truncated: true }
+          : hit,
+      ),
     resources: resourcesFor(persona),
     omitted: { patterns: left, memory: all.omitted + Math.max(0, memory.length - portions.memory) },
   };
 }
 
 /** In each tier, those that bear on the task, then the latest. Another persona's never come. */
-function patternsFor(context: Context, { personas }: Shelf, { id }: Shelved, query: string, portions: Portions): Promise<{ patterns: Pattern[]; left: number }> {
+function patternsFor(
+  context: Context,
+  { personas }: Shelf,
+  { id }: Shelved,
+  query: string,
+  portions: Portions,
+): Promise<{ patterns: Pattern[]; left: number }> {
   return context.read(async (snapshot) => {
     const selection = await selectMemories(context, snapshot, { kind: [...PATTERN_KINDS] });
-    const { matches } = await search(await shelfOf(snapshot, selection), { query, limit: LIMITS.recall.most, now: context.now });
-    const latest = await findStates<Memory>(snapshot, { ...selection, types: ["memory"], statuses: ["current"] }, MOST_PATTERNS_READ);
-    const ranked = [...new Map([...matches.map(({ memory }) => memory as Memory), ...latest].map((one) => [one.id, one])).values()];
+    const { matches } = await search(await shelfOf(snapshot, selection), {
+      query,
+      limit: LIMITS.recall.most,
+      now: context.now,
+    });
+    const latest = await findStates<Memory>(
+      snapshot,
+      { ...selection, types: ["memory"], statuses: ["current"] },
+      MOST_PATTERNS_READ,
+    );
+    const ranked = [
+      ...new Map(
+        [...matches.map(({ memory }) => memory as Memory), ...latest].map((one) => [one.id, one]),
+      ).values(),
+    ];
     const ids = new Set(personas.map((persona) => persona.id));
     const patterns: Pattern[] = [];
     let left = 0;
-    for (const [tier, owner, most] of [["persona", id, portions.own], ["global", undefined, portions.global]] as const) {
+    for (const [tier, owner, most] of [
+      ["persona", id, portions.own],
+      ["global", undefined, portions.global],
+    ] as const) {
       const some = ranked.filter((memory) => personaOf(memory, ids) === owner);
-      for (const memory of some.slice(0, most)) patterns.push({ ...(await summarise(snapshot, memory, clip(memory.content.text, LONGEST_TEXT))), tier });
+      for (const memory of some.slice(0, most))
+        patterns.push({
+          ...(await summarise(snapshot, memory, clip(memory.content.text, LONGEST_TEXT))),
+          tier,
+        });
       left += Math.max(0, some.length - most);
     }
     return { patterns, left };
@@ -127,13 +184,21 @@ function patternsFor(context: Context, { personas }: Shelf, { id }: Shelved, que
 export function nobodyFor(need: string, { personas, problems }: Shelf, also = ""): RookeryError {
   return new RookeryError(
     "not_found",
-    [`No persona fits ${quote(need)}.${also} There are:`, listOf(personas), ...problems.slice(0, 3).map((problem) => `Not read: ${oneLine(problem)}`)].join("\n"),
+    [
+      `No persona fits ${quote(need)}.${also} There are:`,
+      listOf(personas),
+      ...problems.slice(0, 3).map((problem) => `Not read: ${oneLine(problem)}`),
+    ].join("\n"),
     `\nTo make one, summon ${RESEARCHER}, then run \`rookery persona new NAME\` with what it found.`,
     { details: { personas: personas.slice(0, MOST_LISTED).map(({ id }) => id) } },
   );
 }
 
 function listOf(personas: readonly Shelved[]): string {
-  const lines = personas.slice(0, MOST_LISTED).map(({ name, description }) => `- ${clip(oneLine(`${name}: ${description}`), 160)}`);
-  return [...lines, ...(personas.length > MOST_LISTED ? ["- and more: `rookery persona list`"] : [])].join("\n");
+  const lines = personas
+    .slice(0, MOST_LISTED)
+    .map(({ name, description }) => `- ${clip(oneLine(`${name}: ${description}`), 160)}`);
+  return [...lines, ...(personas.length > MOST_LISTED ? ["- and more: `rookery persona list`"] : [])].join(
+    "\n",
+  );
 }

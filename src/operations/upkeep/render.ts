@@ -3,6 +3,7 @@ import { actorName } from "../../core/actors.js";
 import { shortId } from "../../core/ids.js";
 import { LIMITS } from "../../core/limits.js";
 import { plain } from "../../core/markdown.js";
+import type { Selection } from "../../core/selection.js";
 import { plural } from "../../core/text.js";
 import { type Memory, STATEMENT_KINDS } from "../../memory/memory.js";
 import { renderMemories } from "../../memory/render.js";
@@ -27,42 +28,55 @@ export const render = operation({
   ): Promise<{ text: string; omitted: number }> =>
     context.read(async (snapshot) => {
       const selection = await selectMemories(context, snapshot, { ...scope, kind: [...STATEMENT_KINDS] });
-      const memories = { ...selection, statuses: ["current"] };
-      const todos = {
-        ...selection,
-        types: ["todo"] as const,
-        kinds: undefined,
-        statuses: ["assigned", "open"],
-      };
-
-      const byProject = new Map<string | undefined, Memory[]>();
-      let [count, room] = [0, LIMITS.render.bytes];
-      for await (const { state } of scanRecords(snapshot, memories, PAGE)) {
-        const memory = state as Memory;
-        room -= Buffer.byteLength(JSON.stringify(memory.content));
-        if (count === most || room < 0) break;
-        const { project } = memory.placement;
-        (byProject.get(project) ?? byProject.set(project, []).get(project)!).push(memory);
-        count += 1;
-      }
-      const open = await findStates<Todo>(snapshot, todos, most);
-      const parts = [
-        `# ${scope.agent === undefined ? "Memory" : `The memory of ${plain(scope.agent)}`}`,
-        ...(scope.agent === undefined ? await profileOf(context, snapshot) : []),
-        ...(await todosOf(context, snapshot, open)),
-      ];
-      for (const [project, some] of byProject)
-        parts.push(...renderMemories((await projectName(snapshot, project)) ?? "For all projects", some));
-
-      const omitted = (await snapshot.count(memories)) - count + (await snapshot.count(todos)) - open.length;
-      if (parts.length === 1) parts.push("Nothing is remembered here yet.");
-      if (omitted > 0)
-        parts.push(
-          `${plural(omitted, "older record")} left out. A higher limit shows more, and \`rookery export\` has all.`,
-        );
-      return { text: parts.join("\n\n"), omitted };
+      return rendered(context, snapshot, selection, { most, agent: scope.agent });
     }),
 });
+
+interface Wish {
+  readonly most: number;
+  readonly agent?: string;
+  /** What it turns down is left out without a word. */
+  readonly include?: (record: Memory | Todo) => boolean;
+}
+
+export async function rendered(
+  context: Context,
+  snapshot: Snapshot,
+  selection: Selection,
+  { most, agent, include = () => true }: Wish,
+): Promise<{ text: string; omitted: number }> {
+  const memories = { ...selection, statuses: ["current"] };
+  const todos = { ...selection, types: ["todo"] as const, kinds: undefined, statuses: ["assigned", "open"] };
+
+  const byProject = new Map<string | undefined, Memory[]>();
+  let [seen, count, room] = [0, 0, LIMITS.render.bytes];
+  for await (const { state } of scanRecords(snapshot, memories, PAGE)) {
+    const memory = state as Memory;
+    room -= Buffer.byteLength(JSON.stringify(memory.content));
+    if (count === most || room < 0) break;
+    seen += 1;
+    if (!include(memory)) continue;
+    const { project } = memory.placement;
+    (byProject.get(project) ?? byProject.set(project, []).get(project)!).push(memory);
+    count += 1;
+  }
+  const open = await findStates<Todo>(snapshot, todos, most);
+  const parts = [
+    `# ${agent === undefined ? "Memory" : `The memory of ${plain(agent)}`}`,
+    ...(agent === undefined ? await profileOf(context, snapshot) : []),
+    ...(await todosOf(context, snapshot, open.filter(include))),
+  ];
+  for (const [project, some] of byProject)
+    parts.push(...renderMemories((await projectName(snapshot, project)) ?? "For all projects", some));
+
+  const omitted = (await snapshot.count(memories)) - seen + (await snapshot.count(todos)) - open.length;
+  if (parts.length === 1) parts.push("Nothing is remembered here yet.");
+  if (omitted > 0)
+    parts.push(
+      `${plural(omitted, "older record")} left out. A higher limit shows more, and \`rookery export\` has all.`,
+    );
+  return { text: parts.join("\n\n"), omitted };
+}
 
 async function profileOf({ principal: { person } }: Context, snapshot: Snapshot): Promise<string[]> {
   const entries = entriesOf(

@@ -27,6 +27,7 @@ export async function moveWork(
       todo: "`rookery todo update` changes the rest.",
       memo: "Send a reply to correct it.",
       kudos: "Revoke them and give them anew.",
+      council: "`rookery council add` adds to it.",
       reservation: "Release it and reserve anew.",
     }[work.type];
     const problem =

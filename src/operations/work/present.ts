@@ -2,6 +2,7 @@ import type { Actor } from "../../core/actors.js";
 import { defined } from "../../core/objects.js";
 import type { Snapshot } from "../../store/port.js";
 import type { AnyWork } from "../../work/any-work.js";
+import { type Council, nextStep } from "../../work/council.js";
 import { type Links, withVisibleLinks } from "../../work/links.js";
 import { waitsFor } from "../../work/queue.js";
 import type { WorkSummary } from "../../work/summary.js";
@@ -11,8 +12,11 @@ import type { Context } from "../operation.js";
 import { type MemorySummary, summarise, summariseWork } from "../present.js";
 import { graphFor } from "./todo-graph.js";
 
-/** A whole todo, memo, kudos or reservation. It names only records that the reader may see. */
-export interface WorkRecord extends WorkSummary, Omit<TodoDetails & Links, "memories"> {
+/** A whole todo, memo, kudos, reservation or council. It names only records that the reader may see. */
+export interface WorkRecord
+  extends WorkSummary,
+    Omit<TodoDetails & Links, "memories">,
+    Pick<Council, "members" | "missing" | "remarks"> {
   readonly createdAt: string;
   readonly updatedAt: string;
   /** A memo's. */
@@ -26,6 +30,8 @@ export interface WorkRecord extends WorkSummary, Omit<TodoDetails & Links, "memo
   readonly memories?: MemorySummary[];
   /** The todos that keep it from starting: unfinished ones, and any canceled one above it. */
   readonly waitsFor?: string[];
+  /** What an open council should do now. */
+  readonly nextStep?: string;
 }
 
 const CONTENT = [
@@ -49,6 +55,10 @@ const CONTENT = [
   "memories",
   "replyTo",
   "thread",
+  "members",
+  "missing",
+  "remarks",
+  "decision",
 ] as const;
 
 /** `mayName` narrows further which other records it may point to. */
@@ -70,6 +80,7 @@ export async function presentWork(
     ...(await summariseWork(snapshot, work, context.now)),
     ...(linked as Pick<WorkRecord, "createdAt" | "updatedAt">),
     subject: work.type === "memo" ? work.title : undefined,
+    nextStep: work.type === "council" ? nextStep(work) : undefined,
     memories: memories.length > 0 ? memories : undefined,
     waitsFor: waiting.length > 0 ? waiting : undefined,
   });

@@ -61,7 +61,7 @@ export async function scrub(
 function isOwn(path: string, file: string): boolean {
   return (
     [file, `${file}-wal`, `${file}-shm`, backupFolder(file)].includes(path) ||
-    ["agents", "checkouts.json", "hooks", "keeps", PLACE_FILE, "recalls.log", "setup"].includes(
+    ["agents", "checkouts.json", "hooks", "keeps", "personas", PLACE_FILE, "recalls.log", "setup"].includes(
       basename(path),
     )
   );
