@@ -15,7 +15,10 @@ export const serveMcpCommand: Loaded = {
       );
     }
     await serveOnStdio((where) =>
-      connect({ cwd: where.workspace, source: { session: where.session ?? session } }, "register"),
+      connect(
+        { cwd: where.workspace, source: { session: where.session ?? session, persona: where.persona } },
+        "register",
+      ),
     );
     return undefined;
   },

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { EventSource } from "../core/events.js";
 import { defined } from "../core/objects.js";
 import type { PageFolder, Workplace } from "../operations/workplace.js";
+import { PERSONAS } from "../personas/layout.js";
 import { readCheckouts } from "./checkouts.js";
 import { pageFolderAt } from "./page-folder.js";
 import { absolutePath, conversationsFolder, findInProject, pathInProject } from "./paths.js";
@@ -77,7 +78,7 @@ export function localWorkplace(home: string, cwd: string | undefined, given: Eve
     async personaFolders() {
       const { folderAt } = await import("./folder.js");
       const root = repository()?.root;
-      const [own, project] = [join(home, "personas"), root && join(root, ".rookery", "personas")];
+      const [own, project] = [join(home, PERSONAS), root && join(root, ".rookery", PERSONAS)];
       // A person may link their own files from anywhere. A repository must not reach outside itself.
       return {
         home: folderAt(own, "/"),

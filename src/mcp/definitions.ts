@@ -15,7 +15,7 @@ export type ToolDefinition = {
   readonly name: string;
   readonly description: string;
   readonly inputSchema: { type: "object"; properties: Record<string, PropertySchema>; required?: string[] };
-  readonly annotations: { readOnlyHint: boolean; destructiveHint?: boolean };
+  readonly annotations: { readOnlyHint?: true; destructiveHint?: boolean };
 };
 
 export function toolDefinitions(): Promise<ToolDefinition[]> {
@@ -44,7 +44,7 @@ async function definitionOf({
       required: required.length > 0 ? required : undefined,
     }),
     // No tool destroys anything: the log keeps every version.
-    annotations: readOnly ? { readOnlyHint: true } : { readOnlyHint: false, destructiveHint: false },
+    annotations: readOnly ? { readOnlyHint: true } : { destructiveHint: false },
   };
 }
 

@@ -1,5 +1,8 @@
 import { invalidField } from "../core/errors.js";
 import { oneLine } from "../core/text.js";
+import { CONDUCTOR } from "../personas/built-in.js";
+import { showConvened, showSummoned } from "../views/experts.js";
+import { PLAIN } from "../views/paint.js";
 import type { Runner } from "./tool.js";
 
 export interface Prompt {
@@ -37,5 +40,31 @@ export const PROMPTS: readonly Prompt[] = [
         "4. Release your reservations, and release or finish the todos that you have claimed.",
       ].join("\n");
     },
+  },
+  {
+    name: "summon",
+    description: "Bring in an expert persona, with what it has learned",
+    arguments: [
+      { name: "who", description: "A persona's name or a need: the conductor unless given", required: false },
+      { name: "task", description: "What it is to work on", required: false },
+    ],
+    async text(service, { who, task }) {
+      const summoned = await service.run("summon", { phrase: who?.trim() || CONDUCTOR, query: task });
+      return showSummoned(summoned, PLAIN) + (task?.trim() ? `\n\nMy task: ${task}` : "");
+    },
+  },
+  {
+    name: "convene",
+    description: "Put a question to a council of personas",
+    arguments: [
+      { name: "question", description: "What is to be decided", required: true },
+      {
+        name: "personas",
+        description: "Their names, with commas: those that fit unless given",
+        required: false,
+      },
+    ],
+    text: async (service, { question, personas }) =>
+      showConvened(await service.run("convene", { question, personas }), PLAIN),
   },
 ];

@@ -5,6 +5,7 @@ import { toolDefinitions } from "./definitions.js";
 import { McpServer, ProtocolError, ProtocolErrorCode } from "./libraries.js";
 import { PROMPTS } from "./prompts.js";
 import { RESOURCE_TEMPLATES, RESOURCES, readResource } from "./resources.js";
+import { Summoned } from "./summoned.js";
 import type { Runner } from "./tool.js";
 import { INSTRUCTIONS, TOOLS } from "./tools.js";
 import { sessionOf, workspaceFinder } from "./workspace.js";
@@ -13,6 +14,7 @@ import { sessionOf, workspaceFinder } from "./workspace.js";
 export interface Whereabouts {
   readonly workspace?: string;
   readonly session?: string;
+  readonly persona?: string;
 }
 
 export interface ServerHost {
@@ -25,11 +27,14 @@ export function createServer(host: ServerHost): McpServer {
   const mcp = new McpServer({ name: "rookery", version: VERSION }, { instructions: INSTRUCTIONS });
   const { server } = mcp;
   const workspaceOf = workspaceFinder(mcp);
-  const serve = <Result>(meta: unknown, call: (service: Runner) => Promise<Result>): Promise<Result> =>
-    host.serve(
-      workspaceOf(meta).then((workspace) => ({ workspace, session: sessionOf(meta) })),
-      call,
+  const summoned = new Summoned();
+  const serve = <Result>(meta: unknown, call: (service: Runner) => Promise<Result>): Promise<Result> => {
+    const session = sessionOf(meta);
+    return host.serve(
+      workspaceOf(meta).then((workspace) => ({ workspace, session, persona: summoned.in(session) })),
+      (service) => call(summoned.watch(service, session)),
     );
+  };
 
   // Not `registerTool`: it would refuse `limit: "5"` before the operation could read it.
   server.registerCapabilities({ tools: {}, resources: {}, prompts: {} });

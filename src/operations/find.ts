@@ -71,7 +71,11 @@ export async function findOfType<Type extends AnyRecord["type"]>(
 ): Promise<Typed<Type>> {
   const found = await findRecord(context, snapshot, typed, type);
   if (found.type === type) return found as Typed<Type>;
-  const commands = { memory: "`rookery revise` or `forget`", reservation: "`rookery release`", council: "`rookery council add`" };
+  const commands = {
+    memory: "`rookery revise` or `forget`",
+    reservation: "`rookery release`",
+    council: "`rookery council add`",
+  };
   throw new RookeryError(
     "wrong_state",
     `${quote(typed)} is a ${found.type}, not a ${type}.`,

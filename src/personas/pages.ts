@@ -3,7 +3,6 @@ import { plain } from "../core/markdown.js";
 import { oneLine } from "../core/text.js";
 import { type Persona, REQUIRED_SECTIONS } from "./persona.js";
 
-export const INDEX_FILE = "INDEX.md";
 export const UNFILLED = "TBD";
 
 type Sections = Partial<Record<Lowercase<(typeof REQUIRED_SECTIONS)[number]> | "format", string>>;

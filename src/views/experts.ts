@@ -7,10 +7,14 @@ import type { BootPackage } from "../operations/experts/summon.js";
 import type { Imported } from "../operations/import.js";
 import type { Warned } from "../operations/present.js";
 import type { ResultOf } from "../operations/table.js";
+import { CONDUCTOR } from "../personas/built-in.js";
 import { showMemory, showWarnings } from "./memories.js";
 import type { Paint } from "./paint.js";
 import { showHits } from "./records.js";
 import { idOf, lines, moreAt } from "./text.js";
+
+const LEARNING =
+  'When you finish, save what you learned with learn: a title, and either "triggers" and "worked", or "mistake", "why" and "instead". Add "everyone" if it is for all personas.';
 
 export function showPersonas({ items, cursor, ...rest }: ResultOf<"persona.list">, paint: Paint): string {
   const rows = items.map(({ id, emoji, description, scope }) =>
@@ -47,11 +51,15 @@ export function showPersonaCheck({ ok, checked, problems }: ResultOf<"persona.ch
 
 export function showSummoned(summoned: BootPackage & Warned, paint: Paint): string {
   const { agent, persona } = summoned;
-  const saving = `In a shell, save what you learn with --as ${agent.id}. Over MCP it is marked as yours already.`;
+  const saving =
+    agent.id === CONDUCTOR
+      ? ""
+      : `In a shell, save with --persona ${persona.id}. Over MCP that is noted for you.`;
   return lines(
     oneLine(`You are now ${persona.emoji} ${persona.name}. Speak under that emoji. ${saving}`),
     "",
     showPackage(summoned, paint),
+    `\n${LEARNING}`,
     ...showWarnings(summoned, paint),
   );
 }
@@ -68,7 +76,9 @@ export function showConvened({ id, members, missing, steps }: Convened, paint: P
     ),
     `\n${paint("bold", "=== Steps ===")}`,
     ...steps.map((step, index) => `${index + 1}. ${step}`),
-    `Record with council add, and end with council decide. Any agent can take it up with get ${shortId(id)}.`,
+    'Record with council add (over MCP, add): the id, the text, a "kind" as above, the "persona" that speaks, and an option\'s "tradeOffs".',
+    'End with council decide: the id, the choice as the text, the user\'s "reason", and "userChose".',
+    `Any agent can take the council up with get ${shortId(id)}.`,
   );
 }
 

@@ -12,7 +12,7 @@ export function mayCompact({ owner, to, doneBy }: Todo, by: Principal): boolean 
 
 export function decideCompact(todo: Todo, turn: Turn, reason: string, drop: boolean): TodoChange[] {
   if (!mayCompact(todo, turn.by)) throw onlyFor(todo, `${actorName(todo.owner)}, its assignee`, "put away");
-  requireStatus(todo, drop ? "dropped" : "archived");
+  requireStatus(todo, drop ? "dropped" : "archived", turn.by);
   const claim = liveClaim(todo, turn.now);
   if (claim) throw claimedBy(todo, claim, turn);
   return [{ type: drop ? "todo.dropped" : "todo.archived", payload: { reason } }];
@@ -20,6 +20,6 @@ export function decideCompact(todo: Todo, turn: Turn, reason: string, drop: bool
 
 export function decideResurface(todo: Todo, { by }: Turn): TodoChange[] {
   if (!mayCompact(todo, by)) throw onlyFor(todo, `${actorName(todo.owner)}, its assignee`, "resurface");
-  requireStatus(todo, "resurfaced");
+  requireStatus(todo, "resurfaced", by);
   return [{ type: "todo.resurfaced", payload: {} }];
 }

@@ -26,13 +26,13 @@ describe.each([
       "remember",
       "get",
       "revise",
-      "forget",
       "page",
       "profile",
       "inbox",
       "todo",
       "message",
       "reserve",
+      "expert",
     ]);
 
     const id = idIn(await claude.call("remember", { text: "Staging listens on 6432" }));
@@ -47,8 +47,8 @@ describe.each([
     );
     expect(await claude.call("get", { id })).toContain("6433");
     expect(await claude.call("get", { id, history: true })).toContain("6432");
-    expect(await claude.call("forget", { id, reason: "gone" })).toContain("forgotten");
-    expect(await claude.call("forget", { id, undo: true })).toContain("current");
+    expect(await claude.call("revise", { action: "forget", id, reason: "gone" })).toContain("forgotten");
+    expect(await claude.call("revise", { action: "unforget", id })).toContain("current");
     await claude.call("profile", { key: "name", value: "Sam" });
     expect(await codex.call("brief")).toMatch(/Sam.*6433/s);
     await claude.call("profile", { key: "name", value: "" });

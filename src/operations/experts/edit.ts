@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path";
 import { invalidField, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { quote } from "../../core/text.js";
+import { REMOVED } from "../../personas/layout.js";
 import { personaBody } from "../../personas/pages.js";
 import { readPersona, USUAL_EMOJI, writePersona } from "../../personas/persona.js";
 import { type Language, RUNNERS, resourcesOf, scriptFor, withScript } from "../../personas/resources.js";
@@ -11,7 +12,7 @@ import { requireCheckout } from "../pages-here.js";
 import { type Warned, warned } from "../present.js";
 import type { Folder } from "../workplace.js";
 import { personaName, problemsOf } from "./personas.js";
-import { ensureAgent, findPersona, openShelf, REMOVED, type Shelf } from "./shelf.js";
+import { ensureAgent, findPersona, openShelf, type Shelf } from "./shelf.js";
 
 export interface PersonaSaved extends Warned {
   readonly id: string;

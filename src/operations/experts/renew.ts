@@ -1,9 +1,10 @@
 import { LIMITS } from "../../core/limits.js";
 import { mergeTexts } from "../../core/three-way.js";
 import { BUILT_IN } from "../../personas/built-in.js";
+import { INSTALLED } from "../../personas/layout.js";
 import { operation } from "../operation.js";
 import { writableShelf } from "./edit.js";
-import { INSTALLED, openShelf } from "./shelf.js";
+import { openShelf } from "./shelf.js";
 
 export interface Renewal {
   readonly file: string;

@@ -6,7 +6,8 @@ import { defined } from "../../core/objects.js";
 import { didYouMean } from "../../core/suggest.js";
 import { clip, quote } from "../../core/text.js";
 import { BUILT_IN } from "../../personas/built-in.js";
-import { INDEX_FILE, indexPage } from "../../personas/pages.js";
+import { INDEX_FILE, INSTALLED, REMOVED } from "../../personas/layout.js";
+import { indexPage } from "../../personas/pages.js";
 import { type Persona, personaId, readPersona } from "../../personas/persona.js";
 import type { Context } from "../operation.js";
 import { knownAgent } from "../parties.js";
@@ -32,12 +33,6 @@ export interface PersonaSummary extends Omit<Persona, "text"> {
   readonly scope: Shelved["scope"];
   readonly file: string;
 }
-
-/** Where each built-in file lies as it was installed, to tell an edit or a removal from a new release. */
-export const INSTALLED = ".built-in/";
-
-/** A persona's file is never deleted or overwritten, only moved here. */
-export const REMOVED = ".removed/";
 
 /** A project's persona stands in for the home's of the same name. */
 export async function openShelf(context: Context): Promise<Shelf> {

@@ -4,13 +4,13 @@ import { isInside } from "../../local/paths.js";
 import { commit, isOwn, pointersIn, type Unsaved, unsavedIn } from "../../sync/checkpoint.js";
 import { configOf, ensureConfig, purposeIn, requirePurpose } from "../../sync/config.js";
 import { Git } from "../../sync/git.js";
+import { exchangeHomeFiles } from "../../sync/home-files.js";
 import type { Junk } from "../../sync/junk.js";
 import { type Keep, keepsFolder } from "../../sync/keep.js";
 import { isSegment } from "../../sync/layout.js";
 import { type Ledger, saveLedger } from "../../sync/ledger.js";
 import { commitMemfs, isDirty, mirror, pushMemfs, requireMemfs } from "../../sync/memfs.js";
 import { type FileConflict, mergeIn } from "../../sync/merge.js";
-import { exchangeNotes } from "../../sync/notes.js";
 import { restoreConfig, withSoundRepository } from "../../sync/recovery.js";
 import { addressOf, configAt, fetchKeep, push, trackingRef } from "../../sync/remote.js";
 import { findingsInCommits, findingsInFiles, requireNoSecret } from "../../sync/secret-gate.js";
@@ -127,7 +127,7 @@ export class KeepSync {
     const [context, git, keep, report] = [this.#context, this.#git, this.#keep, this.#report];
     const head = await git.commitAt("HEAD");
     const base = head === tip ? tip : await baseOf(git, tip);
-    if (keep.audience === "home") report.conflicts.push(...exchangeNotes(this.#home, keep.folder));
+    if (keep.audience === "home") report.conflicts.push(...exchangeHomeFiles(this.#home, keep.folder));
     if (tip !== undefined && base !== tip) {
       const [config, place] = [await configAt(git, tip), `The remote ${await addressOf(git, keep.remote)}`];
       if (config) requirePurpose(purposeIn(config, place), keep, place);
@@ -141,7 +141,7 @@ export class KeepSync {
     report.races.push(...races);
     report.warnings.push(...problemsIn(ledger));
     if (added > 0) report.conflicts.push(...(await syncPages(context, "after", report.warnings)));
-    if (keep.audience === "home") report.conflicts.push(...exchangeNotes(this.#home, keep.folder));
+    if (keep.audience === "home") report.conflicts.push(...exchangeHomeFiles(this.#home, keep.folder));
 
     const sent = await giveOut(context, keep, ledger, async (events, team) => {
       const files = team.confirmed.size > 0 ? [] : await this.#filesToLeave(tip);

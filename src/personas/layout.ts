@@ -1,0 +1,10 @@
+/** In the home, and in a project's `.rookery`. */
+export const PERSONAS = "personas";
+
+export const INDEX_FILE = "INDEX.md";
+
+/** Where each built-in file lies as it was installed, to tell an edit or a removal from a new release. */
+export const INSTALLED = ".built-in/";
+
+/** A persona's file is never deleted or overwritten, only moved here. */
+export const REMOVED = ".removed/";
