@@ -22,6 +22,7 @@ const PLACEHOLDERS = {
   ID: (run, n) => run("remember", `The replica of shard ${n} is in Cork`).id,
   TODO: (run, n) => run("todo", "add", `Part ${n}`, "--pool").id,
   OFFER: (run, n) => run("--as", "codex", "todo", "add", `Part ${n}`, "--to", "claude").id,
+  COUNCIL: (run) => run("convene", "Shard it?", "--personas", "data-steward,conductor").id,
   MEMO: (run) => run("--as", "codex", "memo", "send", "claude", "--subject", "Hello", "--body", "Ready?").id,
 };
 /** Words in capitals that mean themselves. */

@@ -10,6 +10,9 @@ const EXEMPT = {
   backup: "It only copies the log, so it has no event to keep a receipt on.",
   restore: "Events carry their own ids, so a second one adds none.",
   repair: "It appends no event, and a second one finds nothing to repair.",
+  import: "Its entries carry their own ids, so a second one adds none.",
+  "persona.renew": "It brings files to one state, however often it runs.",
+  "skill.pack": "It only writes a file, so it has no event to keep a receipt on.",
   sync: "It brings the keep and the log to one state, however often it runs.",
   "keep.init": "It sets up this machine, and a second one finds the keep there.",
   "keep.set": "It changes this machine's settings, which are not in the log.",
@@ -41,6 +44,19 @@ const WRITES = [
   ["ann", "remember", { text: "Port 5!", private: true }, { text: "Other" }],
   ["ann", "merge", { ids: ["$note.create", "$remember"] }, { text: "Other" }],
   ["ann", "thresholds", { staleDays: 7 }, { staleDays: 8 }],
+  ["ann", "persona.new", { name: "Pilot" }, { emoji: "⚓" }],
+  ["ann", "persona.script", { name: "pilot", script: "tides.py", purpose: "Tides" }, { purpose: "Other" }],
+  ["ann", "persona.add", { path: "../home/personas/pilot.md", project: true }, { replace: true }],
+  ["ann", "convene", { question: "Sail?", personas: "conductor,memory-keeper" }, { question: "Other" }],
+  ["ann", "council.add", { id: "$convene", kind: "frame", text: "At stake" }, { text: "Other" }],
+  ["user", "council.decide", { id: "$convene", choice: "Stay", reason: "Fog" }, { choice: "Other" }],
+  [
+    "ann",
+    "learn",
+    { title: "Wait", triggers: "mist", worked: "Anchoring", persona: "conductor" },
+    { worked: "Other" },
+  ],
+  ["ann", "persona.remove", { name: "pilot" }, { name: "conductor" }],
   ["user", "agent.create", { id: "dan" }, { name: "Dan" }],
   ["user", "agent.update", { id: "dan", aliases: "danny" }, { aliases: "daniel" }],
   ["user", "agent.archive", { id: "danny" }, { id: "bob" }],
@@ -106,8 +122,11 @@ test("a retry gives the first result and writes nothing, at once and after all h
   const retries = [];
   for (const [n, [actor, name, input, other]] of WRITES.entries()) {
     const request = { ...filled(input), idempotencyKey: `key ${n}` };
-    const first = await as[actor](name, request);
-    const retry = async () => expect.soft(await as[actor](name, request).catch(String), name).toEqual(first);
+    // A council's packages hold stored text, which no receipt may, so they are made anew.
+    const answer = () =>
+      as[actor](name, request).then((result) => ({ ...result, members: result.members?.length }));
+    const first = await answer();
+    const retry = async () => expect.soft(await answer().catch(String), name).toEqual(first);
     retries.push(retry);
     ids[`$${name}`] = first.id;
     // The purged page's file stays, and the next look at the pages logs it anew.

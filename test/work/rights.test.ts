@@ -67,6 +67,13 @@ const RIGHTS = `
   kudos      kudos.acknowledge  FY-F-    FY-F-   FYFF-     FYFFF      FYFFF
   kudos      kudos.revoke       YF-Y-    YF-Y-   YFFY-     YFFYF      YFFYF
 
+  council    get                .        .       YYYY-     YYYYY      YYYYY
+  council    history            .        .       YYYY-     YYYYY      YYYYY
+  council    revise:project     .        .       YFFY-     YFFYF      YFFYF
+  council    purge              .        .       FFFYF     FFFYF      FFFYF
+  council    council.add        .        .       YYYY-     YYYYF      YYYYF
+  council    council.decide     .        .       YYYY-     YYYYF      YYYYF
+
   reserved   get                .        .       .         YYYYY      .
   reserved   history            .        .       .         YYYYY      .
   reserved   revise:project     .        .       .         IIIII      .
@@ -97,6 +104,8 @@ function inputFor(action, { id, version: expectVersion }) {
     "todo.update": { id, expectVersion, title: "Corrected" },
     "todo.assign": { id, to: "me" },
     "memo.reply": { id, body: "Thanks" },
+    "council.add": { id, kind: "frame", text: "At stake" },
+    "council.decide": { id, choice: `Yes to ${id}`, reason: "Cheap", userChose: true },
     "kudos.revoke": { id, reason: "Mistake" },
   };
   return inputs[action] ?? { id };
@@ -129,6 +138,8 @@ function recordsOf(owner, participant) {
     taken: moved("pooled", participant, "todo.claim"),
     memo: (visibility) => owner("memo.send", { to: "bob", subject: "Hello", body: "Text", visibility }),
     kudos: (visibility) => owner("kudos.give", { to: "bob", title: "Good", reason: "Fast", visibility }),
+    council: (visibility) =>
+      owner("convene", { question: "Shard?", personas: "conductor,memory-keeper", visibility }),
     reserved: () => owner("reserve", { paths: [`file${++made}`], reason: "Editing" }),
   };
   return records;
