@@ -38,8 +38,9 @@ test("every command line that the pages show names a real command and real flags
   expect(shown.length).toBeGreaterThan(40);
   for (const line of shown) {
     const args = line.match(/"[^"]*"|\S+/g);
-    const [first, second] = readWords(args, GLOBAL_FLAGS, "").positionals;
-    const command = COMMANDS[`${first} ${second}`] ?? COMMANDS[first];
+    const [first, second, third] = readWords(args, GLOBAL_FLAGS, "").positionals;
+    const command =
+      COMMANDS[`${first} ${second} ${third}`] ?? COMMANDS[`${first} ${second}`] ?? COMMANDS[first];
     const flags = flagsOf((await command.load()).fields, command.positionals);
     expect([line, readWords(args, [...GLOBAL_FLAGS, ...flags], "").mistake]).toEqual([line, undefined]);
   }

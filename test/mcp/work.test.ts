@@ -69,6 +69,9 @@ describe.each([
     expect(await todo("renew", { id })).toContain("claimed until");
     expect(await todo("release", { id })).toContain("is open, at");
     expect(await todo("done", { id, outcome: "Fine" })).toContain("is done");
+    expect(await inbox("scan")).toContain("compact");
+    expect(await todo("compact", { id, reason: "Finished" })).toContain("is archived");
+    expect(await todo("resurface", { id })).toContain("is open");
     expect(await todo("cancel", { id: next, reason: "Later" })).toContain("is canceled");
     expect(await todo("reopen", { id: next })).toContain("is open");
     expect(await todo("assign", { id: next, to: "bob" })).toContain("assigned to bob");
@@ -124,7 +127,12 @@ describe.each([
 
     const prompt = async (name, args = {}) =>
       (await client.getPrompt({ name, arguments: args })).messages[0].content.text;
-    expect((await client.listPrompts()).prompts.map(({ name }) => name)).toEqual(["catch-up", "hand-off"]);
+    expect((await client.listPrompts()).prompts.map(({ name }) => name)).toEqual([
+      "catch-up",
+      "hand-off",
+      "summon",
+      "convene",
+    ]);
     for (const args of [{}, { topic: "" }, { topic: "money" }])
       expect(await prompt("catch-up", args)).toMatch(/Sam.*Schema/s);
     expect(await prompt("hand-off", { to: "bob" })).toContain("to set to bob");
