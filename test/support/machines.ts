@@ -1,16 +1,26 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { put } from "./project.js";
 import { cleanEnv, exported, git, newHome, repository, scratch } from "./scratch.js";
+
+// Each of these saves a process or a dozen files in every sync.
+Object.assign(process.env, {
+  EMAIL: "test@example.invalid",
+  GIT_TEMPLATE_DIR: "",
+  GIT_CONFIG_COUNT: "1",
+  GIT_CONFIG_KEY_0: "maintenance.auto",
+  GIT_CONFIG_VALUE_0: "false",
+});
 
 export const DAY = 86_400_000;
 
 export function newRemote() {
   const path = join(scratch(), "keep.git");
   mkdirSync(path);
-  git(path, "init", "--bare", "--initial-branch=main");
+  git(path, "init", "--bare", "--template=", "--initial-branch=main");
+  appendFileSync(join(path, "config"), "[receive]\nautogc = false\n");
   return {
     path,
     tip: () => git(path, "rev-parse", "main"),
