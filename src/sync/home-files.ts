@@ -5,7 +5,7 @@ import { isActorId } from "../agents/identity.js";
 import { notesFile } from "../agents/view-files.js";
 import { digest } from "../core/digest.js";
 import { conflictCopyOf } from "../core/three-way.js";
-import { INDEX_FILE, INSTALLED, PERSONAS } from "../personas/layout.js";
+import { INDEX_FILE, INSTALLED, PERSONAS, SYNCED } from "../personas/layout.js";
 import { readJsonFile, replaceFile } from "./keep.js";
 import { localFile, ownFolder } from "./layout.js";
 import type { FileConflict } from "./merge.js";
@@ -26,6 +26,9 @@ export function exchangeHomeFiles(home: string, keep: string): FileConflict[] {
   const file = localFile(keep, "home-files.json");
   const agreed = existsSync(file) ? readJsonFile(file, z.record(z.string(), z.string()), "Remove it.") : {};
   const before = JSON.stringify(agreed);
+  const [personas, marker] = [personasIn(home, keep), join(home, PERSONAS, SYNCED)];
+  // A folder that was lost, even if Rookery has made it anew since, says nothing about its files.
+  if (!existsSync(marker)) for (const { path } of personas) delete agreed[path];
   const copy = (from: string, path: string, to: string, name = path): void => {
     replaceFile(
       join(ownFolder(to, posix.dirname(name)), posix.basename(name)),
@@ -34,13 +37,9 @@ export function exchangeHomeFiles(home: string, keep: string): FileConflict[] {
     );
     chmodSync(join(to, name), statSync(join(from, path)).mode & 0o100 ? 0o700 : 0o600);
   };
-  for (const { path, pristine } of [...notesIn(home), ...personasIn(home, keep)]) {
+  for (const { path, pristine } of [...notesIn(home), ...personas]) {
     const [mine, kept, base] = [markOf(read(home, path)), markOf(read(keep, path)), agreed[path]];
-    // A folder that is missing as a whole says nothing about its files.
-    const isMineOld =
-      mine === base ||
-      (base === undefined && mine === markOf(pristine)) ||
-      (mine === undefined && !existsSync(join(home, PERSONAS, INSTALLED)));
+    const isMineOld = mine === base || (base === undefined && mine === markOf(pristine));
     const isReset = path.startsWith(AGENTS) && mine === markOf(pristine);
     if (mine !== kept && (isMineOld || isReset || (mine === undefined && kept !== base))) {
       if (kept !== undefined) copy(keep, path, home);
@@ -59,6 +58,7 @@ export function exchangeHomeFiles(home: string, keep: string): FileConflict[] {
     else agreed[path] = now;
   }
   if (JSON.stringify(agreed) !== before) replaceFile(file, JSON.stringify(agreed));
+  if (!existsSync(marker) && personas.some(({ path }) => path in agreed)) replaceFile(marker, "");
   return conflicts;
 }
 
