@@ -18,6 +18,18 @@ export function nearNames(typed: string, names: Iterable<string>): string[] {
     .map(({ name }) => name);
 }
 
+/** Near enough to act on unasked, which `nearNames` is not: a motor is no tutor, and a car no career coach. */
+export function isMisspelling(typed: string, name: string): boolean {
+  if (name.length < 5 || typed[0] !== name[0]) return false;
+  const letters = (word: string): string => Array.from(word).toSorted().join("");
+  // Two letters that changed places are two edits.
+  const allowed = Math.max(
+    Math.min(3, Math.floor(name.length / 4)),
+    letters(typed) === letters(name) ? 2 : 1,
+  );
+  return distance(typed, name) <= allowed;
+}
+
 /** A sentence to put before an error's next step, or nothing when no name is near. */
 export function didYouMean(typed: string, names: Iterable<string>): string {
   const near = nearNames(typed, names);

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import { RookeryError, systemCode } from "../core/errors.js";
 import { describeBytes } from "../core/limits.js";
 import type { Folder } from "../operations/workplace.js";
@@ -8,8 +8,12 @@ import { writeWhole } from "./page-folder.js";
 import { isInside, resolvedPath } from "./paths.js";
 
 export function folderAt(path: string, boundary = path): Folder {
-  const isWithin = (name: string): boolean =>
-    !name.includes("\0") && isInside(resolvedPath(boundary), resolvedPath(join(path, name)));
+  const isWithin = (name: string): boolean => {
+    if (name.includes("\0")) return false;
+    const [root, file] = [resolvedPath(boundary), resolvedPath(join(path, name))];
+    // Git runs its hooks, and its settings may hold a token.
+    return isInside(root, file) && !relative(root, file).toLowerCase().split(sep).includes(".git");
+  };
   const fileAt = (name: string): string => {
     if (isWithin(name)) return join(path, name);
     throw new RookeryError(
@@ -39,7 +43,8 @@ export function folderAt(path: string, boundary = path): Folder {
   return {
     path,
     pathOf: (name) => join(path, name),
-    names: () => (existsSync(path) && statSync(path).isDirectory() ? readdirSync(path).toSorted() : []),
+    names: () =>
+      isWithin(".") && existsSync(path) && statSync(path).isDirectory() ? readdirSync(path).toSorted() : [],
     has,
     bytes,
     text(name, most) {

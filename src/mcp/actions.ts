@@ -24,7 +24,15 @@ export function action<Name extends OperationName>(
       const { fields } = await loadOperation(name);
       const given = Object.entries(args)
         .map(([field, value]) => [Object.hasOwn(renamed, field) ? renamed[field]! : field, value] as const)
-        .filter(([field, value]) => !isBlank(value, fields[field]));
+        .filter(([field, value]) => !isBlank(value, fields[field]))
+        // Such as an option's number, given for a choice.
+        .map(
+          ([field, value]) =>
+            [
+              field,
+              typeof value === "number" && fields[field]?.form === "text" ? `${value}` : value,
+            ] as const,
+        );
       try {
         return show(await service.run(name, Object.fromEntries(given)), PLAIN);
       } catch (error) {

@@ -84,10 +84,11 @@ export const TOOLS: readonly Tool[] = [
     },
     { field: "action", about: "reconfirm: you checked it", usual: "revise" },
     {
-      // Here a blank, such as a pin that is false, is meant.
+      // Here a blank, such as a pin that is false, is meant. Only a text cannot be one.
       revise: {
         command: "revise",
-        call: async (service, args) => showOutcome(await service.run("revise", args), PLAIN),
+        call: async (service, { text, ...args }) =>
+          showOutcome(await service.run("revise", { ...args, text: text === "" ? undefined : text }), PLAIN),
       },
       forget: action("forget", showOutcome, SEVERAL),
       unforget: action("unforget", showOutcome),

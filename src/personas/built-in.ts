@@ -80,7 +80,7 @@ const keeper = writePersona({
   name: KEEPER,
   emoji: "🗝️",
   description: "Looks after what is remembered: saves it, finds it, and weeds out what no longer holds",
-  triggers: ["tidy memory", "memory upkeep", "what do you remember", "forget"],
+  triggers: ["tidy memory", "memory upkeep", "what do you remember", "forget a memory"],
   text: `# 🗝️ Memory keeper
 
 ## Context

@@ -1,4 +1,4 @@
-import { nearNames } from "../core/suggest.js";
+import { isMisspelling } from "../core/suggest.js";
 import { analyze } from "../recall/analyze.js";
 import { type Persona, personaId } from "./persona.js";
 
@@ -24,34 +24,44 @@ export function matchPersona<Of extends Persona>(phrase: string, personas: reado
   const exact = personas.filter((persona) => persona.id === id);
   if (exact.length > 0) return exact;
   const fits = fitsFor(phrase, personas).filter(({ strong }) => strong);
-  if (fits.length > 0)
-    return fits.filter(({ score }) => score >= fits[0]!.score * CLOSE_TIE).map(({ persona }) => persona);
-  const near =
-    wordsOf(phrase).size === 0
-      ? []
-      : nearNames(
-          id,
-          personas.map((persona) => persona.id),
-        );
-  return personas.filter((persona) => near.includes(persona.id));
+  const best = fits.filter(({ score }) => score >= fits[0]!.score * CLOSE_TIE).map(({ persona }) => persona);
+  const misspelt = (best.length > 0 ? best : personas).filter((persona) => isMisspelling(id, persona.id));
+  return misspelt.length > 0 ? misspelt : best;
 }
 
 /** Those that have anything to do with the phrase, the best first. Each of its words counts once. */
 export function fitsFor<Of extends Described>(phrase: string, personas: readonly Of[]): Fit<Of>[] {
-  const [all, asked] = [wordsOf(phrase, true), [...wordsOf(phrase)]];
+  const [said, asked] = [new Set(analyze(phrase).map(({ text }) => text)), [...wordsOf(phrase)]];
   return personas
     .map((persona) => {
-      const triggers = persona.triggers.map((trigger) => [...wordsOf(trigger, true)]);
-      const whole = triggers.filter((words) => words.every((word) => all.has(word))).flat();
-      const strong = new Set([...wordsOf(persona.name), ...whole]);
-      const weak = new Set([...wordsOf(persona.description), ...triggers.flat()]);
-      const strongWords = asked.filter((word) => strong.has(word)).length;
+      const [name, about] = [[...wordsOf(persona.name)], wordsOf(persona.description)];
+      const called = persona.triggers.flatMap((trigger) => wordsCalling(trigger, said));
+      const weak = new Set([...about, ...persona.triggers.flatMap((trigger) => [...wordsOf(trigger)])]);
+      const named = name.filter((word) => asked.includes(word));
+      const strong = new Set([...named, ...called]);
       const weakWords = asked.filter((word) => weak.has(word) && !strong.has(word)).length;
-      const score = strongWords * WEIGHT.strong + weakWords * WEIGHT.weak;
-      return { persona, score, strong: strongWords > 0 || weakWords >= WEAK_WORDS_NEEDED };
+      // A name ends in a role. Its other words may have other senses: a memory leak is not for the memory keeper.
+      const isNamed = named.some(
+        (word) =>
+          word === name.at(-1) || about.has(word) || named.length + weakWords >= Math.min(2, asked.length),
+      );
+      return {
+        persona,
+        score: strong.size * WEIGHT.strong + weakWords * WEIGHT.weak,
+        strong: isNamed || called.length > 0 || weakWords >= WEAK_WORDS_NEEDED,
+      };
     })
     .filter(({ score }) => score > 0)
     .toSorted((a, b) => b.score - a.score);
+}
+
+/** The words of a trigger that was said whole. "On call" needs its small word, or any call would do. */
+function wordsCalling(trigger: string, said: ReadonlySet<string>): string[] {
+  const words = [...wordsOf(trigger, true)];
+  const small = analyze(trigger).filter(({ role, text }) => role === "minor" && /^[a-z]+$/.test(text));
+  const needed = words.length > 1 ? words : [...words, ...small.map(({ text }) => text)];
+  if (!needed.every((word) => said.has(word))) return [];
+  return needed.length > 1 ? words : [...wordsOf(trigger)];
 }
 
 function wordsOf(text: string, asking = false): Set<string> {

@@ -17,7 +17,8 @@ export const REQUIRED_SECTIONS = ["Context", "Mission", "Instructions", "Guideli
 export const USUAL_EMOJI = "🧩";
 
 const FENCE = /^---\s*$/;
-const FIELD = /^([\p{L}_][\p{L}\p{N}_ -]*?)\s*:(?:\s+|$|(?=\S))(.*)$/u;
+const FIELD = /^([\p{L}_][\p{L}\p{N}_ -]*?)\s*:(?:\s+|$|(?=\S))(.*)$/su;
+const COMMA = /[,，、]/;
 const LONGEST_ID = 64;
 
 /** `Data Steward`, `data-steward` and `DATA STEWARD` are one id. Any script stays, and no id is empty. */
@@ -87,11 +88,14 @@ export function readPersona(source: string, file: string): Persona {
 
 /** What `readPersona` reads back as the same. */
 export function writePersona({ name, emoji, description, triggers, text }: Omit<Persona, "id">): string {
-  const written = (value: string): string => {
+  const written = (value: string, odd = /^[>|]/): string => {
     const line = oneLine(value);
-    return unquoted(line) !== line || /^[>|]/.test(line) ? JSON.stringify(line) : line;
+    return unquoted(line) !== line || odd.test(line) ? JSON.stringify(line) : line;
   };
-  const listed = triggers.map((trigger) => oneLine(trigger).replace(/^[-["' ]+|[\]"' ]+$/g, "")).join(", ");
+  const listed = triggers
+    .flatMap((trigger) => trigger.split(COMMA))
+    .map((trigger) => written(trigger, /^[->|["']/))
+    .join(", ");
   const fields = [
     `name: ${written(name)}`,
     `emoji: ${written(emoji)}`,
@@ -108,7 +112,8 @@ export function sectionOf(text: string, title: string): string[] | undefined {
   return start === undefined ? undefined : lines.slice(start + 1, end);
 }
 
-export function boundsOf(lines: readonly string[], title: string): [start: number, end: number] | undefined {
+export function boundsOf(source: readonly string[], title: string): [start: number, end: number] | undefined {
+  const lines = withoutCode(source);
   const start = lines.findIndex((line) =>
     /^##\s+\W*(.*)/.exec(line)?.[1]?.toLowerCase().startsWith(title.toLowerCase()),
   );
@@ -116,14 +121,28 @@ export function boundsOf(lines: readonly string[], title: string): [start: numbe
   return start < 0 ? undefined : [start, end < 0 ? lines.length : end];
 }
 
+/** Blanks fenced code, where a comment or an example would pass for a heading. An unclosed fence hides nothing. */
+function withoutCode(source: readonly string[]): string[] {
+  const lines = [...source];
+  let open: { at: number; mark: string } | undefined;
+  for (const [at, line] of source.entries()) {
+    const [, mark, rest] = /^ {0,3}(`{3,}(?!.*`)|~{3,})(.*)/.exec(line) ?? [];
+    if (mark && !open) open = { at, mark };
+    else if (open && mark?.startsWith(open.mark) && !rest?.trim()) {
+      lines.fill("", open.at, at);
+      open = undefined;
+    }
+  }
+  return lines;
+}
+
 function triggersIn(lines: readonly string[]): string[] {
-  const all = unquoted(
-    lines
-      .map((line) => line.replace(/^- /, ""))
-      .filter(Boolean)
-      .join(","),
-  ).replace(/^\[(.*)\]$/, "$1");
-  return [...new Set(all.split(/[,，、]/).map((trigger) => unquoted(oneLine(trigger))))].filter(Boolean);
+  const joined = lines
+    .map((line) => line.replace(/^- /, ""))
+    .filter(Boolean)
+    .join(",");
+  const all = (COMMA.test(joined) ? unquoted(joined) : joined).replace(/^\[(.*)\]$/, "$1");
+  return [...new Set(all.split(COMMA).map((trigger) => unquoted(oneLine(trigger))))].filter(Boolean);
 }
 
 function unquoted(value: string): string {

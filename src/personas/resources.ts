@@ -21,8 +21,9 @@ export function resourcesOf(text: string): Named[] {
   const named = new Map<string, Named>();
   const rows = (sectionOf(text, "Scripts") ?? []).filter(isRow).map(cellsOf);
   for (const [script = "", purpose, invoke] of rows) {
-    const name = script.replace(/^\.\//, "");
-    if (/\w[./]\w/.test(name)) named.set(name, { kind: "script", name, purpose, invoke });
+    const name = script.replace(/^\[.*\]\((.*)\)$/, "$1").replace(/^\.\//, "");
+    if (/\S[./][\p{L}\p{N}_]/u.test(name) && !/^n\/a$/i.test(name))
+      named.set(name, { kind: "script", name, purpose, invoke });
   }
   for (const [, name = ""] of text.matchAll(MENTION))
     if (!named.has(name))
@@ -32,20 +33,22 @@ export function resourcesOf(text: string): Named[] {
 
 /** The file with one more row, and every other byte as it was. */
 export function withScript(source: string, { name, purpose = "", invoke }: Named): string {
-  const ending = source.includes("\r\n") ? "\r" : "";
-  const lines = source.split("\n");
+  const ending = /\r\n?|\n/.exec(source)?.[0] ?? "\n";
+  const lines = source.split(/(?<=\n|\r(?!\n))/);
   const row = `| \`${name}\` | ${oneLine(purpose).replaceAll("|", "\\|")} | \`${invoke}\` |`;
   const [start, end] = boundsOf(lines, "Scripts") ?? [];
   const last = lines.findLastIndex(
     (line, index) => start !== undefined && index > start && index < end! && isRow(line),
   );
-  const insert = (at: number, added: readonly string[]): string =>
-    lines.toSpliced(at, 0, ...added.map((line) => line + ending)).join("\n");
+  const insert = (at: number, added: readonly string[]): string => {
+    const unended = /[\r\n]$/.test(lines[at - 1] ?? "\n") ? [] : [""];
+    return lines.toSpliced(at, 0, ...[...unended, ...added].map((line) => line + ending)).join("");
+  };
   if (last >= 0) return insert(last + 1, [row]);
   if (start !== undefined) return insert(start + 1, ["", ...TABLE_HEAD, row, ""]);
-  const section = ["## Scripts", "", ...TABLE_HEAD, row, ""];
+  const section = ["## Scripts", "", ...TABLE_HEAD, row];
   const [patterns] = boundsOf(lines, "Learned Patterns") ?? [];
-  return patterns === undefined ? source + ["", ...section].join(`${ending}\n`) : insert(patterns, section);
+  return patterns === undefined ? insert(lines.length, ["", ...section]) : insert(patterns, [...section, ""]);
 }
 
 /** It explains itself with --help, and fails until someone has written the rest. */

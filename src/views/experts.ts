@@ -96,6 +96,7 @@ function showPackage({ persona, patterns, memory, resources, omitted }: BootPack
     omitted.memory > 0 && plural(omitted.memory, "weaker match", "weaker matches"),
   ];
   return lines(
+    persona.scope === "project" && paint("dim", oneLine(`This persona is the repository's: ${persona.file}`)),
     printable(persona.text),
     patterns.length > 0 && `\n${paint("bold", "Learned patterns, in their authors' words:")}`,
     ...patterns.map((pattern) => showMemory(pattern, paint)),

@@ -18,7 +18,7 @@ import { operation } from "../operation.js";
 import { type Warned, warned } from "../present.js";
 import { changeWork, outcomeOfWork, WHERE_FIELDS, type WorkOutcome, writeNew } from "../work/change.js";
 import { findPersona, openShelf, type Shelf, type Shelved } from "./shelf.js";
-import { type BootPackage, bootPackage, nobodyFor, type Portions } from "./summon.js";
+import { type BootPackage, bootPackage, nobodyFor, type Portions, speaker } from "./summon.js";
 
 export interface Convened extends WorkOutcome {
   readonly members: BootPackage[];
@@ -90,10 +90,8 @@ export const addRemark = operation({
   readOnly: false,
   run: (context, { id, kind, text, persona: name, tradeOffs }): Promise<WorkOutcome> =>
     changeWork(context, councilType, id, (council, { by }) => {
-      const persona =
-        name === undefined
-          ? council.members?.find((member) => by.actor.kind === "agent" && member === by.actor.id)
-          : personaId(name);
+      const members = (council.members ?? []).map((member) => ({ id: member }));
+      const persona = name === undefined ? speaker(context, members)?.id : personaId(name);
       return decideRemark(council, defined({ kind, text, persona, tradeOffs }), by);
     }),
 });

@@ -67,11 +67,10 @@ export const addPersona = operation({
         basename(path),
         LIMITS.personas.bytes,
       );
-      // Professor Synapse keeps scripts and references beside the folder of its agents.
-      return shelve(context, source, path, input, [
-        await workplace.folderAt(dirname(path)),
-        await workplace.folderAt(dirname(dirname(path))),
-      ]);
+      const beside = await workplace.folderAt(dirname(path));
+      // Professor Synapse keeps scripts and references beside the folder of its agents. A repository ends at its root.
+      const above = beside.names().includes(".git") ? [] : [await workplace.folderAt(dirname(dirname(path)))];
+      return shelve(context, source, path, input, [beside, ...above]);
     }),
 });
 
@@ -83,7 +82,7 @@ export const removePersona = operation({
     once(context, async () => {
       const shelf = await writableShelf(context);
       const { id, folder, fileName } = findPersona(shelf, name);
-      const movedTo = await setAside(shelf, folder, fileName);
+      const movedTo = await setAside(shelf, id, folder, fileName);
       await openShelf(context);
       return { id, movedTo };
     }),
@@ -123,15 +122,17 @@ export const newScript = operation({
           `${folder.pathOf(path)} exists already.`,
           "Choose another name.",
         );
-      await folder.write(path, scriptFor(language as Language, `${stem}.${language}`, purpose), true);
       const row = {
         kind: "script" as const,
         name: path,
         purpose,
         invoke: `${RUNNERS[language as Language]} ${path} --help`,
       };
-      if (!resourcesOf(text).some((known) => known.name === path && known.invoke))
-        await folder.write(fileName, withScript(folder.text(fileName, LIMITS.personas.bytes), row));
+      const listed = resourcesOf(text).some((known) => known.name === path && known.purpose !== undefined);
+      const source = listed ? undefined : withScript(folder.text(fileName, LIMITS.personas.bytes), row);
+      if (source) requireRoom(source);
+      await folder.write(path, scriptFor(language as Language, `${stem}.${language}`, purpose), true);
+      if (source) await folder.write(fileName, source);
       return { file: folder.pathOf(path) };
     }),
 });
@@ -145,15 +146,15 @@ export async function shelve(
   sources: readonly Folder[] = [],
 ): Promise<PersonaSaved> {
   const persona = readPersona(source, place);
-  if (Buffer.byteLength(source) > LIMITS.personas.bytes)
-    throw new RookeryError("invalid_input", "The persona is too long.", "Move some of it to a reference.");
+  requireRoom(source);
   if (project) requireCheckout(context);
   const shelf = await writableShelf(context);
   const folder = project ? shelf.project! : shelf.home;
-  // These two names are for other files.
-  const usual = /^(?:index|readme)$/.test(persona.id) ? `${persona.id}-persona.md` : `${persona.id}.md`;
-  const fileName =
-    shelf.personas.find((known) => known.id === persona.id && known.folder === folder)?.fileName ?? usual;
+  const neighbours = shelf.all.filter((known) => known.folder === folder);
+  const taken = ["index.md", "readme.md", ...neighbours.map((known) => known.fileName.toLowerCase())];
+  let free = `${persona.id}.md`;
+  for (let number = 2; taken.includes(free); number += 1) free = `${persona.id}-${number}.md`;
+  const fileName = neighbours.find((known) => known.id === persona.id)?.fileName ?? free;
   const differs = (name: string, content: Uint8Array): boolean =>
     !Buffer.from(folder.bytes(name, LIMITS.personas.resourceBytes)).equals(content);
   if (folder.has(fileName) && differs(fileName, Buffer.from(source))) {
@@ -163,7 +164,7 @@ export async function shelve(
         `${folder.pathOf(fileName)} exists already.`,
         "Edit that file, or pass --replace.",
       );
-    await setAside(shelf, folder, fileName);
+    await setAside(shelf, persona.id, folder, fileName);
   }
 
   const warnings = [];
@@ -194,10 +195,15 @@ export async function writableShelf(context: Context): Promise<Shelf> {
   return openShelf(context);
 }
 
+function requireRoom(source: string): void {
+  if (Buffer.byteLength(source) > LIMITS.personas.bytes)
+    throw new RookeryError("invalid_input", "The persona is too long.", "Move some of it to a reference.");
+}
+
 /** Into the home, so that a repository stays clean. */
-async function setAside({ home }: Shelf, folder: Folder, fileName: string): Promise<string> {
-  let name = REMOVED + fileName;
-  for (let number = 2; home.has(name); number += 1) name = `${REMOVED}${number}-${fileName}`;
+async function setAside({ home }: Shelf, id: string, folder: Folder, fileName: string): Promise<string> {
+  let name = `${REMOVED}${id}.md`;
+  for (let number = 2; home.has(name); number += 1) name = `${REMOVED}${id}~${number}.md`;
   await home.write(name, folder.bytes(fileName, LIMITS.personas.resourceBytes));
   folder.remove(fileName);
   return home.pathOf(name);

@@ -23,6 +23,8 @@ export interface Shelved extends Persona {
 
 export interface Shelf {
   readonly personas: readonly Shelved[];
+  /** With those of the home that a project's stands in for. */
+  readonly all: readonly Shelved[];
   readonly home: Folder;
   readonly project?: Folder;
   /** For each file that could not be used. */
@@ -47,10 +49,8 @@ export async function openShelf(context: Context): Promise<Shelf> {
 
   const own = personasIn(home, "home", problems);
   await quietly(writeIndex(home, indexPage(own)));
-  const all = new Map(
-    [...own, ...(project ? personasIn(project, "project", problems) : [])].map((one) => [one.id, one]),
-  );
-  return { personas: [...all.values()], home, project, problems };
+  const all = [...own, ...(project ? personasIn(project, "project", problems) : [])];
+  return { personas: [...new Map(all.map((one) => [one.id, one])).values()], all, home, project, problems };
 }
 
 export function findPersona({ personas, problems }: Shelf, name: string): Shelved {

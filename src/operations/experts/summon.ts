@@ -88,8 +88,15 @@ export const learn = operation({
   async run(context, { persona: name, everyone, ...learned }): Promise<Remembered> {
     if (everyone && name !== undefined)
       throw invalidField("everyone", 'contradicts "persona"', "Give only one of them.");
-    const named = name === undefined ? undefined : findPersona(await openShelf(context), name);
-    const persona = everyone ? EVERY_PERSONA : named?.id;
+    const shelf = await openShelf(context);
+    // Settled now, so that it does not become everyone's where its persona is gone or unknown.
+    const named =
+      name === undefined
+        ? everyone
+          ? undefined
+          : speaker(context, shelf.personas)
+        : findPersona(shelf, name);
+    const persona = named?.id ?? EVERY_PERSONA;
     const { tags, ...content } = patternContent(learned);
     return remember.run(
       context,
@@ -97,6 +104,16 @@ export const learn = operation({
     );
   },
 });
+
+/** Of these personas, the one that was summoned, or else the one that acts. */
+export function speaker<Of extends { id: string }>(
+  context: Context,
+  personas: readonly Of[],
+): Of | undefined {
+  const { actor } = context.principal;
+  const find = (wanted: string | undefined): Of | undefined => personas.find(({ id }) => id === wanted);
+  return find(context.workplace.source()?.persona) ?? (actor.kind === "agent" ? find(actor.id) : undefined);
+}
 
 export async function bootPackage(
   context: Context,
@@ -110,13 +127,21 @@ export async function bootPackage(
   const query = task ?? (persona.triggers.join(", ") || `${persona.name} ${persona.description}`);
   const kind = STATEMENT_KINDS.filter((one) => !PATTERN_KINDS.includes(one));
   const asked = { query, kind, limit: portions.memory, reinforce: task !== undefined };
-  const [own, all] = [
-    id && (await recall.run(context, { ...asked, agent: `agent:${id}`, reinforce: false })),
-    await recall.run(context, asked),
-  ];
+  const look = async (more: { agent?: string; limit?: number }): Promise<Hit[]> =>
+    (await recall.run(context, { ...asked, ...more, reinforce: false })).hits.filter(
+      ({ score }) => score > 0,
+    );
+  const written = id ? await look({ agent: `agent:${id}` }) : [];
+  const noted = (await look({ limit: LIMITS.recall.most })).filter(
+    (hit) => "persona" in hit && hit.persona === persona.id,
+  );
+  const all = await recall.run(context, asked);
   // Its own come first, in up to half of the room.
   const hits = [
-    ...(own ? own.hits.filter(({ score }) => score > 0).slice(0, portions.memory / 2) : []),
+    ...[...new Map([...written, ...noted].map((hit) => [hit.id, hit])).values()].slice(
+      0,
+      portions.memory / 2,
+    ),
     ...all.hits,
   ];
   const memory = [...new Map(hits.map((hit) => [hit.id, hit])).values()];
@@ -189,7 +214,7 @@ export function nobodyFor(need: string, { personas, problems }: Shelf, also = ""
       listOf(personas),
       ...problems.slice(0, 3).map((problem) => `Not read: ${oneLine(problem)}`),
     ].join("\n"),
-    `\nTo make one, summon ${RESEARCHER}, then run \`rookery persona new NAME\` with what it found.`,
+    `\nTo make one, summon ${RESEARCHER}, then run \`rookery persona new NAME\` with what it found. Over MCP that is the action new: the name as the text, with "emoji", "description", "triggers", "context", "mission", "instructions" and "guidelines".`,
     { details: { personas: personas.slice(0, MOST_LISTED).map(({ id }) => id) } },
   );
 }
