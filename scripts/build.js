@@ -1,5 +1,5 @@
 // Builds dist/: the library, its types, the command, and the licences of the code bundled into them.
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { build } from "esbuild";
@@ -78,11 +78,7 @@ const node = (...args) => execFileSync(process.execPath, args, { stdio: "inherit
 node("--import", "tsx", "scripts/write-code-cache.ts");
 node("node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json");
 
-// `rookery update` looks for newer releases where this one came from.
-const git = (...args) => spawnSync("git", args, { encoding: "utf8" }).stdout?.trim() || undefined;
-const remote = git("remote", "get-url", "origin")?.replace(/^(https?:\/\/)[^/]*@/, "$1");
-const origin = existsSync(".git") ? { source: remote ?? resolve("."), commit: git("rev-parse", "HEAD") } : {};
-writeFileSync("dist/origin.json", JSON.stringify(origin));
+writeFileSync("dist/origin.json", execFileSync(process.execPath, ["scripts/origin.js"]));
 
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));

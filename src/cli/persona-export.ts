@@ -4,9 +4,12 @@ import { type Harness, harnessNamed } from "../hooks/harnesses.js";
 import type { WholePersona } from "../operations/experts/personas.js";
 import { flag, list } from "../operations/fields.js";
 import { parseInput } from "../operations/input.js";
+import { warned } from "../operations/present.js";
 import type { Service } from "../operations/table.js";
 import { CONDUCTOR } from "../personas/built-in.js";
 import { runningInstallation } from "../setup/installation.js";
+import { showWarnings } from "../views/memories.js";
+import { lines } from "../views/text.js";
 import type { Loaded } from "./command.js";
 
 const FIELDS = {
@@ -38,32 +41,37 @@ export const personaExportCommand: Loaded = {
       return harness;
     });
     // Away from the project, whose personas are not for every repository.
-    const personas = remove ? [] : await allPersonas(connect({ cwd: "" }));
+    const { personas, warnings } = remove
+      ? { personas: [], warnings: [] }
+      : await allPersonas(connect({ cwd: "" }));
     const files = (chosen.length > 0 ? chosen : known.filter(isInstalled)).flatMap((harness) =>
       exportSubagents(harness, personas, installation),
     );
-    await terminal.result({ files }, () => {
-      const lines = files.map(({ action, file }) =>
-        oneLine(`${action === "kept" ? "kept, being yours" : action}: ${file}`),
-      );
-      return (
-        lines.join("\n") ||
-        "No file to write or remove: no installed harness has subagents, or none were exported."
-      );
-    });
+    await terminal.result({ files, ...warned(warnings) }, (result, paint) =>
+      lines(
+        files.length === 0 &&
+          "No file to write or remove: no installed harness has subagents, or none were exported.",
+        ...files.map(({ action, file }) =>
+          oneLine(`${action === "kept" ? "kept, being yours" : action}: ${file}`),
+        ),
+        ...showWarnings(result, paint),
+      ),
+    );
     return undefined;
   },
 };
 
 /** The conductor is whoever talks to the user, and no subagent. */
-async function allPersonas(service: Service): Promise<WholePersona[]> {
+async function allPersonas(service: Service): Promise<{ personas: WholePersona[]; warnings: string[] }> {
   const personas = [];
+  let warnings: string[];
   let cursor: string | undefined;
   do {
     const page = await service.run("persona.list", { cursor });
     for (const { id } of page.items)
       if (id !== CONDUCTOR) personas.push(await service.run("persona.show", { name: id }));
     cursor = page.cursor;
+    warnings = [...(page.warnings ?? [])];
   } while (cursor !== undefined);
-  return personas;
+  return { personas, warnings };
 }

@@ -7,6 +7,7 @@ import { LIMITS } from "../core/limits.js";
 import { VERSION } from "../core/version.js";
 import { flag, phrase } from "../operations/fields.js";
 import { parseInput } from "../operations/input.js";
+import { warned } from "../operations/present.js";
 import { type Installation, runningInstallation } from "../setup/installation.js";
 import { withoutCredentials } from "../sync/git.js";
 import { type Renewed, showUpdate } from "../views/update.js";
@@ -36,7 +37,7 @@ export const updateCommand: Loaded = {
       await terminal.result({ version: VERSION, ...(await renewHere(invocation, installation)) }, showUpdate);
       return undefined;
     }
-    const { fetchRelease, installRelease, originOf } = await import("../setup/release.js");
+    const { compareVersions, fetchRelease, installRelease, originOf } = await import("../setup/release.js");
     const origin = originOf(installation);
     const source = from ?? origin.source;
     if (source === undefined)
@@ -49,7 +50,7 @@ export const updateCommand: Loaded = {
     const scratch = mkdtempSync(join(tmpdir(), "rookery-update-"));
     try {
       const release = await fetchRelease(source, tag, scratch);
-      const order = release.version.localeCompare(VERSION, "en", { numeric: true });
+      const order = compareVersions(release.version, VERSION);
       const available =
         order > 0 || (order === 0 && release.commit !== undefined && release.commit !== origin.commit);
       const found = {
@@ -79,18 +80,23 @@ export const updateCommand: Loaded = {
 
 async function renewHere({ connect }: Invocation, installation: Installation): Promise<Renewed> {
   const { files, custom } = await connect().run("persona.renew");
-  return { files: [...files, ...(await import("../setup/renew.js")).renewCopies(installation)], custom };
+  const copies = (await import("../setup/renew.js")).renewCopies(installation);
+  return { files: [...files, ...copies.files], custom, ...warned(copies.warnings) };
 }
 
 /** Only the new release knows its own personas and skills. */
 function renewThere({ node, cli, home }: Installation): Renewed {
   try {
-    const { files, custom } = JSON.parse(
+    const {
+      files,
+      custom,
+      warnings = [],
+    } = JSON.parse(
       execFileSync(node, [cli, "update", "--renew", "--json", "--human", "--home", home], {
         encoding: "utf8",
       }),
     ) as Renewed;
-    return { files, custom };
+    return { files, custom, ...warned(warnings) };
   } catch (cause) {
     throw new RookeryError(
       "storage",

@@ -2,6 +2,7 @@
 export type Entry = { readonly place: string } & (
   | { readonly type: "memory"; readonly key: unknown; readonly fields: unknown }
   | { readonly type: "persona"; readonly source: unknown }
+  | { readonly type: "unreadable"; readonly problem: string }
 );
 
 export interface Importer {

@@ -3,18 +3,23 @@ import { digest } from "../core/digest.js";
 import { hasCode, invalidField, RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
+import { oneLine } from "../core/text.js";
 import type { Entry } from "../importers/entry.js";
 import { learned } from "../importers/learned.js";
 import { decideCreate } from "../memory/decide.js";
-import { textDigestOf } from "../memory/scope.js";
+import { type Content, EVERY_PERSONA, type Memory, PATTERN_KINDS } from "../memory/memory.js";
+import { place } from "../memory/placement.js";
+import { isRestatement } from "../memory/restate.js";
 import { memoryType } from "../memory/type.js";
 import { readPersona } from "../personas/persona.js";
 import { CONTENT_FIELDS, readContent } from "./content.js";
 import { shelve } from "./experts/edit.js";
 import { openShelf, wasRemoved } from "./experts/shelf.js";
 import { choice, flag, nonBlankText, required } from "./fields.js";
+import { scanRecords } from "./find.js";
 import { parseInput } from "./input.js";
 import { type Context, operation } from "./operation.js";
+import { selectMemories } from "./scope.js";
 
 export interface Imported {
   readonly format: string;
@@ -29,7 +34,8 @@ const IMPORTERS = [learned];
 /** A file from elsewhere names no file of this machine, and does not get itself into every brief. */
 const { files: _, pin: __, ...OPEN_FIELDS } = CONTENT_FIELDS;
 const ENTRY_FIELDS = { ...OPEN_FIELDS, text: required(OPEN_FIELDS.text) };
-const PLACEMENT = { visibility: "personal" } as const;
+const PAGE = 256;
+type Said = Partial<Content> & { readonly text: string };
 const MOST_REASONS = 20;
 
 export const importFile = operation({
@@ -56,7 +62,7 @@ export const importFile = operation({
     throw invalidField(
       "path",
       `names ${file}, which is of no format that this release imports`,
-      "It imports the file that a packed skill writes. For an export or a backup, use `rookery restore`.",
+      'It imports the file that a packed skill writes, which has "rookery": "learned". For an export or a backup, use `rookery restore`.',
     );
   },
 });
@@ -68,11 +74,13 @@ async function takeIn(
   dryRun: boolean,
 ): Promise<Omit<Imported, "format" | "dryRun">> {
   const { principal, now } = context;
+  const placement = place({ visibility: "personal" }, undefined, principal);
   const reasons: string[] = [];
-  const [personas, memories] = [new Set<string>(), new Map<string, Parameters<typeof decideCreate>[0]>()];
+  const [personas, memories] = [new Set<string>(), new Map<string, Said>()];
   for (const entry of entries) {
     try {
-      if (entry.type === "memory")
+      if (entry.type === "unreadable") reasons.push(`${entry.place}: ${entry.problem}`);
+      else if (entry.type === "memory")
         memories.set(
           idOf(format, entry.key),
           await readContent(context, parseInput(ENTRY_FIELDS, entry.fields)),
@@ -80,22 +88,25 @@ async function takeIn(
       else for (const id of await takePersona(context, entry, dryRun)) personas.add(id);
     } catch (error) {
       if (!hasCode(error, "invalid_input", "already_exists")) throw error;
-      reasons.push(`${entry.place}: ${error.message}`);
+      reasons.push(
+        error.message.startsWith(entry.place) ? error.message : `${entry.place}: ${error.message}`,
+      );
     }
   }
+  const known = await knownAmong(context, memories);
   const added = await context.writeAside(async (writer) => {
     let count = 0;
     for (const [id, said] of memories) {
-      const same = textDigestOf(
-        { owner: principal.actor, person: principal.person, placement: PLACEMENT },
-        said.text,
-      );
-      const isHere =
-        (await writer.transaction.record(id)) ??
-        (await writer.transaction.records({ reader: principal, types: ["memory"], digest: same }, 1))[0];
-      if (isHere) continue;
+      if (known.has(id) || (await writer.transaction.record(id))) continue;
+      // Or a pattern for everyone would belong to the persona that imports it.
+      const persona =
+        said.persona ?? (said.kind && PATTERN_KINDS.includes(said.kind) ? EVERY_PERSONA : undefined);
       if (!dryRun)
-        await writer.commit(memoryType, id, decideCreate(defined(said), PLACEMENT, principal, now));
+        await writer.commit(
+          memoryType,
+          id,
+          decideCreate(defined({ ...said, persona }), placement, principal, now),
+        );
       count += 1;
     }
     return count;
@@ -104,15 +115,34 @@ async function takeIn(
   return { imported, skipped: entries.length - imported, reasons: reasons.slice(0, MOST_REASONS) };
 }
 
+/** The skill may hand back what its snapshot told it, whoever wrote that and even if it is now forgotten. */
+function knownAmong(context: Context, memories: ReadonlyMap<string, Said>): Promise<Set<string>> {
+  const wording = (text: string): string => oneLine(text).normalize("NFC");
+  const byText = new Map<string, string[]>();
+  for (const [id, { text }] of memories)
+    byText.set(wording(text), [...(byText.get(wording(text)) ?? []), id]);
+  return context.read(async (snapshot) => {
+    const selection = await selectMemories(context, snapshot, {});
+    const statuses = ["current", "superseded", "forgotten"];
+    const known = new Set<string>();
+    for await (const { state } of scanRecords(snapshot, { ...selection, statuses }, PAGE)) {
+      const memory = state as Memory;
+      for (const id of byText.get(wording(memory.content.text)) ?? [])
+        if (isRestatement(memory, memories.get(id)!)) known.add(id);
+    }
+    return known;
+  });
+}
+
 /** Gives its id if it is new. One that is here, or was removed, is never replaced. */
 async function takePersona(
   context: Context,
-  { source, place }: Extract<Entry, { type: "persona" }>,
+  { source, place: where }: Extract<Entry, { type: "persona" }>,
   dryRun: boolean,
 ): Promise<string[]> {
   if (typeof source !== "string")
     throw new RookeryError("invalid_input", "It is not text.", "Give a persona as the text of its file.");
-  const persona = readPersona(source, place);
+  const persona = readPersona(source, where);
   const shelf = await openShelf(context);
   const known = shelf.personas.find(({ id }) => id === persona.id);
   if (known && known.text !== persona.text)
@@ -122,7 +152,7 @@ async function takePersona(
       "To take this one, save it as a file and run `rookery persona add FILE --replace`.",
     );
   if (known || wasRemoved(shelf, persona.id)) return [];
-  if (!dryRun) await shelve(context, source, place, {});
+  if (!dryRun) await shelve(context, source, where, {});
   return [persona.id];
 }
 

@@ -17,6 +17,8 @@ export interface Release {
 }
 
 const manifest = z.object({ name: z.literal("rookery"), version: z.string() });
+const packed = z.extend(manifest, { files: z.array(z.object({ path: z.string() })) });
+const COMMAND = "dist/cli.cjs";
 const origin = z.object({ source: z.optional(z.string()), commit: z.optional(z.string()) });
 const NOT_ROOKERY = "Name Rookery's repository, a clone of it, or a tarball from `npm pack`.";
 
@@ -24,6 +26,18 @@ const NOT_ROOKERY = "Name Rookery's repository, a clone of it, or a tarball from
 export function originOf({ cli }: Installation): z.infer<typeof origin> {
   const file = join(dirname(cli), "origin.json");
   return existsSync(file) ? readJsonFile(file, origin, "Install Rookery again.") : {};
+}
+
+/** Above zero if `a` is the later. A prerelease comes before its release. */
+export function compareVersions(a: string, b: string): number {
+  const [[first, early], [second, other]] = [partsOf(a), partsOf(b)];
+  const order = (x: string, y: string): number => x.localeCompare(y, "en", { numeric: true });
+  return order(first, second) || Number(early === "") - Number(other === "") || order(early, other);
+}
+
+function partsOf(version: string): [release: string, prerelease: string] {
+  const [release = "", ...rest] = version.replace(/\+.*/, "").split("-");
+  return [release, rest.join("-")];
 }
 
 /** A folder or a tarball is taken as it is. Anything else, or a tag, is cloned into `scratch`. */
@@ -35,11 +49,12 @@ export async function fetchRelease(
   const local = statSync(source, { throwIfNoEntry: false });
   if (local?.isFile()) {
     if (tag !== undefined) throw invalidField("tag", "cannot go with a tarball", "Leave it out.");
-    const [packed] = JSON.parse(
+    const [listing] = JSON.parse(
       await npm(scratch, ["pack", "--dry-run", "--json", "--ignore-scripts", "--", resolve(source)]),
     ) as unknown[];
-    const { version } = manifest.safeParse(packed).data ?? {};
-    if (version === undefined) throw invalidField("from", "is not a package of Rookery", NOT_ROOKERY);
+    const { version, files } = packed.safeParse(listing).data ?? {};
+    if (version === undefined || !files?.some(({ path }) => path === COMMAND))
+      throw invalidField("from", "is not a built package of Rookery", NOT_ROOKERY);
     return { version, path: resolve(source) };
   }
   const inPlace = tag === undefined && existsSync(join(source, "package.json"));
@@ -87,8 +102,16 @@ export async function installRelease(
   }
   let tarball = path;
   if (statSync(path).isDirectory()) {
-    if (!existsSync(join(path, "node_modules"))) await npm(path, ["ci", "--no-audit", "--no-fund"]);
-    const printed = await npm(path, ["pack", "--silent", "--pack-destination", scratch]);
+    if (!existsSync(join(path, "node_modules")))
+      await npm(path, ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
+    const printed = await npm(path, ["pack", "--loglevel=error", "--pack-destination", scratch]);
+    // Installing it would take the command away.
+    if (!existsSync(join(path, COMMAND)))
+      throw new RookeryError(
+        "wrong_state",
+        "npm did not build the release, so it is not installed.",
+        "If npm is set to ignore scripts, run this again with npm_config_ignore_scripts=false.",
+      );
     tarball = join(scratch, printed.trim().split("\n").at(-1)!);
   }
   const prefix = process.platform === "win32" ? dirname(modules) : dirname(dirname(modules));

@@ -1,7 +1,8 @@
-import { join } from "node:path";
-import { digest } from "../core/digest.js";
+import { dirname, join } from "node:path";
+import { hasCode } from "../core/errors.js";
 import type { Harness } from "../hooks/harnesses.js";
 import type { WholePersona } from "../operations/experts/personas.js";
+import { asciiName } from "../personas/pack-files.js";
 import { applyEdits } from "./apply.js";
 import { fingerprint } from "./copies.js";
 import { Draft, type Edit } from "./draft.js";
@@ -58,14 +59,17 @@ export function exportSubagents(
   const folder = join(realPath(description.home), "agents");
   const wanted = new Map<string, string | undefined>();
   for (const path of Object.keys(manifest.copies))
-    if (path.startsWith(join(realPath(folder), "/"))) wanted.set(path, undefined);
+    if (dirname(path) === realPath(folder)) wanted.set(path, undefined);
   for (const subagent of personas.map(subagentOf))
     wanted.set(realPath(join(folder, `${subagent.name}.${extension}`)), write(subagent));
 
   const edits: Edit[] = [];
   const results = [...wanted].map(([file, after]): Exported => {
-    const before = readText(file);
-    if (before !== undefined && before !== after && manifest.copies[file] !== fingerprint(before))
+    const before = textAt(file);
+    if (
+      before === null ||
+      (before !== undefined && before !== after && manifest.copies[file] !== fingerprint(before))
+    )
       return { harness, file, action: "kept" };
     edits.push({ path: file, kind: "skill", before, after });
     return {
@@ -78,15 +82,25 @@ export function exportSubagents(
   return results;
 }
 
+/** Null for what cannot be read as text, which is then no file of ours. */
+function textAt(file: string): string | undefined | null {
+  try {
+    return readText(file);
+  } catch (error) {
+    if (hasCode(error, "invalid_input")) return null;
+    throw error;
+  }
+}
+
 /** What it has learned is left to the summon, so that the file need not be written again. */
 function subagentOf({ id, name, description, triggers, text, file }: WholePersona): Subagent {
-  const plain = /^[a-z0-9]+(?:-[a-z0-9]+)*$/.test(id)
-    ? id
-    : [...(id.match(/[a-z0-9]+/g) ?? ["persona"]), digest(id).slice(0, 6)].join("-");
   const first = `Before you start, summon "${id}" with Rookery's expert tool or its summon command, with the task as the query, to get what you have learned. Save what you learn there too. Paths below start at the folder of ${file}.`;
   return {
-    name: plain,
-    description: [description || name, triggers.length > 0 && `Use for: ${triggers.join(", ")}.`]
+    name: asciiName(id),
+    description: [
+      description.replace(/\.$/, "") || name,
+      triggers.length > 0 && `Use for: ${triggers.join(", ")}.`,
+    ]
       .filter(Boolean)
       .join(". "),
     prompt: `${first}\n\n${text}`,

@@ -1,8 +1,11 @@
 import { oneLine, plural } from "../core/text.js";
 import type { Renewal } from "../operations/experts/renew.js";
+import type { Warned } from "../operations/present.js";
+import { showWarnings } from "./memories.js";
+import type { Paint } from "./paint.js";
 import { lines } from "./text.js";
 
-export interface Renewed {
+export interface Renewed extends Warned {
   readonly files: Renewal[];
   /** How many personas are the user's own. */
   readonly custom: number;
@@ -23,17 +26,12 @@ const OUTCOMES = {
   "set aside": "Renewed",
 };
 
-export function showUpdate({
-  version,
-  latest,
-  source,
-  available,
-  installed,
-  files,
-  custom = 0,
-}: Update): string {
+export function showUpdate(
+  { version, latest, source, available, installed, files, custom = 0, ...rest }: Update,
+  paint: Paint,
+): string {
   const offer = available
-    ? `has a newer build, of ${latest}. \`rookery update\` installs it.`
+    ? `has a newer build, of ${latest}. Leave out --check to install it.`
     : "has nothing newer.";
   return lines(
     installed === undefined
@@ -43,5 +41,6 @@ export function showUpdate({
       oneLine(`${OUTCOMES[outcome]} ${file}${yours ? `. Your version is ${yours}` : ""}`),
     ),
     files && `Kept as they were: your memory, your patterns and ${plural(custom, "persona")} of your own.`,
+    ...showWarnings(rest, paint),
   );
 }

@@ -5,11 +5,18 @@ import { localDay } from "../../core/time.js";
 import { type Memory, PATTERN_KINDS, STATEMENT_KINDS } from "../../memory/memory.js";
 import { renderMemories } from "../../memory/render.js";
 import { BUILT_IN, CONDUCTOR } from "../../personas/built-in.js";
+import {
+  asciiName,
+  isPackable,
+  maskFile,
+  maskRendered,
+  packWarnings,
+  zipSkill,
+} from "../../personas/pack-files.js";
 import { PACK_NAME, packSkill } from "../../personas/pack-pages.js";
 import { personaTable } from "../../personas/pages.js";
 import { personaOf } from "../../personas/patterns.js";
 import { readPersona } from "../../personas/persona.js";
-import { maskSecrets } from "../../secrets/mask.js";
 import { COUNCIL_STEPS } from "../../work/council.js";
 import { isClosed } from "../../work/work.js";
 import { flag, phrase } from "../fields.js";
@@ -19,15 +26,18 @@ import { type Warned, warned } from "../present.js";
 import { SCOPE_FIELDS, selectMemories } from "../scope.js";
 import { rendered } from "../upkeep/render.js";
 import { resourcesFor } from "./personas.js";
-import { openShelf } from "./shelf.js";
+import { openShelf, type Shelved } from "./shelf.js";
 
 export interface Packed extends Warned {
   readonly file: string;
   readonly personas: number;
   readonly patterns: number;
-  /** How many memories and todos the snapshot had no room for. */
+  /** How many memories, patterns and todos it had no room for. */
   readonly omitted: number;
 }
+
+/** The ending keeps a persona named "skill" from being a second SKILL.md. */
+const entryOf = ({ id }: Shelved): string => `personas/${asciiName(id)}-persona.md`;
 
 export const pack = operation({
   summary: "Pack the conductor, personas, patterns and a snapshot of memory as a skill for Claude's apps",
@@ -46,21 +56,20 @@ export const pack = operation({
         `${file} exists already.`,
         "Choose another name, or one that ends in .skill.",
       );
-    const { personas, problems } = await openShelf(context);
+    const { personas, problems, home } = await openShelf(context);
     const include = ({ placement }: Pick<Memory, "placement">): boolean =>
       input.private === true || !isClosed(placement.visibility);
-    const { snapshot: memory, patterns } = await context.read(async (snapshot) => {
+    const { memory, patterns, omitted } = await context.read(async (snapshot) => {
       const learned = await selectMemories(context, snapshot, { allProjects, kind: [...PATTERN_KINDS] });
       const others = { ...learned, kinds: STATEMENT_KINDS.filter((kind) => !PATTERN_KINDS.includes(kind)) };
+      const most = LIMITS.render.usual;
+      const current = { ...learned, types: ["memory"] as const, statuses: ["current"] };
+      const found = await findStates<Memory>(snapshot, current, most);
+      const { text, omitted: left } = await rendered(context, snapshot, others, { most, include });
       return {
-        snapshot: await rendered(context, snapshot, others, { most: LIMITS.render.usual, include }),
-        patterns: (
-          await findStates<Memory>(
-            snapshot,
-            { ...learned, types: ["memory"], statuses: ["current"] },
-            LIMITS.render.usual,
-          )
-        ).filter(include),
+        memory: text,
+        patterns: found.filter(include),
+        omitted: left + (await snapshot.count(current)) - found.length,
       };
     });
 
@@ -71,57 +80,48 @@ export const pack = operation({
         patterns.filter((one) => personaOf(one, ids) === owner),
       ),
     );
-    const conductor =
-      personas.find(({ id }) => id === CONDUCTOR) ?? readPersona(BUILT_IN.get(`${CONDUCTOR}.md`)!, CONDUCTOR);
+    const conductor: Shelved = personas.find(({ id }) => id === CONDUCTOR) ?? {
+      ...readPersona(BUILT_IN.get(`${CONDUCTOR}.md`)!, CONDUCTOR),
+      scope: "home",
+      folder: home,
+      fileName: `${CONDUCTOR}.md`,
+    };
     const experts = personas.filter((persona) => persona !== conductor);
-    const table = personaTable(
-      experts.map((persona) => ({ ...persona, fileName: `${persona.id}-persona.md` })),
-      "personas/",
-    );
+    const table = personaTable(experts.map((persona) => ({ ...persona, fileName: entryOf(persona) })));
+    const lead = conductor.text.replace(/`(?=(?:references|scripts)\/)/g, "`personas/");
+    const page = packSkill(lead, table, COUNCIL_STEPS, localDay(context.now));
+    const learned = ["# Learned patterns", ...(tiers.length > 0 ? tiers : ["None yet."])].join("\n\n");
+
+    const [files, warnings] = [new Map<string, Buffer>(), new Set(problems)];
     // It is made to be uploaded.
-    const files = new Map<string, string | Uint8Array>([
-      [
-        "SKILL.md",
-        packSkill(
-          conductor.text.replaceAll("`references/", "`personas/references/"),
-          table,
-          COUNCIL_STEPS,
-          localDay(context.now),
-        ),
-      ],
-      ["memory.md", await maskSecrets(`${memory.text}\n`)],
-      [
-        "patterns.md",
-        await maskSecrets(
-          `${["# Learned patterns", ...(tiers.length > 0 ? tiers : ["None yet."])].join("\n\n")}\n`,
-        ),
-      ],
-    ]);
-    const warnings = [...problems];
-    for (const persona of personas) {
-      const { id, folder, fileName } = persona;
+    const add = async (entry: string, content: Uint8Array, origin: string): Promise<void> => {
+      const masked = await maskFile(content);
+      if (!masked.equals(content))
+        warnings.add(`${origin} seems to hold a secret, which is masked in the pack.`);
+      if (!files.has(entry)) files.set(entry, masked);
+      else if (!files.get(entry)!.equals(masked))
+        warnings.add(`${origin} is left out: another file is ${entry}.`);
+    };
+    await add("SKILL.md", Buffer.from(page), "The conductor or a persona's description");
+    files.set("memory.md", Buffer.from(await maskRendered(`${memory}\n`)));
+    files.set("patterns.md", Buffer.from(await maskRendered(`${learned}\n`)));
+    for (const persona of [conductor, ...experts]) {
+      const { folder, fileName } = persona;
       if (persona !== conductor)
-        files.set(`personas/${id}-persona.md`, folder.bytes(fileName, LIMITS.personas.bytes));
+        await add(entryOf(persona), folder.bytes(fileName, LIMITS.personas.bytes), folder.pathOf(fileName));
       for (const { name: resource, path: at, missing } of resourcesFor(persona)) {
-        if (missing || resource.includes("..")) warnings.push(`${at} is missing, and is not in the pack.`);
-        else files.set(`personas/${resource}`, folder.bytes(resource, LIMITS.personas.resourceBytes));
+        if (missing) warnings.add(`${at} is missing, and is not in the pack.`);
+        else if (!isPackable(resource)) warnings.add(`${at} is left out: Claude's apps may refuse its name.`);
+        else await add(`personas/${resource}`, folder.bytes(resource, LIMITS.personas.resourceBytes), at);
       }
     }
-    const { zipSync } = await import("../../personas/libraries.js");
-    await target.write(
-      name,
-      zipSync(
-        Object.fromEntries(
-          [...files].map(([entry, content]) => [`${PACK_NAME}/${entry}`, Buffer.from(content)]),
-        ),
-      ),
-    );
+    await target.write(name, await zipSkill(files));
     return {
       file,
       personas: experts.length,
       patterns: patterns.length,
-      omitted: memory.omitted,
-      ...warned(warnings.slice(0, LIMITS.list.most)),
+      omitted,
+      ...warned([...packWarnings(files.size), ...warnings].slice(0, LIMITS.list.most)),
     };
   },
 });
