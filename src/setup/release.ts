@@ -53,7 +53,7 @@ export async function fetchRelease(
       await npm(scratch, ["pack", "--dry-run", "--json", "--ignore-scripts", "--", resolve(source)]),
     ) as unknown[];
     const { version, files } = packed.safeParse(listing).data ?? {};
-    if (version === undefined || !files?.some(({ path }) => path === COMMAND))
+    if (version === undefined || !files?.some(({ path }) => `/${path}`.endsWith(`/${COMMAND}`)))
       throw invalidField("from", "is not a built package of Rookery", NOT_ROOKERY);
     return { version, path: resolve(source) };
   }

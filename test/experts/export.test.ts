@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
@@ -10,8 +10,13 @@ const WITH_SUBAGENTS = ["claude", "codex", "gemini", "opencode", "cursor", "grok
 const actions = ({ files }) =>
   Object.fromEntries(files.map(({ file, action }) => [file.split("/").at(-1), action]));
 
+function put(home, name, text = `---\nname: ${name}\n---\n`) {
+  mkdirSync(join(home, "personas"), { recursive: true });
+  writeFileSync(join(home, "personas", `${name}.md`), text);
+}
+
 test("each harness with subagents gets files that parse; twice changes nothing; --remove takes them out", () => {
-  const { json, read, path, snapshot, folder } = machine(Object.keys(HOMES));
+  const { json, read, path, snapshot, folder, home } = machine(Object.keys(HOMES));
   const [description, context] = ['Use when: "tests" fail # often', "Say \"\"\" and ''' and C:\\new\n---"];
   json([
     "persona",
@@ -24,7 +29,7 @@ test("each harness with subagents gets files that parse; twice changes nothing; 
     "--context",
     context,
   ]);
-  for (const name of ["Ревизор", "校对员"]) json(["persona", "new", name]);
+  for (const name of ["Ревизор", "校对员"]) put(home, name);
   repository(folder);
   expect(json(["persona", "new", "Local", "--project"]).exit).toBe(0);
   const before = snapshot();
@@ -63,12 +68,12 @@ test("it follows the personas, and leaves the files that the user wrote or chang
     ".claude/agents/memory-keeper.md": Buffer.from("caf\xe9", "latin1"),
     ".claude/agents/mine.md": "Mine",
   });
-  for (const name of ["baker", "cook", "smith"]) json(["persona", "new", name]);
+  for (const name of ["baker", "cook", "smith"]) put(home, name);
   json(["persona", "export"]);
   write(".claude/agents/domain-researcher.md", "Edited");
-  json(["persona", "remove", "cook"]);
-  json(["persona", "new", "baker", "--mission", "Rye", "--replace"]);
-  writeFileSync(join(home, "personas/smith.md"), "Broken");
+  rmSync(join(home, "personas/cook.md"));
+  put(home, "baker", "---\nname: baker\n---\nRye");
+  put(home, "smith", "Broken");
   const kept = { "memory-keeper.md": "kept", "domain-researcher.md": "kept" };
   const result = json(["persona", "export", "claude"]);
   expect(actions(result)).toEqual({

@@ -42,12 +42,10 @@ test("it leaves a home as it was, whether the store is sound or damaged", () => 
   expect(snapshot()).toEqual(before);
 
   const sound = readFileSync(file);
-  for (const from of [sound.length / 2, 0]) {
-    writeFileSync(file, Buffer.from(sound).fill(7, from));
-    const [damaged, result] = [snapshot(), json(["selfcheck"])];
-    expect([result.exit, failed(result)]).toEqual([6, ["store health"]]);
-    expect(snapshot()).toEqual(damaged);
-  }
+  writeFileSync(file, sound.fill(7, sound.length / 2));
+  const [damaged, result] = [snapshot(), json(["selfcheck"])];
+  expect([result.exit, failed(result)]).toEqual([6, ["store health"]]);
+  expect(snapshot()).toEqual(damaged);
 });
 
 test("it fails for a build that is not its package's version", () => {

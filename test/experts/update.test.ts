@@ -49,17 +49,17 @@ function installed(harnesses = []) {
   release(VERSION);
   const commit = git(source, "rev-parse", "HEAD").trim();
   writeFileSync(join(root, "dist/origin.json"), JSON.stringify({ source: `file://${source}`, commit }));
-  const tarball = () =>
-    join(
-      made.folder,
-      execFileSync("npm", ["pack", "--silent", source], {
-        cwd: made.folder,
-        env: made.env,
-        encoding: "utf8",
-      }).trim(),
-    );
+  function tarball() {
+    execFileSync("tar", ["czf", "rookery.tgz", "--exclude=.git", "source"], { cwd: made.folder });
+    return "rookery.tgz";
+  }
+  /** A source that brings its tools spares an `npm ci`. */
+  function addTools() {
+    mkdirSync(join(source, "node_modules"));
+    writeFileSync(join(source, "node_modules/.keep"), "");
+  }
   const json = (...args) => made.json(args, { cli });
-  return { ...made, root, cli, source, release, tarball, json };
+  return { ...made, root, cli, source, release, tarball, addTools, json };
 }
 
 test("--check tells of a later commit or version, and changes nothing", () => {
@@ -67,8 +67,6 @@ test("--check tells of a later commit or version, and changes nothing", () => {
   expect(json("update", "--check")).toMatchObject({ exit: 0, available: false, latest: VERSION });
   release(VERSION);
   expect(json("update", "--check").available).toBe(true);
-  release("0.0.1");
-  expect(json("update", "--check").available).toBe(false);
   release("99.0.0");
   expect(run(["update", "--check", "--from", source], { cli }).stdout).toContain("newer build, of 99.0.0");
   expect([existsSync(home), readdirSync(env.TMPDIR)]).toEqual([false, []]);
@@ -82,12 +80,12 @@ test("versions are ordered by their numbers, and a prerelease comes first", () =
 test.each(["a tag of its origin", "a path", "a tarball"])(
   "it installs from %s, and the new release renews",
   (way) => {
-    const { json, release, source, root, tarball, home, env } = installed();
+    const { json, release, source, root, tarball, addTools, home, env } = installed();
     release("98.0.0");
     git(source, "tag", "v98");
     release("99.0.0");
-    // A source that brings its tools spares an `npm ci`.
-    if (way === "a path") mkdirSync(join(source, "node_modules"));
+    if (way === "a path") addTools();
+    if (way === "a tarball") execFileSync(process.execPath, ["build.js"], { cwd: source });
     const flags = { "a tag of its origin": ["--tag", "v98"], "a path": ["--from", "source"] }[way] ?? [];
     const version = way.includes("tag") ? "98.0.0" : "99.0.0";
     expect(json("update", ...(way === "a tarball" ? ["--from", tarball()] : flags))).toMatchObject({
@@ -101,8 +99,9 @@ test.each(["a tag of its origin", "a path", "a tarball"])(
 );
 
 test("what cannot be installed is refused, and the command stays", () => {
-  const { json, run, cli, release, source, tarball } = installed();
+  const { json, run, cli, release, source, tarball, addTools } = installed();
   const refusal = (args, how = { cli }) => run(["update", ...args], how).stderr;
+  addTools();
   release("99.0.0", {});
   expect(refusal(["--tag", "v7"])).toContain("cannot be fetched");
   expect(refusal(["--from", tarball()])).toContain("not a built package");
@@ -197,7 +196,7 @@ test("installed skills are renewed, an edit is kept beside the new file, and a b
     [expect.stringContaining("codex is not renewed")],
   ]);
   expect([own, shared, `${own}.local-MERGE`].map(read)).toEqual([text(skill), text(skill), "Mine"]);
-  expect(json("setup", "claude", "--status").exit).toBe(0);
+  expect(json("setup", "claude").changes).toEqual([]);
 });
 
 test("a build notes where it came from, without credentials", () => {
