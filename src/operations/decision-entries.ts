@@ -44,9 +44,15 @@ export function keepingEntries(text: string, before: string): string {
   return entries.length === 0 ? text : writePieces(text, withEntries(readPieces(text), entries));
 }
 
-export function withDecisions(text: string, memories: readonly Memory[]): string {
+/** `present` are the memories of the entries that the text has. */
+export function withDecisions(
+  text: string,
+  memories: readonly Memory[],
+  present: readonly Memory[] = [],
+): string {
   const entries = entriesOf(memories);
-  return entries.length === 0 ? text : writePieces(text, withEntries(readPieces(text), entries));
+  if (entries.length === 0) return text;
+  return writePieces(text, withEntries(readPieces(text), entries, [...memories, ...present]));
 }
 
 /**
@@ -124,8 +130,13 @@ async function follow(
   const added = memories.filter(
     ({ id, placement }) => on && !listed.has(id) && projects.includes(placement.project ?? ""),
   );
+  const present: Memory[] = [];
+  for (const { id } of added.length > 0 ? entriesIn(readPieces(log.text)) : []) {
+    const memory = await stateOf<Memory>(snapshot, id);
+    if (memory) present.push(memory);
+  }
   for (const file of new Set([log, ...files])) {
-    const text = file === log ? withDecisions(file.text, added) : file.text;
+    const text = file === log ? withDecisions(file.text, added, present) : file.text;
     const next = await followedText(snapshot, { ...file, text }, projects);
     if (next !== file.text) await folder.write(file.name, next);
   }

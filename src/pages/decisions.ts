@@ -93,20 +93,32 @@ export function entriesOf(memories: readonly Memory[]): Entry[] {
   return memories.filter(belongsInDecisions).toSorted(byLatest).map(entryOf);
 }
 
-/** Adds the entries that are missing, each before the first that is no newer. They come newest first. */
-export function withEntries(pieces: Pieces, entries: readonly Entry[]): Pieces {
+/**
+ * Adds the entries that are missing, each before the first that is no newer. They come newest first.
+ * A heading has only the day, so within one `memories` tell the order, which is then the same on every machine.
+ */
+export function withEntries(
+  pieces: Pieces,
+  entries: readonly Entry[],
+  memories: readonly Memory[] = [],
+): Pieces {
+  const byId = new Map(memories.map((memory) => [memory.id, memory]));
   const present = new Set(entriesIn(pieces).map(({ id }) => id));
   const waiting = entries.filter(({ id }) => !present.has(id)).toReversed();
   const result: (Entry | string)[] = [];
-  const addDownTo = (day: string): void => {
-    while (waiting.length > 0 && (dayAbove(waiting.at(-1)!) ?? "") >= day) {
+  const goesAbove = (entry: Entry, day: string, other?: Memory): boolean => {
+    const [own, memory] = [dayAbove(entry) ?? "", byId.get(entry.id)];
+    return own === day && memory && other ? byLatest(memory, other) < 0 : own >= day;
+  };
+  const addDownTo = (day: string, other?: Memory): void => {
+    while (waiting.length > 0 && goesAbove(waiting.at(-1)!, day, other)) {
       if (result.at(-1) === "") result.push(waiting.pop()!, "");
       else result.push("", waiting.pop()!);
     }
   };
   for (const piece of pieces) {
     const day = dayAbove(piece);
-    if (day !== undefined) addDownTo(day);
+    if (day !== undefined) addDownTo(day, typeof piece === "string" ? undefined : byId.get(piece.id));
     result.push(piece);
   }
   addDownTo("");

@@ -1,4 +1,5 @@
 import { clip, oneLine } from "../core/text.js";
+import { originalOf } from "../core/three-way.js";
 import { headingOf, joinLike, linesOf } from "./markdown.js";
 import { INDEX, named, type PageFile, pageKey } from "./page.js";
 
@@ -23,9 +24,12 @@ export function indexLine(name: string, summary: string, loadWhen: string): stri
   return `- ${name} — ${summary} · load when: ${loadWhen}`;
 }
 
+/** The copy of a conflict is no topic. */
 export function unlisted(index: string, files: readonly PageFile[]): PageFile[] {
   const listed = readIndex(index);
-  return files.filter(({ name }) => pageKey(name) !== pageKey(INDEX) && !named(listed, name));
+  return files.filter(
+    ({ name }) => pageKey(name) !== pageKey(INDEX) && !originalOf(name) && !named(listed, name),
+  );
 }
 
 /** Adds a line for each file after the last one there, and dates the index. */

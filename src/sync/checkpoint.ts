@@ -2,10 +2,12 @@ import { join, relative, sep } from "node:path";
 import { RookeryError } from "../core/errors.js";
 import { clip, oneLine, plural } from "../core/text.js";
 import { isInside, resolvedPath } from "../local/paths.js";
-import { ATTRIBUTES_FILE, CONFIG_FILE } from "./config.js";
-import type { Git } from "./git.js";
+import { ATTRIBUTES_FILE, CONFIG_FILE, configOf } from "./config.js";
+import { Git, type GitResult } from "./git.js";
 import { type Junk, junkAt } from "./junk.js";
-import { EVENTS_FOLDER, isSegment, OWN_FOLDER } from "./layout.js";
+import type { Keep } from "./keep.js";
+import { EVENTS_FOLDER, isSegment, MIRROR_FOLDER, OWN_FOLDER } from "./layout.js";
+import { isVital, untrackedIn, type Vital, vitalInKeep, wantedByRepository } from "./vital.js";
 
 /** What a commit would hold now, and what it would leave out. */
 export interface Unsaved {
@@ -16,6 +18,8 @@ export interface Unsaved {
   readonly junk: readonly Junk[];
   /** Folders with a repository of their own, whose files git does not save. */
   readonly nested: readonly string[];
+  /** Capped or mirrored files that the repository's own ignore rules exclude. */
+  readonly ignored: readonly string[];
   /** The Rookery home, if it lies in the folder. */
   readonly home?: string;
 }
@@ -26,7 +30,7 @@ const NOBODY = { name: "Rookery", email: "rookery@localhost.invalid" };
 const UNMERGED = /^(?:U.|.U|AA|DD)/;
 const MOST_LISTED = 30;
 
-export async function unsavedIn(git: Git, home: string, skipJunk: boolean): Promise<Unsaved> {
+export async function unsavedIn(git: Git, home: string, vital: Vital, skipJunk = false): Promise<Unsaved> {
   const inner = isInside(git.folder, resolvedPath(home))
     ? relative(git.folder, resolvedPath(home)).replaceAll(sep, "/")
     : undefined;
@@ -38,15 +42,18 @@ export async function unsavedIn(git: Git, home: string, skipJunk: boolean): Prom
     "--no-renames",
     "--ignore-submodules=dirty",
   ];
-  const [entries, inHome, own] = await Promise.all([
-    git.list([...status, "--", ".", ...(inner ? [excluding(inner)] : [])]),
+  const [listed, inHome] = await Promise.all([
+    git.list([...status, "--ignored=matching", "--", ".", ...(inner ? [excluding(inner)] : [])]),
     // An agent that lives in the user's own folder has the keep's files in the usual home.
-    inner === OWN_FOLDER ? git.list([...status, "--", ...OWN_PATHS]) : [],
-    git.list(["ls-files", "-z", "--others", "--", ...OWN_PATHS]),
+    inner === OWN_FOLDER ? git.list([...status, "--ignored=matching", "--", ...OWN_PATHS]) : [],
   ]);
+  const all = [...listed, ...inHome];
+  const entries = all.filter((entry) => !entry.startsWith("!!"));
+  const hidden = all.filter((entry) => entry.startsWith("!!")).map((entry) => entry.slice(3));
+  const { rescued, ignored } = await amongIgnored(git, hidden, vital);
   const [paths, junk, nested] = [new Set<string>(), new Map<string, Junk>(), [] as string[]];
   const [present, deleted] = [new Set<string>(), [] as string[]];
-  for (const entry of [...entries, ...inHome, ...own.filter(isOwn).map((path) => `?? ${path}`)]) {
+  for (const entry of [...entries, ...rescued.map((path) => `?? ${path}`)]) {
     const [path, state] = [entry.slice(3), entry[1]];
     if (UNMERGED.test(entry))
       throw new RookeryError(
@@ -64,7 +71,34 @@ export async function unsavedIn(git: Git, home: string, skipJunk: boolean): Prom
     }
   }
   const unstaged = { present: [...present], deleted };
-  return { paths: [...paths], unstaged, junk: [...junk.values()], nested, home: inner };
+  return { paths: [...paths], unstaged, junk: [...junk.values()], nested, ignored, home: inner };
+}
+
+/** `hidden` are the files and folders that some ignore rule matches. Gives what is saved all the same, and what is missed. */
+async function amongIgnored(
+  git: Git,
+  hidden: readonly string[],
+  vital: Vital,
+): Promise<{ rescued: string[]; ignored: string[] }> {
+  const holds = (outer: string, path: string): boolean => `${path}/`.startsWith(outer.replace(/\/?$/, "/"));
+  const places = [...OWN_PATHS, ...vital.files, ...vital.folders].filter((place) =>
+    hidden.some((one) => holds(one, place) || holds(place, one)),
+  );
+  if (places.length === 0) return { rescued: [], ignored: [] };
+  const untracked = await untrackedIn(git, places);
+  const vitals = untracked.filter((path) => isVital(vital, path));
+  const wanted = new Set(vitals.length > 0 ? await wantedByRepository(git, places) : []);
+  return {
+    rescued: [...untracked.filter(isOwn), ...vitals.filter((path) => wanted.has(path))],
+    ignored: vitals.filter(
+      (path) => !wanted.has(path) && (vital.files.includes(path) || holds(MIRROR_FOLDER, path)),
+    ),
+  };
+}
+
+export function unsavedInKeep(keep: Keep, home: string): Promise<Unsaved> {
+  const config = configOf(keep);
+  return unsavedIn(new Git(keep.folder), home, vitalInKeep(keep, config), config.skipJunk);
 }
 
 /** Nested repositories that git already tracks as a bare pointer. */
@@ -84,14 +118,10 @@ export async function commit(git: Git, { paths, unstaged }: Unsaved, events: num
   };
   await stage(["--force-remove"], unstaged.deleted);
   await stage(["--add", "--remove", "--replace"], unstaged.present);
+  const result = await asUser(git, ["commit", "--quiet", "--file=-"], messageFor(paths, events));
+  if (result.ok) return true;
   // A change of line endings alone can look like a change until it is staged.
   if ((await git.attempt(["diff", "--cached", "--quiet"])).ok) return false;
-
-  const result = await git.attempt(["commit", "--quiet", "--file=-"], {
-    input: messageFor(paths, events),
-    env: await identityFor(git),
-  });
-  if (result.ok) return true;
   throw git.failure(
     "commit",
     result,
@@ -99,12 +129,16 @@ export async function commit(git: Git, { paths, unstaged }: Unsaved, events: num
   );
 }
 
-/** Nothing where git knows who the user is. */
-export async function identityFor(git: Git): Promise<Record<string, string>> {
-  const known = await Promise.all(
-    ["AUTHOR", "COMMITTER"].map((role) => git.ask(["var", `GIT_${role}_IDENT`])),
-  );
-  if (known.every(Boolean)) return {};
+/** For a command that makes a commit. Where git does not know who the user is, it is made as Rookery. */
+export async function asUser(git: Git, args: readonly string[], input?: string): Promise<GitResult> {
+  const result = await git.attempt(args, { input });
+  const env = result.ok ? undefined : await standInFor(git);
+  return env ? git.attempt(args, { input, env }) : result;
+}
+
+async function standInFor(git: Git): Promise<Record<string, string> | undefined> {
+  if ((await git.ask(["var", "GIT_AUTHOR_IDENT"])) && (await git.ask(["var", "GIT_COMMITTER_IDENT"])))
+    return undefined;
   const name = (await git.ask(["config", "user.name"])) || NOBODY.name;
   const email = (await git.ask(["config", "user.email"])) || NOBODY.email;
   return {

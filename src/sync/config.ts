@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import * as z from "zod/mini";
 import { RookeryError } from "../core/errors.js";
@@ -52,6 +52,11 @@ export function storedConfigIn(folder: string): KeepConfig | undefined {
   if (!existsSync(file)) return undefined;
   requireKnownFormat(readJsonFile(file, z.object({ format: z.int() }), MEND), file);
   return readJsonFile(file, storedConfig, MEND);
+}
+
+export function isStoredConfig(folder: string, bytes: Uint8Array): boolean {
+  const file = join(folder, CONFIG_FILE);
+  return existsSync(file) && readFileSync(file).equals(bytes);
 }
 
 export function configOf(keep: Keep): KeepConfig {

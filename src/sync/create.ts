@@ -4,7 +4,7 @@ import { repositoryAt } from "../local/repository.js";
 import { type Purpose, purposeIn, requirePurpose, storedConfigIn, writeConfig } from "./config.js";
 import { Git, withoutCredentials } from "./git.js";
 import type { Keep } from "./keep.js";
-import { mergeIn } from "./merge.js";
+import { checkOut } from "./merge.js";
 import { configAt, type Fetched, fetchKeep } from "./remote.js";
 import { baseOf } from "./unpushed.js";
 
@@ -30,7 +30,8 @@ export async function prepareFolder(
   const isNew = !repositoryAt(folder);
   if (isNew) await git.run(["init", "--quiet"]);
 
-  const addressIn = (name: string): Promise<string | undefined> => git.ask(["config", `remote.${name}.url`]);
+  const addressIn = async (name: string): Promise<string | undefined> =>
+    isNew ? undefined : git.ask(["config", `remote.${name}.url`]);
   // A repository that has an origin of its own keeps it.
   const remote =
     known?.remote ?? (((await addressIn("origin")) ?? address) === address ? "origin" : "rookery");
@@ -38,7 +39,7 @@ export async function prepareFolder(
   const point = (to: string): Promise<string> =>
     git.run(["remote", before === undefined ? "add" : "set-url", "--", remote, to]);
   await point(address);
-  let branch = (await git.ask(["symbolic-ref", "--quiet", "--short", "HEAD"])) ?? known?.branch ?? "main";
+  let branch = (await git.branch()) ?? known?.branch ?? "main";
   const moved = before !== undefined && before !== address;
 
   // What was seen at one address says nothing of another.
@@ -47,7 +48,7 @@ export async function prepareFolder(
     await git.run(["update-ref", "--no-deref", "--stdin"], { input });
   };
   if (moved) await forgetSeen();
-  const upstream = moved ? undefined : await upstreamOf(git, branch, remote);
+  const upstream = moved || isNew ? undefined : await upstreamOf(git, branch, remote);
 
   let fetched: Fetched;
   let config: Buffer | undefined;
@@ -79,8 +80,8 @@ export async function prepareFolder(
     : [];
   if (!(await git.commitAt("HEAD"))) {
     branch = fetched.branch;
-    await git.run(["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
-    if (fetched.tip && readdirSync(folder).length === 1) await mergeIn(git, undefined, fetched.tip);
+    if (branch !== (await git.branch())) await git.run(["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+    if (fetched.tip && readdirSync(folder).length === 1) await checkOut(git, fetched.tip);
   }
   if (config && !storedConfigIn(folder)) writeConfig(folder, config);
   return { remote, branch, remoteBranch: fetched.branch, joined: config !== undefined, moved, warnings };

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { dirname } from "node:path";
 import { RookeryError } from "../core/errors.js";
 import { clip, printable } from "../core/text.js";
+import { plainBranch, plainRef } from "./refs.js";
 
 export interface GitResult {
   readonly ok: boolean;
@@ -62,8 +63,14 @@ export class Git {
     return (await this.bytes(args, options)).toString().split("\0").filter(Boolean);
   }
 
-  commitAt(name: string): Promise<string | undefined> {
-    return this.ask(["rev-parse", "--quiet", "--verify", `${name}^{commit}`]);
+  async commitAt(name: string): Promise<string | undefined> {
+    const plain = plainRef(this.folder, name);
+    return plain ? plain.commit : this.ask(["rev-parse", "--quiet", "--verify", `${name}^{commit}`]);
+  }
+
+  /** Nothing for a detached HEAD. */
+  async branch(): Promise<string | undefined> {
+    return plainBranch(this.folder) ?? this.ask(["symbolic-ref", "--quiet", "--short", "HEAD"]);
   }
 
   failure(

@@ -1,23 +1,23 @@
-import {
-  copyFileSync,
-  lstatSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  rmSync,
-  type Stats,
-  symlinkSync,
-} from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { RookeryError } from "../core/errors.js";
 import { repositoryAt } from "../local/repository.js";
-import { commit, unsavedIn } from "./checkpoint.js";
+import { commit, type Unsaved, unsavedIn } from "./checkpoint.js";
+import { configOf } from "./config.js";
 import { Git } from "./git.js";
-import { MIRROR_FOLDER, ownFolder } from "./layout.js";
+import type { Keep } from "./keep.js";
 import { withSoundRepository } from "./recovery.js";
 import { push } from "./remote.js";
+import { type Vital, vitalInMemfs } from "./vital.js";
 
 // Letta keeps an agent's memory in a git repository of its own, its MEMFS.
+
+export interface Memfs {
+  readonly git: Git;
+  readonly vital: Vital;
+  readonly unsaved: Unsaved;
+  /** What it tracks or would commit now. Some may be deleted. */
+  readonly files: readonly string[];
+}
 
 export function requireMemfs(folder: string): Git {
   if (repositoryAt(folder)) return new Git(folder);
@@ -28,35 +28,23 @@ export function requireMemfs(folder: string): Git {
   );
 }
 
-/** Makes the keep's mirror equal to what MEMFS would commit now. */
-export async function mirror(memfs: Git, keep: string): Promise<void> {
-  if (repositoryAt(join(keep, MIRROR_FOLDER)))
-    throw new RookeryError(
-      "wrong_state",
-      `${join(keep, MIRROR_FOLDER)} is a repository of its own, which the mirror of MEMFS would replace.`,
-      "Move it out of the keep, then sync again.",
-    );
-  const listed = await memfs.list(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
-  const files = new Set(listed.filter((path) => statOf(join(memfs.folder, path))?.isDirectory() === false));
-  prune(ownFolder(keep, MIRROR_FOLDER), "", files);
-  for (const path of files) {
-    const from = join(memfs.folder, path);
-    const to = join(ownFolder(keep, posix.dirname(`${MIRROR_FOLDER}/${path}`)), posix.basename(path));
-    if (contentOf(to)?.equals(contentOf(from)!)) continue;
-    rmSync(to, { force: true });
-    if (lstatSync(from).isSymbolicLink()) symlinkSync(readlinkSync(from), to);
-    else copyFileSync(from, to);
-  }
+/** Nothing for a keep that names none. */
+export async function readMemfs(keep: Keep, home: string): Promise<Memfs | undefined> {
+  if (keep.memfs === undefined) return undefined;
+  const [git, vital] = [requireMemfs(keep.memfs), vitalInMemfs(keep.memfs, configOf(keep))];
+  const [unsaved, tracked] = await Promise.all([unsavedIn(git, home, vital), git.list(["ls-files", "-z"])]);
+  return { git, vital, unsaved, files: [...new Set([...tracked, ...unsaved.unstaged.present])] };
 }
 
-export async function isDirty(memfs: Git, home: string): Promise<boolean> {
-  return (await unsavedIn(memfs, home, false)).paths.length > 0;
-}
-
-export function commitMemfs(memfs: Git, home: string): Promise<boolean> {
-  return withSoundRepository(memfs, { ownsLocks: false }, async () =>
-    commit(memfs, await unsavedIn(memfs, home, false), 0),
+export function commitMemfs({ git, vital }: Memfs, home: string): Promise<boolean> {
+  return withSoundRepository(git, { ownsLocks: false }, async () =>
+    commit(git, await unsavedIn(git, home, vital), 0),
   );
+}
+
+/** The files of a keep and of its MEMFS that ought to be saved, and that an ignore rule excludes. */
+export function ignoredIn({ ignored }: Unsaved, memfs: Memfs | undefined): string[] {
+  return [...ignored, ...(memfs?.unsaved.ignored.map((path) => join(memfs.git.folder, path)) ?? [])];
 }
 
 /** To where its branch is pushed already. Merging that repository is Letta's business. */
@@ -71,31 +59,4 @@ export async function pushMemfs(memfs: Git): Promise<void> {
       result,
       "The keep itself is saved. Pull or mend the remote in MEMFS, then sync again.",
     );
-}
-
-/** Removes what MEMFS no longer has. Gives whether anything is left in the folder. */
-function prune(root: string, prefix: string, files: ReadonlySet<string>): boolean {
-  let left = false;
-  for (const entry of readdirSync(join(root, prefix), { withFileTypes: true })) {
-    const path = prefix + entry.name;
-    if (entry.isDirectory() ? prune(root, `${path}/`, files) : files.has(path)) left = true;
-    else rmSync(join(root, path), { recursive: true, force: true });
-  }
-  return left;
-}
-
-function contentOf(path: string): Buffer | undefined {
-  const stats = statOf(path);
-  return (
-    stats && (stats.isSymbolicLink() ? Buffer.from(`link to ${readlinkSync(path)}`) : readFileSync(path))
-  );
-}
-
-function statOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path);
-  } catch {
-    // Deleted, or a file has taken its folder's place.
-    return undefined;
-  }
 }

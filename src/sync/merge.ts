@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { rmSync } from "node:fs";
-import { conflictCopyOf, mergeTexts } from "../core/three-way.js";
-import { identityFor } from "./checkpoint.js";
+import { conflictCopyOf, mergeTexts, originalOf } from "../core/three-way.js";
+import { asUser, isOwn } from "./checkpoint.js";
 import type { Git } from "./git.js";
 import { isSegment, localFile } from "./layout.js";
 import { unionOfSegments } from "./segment-text.js";
@@ -10,6 +10,13 @@ export interface FileConflict {
   readonly file: string;
   /** Where the other version is. */
   readonly copy: string;
+}
+
+export interface Merged {
+  /** What it added, changed or deleted here, other than Rookery's own. */
+  readonly files: string[];
+  /** Those that it met, and those whose copies it brought. */
+  readonly conflicts: FileConflict[];
 }
 
 interface Entry {
@@ -31,15 +38,36 @@ const PROSE = /\.(?:md|markdown|txt|jsonl)$/i;
 /**
  * Brings the remote's commit into the branch, which must have nothing uncommitted. The merge is made
  * in an index of its own and then checked out, so the repository is never in the middle of one.
+ * `base` is the last commit that both have.
  */
-export async function mergeIn(git: Git, ours: string | undefined, theirs: string): Promise<FileConflict[]> {
-  const base = ours && (await git.ask(["merge-base", ours, theirs]));
+export async function mergeIn(git: Git, base: string | undefined, theirs: string): Promise<Merged> {
+  const ours = await git.commitAt("HEAD");
   const { commit, conflicts } =
     ours === undefined || base === ours
       ? { commit: theirs, conflicts: [] }
       : await mergeCommit(git, base, ours, theirs);
+  const from = ours ?? (await emptyTree(git));
+  const changes = await git.list(["diff-tree", "-r", "-z", "--no-renames", "--name-status", from, commit]);
+  await checkOut(git, commit);
+
+  const files = [];
+  for (let at = 0; at < changes.length; at += 2) {
+    const [path, isNew] = [changes[at + 1]!, changes[at] === "A"];
+    const original = isNew ? originalOf(path) : undefined;
+    if (original && !conflicts.some(({ copy }) => copy === path))
+      conflicts.push({ file: original, copy: path });
+    if (!isOwn(path)) files.push(path);
+  }
+  return { files, conflicts };
+}
+
+/** Moves the branch forward to a commit. */
+export async function checkOut(git: Git, commit: string): Promise<void> {
   await git.run(["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit]);
-  return conflicts;
+}
+
+function emptyTree(git: Git): Promise<string> {
+  return git.run(["mktree"], { input: "" });
 }
 
 async function mergeCommit(
@@ -51,7 +79,7 @@ async function mergeCommit(
   const index = localFile(git.folder, "merge-index");
   const env = { GIT_INDEX_FILE: index };
   for (const file of [index, `${index}.lock`]) rmSync(file, { force: true });
-  const ancestor = base ?? (await git.run(["mktree"], { input: "" }));
+  const ancestor = base ?? (await emptyTree(git));
   await git.run(["read-tree", "-i", "-m", "--aggressive", ancestor, ours, theirs], { env });
 
   const unmerged = new Map<string, Sides>();
@@ -103,7 +131,9 @@ async function mergeCommit(
     "Merge what was saved elsewhere",
     tree,
   ];
-  return { commit: await git.run(args, { env: await identityFor(git) }), conflicts };
+  const result = await asUser(git, args);
+  if (!result.ok) throw git.failure("commit-tree", result);
+  return { commit: result.stdout.toString().trim(), conflicts };
 }
 
 /** An edit beats a deletion. In a conflict the remote's version keeps the name, since others have it already. */

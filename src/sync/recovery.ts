@@ -75,8 +75,7 @@ function requireNothingUnderWay({ folder }: Git): void {
 
 /** A detached HEAD goes back on the branch where that loses no commit. */
 async function requireBranch(git: Git, branch: string | undefined): Promise<void> {
-  // Asked of git, since HEAD is not always a plain file.
-  const current = await git.ask(["symbolic-ref", "--quiet", "--short", "HEAD"]);
+  const current = await git.branch();
   if (current !== undefined && current === (branch ?? current)) return;
   if (current === undefined && branch !== undefined) {
     const ref = `refs/heads/${branch}`;

@@ -24,16 +24,26 @@ export async function addressOf(git: Git, remote: string): Promise<string> {
 
 /** Fails as `unreachable`. */
 export async function fetchKeep(git: Git, keep: Tracking): Promise<Fetched> {
-  const branch = keep.remoteBranch ?? (await branchOf(git, keep));
+  const known = keep.remoteBranch === undefined ? undefined : await fetchBranch(git, keep, keep.remoteBranch);
+  if (known) return known;
+  // The branch may have been renamed since it was last seen.
+  const listed = await branchOf(git, keep);
+  const fetched = listed === undefined ? undefined : await fetchBranch(git, keep, listed);
+  if (fetched) return fetched;
+  const branch = listed ?? keep.remoteBranch ?? (await unbornBranchOf(git, keep.remote)) ?? keep.branch;
+  const ref = trackingRef({ ...keep, remoteBranch: branch });
+  if (await git.commitAt(ref)) await git.run(["update-ref", "-d", ref]);
+  return { branch };
+}
+
+/** Nothing if the remote has no such branch. */
+async function fetchBranch(git: Git, keep: Tracking, branch: string): Promise<Fetched | undefined> {
   const ref = trackingRef({ ...keep, remoteBranch: branch });
   const flags = ["--progress", "--no-tags", "--no-recurse-submodules", "--no-prune"];
   const result = await git.attempt(["fetch", ...flags, keep.remote, `+refs/heads/${branch}:${ref}`]);
   if (result.ok) return { branch, tip: await git.commitAt(ref) };
-  if (!result.complaint.includes("couldn't find remote ref")) throw await unreachable(git, keep, result);
-  // The branch may have been renamed since it was last seen.
-  if (keep.remoteBranch !== undefined) return fetchKeep(git, { ...keep, remoteBranch: undefined });
-  await git.run(["update-ref", "-d", ref]);
-  return { branch };
+  if (result.complaint.includes("couldn't find remote ref")) return undefined;
+  throw await unreachable(git, keep, result);
 }
 
 /** Never by force. */
@@ -47,17 +57,16 @@ export async function configAt(git: Git, commit: string): Promise<Buffer | undef
   return ok ? stdout : undefined;
 }
 
-/** The remote's default branch, so that a plain clone of it shows the keep. */
-async function branchOf(git: Git, keep: Tracking): Promise<string> {
+/** The remote's default branch, so that a plain clone of it shows the keep. Nothing while it is empty. */
+async function branchOf(git: Git, keep: Tracking): Promise<string | undefined> {
   const result = await git.attempt(["ls-remote", "--symref", keep.remote, "HEAD", "refs/heads/*"]);
   if (!result.ok) throw await unreachable(git, keep, result);
   const listed = result.stdout.toString();
   const heads = [...listed.matchAll(/^[0-9a-f]+\trefs\/heads\/(.+)$/gm)].map(([, name]) => name!);
-  if (heads.length === 0) return (await unbornBranchOf(git, keep.remote)) ?? keep.branch;
   const usual = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listed)?.[1];
   return (
     [usual, keep.branch, "main", "master"].find((name) => name !== undefined && heads.includes(name)) ??
-    heads[0]!
+    heads[0]
   );
 }
 

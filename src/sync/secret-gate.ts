@@ -64,16 +64,17 @@ export async function findingsInFiles(folder: string, paths: readonly string[]):
 export async function findingsInCommits(git: Git, tip: string | undefined): Promise<Finding[]> {
   const objects = await git.run(["rev-list", "--objects", ...unpushed(tip)]);
   const format = "--batch-check=%(objectname) %(objecttype) %(objectsize) %(rest)";
-  const remedy =
-    "take it out of the keep's files, then run `rookery sync --squash`, which folds the unpushed commits into one";
+  const squash = "run `rookery sync --squash`, which folds the unpushed commits into one";
   const findings = [];
   for (const line of objects === ""
     ? []
     : (await git.run(["cat-file", format], { input: objects })).split("\n")) {
     const [, id = "", type, size, path = ""] = /^(\w+) (blob|commit) (\d+) ?(.*)$/.exec(line) ?? [];
     if (type === undefined) continue;
-    const place =
-      type === "blob" ? `${path} in a commit that is not pushed` : `the message of commit ${id.slice(0, 8)}`;
+    const [place, remedy] =
+      type === "blob"
+        ? [`${path} in a commit that is not pushed`, `take it out of the keep's files, then ${squash}`]
+        : [`the message of commit ${id.slice(0, 8)}`, `${squash} with a new message`];
     findings.push(
       ...(await findingsInBytes(place, remedy, Number(size), path, () => git.bytes(["cat-file", type, id]))),
     );

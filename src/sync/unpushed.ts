@@ -10,6 +10,7 @@ export async function countUnpushed(
   tip: string | undefined,
   paths: readonly string[] = [],
 ): Promise<number> {
+  if (await isAllPushed(git, tip)) return 0;
   return Number((await git.ask(["rev-list", "--count", ...unpushed(tip), ...paths])) ?? 0);
 }
 
@@ -28,14 +29,16 @@ export async function dropUnpushedEvents(
   tip: string | undefined,
   uncommitted: boolean,
 ): Promise<void> {
-  const listed = await git.ask([
-    "rev-list",
-    "--no-merges",
-    "--topo-order",
-    "--reverse",
-    ...unpushed(tip),
-    EVENTS_FOLDER,
-  ]);
+  const listed = (await isAllPushed(git, tip))
+    ? undefined
+    : await git.ask([
+        "rev-list",
+        "--no-merges",
+        "--topo-order",
+        "--reverse",
+        ...unpushed(tip),
+        EVENTS_FOLDER,
+      ]);
   const [first] = listed?.split("\n") ?? [];
   if (!first && !uncommitted) return;
   if (first) await uncommit(git, await git.commitAt(`${first}^`));
@@ -52,5 +55,11 @@ export function unpushed(tip: string | undefined): string[] {
 
 /** The last commit that both sides have. */
 export async function baseOf(git: Git, tip: string | undefined): Promise<string | undefined> {
-  return tip && git.ask(["merge-base", "HEAD", tip]);
+  const head = await git.commitAt("HEAD");
+  return head === tip ? tip : head && tip && git.ask(["merge-base", head, tip]);
+}
+
+/** As far as that shows without a walk through the commits. */
+async function isAllPushed(git: Git, tip: string | undefined): Promise<boolean> {
+  return [undefined, tip].includes(await git.commitAt("HEAD"));
 }

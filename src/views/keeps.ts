@@ -76,9 +76,26 @@ export function showKeepStatus(result: ResultOf<"keep.status">, paint: Paint): s
 
 export function showSynced({ keeps, others }: Synced, paint: Paint): string {
   const entries = keeps.map(
-    ({ keep, committed, pushed, sent, received, conflicts, races, skipped, warnings }) => {
+    ({
+      keep,
+      committed,
+      pushed,
+      sent,
+      received,
+      receivedFiles,
+      changedFiles,
+      conflicts,
+      races,
+      skipped,
+      warnings,
+    }) => {
+      const arrived = [
+        !!received && plural(received, "event"),
+        receivedFiles > 0 &&
+          `${plural(receivedFiles, "file")} (${oneLine(some(changedFiles, receivedFiles))})`,
+      ].filter(Boolean);
       const did = [
-        !!received && `received ${plural(received, "event")}`,
+        arrived.length > 0 && `received ${arrived.join(" and ")}`,
         committed && (sent ? `saved ${plural(sent, "event")}` : "committed"),
         pushed && "pushed",
       ];
@@ -109,6 +126,7 @@ function stateOf({
   capped,
   skipped,
   nested,
+  ignored,
   conflicts,
   problems,
 }: KeepStatus): string[] {
@@ -118,7 +136,7 @@ function stateOf({
     unpushedCommits > 0 && `${plural(unpushedCommits, "commit")} to push`,
   ].filter(Boolean);
   return [
-    ...(saved ? ["Everything is saved."] : []),
+    ...(saved ? [`Everything ${ignored.length + nested.length > 0 ? "else " : ""}is saved.`] : []),
     ...(waiting.length > 0 ? [`Not saved yet: ${waiting.join("; ")}.`] : []),
     ...capped.map(
       ({ file, characters, limit }) =>
@@ -135,9 +153,9 @@ function describeConflict({ file, copy }: KeepStatus["conflicts"][number]): stri
   return `Conflict: both sides changed ${file}. The other version is in ${copy}; take from it what you need, then delete it.`;
 }
 
-function describeRace({ id, type, event, actor }: Race): string {
+function describeRace({ id, type, event, actor, lostHere }: Race): string {
   const what = event === "memory.created" ? "the value of its key" : `its change (${event})`;
-  return `Conflict: ${type} ${shortId(id)} was changed on two machines, and ${what} by ${actorName(actor)} lost. See \`rookery history ${shortId(id)}\`.`;
+  return `Conflict: ${type} ${shortId(id)} was changed on two machines, and ${what} by ${actorName(actor)} on ${lostHere ? "this" : "another"} machine lost. See \`rookery history ${shortId(id)}\`.`;
 }
 
 function describeSkipped(skipped: KeepStatus["skipped"]): string[] {
@@ -146,9 +164,8 @@ function describeSkipped(skipped: KeepStatus["skipped"]): string[] {
     : [];
 }
 
-function some(names: readonly string[]): string {
+function some(names: readonly string[], count = names.length): string {
   return (
-    names.slice(0, MOST_NAMED).join(", ") +
-    (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "")
+    names.slice(0, MOST_NAMED).join(", ") + (count > MOST_NAMED ? ` and ${count - MOST_NAMED} more` : "")
   );
 }

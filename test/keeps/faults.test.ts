@@ -32,6 +32,7 @@ test("offline the commit stays and the exit is 1, and the next sync pushes it", 
   keep.remote.unplug();
   expect(keep.json(["sync", "scout"])).toMatchObject({ exit: 1, error: { code: "unreachable" } });
   expect(git(keep.root, "show", "HEAD:a.md")).toBe("a");
+  expect((await keep.status()).last.failure).toMatch(/cannot be reached: .*repository/);
   keep.remote.plugIn();
   expect(await keep.sync()).toMatchObject({ committed: false, pushed: true });
   expect(keep.remote.history()).toContain("written offline");

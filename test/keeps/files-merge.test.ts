@@ -27,8 +27,10 @@ test("changes to the same line are both kept and shown, with no marker, and bloc
   b.write({ "SOUL.md": "Be calm.\n" });
   await a.sync();
   const { status, stdout } = b.cli(["sync", "scout"]);
-  await a.sync();
+  const brought = await a.sync();
   const [{ file, copy }] = (await a.status()).conflicts;
+  expect(brought).toMatchObject({ receivedFiles: 1, changedFiles: [copy], conflicts: [{ file, copy }] });
+  expect(stdout).toContain(`2 files (${copy}, SOUL.md)`);
   expect([status, stdout]).toEqual([0, expect.stringContaining(`SOUL.md. The other version is in ${copy}`)]);
   for (const { read } of [a, b]) expect([read(file), read(copy)]).toEqual(["Be bold.\n", "Be calm.\n"]);
   expect((await b.scout.brief()).text).toContain("Be bold.");

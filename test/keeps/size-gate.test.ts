@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { put } from "../support/project.js";
 import { git } from "../support/scratch.js";
-import { failureOf, newKeep } from "./world.js";
+import { failureOf, newKeep, twoMachines } from "./world.js";
 
 const CAPS = {
   "IDENTITY.md": 2000,
@@ -68,6 +68,25 @@ test("a clean keep passes, but whatever there is to save has the untouched files
   keep.write({ "MEMORY.md": "trimmed" });
   await keep.sync();
   expect(keep.remote.history()).toContain("only a record");
+});
+
+test("a merge that takes a file past its cap is not pushed, and loses nothing", async () => {
+  const [a, b] = await twoMachines({ "MEMORY.md": "start\n" });
+  const [fromA, fromB] = ["a", "b"].map((letter) => `${letter.repeat(5000)}\n`);
+  a.write({ "MEMORY.md": `start\n${fromA}` });
+  b.write({ "MEMORY.md": `start\n${fromB}` });
+  await a.sync();
+  expect(await failureOf(b.sync())).toMatchObject({
+    code: "over_limit",
+    message: expect.stringMatching(/merged/),
+  });
+  expect([a.remote.read("MEMORY.md"), b.read("MEMORY.md")]).toEqual([
+    `start\n${fromA}`,
+    `start\n${fromA}${fromB}`,
+  ]);
+  b.write({ "MEMORY.md": "trimmed" });
+  await b.sync();
+  expect(a.remote.read("MEMORY.md")).toBe("trimmed");
 });
 
 test("the archive takes a copy, overwrites none, and has no cap", async () => {

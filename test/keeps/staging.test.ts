@@ -2,8 +2,8 @@ import { appendFileSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { put } from "../support/project.js";
-import { git, repository } from "../support/scratch.js";
-import { keptHome, newKeep } from "./world.js";
+import { git, repository, scratch } from "../support/scratch.js";
+import { gitSettings, keptHome, newKeep } from "./world.js";
 
 const JUNK = {
   "big.bin": Buffer.alloc(11 * 1024 * 1024),
@@ -29,6 +29,28 @@ test("everything that is not ignored is saved, deletions too, under a message th
   await keep.sync();
   expect(keep.remote.files()).not.toContain(".env");
   expect(git(keep.root, "log", "-1", "--format=%s")).toBe("Save .env, 1 event\n");
+});
+
+test("a global ignore rule drops no capped file and none of Rookery's, and the keep's own rule is warned of", async () => {
+  const memfs = repository(join(scratch(), "memfs"));
+  put(memfs, { "AGENTS.md": "", ".env": "", "../ignore": "AGENTS*\n.*\n" });
+  gitSettings({ "core.excludesFile": join(memfs, "../ignore") });
+  const files = {
+    "AGENTS.md": "",
+    "SOUL.md": "",
+    ".gitignore": "SOUL.md\n",
+    ".env": "",
+    "archive/.DS_Store": "",
+  };
+  const keep = await newKeep({ ...files, "archive/AGENTS-1.md": "" }, { memfs });
+  expect(await keep.why("AGENTS.md")).toContain("the next one saves it");
+  const told = expect.stringMatching(/Not saved.*SOUL\.md/);
+  expect((await keep.sync()).warnings).toEqual([told]);
+  expect(keep.remote.files()).toEqual([".memory/AGENTS.md", "AGENTS.md", "archive/AGENTS-1.md"]);
+  expect(await keep.status()).toMatchObject({ ignored: ["SOUL.md"], problems: [told] });
+  expect((await keep.owner.doctor()).checks).toContainEqual(
+    expect.objectContaining({ warning: true, detail: told }),
+  );
 });
 
 test("a folder that became a link is saved as one, and a file that was untracked and ignored stays out", async () => {

@@ -123,7 +123,9 @@ test("of two offline edits of a record one wins everywhere, and both homes repor
   await b.revise(id, { text: "Port 3" });
   await a.revise(id, { text: "Port 2" });
   const [, ...reports] = await syncAll(a, b, a);
-  for (const { races } of reports) expect(races).toMatchObject([{ id, event: "memory.revised" }]);
+  expect(reports.map(({ races }) => races)).toMatchObject(
+    [true, false].map((lostHere) => [{ id, event: "memory.revised", lostHere }]),
+  );
   for (const one of [a, b]) {
     expect(await one.texts()).toEqual(["Port 2"]);
     const lost = (await one.rookery.history(id)).items.filter((item) => item.lost);
@@ -138,7 +140,7 @@ test("of two offline values of a key one is current everywhere, and the other is
   await a.remember("Port 2", { key: "port" });
   const loser = await b.remember("Port 3", { key: "port" });
   const [, report] = await syncAll(a, b, a);
-  expect(report.races).toMatchObject([{ id: loser }]);
+  expect(report.races).toMatchObject([{ id: loser, lostHere: true }]);
   for (const one of [a, b]) {
     expect(await one.texts()).toEqual(["Port 2"]);
     expect(await one.rookery.get(loser)).toMatchObject({ status: "superseded", text: "Port 3" });

@@ -86,6 +86,7 @@ test("two edits of one line are both kept and shown, no marker reaches a brief, 
     expect((await one.rookery.brief()).text).not.toMatch(/<{7}|={7}|>{7}/);
   }
   await expectAgreed(remote, a, b);
+  for (const one of [a, b]) expect(one.read("INDEX.md")).not.toContain("conflict");
   rmSync(first.conflicts[0].copy);
   await syncAll(a, b);
   expect(existsSync(second.conflicts[0].copy)).toBe(false);
@@ -142,13 +143,8 @@ test("decisions from both machines are in DECISIONS.md once, and leave when forg
   const id = await a.remember("Use SQLite", { kind: "decision" });
   await b.remember("Bill monthly", { kind: "decision" });
   expect((await syncAll(a, b, a)).flatMap(({ conflicts }) => conflicts)).toEqual([]);
-  for (const one of [a, b])
-    expect(
-      one
-        .read("DECISIONS.md")
-        .match(/Use SQLite|Bill monthly/g)
-        .toSorted(),
-    ).toEqual(["Bill monthly", "Use SQLite"]);
+  expect(a.read("DECISIONS.md").match(/Use SQLite|Bill monthly/g)).toHaveLength(2);
+  expect(b.read("DECISIONS.md")).toBe(a.read("DECISIONS.md"));
   await b.rookery.forget(id);
   await syncAll(b, a);
   expect(a.read("DECISIONS.md")).not.toContain("SQLite");

@@ -50,8 +50,10 @@ test("a secret in a record stops the sync until it is purged, made private or al
   const { findings } = (await stopped()).details;
   expect(findings.map(({ place }) => place.split(" ")[0])).toEqual(["memory", "memory", "todo"]);
   expect((await ann.rookery.get(findings[2].place.split(/[ ,]/)[1])).id).toBe(todo.id);
-  await ann.rookery.purge(forgotten);
+  for (const [, command] of [...findings[0].remedy.matchAll(/`rookery (.*?)`/g)].slice(1))
+    expect(ann.cli(command.split(" ")).status).toBe(0);
   await ann.revise(reworded, { visibility: "private" });
+  await ann.rookery.purge(await ann.remember(SECRET));
   await ann.sync({ allow: [findings[2].code] });
   expect(remote.everything()).toContain(token("b"));
 
@@ -84,7 +86,9 @@ test("a secret in a file or an unpushed commit stops the sync until it is taken 
   git(ann.keep, "add", "--all");
   git(ann.keep, "commit", "-m", `Add ${token("b")}`);
   rmSync(join(ann.keep, "notes"), { recursive: true });
-  expect((await stopped()).message).toMatch(/message of commit[^]*env\.txt in a commit[^]*--squash/);
+  expect((await stopped()).message).toMatch(
+    /message of commit.*: run .*--squash[^]*env\.txt in a commit[^]*--squash/,
+  );
   await ann.sync({ squash: true });
   expect(remote.everything()).toContain("The plan");
   for (const secret of [SECRET, token("b")]) expect(remote.everything()).not.toContain(secret);

@@ -1,17 +1,21 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { RookeryError } from "../../core/errors.js";
-import { pathInProject, resolvedPath } from "../../local/paths.js";
-import type { Keep } from "../../sync/keep.js";
+import { isInside, pathInProject, resolvedPath } from "../../local/paths.js";
+import type { Place } from "../../sync/explain.js";
 import type { Context } from "../operation.js";
 import { keepAround, keepsFor } from "./choose.js";
 
 /** A path from the working directory, or else from the folder of the one keep that has it. */
-export function locate(context: Context, typed: string): { keep: Keep; path: string } {
+export function locate(context: Context, typed: string): Place {
   const absolute = context.workplace.absolute(typed);
+  const real = resolvedPath(absolute);
+  // First, since a MEMFS may lie in its keep's folder.
+  const mirroring = keepsFor(context).find(({ memfs }) => memfs !== undefined && isInside(memfs, real));
+  if (mirroring)
+    return { keep: mirroring, path: relative(mirroring.memfs!, real).replaceAll(sep, "/"), inMemfs: true };
   const keep = keepAround(context, absolute);
-  if (keep)
-    return { keep, path: relative(resolvedPath(keep.folder), resolvedPath(absolute)).replaceAll(sep, "/") };
+  if (keep) return { keep, path: relative(resolvedPath(keep.folder), real).replaceAll(sep, "/") };
   // A link that leads out of a keep is still one of its files.
   const holder = keepAround(context, dirname(absolute));
   if (holder) return { keep: holder, path: pathInProject(absolute, resolvedPath(holder.folder)) };

@@ -3,6 +3,7 @@ import { join, parse } from "node:path";
 import { RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { localDay } from "../../core/time.js";
+import { fileAt } from "../../sync/explain.js";
 import { readKeeps, saveKeep, writeKeeps } from "../../sync/keep.js";
 import { ARCHIVE_FOLDER, ownFolder } from "../../sync/layout.js";
 import { nonBlankText, phrase, required } from "../fields.js";
@@ -49,18 +50,22 @@ export const removeKeep = operation({
 });
 
 export const archiveFile = operation({
-  summary: "Copy a keep's file to its archive, where no cap applies, before you trim it",
+  summary:
+    "Copy a file of a keep or of its MEMFS to the keep's archive, where no cap applies, before you trim it",
   fields: {
     file: required(nonBlankText("Its path, from here or from your keep's folder", LIMITS.pathBytes)),
   },
   readOnly: false,
   async run(context, input): Promise<{ file: string; copy: string }> {
-    const { keep, path } = locate(context, input.file);
-    const file = join(keep.folder, path);
+    const place = locate(context, input.file);
+    const [{ keep, path, inMemfs }, file] = [place, fileAt(place)];
     if (!statSync(file, { throwIfNoEntry: false })?.isFile())
       throw new RookeryError("not_found", `There is no file ${file}.`, "Name a file of the keep.");
     const { dir, name: stem, ext } = parse(path);
-    const folder = ownFolder(keep.folder, [ARCHIVE_FOLDER, dir].filter(Boolean).join("/"));
+    const folder = ownFolder(
+      keep.folder,
+      [ARCHIVE_FOLDER, inMemfs && "memfs", dir].filter(Boolean).join("/"),
+    );
     const numbered = (number: number): string =>
       join(folder, `${stem}-${localDay(context.now)}${number > 1 ? `-${number}` : ""}${ext}`);
     let number = 1;

@@ -47,7 +47,7 @@ export async function* outgoing(
         ? page.map(asItIs)
         : await context.read((snapshot) => ofRecords(snapshot, page));
     yield found.filter(({ sequence, event }) => !ledger.held.has(sequence) && !("damaged" in event));
-    context.progress("Writing segments", after, last);
+    if (after < last) context.progress("Saving events", after, last);
   }
 
   async function ofRecords(snapshot: Snapshot, page: readonly RawEvent[]): Promise<Outgoing[]> {

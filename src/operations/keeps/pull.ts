@@ -66,8 +66,9 @@ class Pull {
       if (batch.length < BATCH_ENTRIES && bytes < BATCH_CHARACTERS && index < unread.length - 1) continue;
       waiting = waiting.concat(await this.#take(batch));
       [batch, bytes] = [[], 0];
+      if (index === unread.length - 1) break;
       this.#context.progress("Reading segments", index + 1, unread.length);
-      if (index < unread.length - 1) await rest();
+      await rest();
     }
     // An event may come before the one that makes its record.
     for (let before = Infinity; waiting.length > 0 && waiting.length < before; ) {

@@ -14,6 +14,8 @@ export interface Race {
   /** Such as `memory.revised` or `todo.claimed`. A key's value that lost is `memory.created`. */
   readonly event: string;
   readonly actor: Actor;
+  /** Whether the change that lost was made in this home. */
+  readonly lostHere: boolean;
 }
 
 const MOST_RACES = 50;
@@ -27,12 +29,19 @@ export async function racesIn(
   before: number,
 ): Promise<Race[]> {
   const races = new Map<string, Race>();
+  const { origin } = await snapshot.head();
   for (const [id, known] of merger.lostBefore) {
     const record = await readableRecord(context, snapshot, id);
     const lost = record?.lost?.filter((event) => !known.includes(event)) ?? [];
     for (const event of lost.length > 0 ? parseHistory(await snapshot.eventsOf(id)) : [])
       if (lost.includes(event.id) && !event.type.endsWith(".renewed"))
-        races.set(event.id, { id, type: record!.type, event: event.type, actor: event.actor });
+        races.set(event.id, {
+          id,
+          type: record!.type,
+          event: event.type,
+          actor: event.actor,
+          lostHere: event.origin === origin,
+        });
   }
 
   for await (const { sequence, event } of eventsAfter(snapshot, pushed)) {
@@ -51,7 +60,13 @@ export async function racesIn(
     ];
     for (const loser of losers)
       if (loser)
-        races.set(loser.id, { id: loser.id, type: "memory", event: "memory.created", actor: loser.owner });
+        races.set(loser.id, {
+          id: loser.id,
+          type: "memory",
+          event: "memory.created",
+          actor: loser.owner,
+          lostHere: loser === memory && event.origin === origin,
+        });
   }
   return [...races.values()].slice(0, MOST_RACES);
 }

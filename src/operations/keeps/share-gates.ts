@@ -11,18 +11,19 @@ import type { Team } from "./team.js";
 type Titled = RecordState & {
   readonly title?: string;
   readonly name?: string;
+  readonly forgotten?: object;
   readonly content?: { readonly text: string };
 };
 
 const MOST_SHOWN = 20;
 
 /** `files` would leave too, and count where nothing has been confirmed for this keep yet. */
-export function requireConsent(
+export async function requireConsent(
   events: readonly Outgoing[],
   files: readonly string[],
   team: Team,
-  address: string,
-): void {
+  address: () => Promise<string>,
+): Promise<void> {
   const unconfirmed = events.filter(({ project }) => project !== undefined && !team.confirmed.has(project));
   const records = [...new Map(unconfirmed.map(({ record }) => [record!.id, record as Titled])).values()];
   const unseen = team.confirmed.size === 0 ? files : [];
@@ -43,7 +44,7 @@ export function requireConsent(
   throw new RookeryError(
     "unconfirmed",
     [
-      `The first sync of ${oneLine([...new Set(projects)].join(", ")) || "this keep"} would push ${total.join(", ")} to ${address}, each with its history:`,
+      `The first sync of ${oneLine([...new Set(projects)].join(", ")) || "this keep"} would push ${total.join(", ")} to ${await address()}, each with its history:`,
       ...entries.slice(0, MOST_SHOWN).map((entry) => `- ${oneLine(entry)}`),
       ...(entries.length > MOST_SHOWN
         ? [`- and ${entries.length - MOST_SHOWN} more, which \`rookery list --all\` shows`]
@@ -59,18 +60,25 @@ export function requireConsent(
 export function findingsInEvents(events: readonly Outgoing[]): Promise<Finding[]> {
   return findingsIn(
     events.map(({ event, record }) => {
-      const id = shortId(event.record);
-      const remedy =
-        record?.type === "page"
-          ? `take it out of the page, then run \`rookery page purge ${oneLine((record as Titled).name!)} --yes\``
-          : `run \`rookery purge ${id} --yes\`, or \`rookery revise ${id} --private --expect-version ${record?.version}\`. Forgetting or rewording it is not enough`;
       return {
         text: textsIn(event.payload).join("\n"),
         place: `${record ? nameOf(record) : event.record}, version ${event.version}`,
-        remedy,
+        remedy: remedyFor(shortId(event.record), record),
       };
     }),
   );
+}
+
+function remedyFor(id: string, record: Titled | undefined): string {
+  if (record?.type === "page")
+    return `take it out of the page, then run \`rookery page purge ${oneLine(record.name!)} --yes\``;
+  const purge = `run \`rookery purge ${id} --yes\``;
+  if (!record) return purge;
+  const hide = (version: number): string => `\`rookery revise ${id} --private --expect-version ${version}\``;
+  // What is forgotten cannot be revised.
+  return record.forgotten
+    ? `${purge}, or \`rookery unforget ${id}\` and then ${hide(record.version + 1)}. Forgetting it is not enough`
+    : `${purge}, or ${hide(record.version)}. Forgetting or rewording it is not enough`;
 }
 
 function nameOf({ type, id, name }: Titled): string {

@@ -1,8 +1,9 @@
+import { join } from "node:path";
 import { asRookeryError, hasCode } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { originalOf } from "../../core/three-way.js";
-import { isOwn, pointersIn, unsavedIn } from "../../sync/checkpoint.js";
+import { isOwn, pointersIn, unsavedInKeep } from "../../sync/checkpoint.js";
 import { configOf } from "../../sync/config.js";
 import { explainPath, type PathStatus } from "../../sync/explain.js";
 import { Git } from "../../sync/git.js";
@@ -10,10 +11,13 @@ import type { Junk } from "../../sync/junk.js";
 import type { Keep } from "../../sync/keep.js";
 import { gitFolderOf } from "../../sync/layout.js";
 import { readLedger } from "../../sync/ledger.js";
+import { ignoredIn, readMemfs } from "../../sync/memfs.js";
 import type { FileConflict } from "../../sync/merge.js";
+import { describeMirror, pendingIn, planMirror } from "../../sync/mirror.js";
 import { addressOf, trackingRef } from "../../sync/remote.js";
 import { type CappedFile, cappedFiles } from "../../sync/size-gate.js";
 import { countUnpushed } from "../../sync/unpushed.js";
+import { describeIgnored } from "../../sync/vital.js";
 import { phrase } from "../fields.js";
 import { type Context, operation } from "../operation.js";
 import { keepsFor } from "./choose.js";
@@ -34,13 +38,15 @@ export interface KeepSummary
 export interface KeepStatus extends KeepSummary {
   /** Nothing is waiting to be committed or pushed, as far as is known without asking the remote. */
   readonly saved: boolean;
-  /** The first hundred. */
+  /** The first hundred. One in MEMFS has its whole path. */
   readonly unsavedFiles: string[];
   readonly unsavedEvents: boolean;
   readonly unpushedCommits: number;
   readonly capped: CappedFile[];
   readonly skipped: readonly Junk[];
   readonly nested: readonly string[];
+  /** Capped or mirrored files that an ignore rule of their own repository excludes. */
+  readonly ignored: readonly string[];
   readonly conflicts: FileConflict[];
   readonly problems: string[];
 }
@@ -65,8 +71,8 @@ export const keepStatus = operation({
       return { items };
     }
     try {
-      const { keep, path } = locate(context, input.path);
-      return { keep: keep.name, ...(await explainPath(keep, context.store.home, path)) };
+      const place = locate(context, input.path);
+      return { keep: place.keep.name, ...(await explainPath(place, context.store.home)) };
     } catch (error) {
       if (!hasCode(error, "not_found", "ambiguous")) throw error;
       return {
@@ -103,23 +109,35 @@ async function statusOf(context: Context, keep: Keep): Promise<KeepStatus> {
   try {
     gitFolderOf(keep.folder);
     const [git, config] = [new Git(keep.folder), configOf(keep)];
-    const { paths, junk, nested } = await unsavedIn(git, context.store.home, config.skipJunk);
+    const unsaved = await unsavedInKeep(keep, context.store.home);
+    const { paths, junk, nested } = unsaved;
+    const memfs = await readMemfs(keep, context.store.home);
+    const ignored = ignoredIn(unsaved, memfs);
+    const plan = memfs && planMirror(memfs, keep.folder);
+    const inMemfs = plan
+      ? [...new Set([...memfs.unsaved.paths, ...pendingIn(plan)])].map((path) => join(memfs.git.folder, path))
+      : [];
     const unpushedCommits = await countUnpushed(git, await git.commitAt(trackingRef(keep)));
     const unsavedEvents = paths.some(isOwn) || (await hasUnsavedEvents(context, keep));
     const copies = await git.list(["ls-files", "-z", "--cached", "--", "*.conflict-*"]);
     return {
       ...summary,
-      saved: paths.length + unpushedCommits === 0 && !unsavedEvents,
-      unsavedFiles: paths.filter((path) => !isOwn(path)).slice(0, LIMITS.listItems),
+      saved: paths.length + inMemfs.length + unpushedCommits === 0 && !unsavedEvents,
+      unsavedFiles: [...paths.filter((path) => !isOwn(path)), ...inMemfs].slice(0, LIMITS.listItems),
       unsavedEvents,
       unpushedCommits,
       capped: cappedFiles(keep, config),
       skipped: junk.slice(0, LIMITS.listItems),
       nested: [...nested, ...(await pointersIn(git))],
+      ignored: ignored.slice(0, LIMITS.listItems),
       conflicts: copies.flatMap((copy) =>
         originalOf(copy) && !paths.includes(copy) ? { file: originalOf(copy)!, copy } : [],
       ),
-      problems: problemsIn(readLedger(keep.folder)),
+      problems: [
+        ...describeIgnored(ignored),
+        ...(plan ? describeMirror(plan, memfs) : []),
+        ...problemsIn(readLedger(keep.folder)),
+      ],
     };
   } catch (error) {
     const nothing = {
@@ -129,6 +147,7 @@ async function statusOf(context: Context, keep: Keep): Promise<KeepStatus> {
       capped: [],
       skipped: [],
       nested: [],
+      ignored: [],
       conflicts: [],
     };
     return { ...summary, saved: false, ...nothing, problems: [asRookeryError(error).message] };

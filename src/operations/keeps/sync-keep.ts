@@ -1,21 +1,24 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode, type RookeryError } from "../../core/errors.js";
+import { LIMITS } from "../../core/limits.js";
 import { isInside } from "../../local/paths.js";
-import { commit, isOwn, pointersIn, type Unsaved, unsavedIn } from "../../sync/checkpoint.js";
-import { configOf, ensureConfig, purposeIn, requirePurpose } from "../../sync/config.js";
+import { commit, isOwn, pointersIn, type Unsaved, unsavedInKeep } from "../../sync/checkpoint.js";
+import { configOf, ensureConfig, isStoredConfig, purposeIn, requirePurpose } from "../../sync/config.js";
 import { Git } from "../../sync/git.js";
 import { exchangeHomeFiles } from "../../sync/home-files.js";
 import type { Junk } from "../../sync/junk.js";
 import { type Keep, keepsFolder } from "../../sync/keep.js";
 import { isSegment } from "../../sync/layout.js";
 import { type Ledger, saveLedger } from "../../sync/ledger.js";
-import { commitMemfs, isDirty, mirror, pushMemfs, requireMemfs } from "../../sync/memfs.js";
+import { commitMemfs, ignoredIn, type Memfs, pushMemfs, readMemfs } from "../../sync/memfs.js";
 import { type FileConflict, mergeIn } from "../../sync/merge.js";
+import { describeMirror, mirror } from "../../sync/mirror.js";
 import { restoreConfig, withSoundRepository } from "../../sync/recovery.js";
 import { addressOf, configAt, fetchKeep, push, trackingRef } from "../../sync/remote.js";
 import { findingsInCommits, findingsInFiles, requireNoSecret } from "../../sync/secret-gate.js";
 import { requireWithinCaps } from "../../sync/size-gate.js";
 import { baseOf, countUnpushed, dropUnpushedEvents, uncommit, unpushed } from "../../sync/unpushed.js";
+import { describeIgnored } from "../../sync/vital.js";
 import type { Context } from "../operation.js";
 import { giveOut, takeIn } from "./exchange.js";
 import { syncPages } from "./pages.js";
@@ -32,6 +35,9 @@ export interface KeepSynced {
   /** Events. An agent is not told the numbers of the home's keep, which count what is hidden from it. */
   sent?: number;
   received?: number;
+  /** How many files the pull added, changed or deleted here, and the first hundred of them. */
+  receivedFiles: number;
+  changedFiles: string[];
   /** Files and pages that both sides changed in the same lines. */
   conflicts: FileConflict[];
   races: Race[];
@@ -51,7 +57,9 @@ export class KeepSync {
   readonly #report: KeepSynced;
   readonly #git: Git;
   readonly #home: string;
-  #memfs?: Git;
+  #memfs?: Memfs;
+  #isMemfsDirty = false;
+  #merged = false;
 
   constructor(context: Context, keep: Keep, report: KeepSynced) {
     this.#context = context;
@@ -68,11 +76,11 @@ export class KeepSync {
     return withSoundRepository(this.#git, { branch: keep.branch, refs, ownsLocks }, async () => {
       await restoreConfig(this.#git);
       requirePurpose(configOf(keep), keep, keep.folder);
-      this.#memfs = keep.memfs === undefined ? undefined : requireMemfs(keep.memfs);
-      if (this.#memfs) await mirror(this.#memfs, keep.folder);
+      this.#memfs = await readMemfs(keep, this.#home);
+      this.#isMemfsDirty = (this.#memfs?.unsaved.paths.length ?? 0) > 0;
       if (keep.audience === "shared") await ensureName(this.#context, keep);
       await this.#untilPushed(squash);
-      if (this.#memfs && keep.pushMemfs) await pushMemfs(this.#memfs);
+      if (this.#memfs && keep.pushMemfs) await pushMemfs(this.#memfs.git);
     });
   }
 
@@ -125,14 +133,14 @@ export class KeepSync {
   /** Merges what the remote has, exchanges events with the log, and commits. */
   async #checkpoint(tip: string | undefined): Promise<Ledger> {
     const [context, git, keep, report] = [this.#context, this.#git, this.#keep, this.#report];
-    const head = await git.commitAt("HEAD");
-    const base = head === tip ? tip : await baseOf(git, tip);
+    const base = await baseOf(git, tip);
     if (keep.audience === "home") report.conflicts.push(...exchangeHomeFiles(this.#home, keep.folder));
-    if (tip !== undefined && base !== tip) {
-      const [config, place] = [await configAt(git, tip), `The remote ${await addressOf(git, keep.remote)}`];
-      if (config) requirePurpose(purposeIn(config, place), keep, place);
-      await this.#save(0, false);
-      report.conflicts.push(...(await mergeIn(git, await git.commitAt("HEAD"), tip)));
+    if (tip !== undefined && base !== tip) await this.#merge(base, tip);
+    // After the merge, so that what is new in MEMFS meets the mirror as other machines have left it.
+    if (this.#memfs) {
+      const { plan, conflicts } = mirror(this.#memfs, keep.folder);
+      report.conflicts.push(...conflicts);
+      report.warnings.push(...describeMirror(plan, this.#memfs));
     }
     ensureConfig(keep);
 
@@ -146,30 +154,46 @@ export class KeepSync {
     const sent = await giveOut(context, keep, ledger, async (events, team) => {
       const files = team.confirmed.size > 0 ? [] : await this.#filesToLeave(tip);
       requireNoSecret(await findingsInEvents(events), keep.allowed);
-      requireConsent(events, files, team, await addressOf(git, keep.remote));
+      await requireConsent(events, files, team, () => addressOf(git, keep.remote));
     });
     // After a rejected push, a shared keep writes the same events again.
     report.sent = keep.audience === "shared" ? Math.max(report.sent ?? 0, sent) : (report.sent ?? 0) + sent;
-    await this.#save(sent, head !== base);
+    await this.#save(sent, (await git.commitAt("HEAD")) !== tip);
     return ledger;
+  }
+
+  async #merge(base: string | undefined, tip: string): Promise<void> {
+    const [git, keep, report] = [this.#git, this.#keep, this.#report];
+    const config = await configAt(git, tip);
+    // Settings that are the same as ours have been checked.
+    if (config && !isStoredConfig(keep.folder, config)) {
+      const place = `The remote ${await addressOf(git, keep.remote)}`;
+      requirePurpose(purposeIn(config, place), keep, place);
+    }
+    await this.#save(0, false);
+    const { files, conflicts } = await mergeIn(git, base, tip);
+    this.#merged = true;
+    report.receivedFiles += files.length;
+    report.changedFiles = [...new Set([...report.changedFiles, ...files])].slice(0, LIMITS.listItems);
+    report.conflicts.push(...conflicts);
   }
 
   /** The gates, then the commits. `ahead` says that there is something to save even if no file has changed. */
   async #save(events: number, ahead: boolean): Promise<void> {
     const [git, keep, report, memfs] = [this.#git, this.#keep, this.#report, this.#memfs];
     const unsaved = await this.#unsaved();
-    const nested = [...unsaved.nested, ...(unsaved.paths.length > 0 ? await pointersIn(git) : [])];
+    const nested = [...unsaved.nested, ...(unsaved.paths.every(isOwn) ? [] : await pointersIn(git))];
     report.skipped = unsaved.junk;
     report.warnings.push(
+      ...describeIgnored(ignoredIn(unsaved, memfs)),
       ...nested.map(
         (path) =>
           `${path} is a repository of its own, so its files are not saved. Remove its .git, or ignore it.`,
       ),
     );
-    const dirtyMemfs = memfs && (await isDirty(memfs, this.#home));
-    if (unsaved.paths.length === 0 && !ahead && !dirtyMemfs) return;
+    if (unsaved.paths.length === 0 && !ahead && !this.#isMemfsDirty) return;
 
-    report.warnings.push(...requireWithinCaps(keep, configOf(keep)));
+    report.warnings.push(...requireWithinCaps(keep, configOf(keep), this.#merged));
     if (keep.audience === "shared")
       requireNoSecret(
         await findingsInFiles(
@@ -178,7 +202,8 @@ export class KeepSync {
         ),
         keep.allowed,
       );
-    if (dirtyMemfs) await commitMemfs(memfs, this.#home);
+    if (memfs && this.#isMemfsDirty) await commitMemfs(memfs, this.#home);
+    this.#isMemfsDirty = false;
     if (unsaved.paths.length > 0 && (await commit(git, unsaved, events))) report.committed = true;
   }
 
@@ -189,6 +214,6 @@ export class KeepSync {
   }
 
   #unsaved(): Promise<Unsaved> {
-    return unsavedIn(this.#git, this.#home, configOf(this.#keep).skipJunk);
+    return unsavedInKeep(this.#keep, this.#home);
   }
 }

@@ -35,6 +35,8 @@ export const sync = operation({
           folder,
           committed: false,
           pushed: false,
+          receivedFiles: 0,
+          changedFiles: [],
           conflicts: [],
           races: [],
           skipped: [],
@@ -101,12 +103,17 @@ async function syncOne(
   const failure = await new KeepSync(context, keep, report)
     .run(input.squash ?? false)
     .then(() => undefined, asRookeryError);
-  // The preview of a first sync quotes stored text, which is not to lie in one more file.
   saveKeep(context.store.home, {
     ...keep,
-    last: { at: new Date().toISOString(), failure: failure?.problem.split("\n")[0] },
+    last: { at: new Date().toISOString(), failure: failure && inShort(failure) },
   });
   return failure;
+}
+
+/** Of most, the first line only. The preview of a first sync quotes stored text, which is not to lie in one more file. */
+function inShort({ code, problem }: RookeryError): string {
+  const lines = problem.split("\n").slice(0, code === "unreachable" ? 2 : 1);
+  return lines.join(" ").replace(/:$/, ".");
 }
 
 function told(

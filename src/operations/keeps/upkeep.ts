@@ -2,13 +2,16 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { asRookeryError } from "../../core/errors.js";
 import type { Check } from "../../store/port.js";
+import { unsavedInKeep } from "../../sync/checkpoint.js";
 import { configOf } from "../../sync/config.js";
 import { type Keep, keepsFolder, readKeeps } from "../../sync/keep.js";
 import { gitFolderOf } from "../../sync/layout.js";
 import { readLedger } from "../../sync/ledger.js";
-import { requireMemfs } from "../../sync/memfs.js";
+import { ignoredIn, readMemfs } from "../../sync/memfs.js";
+import { describeMirror, planMirror } from "../../sync/mirror.js";
 import { blankSegments } from "../../sync/segments.js";
 import { cappedFiles, describeSize, isNear, isOver } from "../../sync/size-gate.js";
+import { describeIgnored } from "../../sync/vital.js";
 import type { Context } from "../operation.js";
 import { keepsFor, withKeeps } from "./choose.js";
 import { problemsIn } from "./pull.js";
@@ -17,18 +20,24 @@ import { problemsIn } from "./pull.js";
 
 const PURGE_WAIT_MS = 5000;
 
-export function checkKeeps(context: Context): Check[] {
-  return keepsFor(context).map((keep) => ({ name: `keep ${keep.name}`, ...checkKeep(keep) }));
+export async function checkKeeps(context: Context): Promise<Check[]> {
+  const checks = [];
+  for (const keep of keepsFor(context))
+    checks.push({ name: `keep ${keep.name}`, ...(await checkKeep(keep, context.store.home)) });
+  return checks;
 }
 
-function checkKeep(keep: Keep): Omit<Check, "name"> {
+async function checkKeep(keep: Keep, home: string): Promise<Omit<Check, "name">> {
   try {
     gitFolderOf(keep.folder);
-    if (keep.memfs !== undefined) requireMemfs(keep.memfs);
+    const memfs = await readMemfs(keep, home);
+    const ignored = ignoredIn(await unsavedInKeep(keep, home), memfs);
     const files = cappedFiles(keep, configOf(keep));
     const failure = keep.last?.failure && `The last sync failed: ${keep.last.failure}`;
     const notes = [
       ...files.filter(isNear).map(describeSize),
+      ...describeIgnored(ignored),
+      ...(memfs ? describeMirror(planMirror(memfs, keep.folder), memfs) : []),
       ...problemsIn(readLedger(keep.folder)),
       ...(failure ? [failure] : []),
     ];
