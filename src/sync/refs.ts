@@ -10,7 +10,11 @@ const PLACEHOLDER = ".invalid";
 /** Nothing means that git has to be asked. */
 export function plainBranch(folder: string): string | undefined {
   const repository = repositoryAt(folder);
-  const branch = repository && branchOf(repository);
+  return repository && plainBranchIn(repository.gitFolder);
+}
+
+export function plainBranchIn(gitFolder: string): string | undefined {
+  const branch = branchOf({ root: gitFolder, gitFolder, commonFolder: gitFolder });
   return branch === PLACEHOLDER ? undefined : branch;
 }
 

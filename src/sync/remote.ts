@@ -5,6 +5,7 @@ import { CONFIG_FILE } from "./config.js";
 import { Git, type GitResult, withoutCredentials } from "./git.js";
 import type { Keep } from "./keep.js";
 import { gitFolderOf } from "./layout.js";
+import { plainBranchIn } from "./refs.js";
 
 type Tracking = Pick<Keep, "remote" | "branch" | "remoteBranch">;
 
@@ -77,7 +78,10 @@ async function unbornBranchOf(git: Git, remote: string): Promise<string | undefi
     const address = await git.run(["remote", "get-url", remote]);
     if (!(await git.attempt(["clone", "--quiet", "--bare", "--template=", "--", address, scratch])).ok)
       return undefined;
-    return await new Git(scratch).ask(["--git-dir=.", "symbolic-ref", "--short", "HEAD"]);
+    return (
+      plainBranchIn(scratch) ??
+      (await new Git(scratch).ask(["--git-dir=.", "symbolic-ref", "--short", "HEAD"]))
+    );
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

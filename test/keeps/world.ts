@@ -16,9 +16,11 @@ import { git, newHome, scratch } from "../support/scratch.js";
 Object.assign(process.env, {
   EMAIL: "test@example.invalid",
   GIT_TEMPLATE_DIR: "",
-  GIT_CONFIG_COUNT: "1",
+  GIT_CONFIG_COUNT: "2",
   GIT_CONFIG_KEY_0: "maintenance.auto",
   GIT_CONFIG_VALUE_0: "false",
+  GIT_CONFIG_KEY_1: "init.defaultBranch",
+  GIT_CONFIG_VALUE_1: "main",
 });
 
 export function newRemote({ name = "keep.git", branch = "main" } = {}) {

@@ -9,9 +9,11 @@ import { cleanEnv, exported, git, newHome, repository, scratch } from "./scratch
 Object.assign(process.env, {
   EMAIL: "test@example.invalid",
   GIT_TEMPLATE_DIR: "",
-  GIT_CONFIG_COUNT: "1",
+  GIT_CONFIG_COUNT: "2",
   GIT_CONFIG_KEY_0: "maintenance.auto",
   GIT_CONFIG_VALUE_0: "false",
+  GIT_CONFIG_KEY_1: "init.defaultBranch",
+  GIT_CONFIG_VALUE_1: "main",
 });
 
 export const DAY = 86_400_000;
