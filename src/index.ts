@@ -1,4 +1,3 @@
-import { invalidField } from "./core/errors.js";
 import { libraryOver, type Rookery } from "./library.js";
 import type { HomeOptions } from "./local/connect.js";
 
@@ -11,8 +10,8 @@ export type { Confidence, Kind, Status } from "./memory/memory.js";
 export type { BootPackage } from "./operations/experts/summon.js";
 export type { ChangeSummary, Page } from "./operations/feeds.js";
 export type { History } from "./operations/history.js";
+export type { Hit, Recalled } from "./operations/hits.js";
 export type { MemoryRecord, MemorySummary, RecordSummary } from "./operations/present.js";
-export type { Hit, Recalled } from "./operations/recall.js";
 export type { Remembered, Similar } from "./operations/remember.js";
 export type { AgentSummary } from "./operations/roster.js";
 export type { InputOf, ResultOf } from "./operations/table.js";
@@ -23,10 +22,7 @@ export type { Brief } from "./recall/brief.js";
 export type { WorkStatus, WorkSummary } from "./work/summary.js";
 export type { Priority } from "./work/todo.js";
 
-export interface OpenOptions extends HomeOptions {
-  /** This release recalls by words alone, and refuses `true`. */
-  readonly semantic?: boolean;
-}
+export type OpenOptions = HomeOptions;
 
 /**
  * Opens a home, creating it and the acting agent if they are new.
@@ -37,14 +33,13 @@ export interface OpenOptions extends HomeOptions {
  * const { hits } = await rookery.recall({ query: "which port is staging on?" });
  * await rookery.close();
  */
-export async function open({ semantic, ...options }: OpenOptions = {}): Promise<Rookery> {
-  if (semantic)
-    throw invalidField("semantic", "is not available in this release", "Leave it out to recall by words.");
+export async function open(options: OpenOptions = {}): Promise<Rookery> {
   // Loaded here, so that importing the library does no work.
   const { connect } = await import("./local/connect.js");
   const service = connect(options);
   try {
     await service.register();
+    if (options.semantic) await service.run("semantic.on", { anyway: true });
   } catch (error) {
     await service.close();
     throw error;

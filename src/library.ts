@@ -84,6 +84,14 @@ export interface Rookery extends Teamwork, Upkeep, Experts {
   backup(path?: string): Result<"backup">;
   /** Adds the events of a backup or an export that the home lacks. */
   restore(path: string, options?: Rest<"restore", "path">): Result<"restore">;
+  readonly semantic: {
+    /** Fetches the runtime and the model if need be, and embeds what is stored. */
+    on(input?: InputOf<"semantic.on">): Result<"semantic.on">;
+    off(): Result<"semantic.off">;
+    status(): Result<"semantic.status">;
+    /** Embeds whatever lacks a vector. A write never does. */
+    catchUp(): Result<"semantic.catchUp">;
+  };
   rebuild(): Result<"rebuild">;
   doctor(): Result<"doctor">;
   /** `doctor`, after the repairs that can lose nothing. */
@@ -155,6 +163,12 @@ export function libraryOver(service: Service): Rookery {
     exportPublic: (options) => publicRecords(service, options),
     backup: (path) => service.run("backup", { path }),
     restore: (path, options) => service.run("restore", { ...options, path }),
+    semantic: {
+      on: (input) => service.run("semantic.on", input),
+      off: () => service.run("semantic.off"),
+      status: () => service.run("semantic.status"),
+      catchUp: () => service.run("semantic.catchUp"),
+    },
     rebuild: () => service.run("rebuild"),
     doctor: () => service.run("doctor"),
     repair: () => service.run("repair"),

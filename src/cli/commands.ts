@@ -16,6 +16,7 @@ import { type Command, over } from "./command.js";
 import { EXPERT_COMMANDS } from "./expert-commands.js";
 import { KEEP_COMMANDS } from "./keep-commands.js";
 import { PROJECT_COMMANDS } from "./project-commands.js";
+import { SEMANTIC_COMMANDS } from "./semantic-commands.js";
 import { SETUP_COMMANDS } from "./setup-commands.js";
 import { UPKEEP_COMMANDS } from "./upkeep-commands.js";
 import { WORK_COMMANDS } from "./work-commands.js";
@@ -85,6 +86,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     show: showChanges,
     examples: ["changes", "changes --after Y2hhbmdlczow", "changes --to me --wait 60"],
   }),
+  ...SEMANTIC_COMMANDS,
   ...UPKEEP_COMMANDS,
   ...EXPERT_COMMANDS,
   ...WORK_COMMANDS,

@@ -8,6 +8,7 @@ import { outputIsTerminal, writeOutput } from "./output.js";
 
 const STYLES = { id: "cyan", dim: "dim", warn: "yellow", good: "green", bad: "red", bold: "bold" } as const;
 const PROGRESS_AFTER_MS = 500;
+const BAR_WIDTH = 20;
 const PROGRESS_EVERY_MS = { terminal: 100, log: 5000 };
 
 /** The command line's standard streams. Standard output holds the result and nothing else. */
@@ -49,7 +50,7 @@ export class Terminal {
     this.#nextProgress = Date.now() + (isTTY ? PROGRESS_EVERY_MS.terminal : PROGRESS_EVERY_MS.log);
     this.#progressShown = isTTY;
     const line = `${task}: ${done}${total === undefined ? "" : ` of ${total}`}`;
-    process.stderr.write(isTTY ? `\r\x1b[K${line}` : `${line}\n`);
+    process.stderr.write(isTTY ? `\r\x1b[K${total ? barOf(done / total) : ""}${line}` : `${line}\n`);
   };
 
   async confirm(warning: string): Promise<void> {
@@ -96,6 +97,10 @@ export class Terminal {
     if (this.#progressShown) process.stderr.write("\r\x1b[K");
     this.#progressShown = false;
   }
+}
+
+function barOf(share: number): string {
+  return `[${"#".repeat(Math.min(1, share) * BAR_WIDTH).padEnd(BAR_WIDTH, "-")}] `;
 }
 
 function painter(colour: boolean): Paint {

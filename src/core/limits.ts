@@ -51,6 +51,8 @@ export const LIMITS = {
   segment: { bytes: 256 * KIB, mostBytes: 32 * KIB * KIB, problems: 10 },
   /** Of one file in a shared keep. */
   scannedBytes: 32 * KIB * KIB,
+  /** For an endpoint to answer. */
+  embedWaitMs: { query: 5000, batch: 2 * MINUTE_MS },
   syncWaitMs: 5 * MINUTE_MS,
   busyWaitMs: 15_000,
 } as const;

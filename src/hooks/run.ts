@@ -65,6 +65,7 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
     cwd: root ?? cwd,
     source: { harness, session: session && clip(session, 200) },
     busyWaitMs: BUSY_WAIT_MS,
+    semantic: false,
     // Indexing does not yield to timers.
     onProgress: (task) => {
       if (elapsed() > deadline - 200)

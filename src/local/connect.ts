@@ -3,7 +3,7 @@ import { ACTOR_KINDS, type Actor, LOCAL_HUMAN, localPrincipal } from "../core/ac
 import { invalidField } from "../core/errors.js";
 import type { EventSource } from "../core/events.js";
 import { LIMITS } from "../core/limits.js";
-import { anyText, integer, phrase } from "../operations/fields.js";
+import { anyText, flag, integer, phrase } from "../operations/fields.js";
 import { parseInput } from "../operations/input.js";
 import type { Progress } from "../operations/operation.js";
 import { StoreService } from "../operations/service.js";
@@ -24,6 +24,8 @@ export interface HomeOptions {
   readonly busyWaitMs?: number;
   /** Called often during long work. */
   readonly onProgress?: Progress;
+  /** `true` switches semantic recall on for the home, and `false` keeps this caller to words. Else the home decides. */
+  readonly semantic?: boolean;
   readonly clock?: () => Date;
 }
 
@@ -31,6 +33,7 @@ const PLAIN_OPTIONS = {
   home: anyText("home", LIMITS.pathBytes),
   cwd: anyText("cwd", LIMITS.pathBytes),
   busyWaitMs: integer("busyWaitMs"),
+  semantic: flag("semantic"),
 };
 const SOURCE = Object.fromEntries(
   ["harness", "session", "repository", "branch", "commit", "persona"].map((name) => [name, phrase(name)]),
@@ -48,7 +51,11 @@ export function connect(
   return new StoreService({
     store: new SqliteStore(home, { busyWaitMs: options.busyWaitMs }),
     principal: localPrincipal(readActor(actor ?? LOCAL_HUMAN)),
-    workplace: localWorkplace(home, cwd, parseInput(SOURCE, source)),
+    workplace: {
+      ...localWorkplace(home, cwd, parseInput(SOURCE, source)),
+      models:
+        options.semantic === false ? undefined : async () => (await import("../semantic/models.js")).MODELS,
+    },
     clock: clock ?? (() => new Date()),
     progress: onProgress ?? undefined,
     registers,

@@ -2,6 +2,7 @@ import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.js";
 import type { StoreService } from "../operations/service.js";
+import { embedInBackground } from "./background.js";
 import { StdioServerTransport, serveStdio } from "./libraries.js";
 import { createServer, type ServerHost, type Whereabouts } from "./server.js";
 
@@ -41,7 +42,11 @@ export async function serveOnStdio(connect: (where: Whereabouts) => StoreService
   const input = process.stdin.pipe(new PassThrough(), { end: false });
   const transport = new StdioServerTransport(input);
   const server = serveStdio(() => createServer(host), { transport, onerror: report });
+  const [background, stop] = [connect({}), new AbortController()];
+  void embedInBackground(background, stop.signal);
   await clientGone(transport);
+  stop.abort();
+  background.close().catch(report);
 
   // Whatever is still waiting for the store then was never acknowledged.
   setTimeout(() => process.exit(), GRACE_MS).unref();

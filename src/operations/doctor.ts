@@ -8,6 +8,7 @@ import { describeFailures, refreshViews } from "./agent-views/refresh.js";
 import { checkKeeps } from "./keeps/upkeep.js";
 import { type Context, operation } from "./operation.js";
 import { eventsAfter, type Folded, fold, parseStored } from "./replay.js";
+import { checkSemantic } from "./semantic/manage.js";
 
 export interface Diagnosis {
   readonly ok: boolean;
@@ -35,6 +36,7 @@ export const doctor = operation({
       ...(await attempt("log", () => context.store.read((snapshot) => checkLog(context, snapshot)))),
       ...(await attempt("indexes", () => context.read((snapshot) => checkIndexes(context, snapshot)))),
       ...(await attempt("views", () => checkViews(context))),
+      ...(await attempt("semantic", () => checkSemantic(context))),
       ...(await attempt("keeps", async () => checkKeeps(context))),
     ];
     return { ok: checks.every((check) => check.ok), checks };

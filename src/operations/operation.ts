@@ -13,6 +13,8 @@ export interface Operation<Of extends Fields = Fields, Result = unknown> {
   readonly readOnly: boolean;
   /** It must run when the indexes cannot be read, so the acting agent is not looked up first. */
   readonly forRepair?: boolean;
+  /** It may run with no worker behind it, so it renews no lease. */
+  readonly unattended?: boolean;
   run(context: Context, input: Parsed<Of>): Promise<Result>;
 }
 

@@ -1,49 +1,22 @@
 import { LIMITS } from "../core/limits.js";
-import { defined } from "../core/objects.js";
-import { clip } from "../core/text.js";
-import { endOf, isDue, type Moment, readMoment } from "../core/time.js";
-import { type Recallable, STATEMENT_KINDS } from "../memory/memory.js";
+import { endOf, type Moment, readMoment } from "../core/time.js";
+import { STATEMENT_KINDS } from "../memory/memory.js";
 import { personTerms, tagTerm } from "../recall/analyze.js";
-import { type Match, search } from "../recall/search.js";
+import { type Found, type Shelf, search } from "../recall/search.js";
 import type { SearchFilter } from "../recall/search-index.js";
 import type { Snapshot } from "../store/port.js";
-import type { AnyWork } from "../work/any-work.js";
-import type { WorkSummary } from "../work/summary.js";
-import { anyText, choices, flag, limit, list, type Parsed, required, time } from "./fields.js";
+import { anyText, choices, flag, limit as limitField, list, type Parsed, required, time } from "./fields.js";
+import { presentHits, type Recalled } from "./hits.js";
 import { type Context, operation } from "./operation.js";
 import { refreshIfAble } from "./page-refresh.js";
 import { withSections } from "./pages-here.js";
-import { type MemorySummary, summarise, summariseWork } from "./present.js";
-import { SCOPE_FIELDS, selectMemories, shelfOf } from "./scope.js";
-import { anchorsIn } from "./upkeep/anchors.js";
-import { bestOf, beyondMatches, DUE } from "./upkeep/beyond-matches.js";
-
-/** Its `text` is the whole text, or the best passage of a long one. */
-export type Hit = (MemorySummary | Omit<WorkSummary, "text">) & {
-  readonly text: string;
-  readonly why: string;
-  /** Comparable within one result only. Zero for what is no match itself. */
-  readonly score: number;
-  /** The ids of memories that seem to disagree with it. */
-  readonly conflicts?: string[];
-  /** A file that it was saved with has changed or gone. `why` says which. */
-  readonly stale?: true;
-};
-
-const TYPES = ["memory", "section", "todo", "memo", "kudos", "council"] as const;
-
-export interface Recalled {
-  readonly hits: Hit[];
-  /** How many weaker matches the limit left out. */
-  readonly omitted: number;
-  /** What is strongly linked to a match, where matches left it no room among the hits. */
-  readonly linked?: Hit[];
-}
+import { RECALLED_TYPES, SCOPE_FIELDS, selectMemories, shelfOf } from "./scope.js";
+import { semanticSetting } from "./semantic/setting.js";
 
 const FIELDS = {
   query: required(anyText("A question or some words. Never search syntax")),
-  limit: limit(LIMITS.recall),
-  type: choices("Only these types. A section is part of a page", TYPES),
+  limit: limitField(LIMITS.recall),
+  type: choices("Only these types. A section is part of a page", RECALLED_TYPES),
   ...SCOPE_FIELDS,
   tags: list("Only memories with all of these tags", "commas"),
   people: list("Only memories with all of these people", "commas"),
@@ -53,6 +26,8 @@ const FIELDS = {
   now: time('The moment that "last week" in the query is relative to'),
   confident: flag("Only hits good enough to show unasked, which may be none"),
   reinforce: flag("Only look: do not count the best hits as used, or tie them closer"),
+  deep: flag("Let a second model read the best hits and order them again. It takes longer"),
+  explain: flag("Give each hit's score by signal"),
 };
 
 export const recall = operation({
@@ -60,55 +35,28 @@ export const recall = operation({
   fields: FIELDS,
   readOnly: true,
   async run(context, input): Promise<Recalled> {
-    const { query, confident, limit: most = LIMITS.recall.usual } = input;
+    const { query, confident, deep, limit = LIMITS.recall.usual } = input;
     const now =
       input.now === undefined ? context.now : new Date((await readMoment(input.now, "now", context.now)).ms);
     const period = await periodOf(input, now);
-    const here = await refreshIfAble(context);
-    return context.read(async (snapshot) => {
-      const shelf = await shelfOf(snapshot, { ...(await filterOf(context, snapshot, input)), ...period });
-      const { matches, total } = await search(shelf, { query, limit: most, now, confident });
-      const present = input.asOf === undefined;
-      const extras =
-        present && !confident ? await beyondMatches(context, snapshot, shelf.corpus, matches) : [];
-      const used = bestOf(matches).map(({ id }) => id);
-      if (present && input.reinforce !== false && used.length > 0)
-        context.workplace.recallNotes.add({ at: context.now.getTime(), ids: used });
+    const projects = (await refreshIfAble(context))?.projects ?? [];
+    const question = { query, limit, now, confident };
+    const shelfIn = async (snapshot: Snapshot): Promise<Shelf> =>
+      shelfOf(snapshot, { ...(await filterOf(context, snapshot, input)), ...period });
+    const present = (snapshot: Snapshot, { corpus }: Shelf, found: Found): Promise<Recalled> =>
+      presentHits(context, snapshot, { ...input, limit, corpus, projects }, found);
 
-      const anchorsOf = anchorsIn(context, here?.projects ?? []);
-      const hitOf = async ({ memory, why, score = 0, rivals = [], passage }: Found): Promise<Hit> => {
-        const { due, text: whole } = memory.content;
-        const text = passage?.(LIMITS.passageLength) ?? clip(whole, LIMITS.passageLength);
-        const summary =
-          "work" in memory
-            ? { ...(await summariseWork(snapshot, memory.work as AnyWork, context.now)), text }
-            : await summarise(snapshot, memory, text);
-        const { stale, remark } = await anchorsOf(memory);
-        const reasons = new Set([why, due !== undefined && isDue(due, context.now) && DUE, remark]);
-        return defined({
-          ...summary,
-          why: [...reasons].filter(Boolean).join("; "),
-          score: Number(score.toPrecision(4)),
-          conflicts: rivals.length > 0 ? rivals.map(({ id }) => id) : undefined,
-          stale: stale || undefined,
-        });
-      };
-      const [hits, linked] = [[] as Hit[], [] as Hit[]];
-      for (const match of matches) hits.push(await hitOf(match));
-      for (const extra of extras) {
-        if (hits.length < most) hits.push(await hitOf(extra));
-        else if (extra.strong) linked.push(await hitOf(extra));
-      }
-      return defined({
-        hits,
-        omitted: total - matches.length,
-        linked: linked.length > 0 ? linked : undefined,
-      });
+    const { setting, byWords } = await context.read(async (snapshot) => {
+      const chosen = context.workplace.models && (await semanticSetting(snapshot));
+      if (chosen?.on || deep) return { setting: chosen };
+      const shelf = await shelfIn(snapshot);
+      return { byWords: await present(snapshot, shelf, await search(shelf, question)) };
     });
+    if (byWords) return byWords;
+    const { searchByMeaning } = await import("./semantic/ask.js");
+    return searchByMeaning(context, setting, { ...question, deep, shelfIn, present });
   },
 });
-
-type Found = Partial<Match> & { readonly memory: Recallable; readonly why: string };
 
 async function periodOf(
   input: Parsed<typeof FIELDS>,
@@ -129,7 +77,7 @@ async function filterOf(
   const scheduled = { reader: context.principal, types: ["memo"], liveAt: context.now.getTime() };
   return {
     ...selection,
-    types: input.type?.length ? input.type : TYPES,
+    types: input.type?.length ? input.type : RECALLED_TYPES,
     without: (await snapshot.records(scheduled)).map(({ number }) => number),
     kinds: input.confident
       ? [...STATEMENT_KINDS, "section"].filter((kind) => selection.kinds?.includes(kind) ?? true)

@@ -7,7 +7,7 @@ import { KINDS, type Recallable } from "../memory/memory.js";
 import { matchProjects, NO_MARKS, type Project } from "../pages/project.js";
 import type { Shelf } from "../recall/search.js";
 import type { SearchFilter } from "../recall/search-index.js";
-import type { Snapshot } from "../store/port.js";
+import type { Snapshot, StoredRecord } from "../store/port.js";
 import { type AnyWork, asRecallable } from "../work/any-work.js";
 import { isWork } from "../work/work.js";
 import { choices, flag, type Parsed, phrase } from "./fields.js";
@@ -16,6 +16,8 @@ import type { Context } from "./operation.js";
 import { findParty } from "./parties.js";
 
 // Which memories a read is about: those the actor may see, here, and as the filters narrow them.
+
+export const RECALLED_TYPES = ["memory", "section", "todo", "memo", "kudos", "council"] as const;
 
 export const SCOPE_FIELDS = {
   kind: choices("Only these kinds", KINDS),
@@ -50,11 +52,13 @@ export async function shelfOf(snapshot: Snapshot, filter: SearchFilter): Promise
   return {
     corpus: await snapshot.corpus(filter),
     load: async (documents) =>
-      (await snapshot.documents(documents)).map(({ state }) => {
-        const record = state as Recallable | AnyWork;
-        return isWork(record) ? asRecallable(record) : record;
-      }),
+      documents.length > 0 ? (await snapshot.documents(documents)).map(recallableOf) : [],
   };
+}
+
+export function recallableOf({ state }: StoredRecord): Recallable {
+  const record = state as Recallable | AnyWork;
+  return isWork(record) ? asRecallable(record) : record;
 }
 
 export function allProjects(context: Context, snapshot: Snapshot): Promise<Project[]> {

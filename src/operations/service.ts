@@ -80,7 +80,7 @@ export class StoreService implements Service {
     const request = typeof key === "string" ? { key, digest: digest([name, content]) } : undefined;
     if (!operation.forRepair) await this.#admit();
     return this.#within(request, async (context) => {
-      if (!operation.forRepair) await renewLeases(context);
+      if (!operation.forRepair && !operation.unattended) await renewLeases(context);
       const result = await operation.run(context, input);
       // Not after a sync, which would then have left something unsaved.
       if (!operation.readOnly && "idempotencyKey" in operation.fields)

@@ -5,6 +5,7 @@ import type { PageFile } from "../pages/page.js";
 import type { Marks } from "../pages/project.js";
 import type { Survey } from "../pages/scaffold.js";
 import type { Worker } from "../work/worker.js";
+import type { Models } from "./semantic/port.js";
 
 /** The caller's side of the machine: the working directory and its files. */
 export interface Workplace {
@@ -24,6 +25,8 @@ export interface Workplace {
   pageFolders(marks: Marks): PageFolder[];
   /** One for each checkout that this home has been written to from. */
   checkouts(): Workplace[];
+  /** Absent for a caller that must never load one. */
+  readonly models?: () => Promise<Models>;
   views(): Promise<ViewFolders>;
   personaFolders(): Promise<{ home: Folder; project?: Folder }>;
   /** No name, and no link, may lead out of `boundary`, which is the folder itself unless given. */

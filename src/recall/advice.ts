@@ -1,8 +1,9 @@
 import { compare, type Relation } from "./compare.js";
-import { gatherClues, queryTerms } from "./query.js";
+import { gatherClues, type QueryTerm, queryTerms } from "./query.js";
 import { mayDisagree } from "./rivals.js";
 import { bestDocuments } from "./score.js";
 import { type Shelf, withMemories } from "./search.js";
+import type { Corpus } from "./search-index.js";
 import { statementOf } from "./statement.js";
 
 export interface Likeness {
@@ -14,6 +15,9 @@ const CANDIDATES = 16;
 const MOST_ADVICE = 5;
 /** A copy of a long text is found by its opening as well as by all of it. */
 const MOST_TERMS = 64;
+/** How many postings are read. What repeats or contradicts a text shares most of its words, so the rarest will do. */
+const BUDGET = 20_000;
+const FEWEST_TERMS = 3;
 const URGENCY: readonly Relation[] = ["conflict", "duplicate", "related"];
 
 /** The memories that the writer of `said` should know of, the most urgent first. */
@@ -21,8 +25,12 @@ export async function advise(
   shelf: Shelf,
   said: { readonly text: string; readonly key?: string },
 ): Promise<Likeness[]> {
-  const clues = await gatherClues(shelf.corpus, queryTerms(said.text).slice(0, MOST_TERMS), false);
-  const candidates = await withMemories(shelf, bestDocuments(shelf.corpus, clues, [], CANDIDATES).best);
+  const clues = await gatherClues(
+    shelf.corpus,
+    await rarestOf(shelf.corpus, queryTerms(said.text).slice(0, MOST_TERMS)),
+    "nothing",
+  );
+  const candidates = await withMemories(shelf, bestDocuments(shelf.corpus, { clues }, CANDIDATES).best);
   const statement = statementOf(said.text);
   return candidates
     .flatMap(({ memory }): Likeness[] => {
@@ -37,4 +45,19 @@ export async function advise(
     })
     .toSorted((a, b) => URGENCY.indexOf(a.relation) - URGENCY.indexOf(b.relation))
     .slice(0, MOST_ADVICE);
+}
+
+async function rarestOf(corpus: Corpus, terms: readonly QueryTerm[]): Promise<readonly QueryTerm[]> {
+  if (corpus.count <= BUDGET) return terms;
+  const sized = [];
+  for (const term of terms) sized.push({ term, size: await corpus.estimate(term.text) });
+  const rarest = [];
+  let [spent, held] = [0, 0];
+  for (const { term, size } of sized.toSorted((a, b) => a.size - b.size)) {
+    if (spent + size > BUDGET && held >= FEWEST_TERMS) break;
+    rarest.push(term);
+    spent += size;
+    held += Math.sign(size);
+  }
+  return rarest;
 }

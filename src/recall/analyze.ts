@@ -3,6 +3,7 @@ import { STOP_WORDS, stemOf, withoutClitic } from "./english.js";
 import type { IndexedWords } from "./search-index.js";
 import type { Term } from "./term.js";
 import { fold, isAscii, isUnspaced, memoised, tokensOf } from "./tokens.js";
+import { traitsOf } from "./traits.js";
 import { unspacedTerms } from "./unspaced.js";
 
 // Stored text and queries go through this one analysis. Changing what it gives changes the index:
@@ -45,7 +46,7 @@ export function indexWords({
     for (const term of analyze(person)) if (!terms.has(term.text)) terms.set(term.text, 1);
     for (const term of personTerms(person)) terms.set(term, 1);
   }
-  return { terms, length: Math.max(length, 1) };
+  return { terms, length: Math.max(length, 1), traits: traitsOf(body[0] ?? "") };
 }
 
 /** What the tag filter looks for: the whole tag, in any case. */

@@ -1,8 +1,8 @@
 import { holds } from "./holds.js";
 import type { Clue } from "./query.js";
-import { rarity } from "./score.js";
 import type { CorpusShape } from "./search-index.js";
 import { CONFIDENCE } from "./weights.js";
+import { rarity } from "./words.js";
 
 /**
  * Good enough to show to someone who did not ask: the document holds much of what is telling in the

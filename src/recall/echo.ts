@@ -1,8 +1,9 @@
 import { holds } from "./holds.js";
 import { type Clue, queryTerms } from "./query.js";
-import { rarity, type Scored } from "./score.js";
 import type { Corpus, Postings } from "./search-index.js";
+import { add, byScore, type Scored } from "./signals.js";
 import { WEIGHTS } from "./weights.js";
+import { rarity } from "./words.js";
 
 // The best match often names the subject that the query only described. Weaker matches that name it
 // too are about the same thing. This only reorders matches, and none passes the best one.
@@ -27,20 +28,18 @@ export async function echoesOf(corpus: Corpus, best: string, clues: readonly Clu
     .slice(0, MOST_USED);
 }
 
-/** `scored` is in order, and so is the result. Pure. */
+/** `scored` is in order, and so is the result. */
 export function withEchoes(
   scored: readonly Scored[],
   echoes: readonly Postings[],
   corpusSize: number,
 ): Scored[] {
   const top = scored[0]?.score ?? 0;
-  return scored
-    .map((entry) => {
-      let gain = 0;
-      for (const echo of echoes) {
-        if (holds(echo, entry.document)) gain += WEIGHTS.echo * rarity(echo.documents.length, corpusSize);
-      }
-      return { ...entry, score: entry.score + Math.min(gain, top / 2) * (1 - entry.score / top) };
-    })
-    .toSorted((a, b) => b.score - a.score);
+  const worths = echoes.map(({ documents }) => WEIGHTS.echo * rarity(documents.length, corpusSize));
+  for (const entry of scored) {
+    let gain = 0;
+    for (const [index, echo] of echoes.entries()) if (holds(echo, entry.document)) gain += worths[index]!;
+    add(entry, "echo", Math.min(gain, top / 2) * (1 - entry.score / top));
+  }
+  return byScore(scored);
 }

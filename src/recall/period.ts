@@ -14,9 +14,11 @@ const DATE_WORDS = wordSet(`
   january february march april may june july august september october november december
   jan feb mar apr jun jul aug sep sept oct nov dec
   monday tuesday wednesday thursday friday saturday sunday
-  yesterday today ago night week weekend month year days weeks months
+  yesterday today tomorrow ago night week weekend month year days weeks months
 `);
 const LONGEST_DATED_QUERY = 1000;
+const LONGEST_DATED_TEXT = 2000;
+const FAR_FUTURE = new Date(Date.UTC(9999, 0));
 
 /** Things get told a little after they happen, and time zones shift a day. */
 const SLACK_BEFORE = DAY_MS / 2;
@@ -33,6 +35,29 @@ export async function periodsIn(query: string, now: Date): Promise<Period[]> {
     });
 }
 
+/** Whether a text that was said at `at` names a time in one of the periods. A vaguer time than the period does not count. */
+export async function speaksOf(text: string, at: Date, periods: readonly Period[]): Promise<boolean> {
+  const { parse } = await import("chrono-node/en");
+  // The parser is slow, so it gets only the sentences that may hold a date.
+  const dated = text
+    .slice(0, LONGEST_DATED_TEXT)
+    .split(/(?<=[.!?])\s+|\n/)
+    .filter(mayNameDate)
+    .join("\n");
+  return (
+    parse(dated, at)
+      .filter((found) => mayNameDate(found.text) && !namesNoPeriod(found, dated))
+      // A text may speak of what is to come, so its dates are the nearest and not the last.
+      .map((found) => spanOf(found, /\bpast\b/i.test(found.text) ? at : FAR_FUTURE))
+      .some(([start, end]) =>
+        periods.some(
+          ({ from, to }) =>
+            start < to - SLACK_AFTER && end > from + SLACK_BEFORE && end - start <= 2 * (to - from),
+        ),
+      )
+  );
+}
+
 function mayNameDate(text: string): boolean {
   return (
     /\d{4}-\d\d-\d\d/.test(text) ||
@@ -42,7 +67,7 @@ function mayNameDate(text: string): boolean {
 
 /** "For two weeks" and "a year" say how long, and "mar" or "may" alone is seldom a month. */
 function namesNoPeriod({ text, index }: ParsedResult, query: string): boolean {
-  if (/day|week|month|year/i.test(text)) return !/ago|last|past|this|[a-z]day/i.test(text);
+  if (/day|week|month|year/i.test(text)) return !/ago|last|past|this|next|[a-z]day/i.test(text);
   return text.length === 3 && !/(?:in|of) $/i.test(query.slice(0, index));
 }
 

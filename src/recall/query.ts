@@ -1,8 +1,10 @@
 import { LIMITS } from "../core/limits.js";
 import { personTerm, termsOf } from "./analyze.js";
+import { stemOf } from "./english.js";
 import type { Corpus, Postings } from "./search-index.js";
 import type { Term } from "./term.js";
 import { isUnspaced, tokensOf } from "./tokens.js";
+import { oneTypoFrom } from "./typos.js";
 import { WEIGHTS } from "./weights.js";
 
 /** A term of the query, with what the index holds for it. */
@@ -10,45 +12,86 @@ export interface Clue {
   readonly term: Term;
   readonly weight: number;
   readonly exact: Postings;
-  /** Longer words with the same start, such as "authentication" for "auth". */
-  readonly loose?: { readonly prefix: string; readonly postings: Postings };
+  /** Longer words with the same start, such as "authentication" for "auth", or words that are a typo away. */
+  readonly loose?: {
+    readonly kind: "completion" | "typo";
+    readonly shown: string;
+    readonly postings: Postings;
+  };
+  readonly literal?: boolean;
   /** Memories with a person of this name. */
   readonly person?: Postings;
 }
 
 /** Past this many terms a query is a pasted text, whose words are whole and need no guessing. */
 const MOST_GUESSED = 24;
+const MOST_TYPOS = 2;
+/** A shorter word is a typo away from too many others. */
+const MAY_HAVE_TYPO = /^[a-z]{6,24}$/;
+
+export interface QueryTerm extends Term {
+  /** It is an identifier, a code or a name, for which no other word will do. */
+  readonly literal?: boolean;
+}
 
 /** The distinct terms to search for. Stop words and punctuation count only when nothing else is there. */
-export function queryTerms(query: string): Term[] {
+export function queryTerms(query: string): QueryTerm[] {
   const shouted = query === query.toUpperCase();
-  const all = tokensOf(query).flatMap((token) => {
+  const all = tokensOf(query).flatMap((token, index) => {
     // "US" and "IT" are names, unless the whole query is in capitals.
     const acronym = !shouted && /^[A-Z]{2,}$/.test(token);
-    return termsOf(token).map(
-      (term): Term => (acronym && term.role === "minor" ? { ...term, role: "word" } : term),
-    );
+    const terms = termsOf(token);
+    const isName =
+      terms.length === 1 &&
+      ((index > 0 && !shouted && /^\p{Lu}/u.test(token)) || /^(?=.*\d).{3}/.test(token));
+    return terms.map((term): QueryTerm => {
+      if (term.role === "minor") return acronym ? { ...term, role: "word" } : term;
+      return isName || (term.role === "whole" && !/^[a-z]+(?:-[a-z]+)+$/.test(term.word))
+        ? { ...term, literal: true }
+        : term;
+    });
   });
   const major = all.filter((term) => term.role !== "minor");
   const words = all.filter((term) => /^\w/.test(term.text));
-  const distinct = new Map<string, Term>();
+  const distinct = new Map<string, QueryTerm>();
   for (const term of [major, words, all].find((terms) => terms.length > 0) ?? []) {
     if (distinct.size < LIMITS.queryTerms && !distinct.has(term.text)) distinct.set(term.text, term);
   }
   return [...distinct.values()];
 }
 
-export async function gatherClues(corpus: Corpus, terms: readonly Term[], guess: boolean): Promise<Clue[]> {
-  const guessing = guess && terms.length <= MOST_GUESSED;
+/** `guess` says how far to go for words that do not match as they are. */
+export async function gatherClues(
+  corpus: Corpus,
+  terms: readonly QueryTerm[],
+  guess: "nothing" | "completions" | "typos",
+): Promise<Clue[]> {
+  const guessing = guess !== "nothing" && terms.length <= MOST_GUESSED;
+  let typos = guess === "typos" ? MOST_TYPOS : 0;
   const clues: Clue[] = [];
   for (const term of terms) {
     const weight = term.role === "whole" || term.role === "fragment" ? WEIGHTS[term.role] : 1;
     const exact = await corpus.postings(term.text);
     const found = exact.documents.length > 0;
     const prefix = guessing ? prefixOf(term, found) : undefined;
-    const loose = prefix === undefined ? undefined : { prefix, postings: await corpus.completions(prefix) };
+    let loose: Clue["loose"] =
+      prefix === undefined
+        ? undefined
+        : { kind: "completion", shown: `${prefix}…`, postings: await corpus.completions(prefix) };
+    if (!found && loose?.postings.documents.length === 0 && MAY_HAVE_TYPO.test(term.word) && typos-- > 0) {
+      // A slip near its end changes where the stemmer cuts.
+      const spellings = new Set([
+        ...oneTypoFrom(term.text),
+        ...(term.text === term.word ? [] : oneTypoFrom(term.word).map(stemOf)),
+      ]);
+      loose = {
+        kind: "typo",
+        shown: `${term.word} (with a typo)`,
+        postings: await corpus.anyOf([...spellings]),
+      };
+    }
     const person = guessing && found ? await corpus.postings(personTerm(term)) : undefined;
-    clues.push({ term, weight, exact, loose, person });
+    clues.push({ term, weight, exact, loose, person, literal: term.literal });
   }
   return clues;
 }

@@ -3,8 +3,18 @@ import { byLatest, isStatement, type Recallable } from "../memory/memory.js";
 import { disagree } from "./conflict.js";
 import { missingFrom, type Statement, statementOf } from "./statement.js";
 
-const LONGEST_STATEMENT = 600;
+export const LONGEST_STATEMENT = 600;
 export const MOST_RIVALS = 3;
+
+const openings = new WeakMap<Recallable, Statement>();
+
+/** What a memory says, as far as a statement may be long. Several steps of a recall ask, and it is read once. */
+export function openingOf(memory: Recallable): Statement {
+  let statement = openings.get(memory);
+  if (!statement)
+    openings.set(memory, (statement = statementOf(memory.content.text.slice(0, LONGEST_STATEMENT))));
+  return statement;
+}
 
 /** Finds which of some memories seem to disagree with each other. Each question costs one pass over them. */
 export class Rivalries {
@@ -14,7 +24,7 @@ export class Rivalries {
     for (const memory of memories) {
       const { kind, text } = memory.content;
       if (isStatement(kind) && text.length <= LONGEST_STATEMENT)
-        this.#entries.set(memory.id, { memory, statement: statementOf(text) });
+        this.#entries.set(memory.id, { memory, statement: openingOf(memory) });
     }
   }
 

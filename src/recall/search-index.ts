@@ -6,6 +6,8 @@ import type { Selection } from "../core/selection.js";
 export interface SearchFilter extends Selection {
   /** What was true at this time. Absent: what is true now. */
   readonly asOf?: number;
+  /** Also what is no longer true. */
+  readonly ended?: boolean;
   readonly since?: number;
   readonly until?: number;
   /** Terms that a document must have, every one. */
@@ -27,12 +29,15 @@ export interface CorpusShape {
   /** Zero for a document that did not pass. */
   readonly lengths: Uint32Array;
   readonly times: Float64Array;
+  /** See `traits.ts`. */
+  readonly traits: Uint8Array;
   /** Threads are numbered from one. Zero means no thread, or no such neighbour. */
   readonly threads: Int32Array;
   readonly previous: Int32Array;
   readonly next: Int32Array;
   /** Indexed by thread. */
   readonly threadLengths: readonly number[];
+  readonly meanThreadLength: number;
 }
 
 /** Knows nothing of documents that did not pass its filter, so they cannot even sway a score. */
@@ -40,12 +45,21 @@ export interface Corpus extends CorpusShape {
   postings(term: string): Promise<Postings>;
   /** The postings of all longer terms that start with `prefix`, as if they were one term. */
   completions(prefix: string): Promise<Postings>;
+  /** The postings of all of these, as if they were one term. */
+  anyOf(terms: readonly string[]): Promise<Postings>;
+  /** Roughly how many documents hold the term, whether or not they passed. It costs little for any term. */
+  estimate(term: string): Promise<number>;
+  /** The cosines of the nearest `count`, by each one's nearest vector. `query` has the length one, and the store's dimensions. */
+  nearest(query: Float32Array, count: number): Promise<Map<number, number>>;
+  /** How many have yet to be given vectors, and the latest `limit` of them. */
+  unembedded(limit: number): Promise<{ count: number; documents: number[] }>;
 }
 
 export interface IndexedWords {
   readonly terms: ReadonlyMap<string, number>;
   /** At least one. */
   readonly length: number;
+  readonly traits?: number;
 }
 
 export interface SearchEntry {

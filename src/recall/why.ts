@@ -14,16 +14,20 @@ export function explainHit(hit: Ranked, clues: readonly Clue[], periods: readonl
   const started = clues.filter(
     (clue) => !matched.includes(clue) && holds(clue.loose?.postings, hit.document),
   );
-  const words = [...rarestWords(matched), ...started.map(({ loose }) => `${loose?.prefix}…`)];
+  const words = [...rarestWords(matched), ...started.map(({ loose }) => loose!.shown)];
   const people = matched.filter(({ person }) => holds(person, hit.document)).map(({ term }) => term.word);
   const period = periodAt(periods, Date.parse(hit.memory.content.at));
 
+  const { words: own = 0, meaning = 0, neighbours = 0, thread = 0, verbatim, spokenDate } = hit.signals;
   const reasons = [
     words.length > 0 && `matched ${listed(words)}`,
-    hit.verbatim && words.length > 1 && "word for word",
+    verbatim && words.length > 1 && "word for word",
+    meaning > own / 2 && !matched.some(({ literal }) => literal) && "close in meaning",
     people.length > 0 && `involves ${listed(people)}`,
     period && `dated ${period.words}`,
-    hit.context > hit.own / 2 && (hit.own > 0 ? "its thread matches too" : "next to a match in its thread"),
+    spokenDate && `speaks of ${periods.map((one) => one.words).join(" or ")}`,
+    neighbours + thread > (own + meaning) / 2 &&
+      (own + meaning > 0 ? "its thread matches too" : "next to a match in its thread"),
     ...describeRivals(hit.memory, hit.rivals),
   ];
   return reasons.filter(Boolean).join("; ");

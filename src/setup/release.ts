@@ -1,10 +1,8 @@
-import { execFile } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { promisify } from "node:util";
 import * as z from "zod/mini";
-import { invalidField, messageOf, RookeryError } from "../core/errors.js";
-import { clip, printable } from "../core/text.js";
+import { invalidField, RookeryError } from "../core/errors.js";
+import { npm } from "../local/npm.js";
 import { Git, withoutCredentials } from "../sync/git.js";
 import { readJsonFile } from "../sync/keep.js";
 import type { Installation } from "./installation.js";
@@ -116,21 +114,4 @@ export async function installRelease(
   }
   const prefix = process.platform === "win32" ? dirname(modules) : dirname(dirname(modules));
   await npm(scratch, ["install", "--global", "--prefix", prefix, "--no-audit", "--no-fund", "--", tarball]);
-}
-
-/** Through Node where its script lies beside it, because on Windows `npm` itself needs a shell. */
-async function npm(cwd: string, args: readonly string[]): Promise<string> {
-  const script = join(dirname(process.execPath), "node_modules/npm/bin/npm-cli.js");
-  const [program, ...first] = existsSync(script) ? [process.execPath, script] : ["npm"];
-  try {
-    return (await promisify(execFile)(program, [...first, ...args], { cwd, maxBuffer: 64 * 1024 * 1024 }))
-      .stdout;
-  } catch (cause) {
-    throw new RookeryError(
-      "storage",
-      `npm failed: ${clip(printable(messageOf(cause)), 1500)}`,
-      "Your memory is untouched. Mend that, then run it again.",
-      { cause },
-    );
-  }
 }

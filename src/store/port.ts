@@ -57,6 +57,12 @@ export interface Snapshot {
   corpus(filter: SearchFilter): Promise<Corpus>;
   /** The records behind documents of a corpus, in the same order. */
   documents(numbers: readonly number[]): Promise<StoredRecord[]>;
+  /** A choice that holds for this store alone. It is in no event, so it does not travel. */
+  setting(name: string): Promise<unknown>;
+  /** That of all its vectors. */
+  vectorSpace(): Promise<VectorSpace | undefined>;
+  /** Unfiltered: those of any one record that were put with this digest, each at some length. */
+  vectorsOf(digest: string): Promise<Float32Array[]>;
   /** Sizes to hold against the log: records, searchable ones, and pairs of term and document. */
   census(): Promise<{ records: number; documents: number; postings: number }>;
 }
@@ -69,6 +75,14 @@ export interface Transaction extends Snapshot {
   /** Sets the payloads of a record's events to null, except those of the type `keep`. */
   blank(record: string, keep: string): Promise<void>;
   put(entry: RecordEntry): Promise<void>;
+  putSetting(name: string, value: unknown): Promise<void>;
+  /**
+   * They must be of the store's space. With none, the record counts as embedded all the same. They go
+   * when its words are replaced or removed, and outlast `resetIndexes`.
+   */
+  putVectors(record: StoredRecord, digest: string, vectors: readonly Float32Array[]): Promise<void>;
+  /** Drops all vectors. */
+  resetVectors(space: VectorSpace | undefined): Promise<void>;
   putUsage(id: string, usage: Usage): Promise<void>;
   /** Takes a record out of every index. Its number may be given to another. */
   remove(id: string): Promise<void>;
@@ -77,6 +91,12 @@ export interface Transaction extends Snapshot {
   /** From now on this home writes as a new origin. */
   renewOrigin(): Promise<void>;
   markIndexed(sequence: number): Promise<void>;
+}
+
+/** Vectors can be compared only within one. */
+export interface VectorSpace {
+  readonly model: string;
+  readonly dimensions: number;
 }
 
 export interface LogHead {

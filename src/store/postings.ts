@@ -70,18 +70,23 @@ export class PendingPostings {
   }
 }
 
-const CACHE_BYTES = 5 * 1024 * 1024;
+const CACHE_BYTES = { least: 5 * 1024 * 1024, perDocument: 48 };
 const CACHE_ENTRY_BYTES = 500;
 
 /** Decoded postings for one unchanging corpus. Common words recur from query to query, and cost the most. */
 export class PostingsCache {
   readonly #known = new Map<string, Postings>();
+  readonly #room: number;
   #bytes = 0;
+
+  constructor(documents: number) {
+    this.#room = Math.max(CACHE_BYTES.least, documents * CACHE_BYTES.perDocument);
+  }
 
   get(key: string, decode: () => Postings): Postings {
     let postings = this.#known.get(key);
     if (postings) return postings;
-    if (this.#bytes > CACHE_BYTES) {
+    if (this.#bytes > this.#room) {
       this.#known.clear();
       this.#bytes = 0;
     }

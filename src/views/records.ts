@@ -3,10 +3,10 @@ import { oneLine, plural } from "../core/text.js";
 import type { ChangeSummary, Page } from "../operations/feeds.js";
 import type { Outcomes } from "../operations/forget.js";
 import type { History } from "../operations/history.js";
+import type { Hit, Recalled } from "../operations/hits.js";
 import type { Listed } from "../operations/listed.js";
 import type { MemoryRecord, RecordSummary } from "../operations/present.js";
 import type { Purged } from "../operations/purge.js";
-import type { Hit, Recalled } from "../operations/recall.js";
 import type { WorkOutcome } from "../operations/work/change.js";
 import type { WorkRecord } from "../operations/work/present.js";
 import { showMemory, showWarnings, showWholeMemory } from "./memories.js";
@@ -32,18 +32,26 @@ export function showOutcome(outcome: Outcomes | WorkOutcome, paint: Paint): stri
   return lines(...each, ...showWarnings(outcome, paint));
 }
 
-export function showHits({ hits, linked = [], omitted }: Recalled, paint: Paint): string {
-  if (hits.length === 0) return "Nothing found. Try other words, fewer filters, or all projects.";
+export function showHits({ hits, linked = [], omitted, ...rest }: Recalled, paint: Paint): string {
   return lines(
+    hits.length === 0 && "Nothing found. Try other words, fewer filters, or all projects.",
     ...[...hits, ...linked].flatMap((hit) => [
       showSummary(hit, paint),
       paint(hit.conflicts || hit.stale ? "warn" : "dim", `  why: ${oneLine(hit.why)}`),
+      hit.signals &&
+        paint(
+          "dim",
+          `  score ${hit.score}: ${Object.entries(hit.signals)
+            .map(([name, part]) => `${name} ${part > 0 ? "+" : ""}${part}`)
+            .join(", ")}`,
+        ),
     ]),
     omitted > 0 &&
       paint(
         "dim",
         `${plural(omitted, "weaker match", "weaker matches")} left out; a higher limit shows more.`,
       ),
+    ...showWarnings(rest, paint),
   );
 }
 

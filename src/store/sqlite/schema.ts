@@ -50,10 +50,36 @@ export const MIGRATIONS: readonly Migration[] = [
       dropIndexes(db);
     },
   },
+  {
+    // They take long to make, so they are not dropped with the other indexes.
+    name: "vectors",
+    apply(db) {
+      db.exec(`
+        CREATE TABLE vectors (
+          number INTEGER PRIMARY KEY,
+          record TEXT NOT NULL,
+          digest TEXT NOT NULL,
+          data BLOB NOT NULL
+        ) STRICT;
+        CREATE INDEX vectors_by_record ON vectors (record);
+        CREATE INDEX vectors_by_digest ON vectors (digest);
+      `);
+      dropIndexes(db);
+    },
+  },
 ];
 
 /** Children first, so that dropping them in order breaks no foreign key. */
-const INDEX_TABLES = ["index_state", "postings", "document_pages", "usage", "tallies", "records", "facets"];
+const INDEX_TABLES = [
+  "index_state",
+  "postings",
+  "document_pages",
+  "code_pages",
+  "usage",
+  "tallies",
+  "records",
+  "facets",
+];
 
 // These are made anew from the log, so they need no migrations of their own. To change one, add a
 // migration that calls `dropIndexes`. `postings` keeps its rowid: without one, each step of a lookup
@@ -104,6 +130,9 @@ const INDEX_SCHEMA = `
   ) STRICT, WITHOUT ROWID;
   CREATE TABLE usage (id TEXT PRIMARY KEY, usage TEXT NOT NULL) STRICT;
   CREATE TABLE document_pages (page INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, data BLOB NOT NULL) STRICT;
+  CREATE INDEX document_pages_by_stamp ON document_pages (stamp);
+  CREATE TABLE code_pages (page INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, data BLOB NOT NULL) STRICT;
+  CREATE INDEX code_pages_by_stamp ON code_pages (stamp);
   CREATE TABLE postings (
     block INTEGER NOT NULL,
     term TEXT NOT NULL,
@@ -126,7 +155,7 @@ export interface IndexState {
   readonly indexed: number;
   /** Changes when the indexes are reset. */
   readonly epoch: string;
-  /** Rises with each change to a document page. With `epoch`, it tells a process what to read again. */
+  /** Rises with each change to a page of documents or codes. With `epoch`, it tells a process what to read again. */
   readonly stamp: number;
 }
 

@@ -61,9 +61,17 @@ export async function scrub(
 function isOwn(path: string, file: string): boolean {
   return (
     [file, `${file}-wal`, `${file}-shm`, backupFolder(file)].includes(path) ||
-    ["agents", "checkouts.json", "hooks", "keeps", "personas", PLACE_FILE, "recalls.log", "setup"].includes(
-      basename(path),
-    )
+    [
+      "agents",
+      "checkouts.json",
+      "embedding.lock",
+      "hooks",
+      "keeps",
+      "personas",
+      PLACE_FILE,
+      "recalls.log",
+      "setup",
+    ].includes(basename(path))
   );
 }
 
@@ -82,6 +90,7 @@ function scrubBackup(path: string, record: string, keep: string): void {
     events.blank(record, keep);
     // A restore reads the log alone, and a home rebuilds indexes that are missing.
     dropIndexes(backup);
+    if (backup.get("SELECT 1 FROM sqlite_schema WHERE name = 'vectors'")) backup.exec("DELETE FROM vectors");
     backup.exec("VACUUM");
   } finally {
     backup.close();

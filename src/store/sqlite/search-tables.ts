@@ -1,13 +1,7 @@
 import { digest } from "../../core/digest.js";
-import type { Corpus, CorpusShape, SearchEntry, SearchFilter } from "../../recall/search-index.js";
-import {
-  type DocumentPage,
-  filterDocuments,
-  PAGE_ROWS,
-  pageOf,
-  readPage,
-  shapeOf,
-} from "../document-table.js";
+import type { Corpus, Postings, SearchEntry, SearchFilter } from "../../recall/search-index.js";
+import { type Columns, DocumentTable, PAGE_ROWS, pageOf, readPage } from "../document-table.js";
+import { FilteredTable } from "../filtered-table.js";
 import {
   blockOf,
   decodePostings,
@@ -18,80 +12,98 @@ import {
   postingMark,
   withoutDocument,
 } from "../postings.js";
-import type { Connection } from "./connection.js";
+import { type Connection, IN_LIST } from "./connection.js";
 import { indexState } from "./schema.js";
-
-const IN_BLOCKS = "SELECT block, data FROM postings WHERE block IN (SELECT value FROM json_each(?))";
+import type { VectorTables } from "./vector-tables.js";
 
 /** How many added documents may wait in memory before their postings are written. */
 const MOST_PENDING = 4096;
+/** A process goes back and forth between a few filters, such as those of recall and of advice. */
+const MOST_VIEWS = 3;
+
+interface View {
+  readonly table: FilteredTable;
+  decoded?: PostingsCache;
+  /** All its documents are known to have their vectors. */
+  embedded?: boolean;
+}
 
 /** The SQL of the search index, with this process's copy of the document pages. */
 export class SearchTables {
   readonly #db: Connection;
-  readonly #pages: (DocumentPage | undefined)[] = [];
+  readonly #vectors: VectorTables;
+  readonly #table = new DocumentTable();
+  readonly #views = new Map<string, View>();
   #stamp = 0;
-  #lastShape?: { key: string; shape: CorpusShape; decoded: PostingsCache };
 
-  readonly #changedPages = new Map<number, DocumentPage>();
+  readonly #changedPages = new Map<number, Columns>();
   readonly #pending = new PendingPostings();
   readonly #pendingDocuments = new Set<number>();
 
-  constructor(db: Connection) {
+  constructor(db: Connection, vectors: VectorTables) {
     this.#db = db;
+    this.#vectors = vectors;
   }
 
   corpus(filter: SearchFilter, facets: readonly number[]): Corpus {
     this.#refresh();
-    const blocks = JSON.stringify(
-      Array.from({ length: blockOf(this.#pages.length * PAGE_ROWS) + 1 }, (_, block) => block),
-    );
-    const stored = (term: string): PostingBlock[] => this.#db.all(`${IN_BLOCKS} AND term = ?`, blocks, term);
-    const extending = (prefix: string): PostingBlock[] =>
-      this.#db.all(`${IN_BLOCKS} AND term > ? AND term < ?`, blocks, prefix, `${prefix}\u{10ffff}`);
-
-    const key = JSON.stringify([
-      this.#stamp,
-      facets,
-      filter.asOf,
-      filter.since,
-      filter.until,
-      filter.required,
-      filter.without,
-    ]);
-    if (this.#lastShape?.key !== key) {
-      let lengths = filterDocuments(this.#pages, facets, filter);
-      for (const document of filter.without ?? []) lengths[document] = 0;
-      for (const term of filter.required ?? []) {
-        const kept = new Uint32Array(lengths.length);
-        for (const document of decodePostings(stored(term), lengths).documents)
-          kept[document] = lengths[document]!;
-        lengths = kept;
-      }
-      this.#lastShape = { key, shape: shapeOf(this.#pages, lengths), decoded: new PostingsCache() };
-    }
-    const { shape, decoded } = this.#lastShape;
+    const newest = blockOf(this.#table.pages * PAGE_ROWS - 1);
+    const blocks = JSON.stringify(Array.from({ length: newest + 1 }, (_, block) => block));
+    const stored = (term: string): PostingBlock[] => this.#blocks("term = ?", blocks, term);
+    const view = this.#viewOf(filter, facets, stored);
+    const { shape } = view.table;
+    const decoded = (view.decoded ??= new PostingsCache(shape.count));
+    const decode = (found: PostingBlock[]): Postings => decodePostings(found, shape.lengths);
     return {
       ...shape,
-      postings: async (term) => decoded.get(term, () => decodePostings(stored(term), shape.lengths)),
+      postings: async (term) => decoded.get(term, () => decode(stored(term))),
       completions: async (prefix) =>
-        decoded.get(`${prefix} `, () => decodePostings(extending(prefix), shape.lengths)),
+        decoded.get(`${prefix} `, () =>
+          decode(this.#blocks("term > ? AND term < ?", blocks, prefix, `${prefix}\u{10ffff}`)),
+        ),
+      anyOf: async (terms) => decode(this.#blocks(`term ${IN_LIST}`, blocks, JSON.stringify(terms))),
+      estimate: async (term) => {
+        const sample = [...new Set([0, 1, 2, 3].map((third) => Math.floor((third * newest) / 3)))];
+        const sql = `SELECT total(length(data)) FROM postings WHERE block ${IN_LIST} AND term = ?`;
+        return (
+          ((this.#db.value<number>(sql, JSON.stringify(sample), term)! / POSTING_BYTES) * (newest + 1)) /
+          sample.length
+        );
+      },
+      nearest: async (query, count) => this.#vectors.nearest(query, shape.lengths, count),
+      unembedded: async (limit) => {
+        if (view.embedded) return { count: 0, documents: [] };
+        const missing = this.#vectors.missing(shape.lengths, limit);
+        view.embedded = missing.count === 0;
+        return missing;
+      },
     };
   }
 
-  put(document: number, facet: number, at: number, entry: SearchEntry | undefined): void {
+  isSearchable(document: number): boolean {
+    this.#refresh();
+    return Boolean(this.#table.columns.facets[document]);
+  }
+
+  put(document: number, record: string, facet: number, at: number, entry: SearchEntry | undefined): void {
     const row = document % PAGE_ROWS;
     const replacesWords = !entry || entry.words !== undefined;
     if (replacesWords && this.#pendingDocuments.has(document)) this.#writePostings();
     const page = this.#pageToChange(pageOf(document));
-    if (replacesWords && page.facets[row]) this.#removePostings(document);
+    if (replacesWords && page.facets[row]) {
+      this.#removePostings(document);
+      this.#vectors.remove(document, record);
+    }
 
     page.facets[row] = entry ? facet : 0;
     page.times[row] = entry ? at : 0;
     page.ends[row] = entry?.until ?? Infinity;
     page.threads[row] =
       entry?.thread === undefined ? 0 : Number.parseInt(digest(entry.thread).slice(0, 13), 16) + 1;
-    if (replacesWords) page.lengths[row] = entry?.words?.length ?? 0;
+    if (replacesWords) {
+      page.lengths[row] = entry?.words?.length ?? 0;
+      page.traits[row] = entry?.words?.traits ?? 0;
+    }
     if (!entry?.words) return;
     this.#pending.add(document, entry.words.terms);
     if (this.#pendingDocuments.add(document).size >= MOST_PENDING) this.#writePostings();
@@ -111,22 +123,80 @@ export class SearchTables {
   census(): { documents: number; postings: number } {
     this.#refresh();
     const bytes = this.#db.value<number>("SELECT sum(length(data)) FROM postings") ?? 0;
-    const documents = this.#pages.reduce((sum, page) => sum + (page?.facets.filter(Boolean).length ?? 0), 0);
+    const documents = this.#table.columns.facets.filter(Boolean).length;
     return { documents, postings: bytes / POSTING_BYTES };
+  }
+
+  #viewOf(filter: SearchFilter, facets: readonly number[], stored: (term: string) => PostingBlock[]): View {
+    const { asOf, ended, since, until, required = [], without } = filter;
+    // Who holds a required term is not in the pages, so such a view cannot follow them.
+    const key = JSON.stringify([
+      facets,
+      asOf,
+      ended,
+      since,
+      until,
+      without,
+      required.length > 0 && [required, this.#stamp],
+    ]);
+    let view = this.#views.get(key);
+    if (!view) {
+      const { columns, pages } = this.#table;
+      let only: Uint8Array | undefined;
+      for (const term of required) {
+        const kept = new Uint8Array(columns.lengths.length);
+        for (const document of decodePostings(stored(term), columns.lengths).documents)
+          kept[document] = only?.[document] ?? 1;
+        only = kept;
+      }
+      view = { table: new FilteredTable(columns, facets, filter, only) };
+      view.table.follow(0, pages);
+    }
+    // The latest used goes last.
+    this.#views.delete(key);
+    if (this.#views.size >= MOST_VIEWS) this.#views.delete(this.#views.keys().next().value!);
+    this.#views.set(key, view);
+    return view;
+  }
+
+  /** As one row with one blob: a row for each block would cost more than decoding it. */
+  #blocks(condition: string, blocks: string, ...values: string[]): PostingBlock[] {
+    const sql = `SELECT group_concat(block || ' ' || length(data), ' ') AS sizes, CAST(group_concat(data, '') AS BLOB) AS joined
+      FROM postings WHERE block ${IN_LIST} AND ${condition}`;
+    const { sizes, joined } = this.#db.get<{ sizes: string | null; joined: Uint8Array }>(
+      sql,
+      blocks,
+      ...values,
+    )!;
+    const numbers = sizes?.split(" ").map(Number) ?? [];
+    const found: PostingBlock[] = [];
+    for (let at = 0, start = 0; at < numbers.length; at += 2)
+      found.push({ block: numbers[at]!, data: joined.subarray(start, (start += numbers[at + 1]!)) });
+    return found;
   }
 
   #refresh(): void {
     this.flush();
+    this.#vectors.flush();
     const { stamp } = indexState(this.#db);
     if (stamp === this.#stamp) return;
-    const sql = "SELECT page, data FROM document_pages WHERE stamp > ?";
-    for (const { page, data } of this.#db.all<{ page: number; data: Uint8Array }>(sql, this.#stamp)) {
-      this.#pages[page] = readPage(data);
+    const { columns } = this.#table;
+    const sql = "SELECT page, data FROM document_pages INDEXED BY document_pages_by_stamp WHERE stamp > ?";
+    const changed = this.#db
+      .all<{ page: number; data: Uint8Array }>(sql, this.#stamp)
+      .toSorted((a, b) => a.page - b.page);
+    this.#table.reserve((changed.at(-1)?.page ?? -1) + 1);
+    for (const { page, data } of changed) this.#table.take(page, data);
+    for (const [key, view] of this.#views) {
+      view.embedded = false;
+      if (changed.length > 0) view.decoded = undefined;
+      if (columns !== this.#table.columns || !changed.every(({ page }) => view.table.follow(page, 1)))
+        this.#views.delete(key);
     }
     this.#stamp = stamp;
   }
 
-  #pageToChange(number: number): DocumentPage {
+  #pageToChange(number: number): Columns {
     let page = this.#changedPages.get(number);
     if (!page) {
       page = readPage(this.#db.value<Uint8Array>("SELECT data FROM document_pages WHERE page = ?", number));

@@ -5,6 +5,7 @@ import { FacetTable } from "./facet-table.js";
 import { RecordTable } from "./record-table.js";
 import { createIndexes, dropIndexes, indexState } from "./schema.js";
 import { SearchTables } from "./search-tables.js";
+import { VectorTables } from "./vector-tables.js";
 
 /** A database file holds one workspace. */
 const WORKSPACE = "local";
@@ -20,7 +21,9 @@ export function createSession(db: Connection, renewOrigin: () => Promise<void>):
   const events = new EventTable(db);
   let records = new RecordTable(db);
   let facets = new FacetTable(db);
-  let search = new SearchTables(db);
+  let vectors = new VectorTables(db);
+  let search = new SearchTables(db, vectors);
+  let wasReset = false;
   let epoch = "";
 
   function begin(): void {
@@ -29,7 +32,8 @@ export function createSession(db: Connection, renewOrigin: () => Promise<void>):
     epoch = current;
     records = new RecordTable(db);
     facets = new FacetTable(db);
-    search = new SearchTables(db);
+    vectors = new VectorTables(db);
+    search = new SearchTables(db, vectors);
   }
 
   return {
@@ -38,6 +42,9 @@ export function createSession(db: Connection, renewOrigin: () => Promise<void>):
       events.flush();
       records.tallies.flush();
       search.flush();
+      if (wasReset) vectors.relink((document) => search.isSearchable(document));
+      wasReset = false;
+      vectors.flush();
     },
 
     async head() {
@@ -73,6 +80,12 @@ export function createSession(db: Connection, renewOrigin: () => Promise<void>):
 
     corpus: async (filter) => search.corpus(filter, facets.admitted(filter)),
     documents: async (numbers) => records.numbered(numbers),
+    async setting(name) {
+      const value = db.value<string>("SELECT value FROM home WHERE name = ?", `setting ${name}`);
+      return value === undefined ? undefined : (JSON.parse(value) as unknown);
+    },
+    vectorSpace: async () => vectors.space(),
+    vectorsOf: async (digest) => vectors.withDigest(digest),
     census: async () => ({ records: records.total(), ...search.census() }),
 
     append: async (event) => events.append(event),
@@ -80,16 +93,22 @@ export function createSession(db: Connection, renewOrigin: () => Promise<void>):
     blank: async (record, keep) => events.blank(record, keep),
     async put(entry) {
       const facet = facets.numberOf(entry.listing.facet);
-      search.put(records.put(entry, facet), facet, entry.listing.at, entry.search);
+      search.put(records.put(entry, facet), entry.state.id, facet, entry.listing.at, entry.search);
     },
+    async putSetting(name, value) {
+      db.run("REPLACE INTO home VALUES (?, ?)", `setting ${name}`, JSON.stringify(value));
+    },
+    putVectors: async ({ number, state }, digest, all) => vectors.put(number, state.id, digest, all),
+    resetVectors: async (space) => vectors.reset(space),
     putUsage: async (id, usage) => records.putUsage(id, usage),
     async remove(id) {
       const number = records.remove(id);
-      if (number !== undefined) search.put(number, 0, 0, undefined);
+      if (number !== undefined) search.put(number, id, 0, 0, undefined);
     },
     async resetIndexes(rulesVersion) {
       dropIndexes(db);
       createIndexes(db, rulesVersion);
+      wasReset = true;
       begin();
     },
     renewOrigin,

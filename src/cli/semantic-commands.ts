@@ -1,0 +1,37 @@
+import { EXIT_UNHEALTHY } from "../core/errors.js";
+import { oneLine } from "../core/text.js";
+import type { SemanticStatus } from "../operations/semantic/manage.js";
+import type { Paint } from "../views/paint.js";
+import { lines } from "../views/text.js";
+import { type Command, over } from "./command.js";
+
+export const SEMANTIC_COMMANDS: Readonly<Record<string, Command>> = {
+  "semantic on": over("semantic.on", {
+    show,
+    examples: [
+      "semantic on",
+      "semantic on --model multilingual",
+      "semantic on --endpoint http://localhost:11434/v1 --model nomic-embed-text",
+    ],
+  }),
+  "semantic off": over("semantic.off", { show, examples: ["semantic off"] }),
+  "semantic status": over("semantic.status", {
+    show,
+    exit: ({ problem }) => (problem === undefined ? undefined : EXIT_UNHEALTHY),
+    examples: ["semantic status"],
+  }),
+};
+
+function show(
+  { on, model, endpoint, deep, embedded, pending, problem }: SemanticStatus,
+  paint: Paint,
+): string {
+  if (!on) return "Semantic recall is off: recall goes by words. `rookery semantic on` adds meaning.";
+  return lines(
+    oneLine(
+      `Semantic recall is on, with the model ${model}${endpoint === undefined ? "" : ` at ${endpoint}`}${deep ? ", and --deep" : ""}.`,
+    ),
+    `${embedded} embedded, ${pending} to go.`,
+    problem && paint("warn", oneLine(`Recall goes by words alone for now. ${problem}`)),
+  );
+}

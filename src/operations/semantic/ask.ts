@@ -1,0 +1,122 @@
+import { asRookeryError } from "../../core/errors.js";
+import { LIMITS } from "../../core/limits.js";
+import { sameJson } from "../../core/objects.js";
+import { plural } from "../../core/text.js";
+import { isLatin, queryToEmbed } from "../../recall/embedded-text.js";
+import type { Closeness } from "../../recall/meaning.js";
+import { type Found, type Question, type Shelf, type Shortlist, shortlist } from "../../recall/search.js";
+import type { Corpus } from "../../recall/search-index.js";
+import type { Snapshot } from "../../store/port.js";
+import type { Context } from "../operation.js";
+import { type Warned, warned } from "../present.js";
+import { embedRound, enterSpace } from "./embed.js";
+import type { Models } from "./port.js";
+import type { SemanticSetting } from "./setting.js";
+
+// What a recall asks of the models. Whatever goes wrong, it goes on by words and says so in `warnings`.
+
+export interface Search<Result> extends Question {
+  readonly deep?: boolean;
+  readonly shelfIn: (snapshot: Snapshot) => Promise<Shelf>;
+  readonly present: (snapshot: Snapshot, shelf: Shelf, found: Found) => Promise<Result>;
+}
+
+type ClosenessIn = (snapshot: Snapshot, corpus: Corpus) => Promise<Closeness | undefined>;
+
+const NEAREST = 300;
+/** A recall embeds no more than this of what is new, so that it never takes long. */
+const PASSAGES_CAUGHT_UP = 16;
+const JUDGED_LENGTH = 600;
+
+export async function searchByMeaning<Result>(
+  context: Context,
+  setting: SemanticSetting | undefined,
+  { deep, shelfIn, present, ...question }: Search<Result>,
+): Promise<Result & Warned> {
+  const warnings: string[] = [];
+  const models = await context.workplace.models?.();
+  const corpus = async (snapshot: Snapshot): Promise<Corpus> => (await shelfIn(snapshot)).corpus;
+  const closenessIn =
+    models && setting?.on
+      ? await meaningOf(context, models, setting, question.query, corpus, warnings)
+      : undefined;
+  const first = await context.read(async (snapshot) => {
+    const shelf = await shelfIn(snapshot);
+    const listed = await shortlist(shelf, {
+      ...question,
+      closeness: await closenessIn?.(snapshot, shelf.corpus),
+    });
+    return deep ? { listed } : { result: await present(snapshot, shelf, listed.finish()) };
+  });
+  if (!first.listed) return { ...first.result, ...warned(warnings) };
+  const found = await judged(models, setting, question.query, first.listed, warnings);
+  return {
+    ...(await context.read(async (snapshot) => present(snapshot, await shelfIn(snapshot), found))),
+    ...warned(warnings),
+  };
+}
+
+async function meaningOf(
+  context: Context,
+  models: Models,
+  choice: SemanticSetting,
+  query: string,
+  corpus: (snapshot: Snapshot) => Promise<Corpus>,
+  warnings: string[],
+): Promise<ClosenessIn | undefined> {
+  const waitMs = LIMITS.embedWaitMs.query;
+  try {
+    const embedder = await models.embedder(choice);
+    const { text, stored, missing } = await context.read(async (snapshot) => {
+      const here = await corpus(snapshot);
+      return {
+        text: await queryToEmbed(here, query),
+        stored: await snapshot.vectorSpace(),
+        missing: (await here.unembedded(0)).count,
+      };
+    });
+    if (text.trim() === "" || (embedder.latinOnly && !isLatin(text))) return undefined;
+    const [vector] = await embedder.embed([text], waitMs);
+    const space = { model: embedder.id, dimensions: vector!.length };
+    if (missing > 0 || !sameJson(stored, space)) {
+      if (!(await enterSpace(context, choice, space))) return undefined;
+      const { pending, embedded } = await embedRound(
+        context,
+        { embedder, corpus, passages: PASSAGES_CAUGHT_UP, strict: true, waitMs },
+        space,
+      );
+      if (pending > embedded)
+        warnings.push(
+          `${plural(pending - embedded, "record")} could be found by words alone. \`rookery semantic on\` embeds the rest.`,
+        );
+    }
+    return async (snapshot, here) => {
+      // Another process may have changed the model since.
+      const similarities = sameJson(await snapshot.vectorSpace(), space)
+        ? await here.nearest(vector!, NEAREST)
+        : undefined;
+      return similarities?.size ? { ...embedder.scale, similarities } : undefined;
+    };
+  } catch (error) {
+    warnings.push(`This recall went by words alone. ${asRookeryError(error).message}`);
+    return undefined;
+  }
+}
+
+async function judged(
+  models: Models | undefined,
+  setting: SemanticSetting | undefined,
+  query: string,
+  listed: Shortlist,
+  warnings: string[],
+): Promise<Found> {
+  try {
+    if (!models || !setting?.on || !setting.deep)
+      warnings.push("This recall was not deep. `rookery semantic on --deep` fetches the model for that.");
+    else if (isLatin(query))
+      return listed.finish(await models.judge(query.slice(0, JUDGED_LENGTH), listed.passages(JUDGED_LENGTH)));
+  } catch (error) {
+    warnings.push(`This recall was not deep. ${asRookeryError(error).message}`);
+  }
+  return listed.finish();
+}
