@@ -40,7 +40,7 @@ test("an event has the whole envelope", async () => {
 test.each([
   { actor: { kind: "robot", id: "r" } },
   { actor: { kind: "agent", id: "a b" } },
-  { semantic: true },
+  { semantic: "perhaps" },
   { source: { mood: "x" } },
   { cwd: 5 },
   { hoem: "x" },

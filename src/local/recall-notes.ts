@@ -27,13 +27,20 @@ export function recallNotesIn(home: string): RecallNotes {
       quietly(() => appendFileSync(file, `${at} ${ids.join(" ")}\n`, { mode: 0o600 }));
     },
     read(wanted) {
-      const lines = bytes() === 0 ? [] : (quietly(() => readFileSync(file, "latin1"))?.split("\n") ?? []);
-      return lines
-        .filter((line) => wanted?.some((id) => line.includes(id)) ?? true)
-        .flatMap((line): Recall[] => {
-          const [, at, ids] = NOTE.exec(line) ?? [];
-          return ids === undefined ? [] : [{ at: Number(at), ids: ids.trim().split(" ") }];
-        });
+      const text = (bytes() > 0 && quietly(() => readFileSync(file, "latin1"))) || "";
+      return (wanted ? linesWith(text, wanted) : text.split("\n")).flatMap((line): Recall[] => {
+        const [, at, ids] = NOTE.exec(line) ?? [];
+        return ids === undefined ? [] : [{ at: Number(at), ids: ids.trim().split(" ") }];
+      });
     },
   };
+}
+
+/** In their order. Every recall asks, so the other lines are not even cut out. */
+function linesWith(text: string, ids: readonly string[]): string[] {
+  const starts = new Set<number>();
+  for (const id of ids)
+    for (let at = text.indexOf(id); at >= 0; at = text.indexOf(id, at + 1))
+      starts.add(text.lastIndexOf("\n", at) + 1);
+  return [...starts].toSorted((a, b) => a - b).map((start) => text.slice(start, text.indexOf("\n", start)));
 }

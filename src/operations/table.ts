@@ -121,8 +121,10 @@ type Definition<Name extends OperationName> = Awaited<ReturnType<(typeof OPERATI
 export type InputOf<Name extends OperationName> = Input<Definition<Name>["fields"]>;
 export type ResultOf<Name extends OperationName> = Awaited<ReturnType<Definition<Name>["run"]>>;
 
-export function loadOperation(name: OperationName): Promise<Operation> {
-  return OPERATIONS[name]();
+const loaded: Partial<Record<OperationName, Operation>> = {};
+
+export async function loadOperation(name: OperationName): Promise<Operation> {
+  return (loaded[name] ??= await OPERATIONS[name]());
 }
 
 /** Runs operations as one actor. The library, the CLI and the MCP server each hold one. */

@@ -1,4 +1,4 @@
-import type { ParsedResult } from "chrono-node/en";
+import type * as Chrono from "chrono-node/en";
 import { calendarDay, DAY_MS } from "../core/time.js";
 import { wordSet } from "./english.js";
 
@@ -16,6 +16,7 @@ const DATE_WORDS = wordSet(`
   monday tuesday wednesday thursday friday saturday sunday
   yesterday today tomorrow ago night week weekend month year days weeks months
 `);
+let parser: typeof Chrono | undefined;
 const LONGEST_DATED_QUERY = 1000;
 const LONGEST_DATED_TEXT = 2000;
 const FAR_FUTURE = new Date(Date.UTC(9999, 0));
@@ -26,7 +27,7 @@ const SLACK_AFTER = 2 * DAY_MS;
 
 export async function periodsIn(query: string, now: Date): Promise<Period[]> {
   if (query.length > LONGEST_DATED_QUERY || !mayNameDate(query)) return [];
-  const { parse } = await import("chrono-node/en");
+  const { parse } = (parser ??= await import("chrono-node/en"));
   return parse(query, now)
     .filter((found) => mayNameDate(found.text) && !namesNoPeriod(found, query))
     .map((found) => {
@@ -37,7 +38,7 @@ export async function periodsIn(query: string, now: Date): Promise<Period[]> {
 
 /** Whether a text that was said at `at` names a time in one of the periods. A vaguer time than the period does not count. */
 export async function speaksOf(text: string, at: Date, periods: readonly Period[]): Promise<boolean> {
-  const { parse } = await import("chrono-node/en");
+  const { parse } = (parser ??= await import("chrono-node/en"));
   // The parser is slow, so it gets only the sentences that may hold a date.
   const dated = text
     .slice(0, LONGEST_DATED_TEXT)
@@ -66,12 +67,12 @@ function mayNameDate(text: string): boolean {
 }
 
 /** "For two weeks" and "a year" say how long, and "mar" or "may" alone is seldom a month. */
-function namesNoPeriod({ text, index }: ParsedResult, query: string): boolean {
+function namesNoPeriod({ text, index }: Chrono.ParsedResult, query: string): boolean {
   if (/day|week|month|year/i.test(text)) return !/ago|last|past|this|next|[a-z]day/i.test(text);
   return text.length === 3 && !/(?:in|of) $/i.test(query.slice(0, index));
 }
 
-function spanOf({ text, start, end }: ParsedResult, now: Date): [number, number] {
+function spanOf({ text, start, end }: Chrono.ParsedResult, now: Date): [number, number] {
   const day = new Date(calendarDay(start));
   // Memories are of the past: "in May" is the last May, not the nearest.
   if (!start.isCertain("year") && start.isCertain("month") && day > now)

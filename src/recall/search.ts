@@ -52,7 +52,7 @@ export interface Shortlist {
   finish(opinions?: readonly number[]): Found;
 }
 
-const MOST_READ_FOR_DATES = 32;
+const MOST_READ_FOR_DATES = 12;
 
 export async function search(shelf: Shelf, question: Question): Promise<Found> {
   return (await shortlist(shelf, question)).finish();

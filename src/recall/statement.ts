@@ -47,20 +47,22 @@ const NUMBER_WORDS = [...wordSet("zero one two three four five six seven eight n
 const PUNCTUATION = new Set("-!\"'(),.:;?[]_`*{}¡¿«»‐‒–—‘’“”„…、。〈〉《》「」『』【】・");
 
 const NOT: Word = { text: "not", role: "glue" };
+/** The "A" of "plan A" is a name. */
+const NAME_A = { word: { text: "a", role: "content" }, update: false, reason: false } as const;
 
 export function statementOf(text: string): Statement {
   const words: Word[] = [];
   let update = false;
   let claimEnd: number | undefined;
-  for (const [index, token] of tokensOf(spelledOut(text)).entries()) {
-    for (const piece of isUnspaced(token) ? token : [token]) {
-      // The "A" of "plan A" is a name.
-      const read =
-        piece === "A" && index > 0 ? { word: { text: "a", role: "content" } as const } : readToken(piece);
-      if ("update" in read) update ||= read.update;
-      if ("reason" in read && read.reason && words.length >= 2) claimEnd ??= words.length;
-      if (read.word) words.push(read.word);
-    }
+  const tokens = tokensOf(spelledOut(text));
+  const pieces = isAscii(text)
+    ? tokens
+    : tokens.flatMap((token) => (isUnspaced(token) ? Array.from(token) : token));
+  for (let index = 0; index < pieces.length; index++) {
+    const read = pieces[index] === "A" && index > 0 ? NAME_A : readToken(pieces[index]!);
+    update ||= read.update;
+    if (read.reason && words.length >= 2) claimEnd ??= words.length;
+    if (read.word) words.push(read.word);
   }
   const whole = clauseOf(words);
   const claimed = update ? withoutOldValue(words.slice(0, claimEnd)) : words.slice(0, claimEnd);

@@ -61,7 +61,7 @@ export function fold(text: string): string {
     .normalize("NFC");
 }
 
-const MOST_MEMOISED = 20_000;
+const MOST_MEMOISED = 50_000;
 const LONGEST_MEMOISED = 80;
 const SHORTEST_VIEW = 13;
 

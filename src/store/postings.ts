@@ -30,13 +30,13 @@ export function postingMark(document: number): [number, number] {
  */
 export class PendingPostings {
   /** By block and term: where the newest entry starts. */
-  readonly #newest = new Map<number, Map<string, number>>();
+  readonly #newest = new Map<number, Map<string, { start: number }>>();
   /** Each entry is a posting, then where the one before it starts (or -1). */
   #entries = new Int32Array(1024);
   #used = 0;
 
   add(document: number, terms: ReadonlyMap<string, number>): void {
-    const newest = this.#newest.get(blockOf(document)) ?? new Map<string, number>();
+    const newest = this.#newest.get(blockOf(document)) ?? new Map<string, { start: number }>();
     this.#newest.set(blockOf(document), newest);
     if (this.#used + 2 * terms.size > this.#entries.length) {
       const larger = new Int32Array(2 * (this.#used + 2 * terms.size));
@@ -46,8 +46,10 @@ export class PendingPostings {
     const place = (document % POSTING_BLOCK) << 8;
     terms.forEach((count, term) => {
       this.#entries[this.#used] = place | Math.min(count, HIGHEST_COUNT);
-      this.#entries[this.#used + 1] = newest.get(term) ?? -1;
-      newest.set(term, this.#used);
+      let head = newest.get(term);
+      if (!head) newest.set(term, (head = { start: -1 }));
+      this.#entries[this.#used + 1] = head.start;
+      head.start = this.#used;
       this.#used += 2;
     });
   }
@@ -58,7 +60,7 @@ export class PendingPostings {
     for (const [block, newest] of this.#newest) {
       for (const term of [...newest.keys()].toSorted()) {
         let start = scratch.length;
-        for (let entry = newest.get(term)!; entry >= 0; entry = this.#entries[entry + 1]!) {
+        for (let entry = newest.get(term)!.start; entry >= 0; entry = this.#entries[entry + 1]!) {
           start -= POSTING_BYTES;
           scratch.writeUIntBE(this.#entries[entry]!, start, POSTING_BYTES);
         }

@@ -24,8 +24,8 @@ function event(counter, fields = {}) {
 }
 
 /** Appends an event for a record and files the record. */
-async function file(transaction, id, entry) {
-  const { facet = {}, words, search = {}, ...listing } = entry;
+export async function file(transaction, id, entry) {
+  const { facet = {}, words, length, traits, search = {}, ...listing } = entry;
   const { sequence: last } = await transaction.head();
   const sequence = await transaction.append(event(last + 1, { record: id }));
   const terms = new Map(Object.entries(words ?? {}));
@@ -38,7 +38,10 @@ async function file(transaction, id, entry) {
       ...listing,
     },
     sequence,
-    search: search === null ? undefined : { ...search, words: words && { terms, length: terms.size } },
+    search:
+      search === null
+        ? undefined
+        : { ...search, words: words && { terms, length: length ?? terms.size, traits } },
   });
 }
 
@@ -471,6 +474,9 @@ export function storeContract(name, newWorkspace) {
         expect(await holders(snapshot, "w", { since: 21 })).toEqual({ LATE: 255 });
         expect(await holders(snapshot, "w", { until: 29 })).toEqual({ NEW: 2 });
         expect(await holders(snapshot, "w", { required: ["tag", "wide"] })).toEqual({ NEW: 2 });
+        expect(await holders(snapshot, "w", { ended: true })).toEqual({ OLD: 1, NEW: 2, LATE: 255 });
+        expect(await holders(snapshot, ["tag", "wider", "widest"], {}, "anyOf")).toEqual({ NEW: 1, LATE: 3 });
+        expect(await (await snapshot.corpus(all)).estimate("w")).toBe(4);
         expect(await holders(snapshot, "w", {}, "completions")).toEqual({ NEW: 1, LATE: 5 });
         const without = [(await snapshot.record("NEW")).number];
         expect(await holders(snapshot, "w", { without })).toEqual({ LATE: 255 });
@@ -521,6 +527,96 @@ export function storeContract(name, newWorkspace) {
         ]);
         expect(corpus.threadLengths[corpus.threads[a]]).toBe(2);
       });
+    });
+  });
+
+  describe(`${name}: vectors`, () => {
+    const space = { model: "m", dimensions: 100 };
+    const vectorOf = (seed) => {
+      const values = Float32Array.from({ length: 100 }, (_, at) => Math.sin(seed * 7919 * (at + 1) ** 2));
+      return values.map((value) => value / Math.hypot(...values));
+    };
+    const embed = async (transaction, id, ...seeds) =>
+      transaction.putVectors(await transaction.record(id), `of ${id}`, seeds.map(vectorOf));
+    async function nearest(snapshot, seed, count = 3) {
+      const found = await (await snapshot.corpus(all)).nearest(vectorOf(seed), count);
+      return Object.fromEntries(
+        ids(await snapshot.documents([...found.keys()])).map((id, at) => [id, [...found.values()][at]]),
+      );
+    }
+    const unembedded = async (snapshot) =>
+      ids(await snapshot.documents((await (await snapshot.corpus(all)).unembedded(9)).documents));
+
+    test("the nearest are found among those that pass the filter, by their nearest vector", async () => {
+      const { store } = await ready();
+      await store.write(async (transaction) => {
+        await transaction.resetVectors(space);
+        for (let n = 1; n <= 300; n++) {
+          await file(transaction, `R${n}`, {
+            words: { w: 1 },
+            facet: n <= 20 ? { audience: ["agent:bob"] } : {},
+          });
+          await embed(transaction, `R${n}`, n <= 20 ? 1290 : n, 1000 + n);
+        }
+      });
+      const found = await store.read((snapshot) => nearest(snapshot, 1290));
+      expect(Object.keys(found)).toEqual(["R290", expect.any(String), expect.any(String)]);
+      for (const [id, similarity] of Object.entries(found)) {
+        const exact = [0, 1000].map((more) =>
+          vectorOf(more + Number(id.slice(1))).reduce(
+            (sum, value, at) => sum + value * vectorOf(1290)[at],
+            0,
+          ),
+        );
+        expect(exact.some((one) => Math.abs(one - similarity) < 0.01)).toBe(true);
+      }
+    });
+
+    test("vectors go with their words, for every connection, and outlast a reset of the indexes", async () => {
+      const { store, connect } = await ready();
+      const other = await connect();
+      await store.write(async (transaction) => {
+        await transaction.resetVectors(space);
+        for (const id of ["A", "B", "C", "D", "NONE", "LATE"])
+          await file(transaction, id, { words: { w: 1 } });
+        for (const id of ["A", "B", "C", "D"]) await embed(transaction, id, 1);
+        await embed(transaction, "NONE");
+      });
+      const state = () =>
+        other.read(async (snapshot) => [
+          Object.keys(await nearest(snapshot, 1, 9)).toSorted(),
+          await unembedded(snapshot),
+        ]);
+      expect(await state()).toEqual([["A", "B", "C", "D"], ["LATE"]]);
+      await store.write(async (transaction) => {
+        await file(transaction, "A", {});
+        await file(transaction, "B", { words: { other: 1 } });
+        await transaction.remove("C");
+      });
+      expect(await state()).toEqual([
+        ["A", "D"],
+        ["LATE", "B"],
+      ]);
+      await store.write(async (transaction) => {
+        await transaction.resetIndexes(1);
+        for (const id of ["B", "A"]) await file(transaction, id, { words: { w: 1 } });
+      });
+      expect(await state()).toEqual([["A"], ["B"]]);
+      const held = (id) => other.read(async (snapshot) => (await snapshot.vectorsOf(`of ${id}`)).length);
+      expect([await held("A"), await held("B"), await held("C"), await held("D")]).toEqual([1, 0, 0, 0]);
+      await store.write((transaction) => transaction.resetVectors({ ...space, model: "other" }));
+      expect(await state()).toEqual([[], ["A", "B"]]);
+    });
+
+    test("a setting is kept", async () => {
+      const { store, connect } = await ready();
+      await store.write((transaction) => transaction.putSetting("a", { on: true }));
+      expect(
+        await (await connect()).read(async (snapshot) => [
+          await snapshot.setting("a"),
+          await snapshot.setting("b"),
+        ]),
+      ).toEqual([{ on: true }, undefined]);
     });
   });
 }

@@ -69,8 +69,8 @@ describe("migrations", () => {
     const first = await old.remember(request);
     const events = await exported(old);
     await old.close();
-    // What schema 2 added, to the log and to the indexes.
-    sql(`DROP INDEX events_by_actor; DROP TABLE tallies; PRAGMA user_version = 1;
+    // What later schemas added, to the log and to the indexes.
+    sql(`DROP INDEX events_by_actor; DROP TABLE tallies; DROP TABLE vectors; PRAGMA user_version = 1;
       ${["rank", "until", "parent"].map((name) => `DROP INDEX records_by_${name}; ALTER TABLE records DROP ${name};`).join("")}`);
 
     const rookery = await human();

@@ -1,0 +1,102 @@
+import { expect, test } from "vitest";
+import { newHome, texts } from "../support/scratch.js";
+
+async function holding(...entries) {
+  const place = newHome();
+  const rookery = await place.human();
+  await rookery.rememberMany(entries.map((entry) => (typeof entry === "string" ? { text: entry } : entry)));
+  return { ...place, rookery };
+}
+
+test.each(["kbuernetes", "ubernetes", "kuubernetes", "xubernetes", "idmepotency"])(
+  "%s is read as a typo",
+  async (query) => {
+    const { rookery } = await holding("Kubernetes needs idempotency", "Lunch is at noon");
+    const { hits } = await rookery.recall({ query });
+    expect(hits).toMatchObject([
+      { text: "Kubernetes needs idempotency", why: `matched ${query} (with a typo)` },
+    ]);
+    expect(await texts(rookery, query, { confident: true })).toEqual([]);
+  },
+);
+
+test("a word that some memory has, a short one and a hidden one are not taken for typos", async () => {
+  const { rookery, agent } = await holding("The planet is red", "The planes are late", "A horse", {
+    text: "Sarajevo",
+    private: true,
+  });
+  expect(await texts(rookery, "planet")).toEqual(["The planet is red"]);
+  expect(await texts(rookery, "house")).toEqual([]);
+  expect(await texts(rookery, "Srajevo")).toEqual(["Sarajevo"]);
+  expect(await texts(await agent("ann"), "Srajevo")).toEqual([]);
+});
+
+test("a date in the query meets a date that the text speaks of", async () => {
+  const { rookery } = await holding(
+    { text: "The outage last month hit billing", at: "2026-06-20" },
+    { text: "The outage last month hit search", at: "2026-08-20" },
+    { text: "An outage drill is planned for 12 September", at: "2026-07-20" },
+  );
+  const first = async (query) => (await rookery.recall({ query, now: "2026-10-01" })).hits[0];
+  expect(await first("the outage in May")).toMatchObject({
+    text: expect.stringContaining("billing"),
+    why: expect.stringContaining("speaks of May"),
+  });
+  expect((await first("the outage in September")).text).toContain("drill");
+});
+
+test("when a query asks when, what has a date comes first", async () => {
+  const { rookery } = await holding("The office moved in March", "The office moved in haste");
+  expect(await texts(rookery, "when did the office move?")).toEqual([
+    "The office moved in March",
+    "The office moved in haste",
+  ]);
+  expect((await texts(rookery, "how did the office move?"))[0]).toContain("haste");
+});
+
+test("words side by side beat the same words apart", async () => {
+  const { rookery } = await holding(
+    "Raise the connection pool for the car fleet",
+    "Raise the car pool for the connection fleet",
+  );
+  expect((await texts(rookery, "what about our connection pool size?"))[0]).toContain("connection pool");
+});
+
+test("copies of one statement leave room for another aspect", async () => {
+  const copies = [
+    "Deploys need a green build",
+    "Deploys need a green build.",
+    "The deploys need a green build!",
+  ];
+  const { rookery } = await holding(...copies, "Deploys need approval from the release owner");
+  expect((await texts(rookery, "what do deploys need?", { limit: 2 }))[1]).toContain("approval");
+  expect(await texts(rookery, "what do deploys need?")).toHaveLength(4);
+});
+
+test("explain gives the parts of each score, which add up to it", async () => {
+  const { rookery, cli } = await holding(
+    { text: "Which port is it?", thread: "t" },
+    { text: "6432, since May", thread: "t", people: ["Ann"] },
+  );
+  const { hits } = await rookery.recall({ query: "Ann port", explain: true });
+  expect(Object.keys(hits.find(({ text }) => text.startsWith("6432")).signals)).toEqual([
+    "words",
+    "neighbours",
+    "thread",
+    "substance",
+    "person",
+    "standing",
+  ]);
+  for (const { score, signals } of hits)
+    expect(Object.values(signals).reduce((sum, part) => sum + part)).toBeCloseTo(score, 2);
+  expect((await rookery.recall({ query: "port" })).hits[0].signals).toBeUndefined();
+  expect(cli(["recall", "port", "--explain"]).stdout).toMatch(/score [\d.]+: words \+[\d.]+, .*question -/);
+});
+
+test("advice finds a copy by its rarest words in a large store", async () => {
+  const filler = Array.from({ length: 21_000 }, (_, n) => `common words fill entry n${n}`);
+  const { rookery } = await holding("Common words fill the zebra entry", ...filler);
+  expect((await rookery.check({ text: "common words fill the zebra entry." })).similar[0]).toMatchObject({
+    relation: "duplicate",
+  });
+});
