@@ -58,13 +58,18 @@ export function laterFirst(query: string, ranked: readonly Candidate[], limit: n
         ({ memory: other, signals }) =>
           other === rival && (signals.words ?? signals.meaning) && byLatest(rival, memory) < 0,
       );
-      // Someone who searches for the old value by name is looking for the statement that has it.
-      if (later && !rivalries.singlesOut(asked, memory, rival)) place(later);
+      // Someone who searches for the old value, by name or by its time, is looking for the statement that has it.
+      if (later && !rivalries.singlesOut(asked, memory, rival) && (isOfPeriod(later) || !isOfPeriod(entry)))
+        place(later);
     }
     placed.set(memory.id, { ...entry, rivals });
   };
   for (const entry of ranked) place(entry);
   return [...placed.values()];
+}
+
+function isOfPeriod({ signals }: Candidate): boolean {
+  return (signals.period ?? signals.spokenDate) !== undefined;
 }
 
 function holdsPhrase(text: string, phrase: string): boolean {
