@@ -1,4 +1,4 @@
-import { type Answer, askRookery } from "./quality.js";
+import { type Answer, withCorpus } from "./ask.js";
 import { printTable } from "./scratch.js";
 import { readSet, type SetCorpus } from "./sets.js";
 
@@ -22,7 +22,9 @@ export async function benchConfident(folder: string, names: readonly string[]): 
     const own: Answer[] = [];
     const others: Answer[] = [];
     for (const { memories, queries } of corpora) {
-      const answers = await askRookery({ memories, queries: [...queries, ...strangers] }, AS_THE_HOOK);
+      const answers = await withCorpus({ memories, queries: [...queries, ...strangers] }, (ask) =>
+        ask(AS_THE_HOOK),
+      );
       own.push(...answers.slice(0, queries.length));
       others.push(...answers.slice(queries.length));
     }

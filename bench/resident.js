@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 
 const [library, home] = process.argv.slice(2);
 const { open } = await import(library);
-const rookery = await open({ home });
+const rookery = await open({ home, cwd: process.cwd() });
 let peak = 0;
 for (const query of JSON.parse(readFileSync(0, "utf8"))) {
   await rookery.recall({ query });

@@ -2,46 +2,109 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Rookery } from "../src/index.js";
 import { Fts5 } from "./fts5.js";
 import { inScratch, LIBRARY_URL, open, printTable } from "./scratch.js";
 import { ms, percentile, timeInTurn } from "./timing.js";
 import type { Workload } from "./workload.js";
 
 export const LARGE = 100_000;
-const SMALL = 10_000;
 const PROCESS_RUNS = 40;
 const WARM_UP = 50;
 const WRITES = 100;
 const MEGABYTE = 1e6;
 
-type Row = [measure: string, rookery: string, beside: string, target: string];
+type Figures = [measure: string, figure: string][];
 
-export async function benchSpeed(workload: Workload): Promise<void> {
-  const rows = [
-    ...(await inScratch((folder) => commandLine(folder, workload))),
-    ...(await inScratch((folder) => library(folder, workload))),
-  ];
+/** One home grows to each size in turn. */
+export async function benchSpeed(workload: Workload, sizes: readonly number[]): Promise<void> {
+  const columns = await inScratch(async (folder) => {
+    const place = {
+      home: join(folder, "home"),
+      cwd: join(folder, "project"),
+      actor: { kind: "agent", id: "bench" } as const,
+    };
+    // Nothing else of the environment: NODE_EXTRA_CA_CERTS alone would slow every start several times.
+    const env = { HOME: folder, PATH: process.env.PATH };
+    mkdirSync(place.cwd);
+    execFileSync("git", ["init", "--quiet"], { cwd: place.cwd, env });
+    const all: Figures[] = [];
+    for (const [index, size] of sizes.entries()) {
+      const rookery = await open(place);
+      const added = workload.texts.slice(sizes[index - 1] ?? 0, size);
+      const started = performance.now();
+      await rookery.rememberMany(added.map((text) => ({ text })));
+      const perSecond = Math.round(added.length / ((performance.now() - started) / 1000));
+      const inProcess = await library(
+        rookery,
+        new Fts5(join(folder, `fts5-${size}.db`), workload.texts.slice(0, size)),
+        workload.queries,
+        size,
+      );
+      await rookery.close();
+      const script = fileURLToPath(new URL("resident.js", import.meta.url));
+      const resident = execFileSync(process.execPath, [script, LIBRARY_URL, place.home], {
+        input: JSON.stringify(workload.queries),
+        env,
+        cwd: place.cwd,
+      });
+      all.push([
+        ...inProcess,
+        ...(await commandLine(place, env, workload.queries, `bench-${size}`)),
+        ["rememberMany, a second", String(perSecond)],
+        ["Peak resident memory", `${Math.round(Number(resident) / MEGABYTE)} MB`],
+        ["Store on disk", `${Math.round(statSync(join(place.home, "rookery.db")).size / MEGABYTE)} MB`],
+      ]);
+    }
+    return all;
+  });
   console.log(`Texts: ${workload.source}.`);
-  printTable([["Measure", "Rookery", "In the same run", "Target"], ...rows]);
+  printTable([
+    ["Memories", ...sizes.map((size) => size.toLocaleString("en"))],
+    ...columns[0]!.map(([measure], row) => [measure, ...columns.map((column) => column[row]![1])]),
+  ]);
 }
 
-async function commandLine(folder: string, { texts, queries }: Workload): Promise<Row[]> {
-  const [home, cwd] = [join(folder, "home"), join(folder, "project")];
-  // Nothing else of the environment: NODE_EXTRA_CA_CERTS alone would slow every start several times.
-  const env = { HOME: folder, PATH: process.env.PATH };
-  mkdirSync(cwd);
-  execFileSync("git", ["init", "--quiet"], { cwd, env });
-  const rookery = await open({ home, cwd, actor: { kind: "agent", id: "bench" } });
-  await rookery.rememberMany(texts.slice(0, SMALL).map((text) => ({ text })));
-  await rookery.close();
+async function library(
+  rookery: Rookery,
+  fts: Fts5,
+  queries: readonly string[],
+  size: number,
+): Promise<Figures> {
+  const askers = [fts.searcher({ stopWords: true }), (query: string) => rookery.recall({ query })];
+  await timeInTurn(queries.slice(0, WARM_UP), askers);
+  const [theirs, ours] = await timeInTurn(queries.slice(WARM_UP), askers);
+  fts.close();
+  const [writes] = await timeInTurn(queries.slice(0, WRITES), [
+    (text) => rookery.remember({ text: `${text} (${size})` }),
+  ]);
+  return [
+    ...[50, 95].flatMap(
+      (share): Figures => [
+        [`Recall, p${share}`, ms(ours!, share)],
+        [
+          `FTS5, p${share}`,
+          `${ms(theirs!, share)} (${(percentile(theirs!, share) / percentile(ours!, share)).toFixed(1)} times)`,
+        ],
+      ],
+    ),
+    ["Durable remember with advice, p50", ms(writes!, 50)],
+  ];
+}
 
+async function commandLine(
+  { home, cwd }: { home: string; cwd: string },
+  env: NodeJS.ProcessEnv,
+  queries: readonly string[],
+  session: string,
+): Promise<Figures> {
   const cli = fileURLToPath(new URL("../dist/cli.cjs", import.meta.url));
   const node = (args: string[], input?: string): Buffer =>
     execFileSync(process.execPath, args, { cwd, env, input });
   const hook = (event: object): Buffer =>
     node(
       [cli, "hook", "--harness", "claude", "--home", home],
-      JSON.stringify({ session_id: "bench", cwd, ...event }),
+      JSON.stringify({ session_id: session, cwd, ...event }),
     );
   // A hook that fails is silent and quick, so see that this one works.
   if (hook({ hook_event_name: "SessionStart", source: "startup" }).length === 0)
@@ -52,50 +115,11 @@ async function commandLine(folder: string, { texts, queries }: Workload): Promis
     (query) => node([cli, "recall", "--home", home, "--as", "bench", "--json", "--", query]),
     (query) => hook({ hook_event_name: "UserPromptSubmit", prompt: query }),
   ]);
-  const row = (name: string, times: readonly number[]): Row => [
-    `${name} at 10,000, p50`,
-    `${ms(times, 50)} (${(percentile(times, 50) / percentile(bare!, 50)).toFixed(2)} times)`,
-    `node -e 0: ${ms(bare!, 50)}`,
-    "2.5 times",
-  ];
-  return [row("CLI recall", recall!), row("Prompt hook", prompt!)];
-}
-
-async function library(folder: string, { texts, queries }: Workload): Promise<Row[]> {
-  const home = join(folder, "home");
-  const rookery = await open({ home });
-  const started = performance.now();
-  await rookery.rememberMany(texts.map((text) => ({ text })));
-  const perSecond = Math.round(texts.length / ((performance.now() - started) / 1000));
-
-  const fts = new Fts5(join(folder, "fts5.db"), texts);
-  const askers = [fts.searcher({ stopWords: true }), (query: string) => rookery.recall({ query })];
-  await timeInTurn(queries.slice(0, WARM_UP), askers);
-  const [theirs, ours] = await timeInTurn(queries.slice(WARM_UP), askers);
-  const [writes] = await timeInTurn(queries.slice(0, WRITES), [(text) => rookery.remember({ text })]);
-  fts.close();
-  await rookery.close();
-
-  const script = fileURLToPath(new URL("resident.js", import.meta.url));
-  const resident = Number(
-    execFileSync(process.execPath, [script, LIBRARY_URL, home], { input: JSON.stringify(queries), env: {} }),
-  );
+  const figure = (times: readonly number[]): string =>
+    `${ms(times, 50)} (${(percentile(times, 50) / percentile(bare!, 50)).toFixed(2)} times)`;
   return [
-    ["Library recall at 100,000, p50", ms(ours!, 50), `FTS5: ${ms(theirs!, 50)}`, "no slower"],
-    ["Library recall at 100,000, p95", ms(ours!, 95), `FTS5: ${ms(theirs!, 95)}`, "no slower"],
-    ["Durable remember with advice at 100,000, p50", ms(writes!, 50), "", ""],
-    ["rememberMany of 100,000", `${perSecond} a second`, "", "5,000"],
-    [
-      "Peak resident memory, recalling at 100,000",
-      `${Math.round(resident / MEGABYTE)} MB`,
-      "",
-      "under 150 MB",
-    ],
-    [
-      "Store on disk at 100,000",
-      `${Math.round(statSync(join(home, "rookery.db")).size / MEGABYTE)} MB`,
-      "",
-      "",
-    ],
+    ["node -e 0, p50", ms(bare!, 50)],
+    ["The recall command, p50", figure(recall!)],
+    ["The prompt hook, p50", figure(prompt!)],
   ];
 }

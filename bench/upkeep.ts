@@ -1,4 +1,5 @@
-import { type Answer, askRookery, recallAtTen } from "./quality.js";
+import { type Answer, withCorpus } from "./ask.js";
+import { mean, recallAt } from "./measures.js";
 import { inScratch, open, printTable } from "./scratch.js";
 import { readSet } from "./sets.js";
 import type { Workload } from "./workload.js";
@@ -12,15 +13,18 @@ export async function benchUse(folder: string, names: readonly string[]): Promis
   const rows = [["locomo", "Rank-1", "Recall@10"]];
   for (const recalls of [0, REINFORCING_RECALLS]) {
     const answers: Answer[] = [];
-    for (const corpus of readSet(folder, "locomo"))
-      answers.push(...(await askRookery(corpus, { limit: 10 }, recalls)));
-    const mean = (measure: (answer: Answer) => number): string =>
-      (answers.reduce((sum, answer) => sum + measure(answer), 0) / answers.length).toFixed(3);
-    const first = mean(({ asked, ids }) => Number(asked.relevant.includes(ids[0]!)));
+    for (const corpus of readSet(folder, "locomo")) {
+      await withCorpus(corpus, async (ask, reader) => {
+        for (let n = 0; n < recalls; n += 1)
+          await reader.recall({ query: corpus.queries[n % corpus.queries.length]!.query });
+        answers.push(...(await ask()));
+      });
+    }
+    const first = mean(answers, ({ asked, ids }) => Number(asked.relevant.includes(ids[0]!)));
     rows.push([
       recalls === 0 ? "A fresh store" : `After ${recalls} reinforcing recalls`,
-      first,
-      mean(recallAtTen),
+      first.toFixed(3),
+      mean(answers, recallAt(10)).toFixed(3),
     ]);
   }
   printTable(rows);

@@ -18,6 +18,8 @@ export interface Closeness extends Scale {
   readonly similarities: ReadonlyMap<number, number>;
 }
 
+/** How many documents a search by meaning asks for. */
+export const NEAREST = 300;
 /** Closeness counts from that of the document in this place. */
 const CROWD = 100;
 /** A name or a number that more documents hold singles none out. */

@@ -78,7 +78,7 @@ function naiveScores(documents, { query, dated, asksWhen }) {
 test("the index scores as a naive scorer does, while another connection goes on writing", async () => {
   const home = join(scratch(), "home");
   const [writer, asker] = [new SqliteStore(home), new SqliteStore(home)];
-  onTestFinished(() => Promise.all([writer.close(), asker.close()]).then(() => {}));
+  for (const store of [writer, asker]) onTestFinished(() => store.close());
   await fc.assert(
     fc.asyncProperty(
       fc.array(round, { minLength: 2, maxLength: 6 }),

@@ -56,7 +56,7 @@ test("when a query asks when, what has a date comes first", async () => {
 
 test("words side by side beat the same words apart", async () => {
   const { rookery } = await holding(
-    "Ann raised the connection pool last winter",
+    "Ann raised the connection pool",
     "A pool party needs no connection or car",
   );
   expect((await texts(rookery, "what about our connection pool size?"))[0]).toContain("connection pool");

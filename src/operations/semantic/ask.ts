@@ -3,7 +3,7 @@ import { LIMITS } from "../../core/limits.js";
 import { sameJson } from "../../core/objects.js";
 import { plural } from "../../core/text.js";
 import { isLatin, queryToEmbed } from "../../recall/embedded-text.js";
-import type { Closeness } from "../../recall/meaning.js";
+import { type Closeness, NEAREST } from "../../recall/meaning.js";
 import { type Found, type Question, type Shelf, type Shortlist, shortlist } from "../../recall/search.js";
 import type { Corpus } from "../../recall/search-index.js";
 import type { Snapshot } from "../../store/port.js";
@@ -23,7 +23,6 @@ export interface Search<Result> extends Question {
 
 type ClosenessIn = (snapshot: Snapshot, corpus: Corpus) => Promise<Closeness | undefined>;
 
-const NEAREST = 300;
 /** A recall embeds no more than this of what is new, so that it never takes long. */
 const PASSAGES_CAUGHT_UP = 16;
 const JUDGED_LENGTH = 600;
