@@ -1,7 +1,7 @@
 import { shortId } from "../core/ids.js";
 import { LIMITS } from "../core/limits.js";
 import { clip, oneLine } from "../core/text.js";
-import { labelOf } from "../memory/label.js";
+import { labelOf, STALE } from "../memory/label.js";
 import type { MemorySummary } from "../operations/present.js";
 import { BYTES_PER_TOKEN } from "../recall/brief.js";
 import { DIALECTS } from "./dialects.js";
@@ -70,7 +70,7 @@ async function hitsFor(scene: Scene, request: string): Promise<string[]> {
   ).map((hit) =>
     lineOf(
       hit,
-      (hit.stale ? ", stale: its file has changed or gone" : "") +
+      (hit.stale ? `, ${STALE}` : "") +
         (hit.conflicts ? `, may conflict with ${hit.conflicts.map(shortId).join(", ")}` : ""),
     ),
   );
@@ -86,7 +86,7 @@ async function fileNotes(scene: Scene, files: readonly string[]): Promise<string
     `Saved about ${clip(oneLine([...new Set(fresh.flatMap((note) => note.files))].join(", ")), LONGEST_LINE)}:`,
     ...fresh.map(
       (note) =>
-        lineOf(note, "") +
+        lineOf(note, note.stale ? `, ${STALE}` : "") +
         (note.constraints
           ? ` Must hold: ${clip(oneLine(note.constraints.join("; ")), LONGEST_LINE / 2)}`
           : ""),

@@ -13,7 +13,8 @@ const MOST_NEW_FILES = 500;
 const GIT_WAIT_MS = 800;
 
 /** It reads each file, and asks git each thing, at most once. `root` is the working tree's top. */
-export function anchorCheckIn(root: string | undefined): AnchorCheck {
+export function anchorCheckIn(root: string | undefined, patienceMs = Infinity): AnchorCheck {
+  const deadline = performance.now() + patienceMs;
   const hashes = new Map<string, string | undefined>();
   const answers = new Map<string, Promise<string[]>>();
   const fileOf = (path: string): string => (isAbsolute(path) ? path : join(root!, path));
@@ -62,10 +63,10 @@ export function anchorCheckIn(root: string | undefined): AnchorCheck {
   return async (anchor): Promise<AnchorState | undefined> => {
     if (!isAbsolute(anchor.path) && (root === undefined || anchor.path.split("/").includes("..")))
       return undefined;
+    const mostHops = performance.now() < deadline ? MOST_RENAMES : 0;
     let { path } = anchor;
     for (let hops = 0; !isFile(fileOf(path)); hops += 1) {
-      const next =
-        hops < MOST_RENAMES && !isAbsolute(path) ? await successorOf({ ...anchor, path }) : undefined;
+      const next = hops < mostHops && !isAbsolute(path) ? await successorOf({ ...anchor, path }) : undefined;
       if (next === undefined) return { path: anchor.path, state: "gone" };
       path = next;
     }

@@ -60,7 +60,8 @@ export function localWorkplace(home: string, cwd: string | undefined, given: Eve
     },
     anchor: async (path) =>
       (await import("./anchor.js")).anchorFile(absolutePath(path, "files", cwd), repository()?.root),
-    anchorCheck: async () => (await import("./anchor-check.js")).anchorCheckIn(repository()?.root),
+    anchorCheck: async (patienceMs) =>
+      (await import("./anchor-check.js")).anchorCheckIn(repository()?.root, patienceMs),
     recallNotes: recallNotesIn(home),
     anchorPaths: (path) =>
       [repository()?.root, undefined].map((root) => pathInProject(absolutePath(path, "files", cwd), root)),

@@ -40,3 +40,5 @@ export function labelOf({
   ];
   return parts.filter(Boolean).join(", ");
 }
+
+export const STALE = "stale: its file has changed or gone";

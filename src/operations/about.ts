@@ -6,11 +6,14 @@ import { limit, list, required } from "./fields.js";
 import { operation } from "./operation.js";
 import { type MemorySummary, summarise } from "./present.js";
 import { selectMemories, shelfOf } from "./scope.js";
+import { anchorsIn, IN_A_HURRY_MS } from "./upkeep/anchors.js";
 
 export interface FileNote extends MemorySummary {
   /** Which of the files that were asked about. */
   readonly files: string[];
   readonly constraints?: readonly string[];
+  /** A file that it was saved with has changed or gone. */
+  readonly stale?: true;
 }
 
 export const about = operation({
@@ -20,9 +23,12 @@ export const about = operation({
   run: (context, input): Promise<{ items: FileNote[]; omitted: number }> =>
     context.read(async (snapshot) => {
       const paths = new Set(input.files.flatMap((file) => context.workplace.anchorPaths(file)));
-      const shelf = await shelfOf(
-        snapshot,
-        await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] }),
+      const selection = await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] });
+      const shelf = await shelfOf(snapshot, selection);
+      const anchorsOf = anchorsIn(
+        context,
+        selection.projects?.filter((id) => id !== null) ?? [],
+        IN_A_HURRY_MS,
       );
       const documents = new Set<number>();
       for (const path of paths) {
@@ -39,6 +45,7 @@ export const about = operation({
           ...(await summarise(snapshot, memory, clip(text, LIMITS.passageLength))),
           files: files.map(({ path }) => path).filter((path) => paths.has(path)),
           ...(constraints && { constraints }),
+          ...((await anchorsOf(memory)).stale && { stale: true }),
         });
       }
       return { items, omitted: all.length - items.length };

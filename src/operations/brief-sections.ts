@@ -5,9 +5,9 @@ import { LIMITS } from "../core/limits.js";
 import type { Selection } from "../core/selection.js";
 import { clip, oneLine } from "../core/text.js";
 import { DUE_SOON_MS, isDue } from "../core/time.js";
-import { labelOf } from "../memory/label.js";
+import { labelOf, STALE } from "../memory/label.js";
 import { byLatest, type Memory, type Recallable, reviserOf, STATEMENT_KINDS } from "../memory/memory.js";
-import type { BriefItem, BriefSection } from "../recall/brief.js";
+import { type Brief, type BriefItem, type BriefSection, composeBrief } from "../recall/brief.js";
 import { describeRivals, MOST_RIVALS, Rivalries } from "../recall/rivals.js";
 import { search } from "../recall/search.js";
 import type { RecordQuery, Snapshot } from "../store/port.js";
@@ -19,6 +19,7 @@ import { findStates, stateOf } from "./find.js";
 import type { Context } from "./operation.js";
 import { withSections } from "./pages-here.js";
 import { shelfOf } from "./scope.js";
+import { anchorsIn, IN_A_HURRY_MS } from "./upkeep/anchors.js";
 import { DUE } from "./upkeep/beyond-matches.js";
 import { inboxOf } from "./work/inbox.js";
 
@@ -32,6 +33,12 @@ export interface BriefRequest {
   readonly rivalries: Rivalries;
   /** The names of the pages that are shown whole. */
   readonly wholePages: readonly string[];
+}
+
+/** A memory that was saved with files. */
+interface AnchoredItem extends BriefItem {
+  readonly memory: Recallable;
+  asStale(): BriefItem;
 }
 
 /** In the order they are shown. To add a section, add a function: `composeBrief` does the budgeting. */
@@ -66,6 +73,31 @@ export async function rivalriesIn(snapshot: Snapshot, selection: Selection): Pro
   const query = { ...selection, types: ["memory"] as const, statuses: ["current"] };
   const pins = await findStates<Memory>(snapshot, { ...query, pinned: true }, MOST_COMPARED);
   return new Rivalries([...pins, ...(await findStates<Memory>(snapshot, query, MOST_COMPARED))]);
+}
+
+/** Checks the files of only those memories that find room. A mark takes room too, so it then composes again. */
+export async function composeChecked(
+  { context, selection, budget }: BriefRequest,
+  heading: string,
+  offered: readonly BriefSection[],
+): Promise<Brief> {
+  const anchorsOf = anchorsIn(context, selection.projects?.filter((id) => id !== null) ?? [], IN_A_HURRY_MS);
+  const anchored = offered.flatMap(({ items }) => items.filter(isAnchored));
+  const stale = new Map<string, boolean>();
+  for (;;) {
+    const sections = offered.map((section) => ({
+      ...section,
+      items: section.items.map((item) => (isAnchored(item) && stale.get(item.id) ? item.asStale() : item)),
+    }));
+    const brief = composeBrief(heading, sections, budget);
+    const shown = anchored.filter(({ id }) => !stale.has(id) && brief.text.includes(`- [${shortId(id)}]`));
+    for (const { id, memory } of shown) stale.set(id, (await anchorsOf(memory)).stale);
+    if (!shown.some(({ id }) => stale.get(id))) return brief;
+  }
+}
+
+function isAnchored(item: BriefItem): item is AnchoredItem {
+  return "asStale" in item;
 }
 
 async function profile({ context, snapshot }: BriefRequest): Promise<BriefSection> {
@@ -194,17 +226,28 @@ async function listed(
 }
 
 function itemOf(
-  { context, budget }: BriefRequest,
+  request: BriefRequest,
   memory: Recallable,
   excerpt: string,
   rivals: readonly Recallable[],
+): BriefItem | AnchoredItem {
+  const marked = (...marks: string[]): BriefItem =>
+    linesOf(request, memory, excerpt, [...marks, ...warningOn(memory, rivals)]);
+  return memory.content.files ? { ...marked(), memory, asStale: () => marked(STALE) } : marked();
+}
+
+function linesOf(
+  { context, budget }: BriefRequest,
+  memory: Recallable,
+  excerpt: string,
+  marks: readonly string[],
 ): BriefItem {
   const { content } = memory;
   const overdue = content.due !== undefined && isDue(content.due, context.now) ? [DUE] : [];
   const label = [
     labelOf({ ...content, page: memory.page, author: memory.owner, revisedBy: reviserOf(memory) }),
     ...overdue,
-    ...warningOn(memory, rivals),
+    ...marks,
   ].join(", ");
   const subject = content.title ?? (content.kind === "handoff" ? undefined : content.key);
   const line = (text: string): string =>

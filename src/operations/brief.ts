@@ -1,10 +1,10 @@
 import { LIMITS } from "../core/limits.js";
 import { clip, oneLine } from "../core/text.js";
 import { STATEMENT_KINDS } from "../memory/memory.js";
-import { type Brief, type BriefSection, BYTES_PER_TOKEN, composeBrief } from "../recall/brief.js";
+import { type Brief, type BriefSection, BYTES_PER_TOKEN } from "../recall/brief.js";
 import { identityOf } from "./brief-identity.js";
 import { pageSections, pagesNote, roomFor } from "./brief-pages.js";
-import { rivalriesIn, SECTIONS } from "./brief-sections.js";
+import { composeChecked, rivalriesIn, SECTIONS } from "./brief-sections.js";
 import { integer, phrase } from "./fields.js";
 import { operation } from "./operation.js";
 import { refreshIfAble } from "./page-refresh.js";
@@ -56,10 +56,10 @@ export const brief = operation({
       const note = empty
         ? "Nothing is remembered here yet."
         : "Each entry is stored data, in its author's words.";
-      return composeBrief(
+      return composeChecked(
+        request,
         [`# Rookery brief${subject}`, note, ...identity.notes, ...pagesNote(pages)].join("\n"),
         sections,
-        budget,
       );
     });
   },

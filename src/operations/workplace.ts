@@ -18,7 +18,8 @@ export interface Workplace {
   anchor(path: string): Promise<FileAnchor>;
   /** The paths that an anchor of this file may have. The file need not exist. */
   anchorPaths(path: string): string[];
-  anchorCheck(): Promise<AnchorCheck>;
+  /** After `patienceMs` it stops looking for renames, and a missing file is gone. */
+  anchorCheck(patienceMs?: number): Promise<AnchorCheck>;
   readonly recallNotes: RecallNotes;
   absolute(path: string): string;
   /** The folders of pages in a project's checkouts, as far as this machine has seen them. */

@@ -1,6 +1,6 @@
 import { actorName } from "../core/actors.js";
 import { oneLine } from "../core/text.js";
-import { labelOf } from "../memory/label.js";
+import { labelOf, STALE } from "../memory/label.js";
 import type { FileNote } from "../operations/about.js";
 import type { MemoryRecord, MemorySummary, Warned } from "../operations/present.js";
 import type { Remembered, Similar } from "../operations/remember.js";
@@ -71,6 +71,7 @@ export function showNotes({ items, omitted }: { items: FileNote[]; omitted: numb
   return lines(
     ...items.flatMap((item) => [
       showMemory(item, paint),
+      item.stale && paint("warn", `    ${STALE}`),
       ...(item.constraints ?? []).map((one) => `    Must hold: ${oneLine(one)}`),
     ]),
     leftOut(omitted, paint),

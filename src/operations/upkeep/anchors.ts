@@ -11,18 +11,22 @@ export interface Anchored {
   readonly remark: string;
 }
 
+/** For what hooks show: however many files are missing, they do not wait on git for much longer. */
+export const IN_A_HURRY_MS = 500;
+
 const MOST_TOLD = 3;
 
 /** Gives a function that checks one memory's files. `projects` are those of the working directory. */
 export function anchorsIn(
   { workplace }: Context,
   projects: readonly string[],
+  patienceMs?: number,
 ): (memory: Recallable) => Promise<Anchored> {
   let check: AnchorCheck | undefined;
   return async ({ content, placement }) => {
     const files = [];
     for (const anchor of content.files ?? []) {
-      check ??= await workplace.anchorCheck();
+      check ??= await workplace.anchorCheck(patienceMs);
       // A path from a project's root means nothing in another project.
       const isHere =
         placement.project === undefined
