@@ -71,12 +71,19 @@ export async function findOfType<Type extends AnyRecord["type"]>(
 ): Promise<Typed<Type>> {
   const found = await findRecord(context, snapshot, typed, type);
   if (found.type === type) return found as Typed<Type>;
+  throw wrongType(typed, found, type);
+}
+
+export function wrongType(typed: string, found: AnyRecord, type: string): RookeryError {
   const commands = {
     memory: "`rookery revise` or `forget`",
     reservation: "`rookery release`",
-    council: "`rookery council add`",
+    council:
+      found.type === "council" && found.status === "open"
+        ? "`rookery council add` or `forget`"
+        : "`rookery get`",
   };
-  throw new RookeryError(
+  return new RookeryError(
     "wrong_state",
     `${quote(typed)} is a ${found.type}, not a ${type}.`,
     `Use ${commands[found.type as keyof typeof commands] ?? `\`rookery ${found.type}\``} on it.`,

@@ -4,20 +4,32 @@ import { decideForget, decideUnforget } from "../memory/decide.js";
 import type { MemoryChange } from "../memory/events.js";
 import type { Memory } from "../memory/memory.js";
 import { memoryType } from "../memory/type.js";
+import type { Council } from "../work/council.js";
+import { type CouncilChange, councilType, decideAbandon, decideResume } from "../work/council-type.js";
 import { followDecisions } from "./decision-entries.js";
 import { idempotencyKey, list, phrase, recordId } from "./fields.js";
-import { findMemory } from "./find.js";
+import { findRecord, wrongType } from "./find.js";
 import { type Context, operation } from "./operation.js";
 import { type Outcome, outcomeOf, warned } from "./present.js";
 
-/** That of the first memory. Where there were several, `items` has each one's. */
-export interface Outcomes extends Outcome {
-  readonly items?: Outcome[];
+/** A memory's, or a council's. */
+interface Changed extends Omit<Outcome, "status"> {
+  readonly status: Outcome["status"] | Council["status"];
+}
+
+/** That of the first record. Where there were several, `items` has each one's. */
+export interface Outcomes extends Changed {
+  readonly items?: Changed[];
+}
+
+interface Decisions {
+  memory(memory: Memory): MemoryChange[];
+  council(council: Council): CouncilChange[];
 }
 
 export const forget = operation({
   summary:
-    "Take memories out of recall and briefs, all of them or none. They can be brought back, without their links",
+    "Take memories out of recall and briefs, all of them or none. They can be brought back, without their links. An open council is abandoned",
   fields: {
     id: { ...recordId(), required: false },
     ids: list("The ids, whole or short", "commas"),
@@ -29,28 +41,35 @@ export const forget = operation({
     const all = id === undefined ? ids : [id, ...ids];
     if (all.length === 0)
       throw invalidField("id", "is missing", "Give one or more, as recall or list shows them.");
-    return change(context, all, (memory) => decideForget(memory, reason, context.principal));
+    return change(context, all, {
+      memory: (memory) => decideForget(memory, reason, context.principal),
+      council: (council) => decideAbandon(council, reason, context.principal),
+    });
   },
 });
 
 export const unforget = operation({
-  summary: "Bring a forgotten memory back",
+  summary: "Bring a forgotten memory or an abandoned council back",
   fields: { id: recordId(), idempotencyKey: idempotencyKey() },
   readOnly: false,
-  run: (context, { id }): Promise<Outcome> =>
-    change(context, [id], (memory) => decideUnforget(memory, context.principal)),
+  run: (context, { id }): Promise<Outcomes> =>
+    change(context, [id], {
+      memory: (memory) => decideUnforget(memory, context.principal),
+      council: (council) => decideResume(council, context.principal),
+    }),
 });
 
-async function change(
-  context: Context,
-  ids: readonly string[],
-  decide: (memory: Memory) => MemoryChange[],
-): Promise<Outcomes> {
+async function change(context: Context, ids: readonly string[], decide: Decisions): Promise<Outcomes> {
   const items = await context.write(async (writer) => {
-    const outcomes = new Map<string, Outcome>();
+    const outcomes = new Map<string, Changed>();
     for (const id of ids) {
-      const memory = await findMemory(context, writer.transaction, id);
-      outcomes.set(memory.id, outcomeOf(await writer.commit(memoryType, memory, decide(memory))));
+      const record = await findRecord(context, writer.transaction, id, "memory");
+      if (record.type === "memory")
+        outcomes.set(record.id, outcomeOf(await writer.commit(memoryType, record, decide.memory(record))));
+      else if (record.type === "council") {
+        const { version, status } = await writer.commit(councilType, record, decide.council(record));
+        outcomes.set(record.id, { id: record.id, version, status });
+      } else throw wrongType(id, record, "memory");
     }
     return [...outcomes.values()];
   });

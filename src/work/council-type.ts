@@ -1,7 +1,9 @@
 import * as z from "zod/mini";
 import { type Principal, sameActor } from "../core/actors.js";
 import { invalidField, RookeryError } from "../core/errors.js";
+import { shortId } from "../core/ids.js";
 import { LIMITS } from "../core/limits.js";
+import { defined } from "../core/objects.js";
 import type { ChangeOf } from "../core/records.js";
 import { quote } from "../core/text.js";
 import { type Council, REMARK_KINDS, type Remark } from "./council.js";
@@ -22,6 +24,8 @@ const PAYLOADS = {
     tradeOffs: maybeText,
   }),
   "council.decided": z.strictObject({ decision: maybeText }),
+  "council.abandoned": z.strictObject({ reason: maybeText }),
+  "council.resumed": z.strictObject({}),
 };
 
 export type CouncilChange = ChangeOf<typeof PAYLOADS>;
@@ -34,9 +38,11 @@ export const councilType = workType<Council, CouncilChange>({
   step(council, event) {
     if (event.type === "council.heard")
       return { ...council, remarks: [...(council.remarks ?? []), { ...event.payload, by: event.actor }] };
-    return event.type === "council.decided" && council.status === "open"
-      ? { ...council, status: "decided", ...event.payload }
-      : undefined;
+    // Where machines differ, a decision outlasts an abandonment.
+    if (council.status === "decided") return undefined;
+    if (event.type === "council.abandoned") return { ...council, status: "abandoned" };
+    if (event.type === "council.resumed") return { ...council, status: "open" };
+    return event.type === "council.decided" ? { ...council, status: "decided", ...event.payload } : undefined;
   },
   censored: async (event, visible) =>
     event.type === "council.decided"
@@ -69,6 +75,24 @@ export function decideRemark(council: Council, remark: Omit<Remark, "by">, by: P
   return [{ type: "council.heard", payload: remark }];
 }
 
+export function decideAbandon(council: Council, reason: string | undefined, by: Principal): CouncilChange[] {
+  if (council.status === "abandoned") return [];
+  if (council.status === "decided")
+    throw wrongStatus(
+      council,
+      "abandoned",
+      "It is in no brief. To withdraw its outcome, forget the decision that `rookery get` names for it.",
+    );
+  requireOpen(council, by, "abandoned");
+  return [{ type: "council.abandoned", payload: defined({ reason }) }];
+}
+
+export function decideResume(council: Council, by: Principal): CouncilChange[] {
+  const abandoned = council.status === "abandoned";
+  requireOpen(abandoned ? { ...council, status: "open" } : council, by, "brought back");
+  return abandoned ? [{ type: "council.resumed", payload: {} }] : [];
+}
+
 /** An option by its number, or else the choice as it was given. */
 export function choiceOf({ remarks = [] }: Council, choice: string): string {
   if (!/^\d+$/.test(choice)) return choice;
@@ -89,5 +113,7 @@ export function requireOpen(council: Council, by: Principal, done: string): void
       `A system actor has no seat in ${nameOf(council)}.`,
       "Do it as an agent or a human.",
     );
+  if (council.status === "abandoned")
+    throw wrongStatus(council, done, `\`rookery unforget ${shortId(council.id)}\` opens it again.`);
   if (council.status !== "open") throw wrongStatus(council, done, "Convene another.");
 }

@@ -15,7 +15,7 @@ export interface Remark {
 }
 
 /** Its title is the question. */
-export interface Council extends Work<"council", "open" | "decided"> {
+export interface Council extends Work<"council", "open" | "decided" | "abandoned"> {
   /** The ids of personas. */
   readonly members?: readonly string[];
   /** The perspectives that no member has. */

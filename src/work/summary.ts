@@ -31,6 +31,7 @@ export const WORK_STATUSES = [
   "expired",
   "released",
   "decided",
+  "abandoned",
 ] as const satisfies readonly WorkStatus[];
 
 export type WorkStatus = AnyWork["status"] | keyof typeof BY_THE_CLOCK;

@@ -90,6 +90,18 @@ test("two agents hold a council, the user decides, and the outcome is a decision
   expect([await ann.get(id), await ann.history(id)]).toEqual(before);
 });
 
+test("forget abandons an open council, and unforget opens it again", async () => {
+  const { owner } = await homeWith();
+  expect((await failureOf(owner.convene("Paint it red?"))).message).not.toContain("calls for");
+  const { id } = await owner.convene(QUESTION, { personas });
+  expect((await owner.forget(id, { reason: "moot" })).status).toBe("abandoned");
+  expect((await owner.brief()).text).not.toContain(QUESTION);
+  expect((await failureOf(owner.councils.add(id, option("Late")))).message).toContain("unforget");
+  expect((await owner.unforget(id)).status).toBe("open");
+  await owner.councils.decide(id, { choice: "No", reason: "Cost" });
+  expect((await failureOf(owner.forget(id))).message).toContain("forget the decision");
+});
+
 test("a remark needs its speaker or its trade-offs, and there are at most a hundred", async () => {
   const { owner } = await homeWith();
   const { id } = await owner.convene(QUESTION, { personas });

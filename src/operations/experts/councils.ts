@@ -27,6 +27,7 @@ export interface Convened extends WorkOutcome {
 }
 
 const AT_COUNCIL: Portions = { own: 3, global: 0, memory: 4 };
+const NEVER_SEATED = "Those who will live with the outcome";
 const { fewest, most } = LIMITS.council;
 
 export const convene = operation({
@@ -46,7 +47,10 @@ export const convene = operation({
       (await context.earlier<WorkOutcome>()) ??
       (await writeNew(context, where, async (writer, place) => {
         const seated = named?.length ? chosen(shelf, named) : picked(shelf, question);
-        const [members, missing] = [seated.map(({ id }) => id), missingFrom(seated, question)];
+        const [members, missing] = [
+          seated.map(({ id }) => id),
+          [...missingFrom(seated, question), NEVER_SEATED],
+        ];
         const payload = {
           title: question.trim(),
           members,
@@ -160,11 +164,9 @@ function picked(shelf: Shelf, question: string): Shelved[] {
   const seated = fits.slice(0, most).map(({ persona }) => persona);
   if (seated.length === 1) seated.push(...shelf.personas.filter(({ id }) => id === RESEARCHER));
   if (seated.length >= fewest) return seated;
-  throw nobodyFor(
-    question,
-    shelf,
-    ` It calls for: ${missingFrom([], question).join("; ")}. Name the personas, or make them.`,
-  );
+  const fields = missingFrom([], question);
+  const calls = fields.length > 0 ? ` It calls for: ${fields.join("; ")}.` : "";
+  throw nobodyFor(question, shelf, `${calls} Name the personas, or make them.`);
 }
 
 function missingFrom(seated: readonly Shelved[], question: string): string[] {
@@ -180,8 +182,5 @@ function missingFrom(seated: readonly Shelved[], question: string): string[] {
           persona.triggers.some((one) => triggers.includes(one.toLowerCase())),
         ),
     );
-  return [
-    ...wanted.slice(0, 3).map(({ field, title }) => `${field} (${title})`),
-    "Those who will live with the outcome",
-  ];
+  return wanted.slice(0, 3).map(({ field, title }) => `${field} (${title})`);
 }
