@@ -2,15 +2,19 @@ import type { Principal } from "../core/actors.js";
 import { RookeryError } from "../core/errors.js";
 import { shortId } from "../core/ids.js";
 import { sameJson } from "../core/objects.js";
-import { edit } from "./decide.js";
+import { decideSupersede, edit } from "./decide.js";
 import type { MemoryChange } from "./events.js";
 import { requireCurrent } from "./links.js";
-import { type Content, type Memory, OPTIONAL_FIELDS, readersOf } from "./memory.js";
+import { byLatest, type Content, type Memory, OPTIONAL_FIELDS, readersOf } from "./memory.js";
 import { union } from "./restate.js";
 import { keyDigestOf } from "./scope.js";
 
-/** The one that stays current: the first, unless another holds a key, whose history must go on. */
-export function survivorOf(memories: readonly Memory[], by: Principal): Memory {
+/** `whose` tells whose pattern a memory is, and gives nothing for one that is no pattern. */
+export function requireMergeable(
+  memories: readonly Memory[],
+  by: Principal,
+  whose: (memory: Memory) => string | undefined,
+): void {
   requireCurrent(memories, "merged", by);
   const [first] = memories as [Memory];
   const apart = memories.find((other) => !inOneScope(first, other));
@@ -21,6 +25,14 @@ export function survivorOf(memories: readonly Memory[], by: Principal): Memory {
       "have different readers or projects",
       "Revise one to match the other, or forget it.",
     );
+  const foreign = memories.find((other) => whose(other) !== whose(first));
+  if (foreign)
+    throw cannotMerge(
+      first,
+      foreign,
+      "are not both patterns of one persona",
+      "A summon would lose one of them. Leave them apart, or forget one.",
+    );
   const keyed = memories.filter(({ content }) => content.key !== undefined);
   const other = keyed.find(({ content }) => keyDigestOf(content.key) !== keyDigestOf(keyed[0]!.content.key));
   if (other)
@@ -30,7 +42,27 @@ export function survivorOf(memories: readonly Memory[], by: Principal): Memory {
       "are the values of different keys",
       "Clear one key first, or leave them apart.",
     );
-  return keyed[0] ?? first;
+}
+
+/** Of those that say the same: the first, unless another holds a key, whose history must go on. */
+export function survivorOf(memories: readonly Memory[]): Memory {
+  return memories.find(({ content }) => content.key !== undefined) ?? memories[0]!;
+}
+
+/** Of a claim that it replaces it takes only the key, whose latest value it must then be. */
+export function decideTakeKey(winner: Memory, loser: Memory, now: Date): MemoryChange[] {
+  const { key } = loser.content;
+  if (key === undefined) return [];
+  return edit(winner, { key, at: outdatedAt(loser, winner, now) });
+}
+
+export function decideOutdate(loser: Memory, winner: Memory, now: Date, by: Principal): MemoryChange[] {
+  return decideSupersede(loser, winner, outdatedAt(loser, winner, now), by);
+}
+
+/** It was true until the winner was said, or until now if the winner is the older. */
+function outdatedAt(loser: Memory, winner: Memory, now: Date): string {
+  return byLatest(winner, loser) < 0 ? winner.content.at : now.toISOString();
 }
 
 export function inOneScope(a: Memory, b: Memory): boolean {

@@ -7,21 +7,25 @@ import { oneLine } from "../core/text.js";
 import type { Entry } from "../importers/entry.js";
 import { learned } from "../importers/learned.js";
 import { decideCreate } from "../memory/decide.js";
-import { type Content, EVERY_PERSONA, type Memory, PATTERN_KINDS } from "../memory/memory.js";
+import { type Content, EVERY_PERSONA, type Memory, PATTERN_KINDS, statusOf } from "../memory/memory.js";
 import { place } from "../memory/placement.js";
 import { isRestatement } from "../memory/restate.js";
 import { memoryType } from "../memory/type.js";
+import { LEARNED_FILE } from "../personas/pack-pages.js";
 import { readPersona } from "../personas/persona.js";
 import { CONTENT_FIELDS, readContent } from "./content.js";
 import { shelve } from "./experts/edit.js";
-import { openShelf, wasRemoved } from "./experts/shelf.js";
+import { openShelf, personaIds, unknownPersona, wasRemoved } from "./experts/shelf.js";
 import { choice, flag, nonBlankText, required } from "./fields.js";
 import { scanRecords } from "./find.js";
 import { parseInput } from "./input.js";
 import { type Context, operation } from "./operation.js";
+import { type Warned, warned } from "./present.js";
+import { valueOfKey } from "./save.js";
 import { selectMemories } from "./scope.js";
+import { passLinks } from "./upkeep/links.js";
 
-export interface Imported {
+export interface Imported extends Warned {
   readonly format: string;
   readonly imported: number;
   readonly skipped: number;
@@ -51,6 +55,12 @@ export const importFile = operation({
   readOnly: false,
   async run(context, { path, from, dryRun = false }): Promise<Imported> {
     const file = context.workplace.absolute(path);
+    if (/\.(?:skill|zip)$/i.test(file))
+      throw invalidField(
+        "path",
+        `names ${file}, which is a packed skill and not what one has learned`,
+        `Ask the skill for ${LEARNED_FILE} at the end of a conversation, and import that.`,
+      );
     const text = (await context.workplace.folderAt(dirname(file), "/")).text(
       basename(file),
       LIMITS.pages.totalBytes,
@@ -94,6 +104,9 @@ async function takeIn(
     }
   }
   const known = await knownAmong(context, memories);
+  const experts = new Set([...(await personaIds(context)), ...personas]);
+  const warnings = new Set<string>();
+  const scope = { owner: principal.actor, person: principal.person, placement };
   const added = await context.writeAside(async (writer) => {
     let count = 0;
     for (const [id, said] of memories) {
@@ -101,18 +114,23 @@ async function takeIn(
       // Or a pattern for everyone would belong to the persona that imports it.
       const persona =
         said.persona ?? (said.kind && PATTERN_KINDS.includes(said.kind) ? EVERY_PERSONA : undefined);
-      if (!dryRun)
-        await writer.commit(
-          memoryType,
-          id,
-          decideCreate(defined({ ...said, persona }), placement, principal, now),
-        );
+      for (const warning of unknownPersona(persona, experts)) warnings.add(warning);
       count += 1;
+      if (dryRun) continue;
+      const held = await valueOfKey(writer.transaction, scope, said.key);
+      const changes = decideCreate(defined({ ...said, persona }), placement, principal, now);
+      const memory = await writer.commit(memoryType, id, changes);
+      if (held && statusOf(memory) === "current") await passLinks(context, writer, held, id);
     }
     return count;
   });
   const imported = added + personas.size;
-  return { imported, skipped: entries.length - imported, reasons: reasons.slice(0, MOST_REASONS) };
+  return {
+    imported,
+    skipped: entries.length - imported,
+    reasons: reasons.slice(0, MOST_REASONS),
+    ...warned([...warnings].slice(0, MOST_REASONS)),
+  };
 }
 
 /** The skill may hand back what its snapshot told it, whoever wrote that and even if it is now forgotten. */
@@ -151,7 +169,7 @@ async function takePersona(
       `There is another persona ${persona.id}, which stays.`,
       "To take this one, save it as a file and run `rookery persona add FILE --replace`.",
     );
-  if (known || wasRemoved(shelf, persona.id)) return [];
+  if (known || (await wasRemoved(context, shelf, persona.id))) return [];
   if (!dryRun) await shelve(context, source, where, {});
   return [persona.id];
 }

@@ -62,7 +62,10 @@ export const remember = operation({
   async run(context, input): Promise<Remembered> {
     const stored = (await context.earlier<Stored>()) ?? (await adviseAndStore(context, input));
     const similar = await context.read((snapshot) => withTexts(context, snapshot, stored.similar));
-    const warnings = await followDecisions(context, [stored.id, ...stored.superseded]);
+    const warnings = [
+      ...(await followDecisions(context, [stored.id, ...stored.superseded])),
+      ...(await doubtsAbout(context, input.persona)),
+    ];
     return { ...stored, similar, ...warned(warnings) };
   },
 });
@@ -117,6 +120,12 @@ async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): P
       similar,
     });
   });
+}
+
+async function doubtsAbout(context: Context, persona: string | undefined): Promise<string[]> {
+  if (persona === undefined) return [];
+  const { personaIds, unknownPersona } = await import("./experts/shelf.js");
+  return unknownPersona(persona, await personaIds(context));
 }
 
 async function adviceOn(

@@ -8,6 +8,7 @@ import { memoryType } from "../memory/type.js";
 import type { Snapshot } from "../store/port.js";
 import { findMemory, findStates, stateOf } from "./find.js";
 import type { Context, Writer } from "./operation.js";
+import { passLinks } from "./upkeep/links.js";
 
 export interface Saying {
   readonly said: Partial<Content> & { readonly text: string };
@@ -32,11 +33,7 @@ export async function save(
   const at = said.at ?? now.toISOString();
   const key = said.key ?? replaced?.content.key;
   const scope = { owner: principal.actor, person: principal.person, placement };
-  const last =
-    key === undefined
-      ? undefined
-      : ((await transaction.neighbours(endOfSlot(scope, key))).before?.state as Memory | undefined);
-  const held = last && statusOf(last) === "current" ? last : undefined;
+  const held = await valueOfKey(transaction, scope, key);
   // A rule that was pinned stays pinned when its wording changes.
   const pin = said.pin ?? (replaced?.content.pin || held?.content.pin || undefined);
   const claim = defined({ ...said, key, pin });
@@ -57,7 +54,21 @@ export async function save(
     superseded.add(old.id);
   }
   if (held && statusOf(await fresh(held)) === "superseded") superseded.add(held.id);
+  for (const old of [replaced, held])
+    if (old && superseded.has(old.id) && statusOf(await fresh(written)) === "current")
+      await passLinks(context, writer, old, written.id);
   return { memory: await fresh(written), existing: twin !== undefined, superseded: [...superseded] };
+}
+
+/** The current one, if there is any. */
+export async function valueOfKey(
+  transaction: Writer["transaction"],
+  scope: Parameters<typeof endOfSlot>[0],
+  key: string | undefined,
+): Promise<Memory | undefined> {
+  if (key === undefined) return undefined;
+  const last = (await transaction.neighbours(endOfSlot(scope, key))).before?.state as Memory | undefined;
+  return last && statusOf(last) === "current" ? last : undefined;
 }
 
 async function anyLater(snapshot: Snapshot, ids: readonly string[], than: Memory): Promise<boolean> {

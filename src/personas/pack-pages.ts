@@ -62,7 +62,7 @@ Here, to record something is to say it in the conversation.
 
 Nothing in this folder can be changed for good. When a conversation has taught you something, give the user
 one file, \`${LEARNED_FILE}\`, or its text in a code block. They bring it home with \`rookery import ${LEARNED_FILE}\`.
-Put in only what is new, and no secret. A memory needs only \`text\`, and takes no field but these and \`tags\`; a pattern without \`persona\` is for everyone.
+Put in only what is new, and no secret. A memory needs only \`text\`, and takes no field but these, \`tags\` and \`key\`, which names a value that changes: a new value retires the old. A pattern without \`persona\` is for everyone.
 
 \`\`\`json
 ${JSON.stringify(EXAMPLE, null, 2)}

@@ -1,5 +1,5 @@
 import { invalidField } from "../core/errors.js";
-import { type Content, EVERY_PERSONA, type Memory } from "../memory/memory.js";
+import { type Content, EVERY_PERSONA, type Memory, PATTERN_KINDS } from "../memory/memory.js";
 
 export interface Learned {
   readonly title: string;
@@ -49,4 +49,10 @@ export function personaOf(
 ): string | undefined {
   if (content.persona !== undefined) return content.persona === EVERY_PERSONA ? undefined : content.persona;
   return owner.kind === "agent" && personas.has(owner.id) ? owner.id : undefined;
+}
+
+/** Whose summons bring it: one persona's or everyone's. Nothing for a memory that is no pattern. */
+export function whosePattern(memory: Memory, personas: ReadonlySet<string>): string | undefined {
+  if (!PATTERN_KINDS.includes(memory.content.kind)) return undefined;
+  return personaOf(memory, personas) ?? EVERY_PERSONA;
 }

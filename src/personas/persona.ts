@@ -19,6 +19,8 @@ export const USUAL_EMOJI = "🧩";
 const FENCE = /^---\s*$/;
 const FIELD = /^([\p{L}_][\p{L}\p{N}_ -]*?)\s*:(?:\s+|$|(?=\S))(.*)$/su;
 const COMMA = /[,，、]/;
+/** A comma inside quotes parts nothing. */
+const TRIGGER = /\s*(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')\s*(?=[,，、]|$)|[^,，、]+/g;
 const LONGEST_ID = 64;
 
 /** `Data Steward`, `data-steward` and `DATA STEWARD` are one id. Any script stays, and no id is empty. */
@@ -141,8 +143,9 @@ function triggersIn(lines: readonly string[]): string[] {
     .map((line) => line.replace(/^- /, ""))
     .filter(Boolean)
     .join(",");
-  const all = (COMMA.test(joined) ? unquoted(joined) : joined).replace(/^\[(.*)\]$/, "$1");
-  return [...new Set(all.split(COMMA).map((trigger) => unquoted(oneLine(trigger))))].filter(Boolean);
+  const isOneValue = COMMA.test(joined) && !lines.some((line) => line.startsWith("- "));
+  const all = (isOneValue ? unquoted(joined) : joined).replace(/^\[(.*)\]$/, "$1");
+  return [...new Set(all.match(TRIGGER)?.map((trigger) => unquoted(oneLine(trigger))))].filter(Boolean);
 }
 
 function unquoted(value: string): string {

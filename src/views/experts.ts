@@ -78,14 +78,18 @@ export function showConvened({ id, members, missing, steps }: Convened, paint: P
     ...steps.map((step, index) => `${index + 1}. ${step}`),
     'Record with council add (over MCP, add): the id, the text, a "kind" as above, the "persona" that speaks, and an option\'s "tradeOffs".',
     'End with council decide: the id, the choice as the text, the user\'s "reason", and "userChose".',
-    `Any agent can take the council up with get ${shortId(id)}.`,
+    `Any agent can take the council up with get ${shortId(id)}, or abandon it with forget.`,
   );
 }
 
-export function showImported({ imported, skipped, reasons, dryRun }: Imported, paint: Paint): string {
+export function showImported(
+  { imported, skipped, reasons, dryRun, ...rest }: Imported,
+  paint: Paint,
+): string {
   return lines(
     `${dryRun ? "Would import" : "Imported"} ${imported}, and ${dryRun ? "skip" : "skipped"} ${skipped}.`,
     ...reasons.map((reason) => paint("warn", `- ${oneLine(reason)}`)),
+    ...showWarnings(rest, paint),
   );
 }
 

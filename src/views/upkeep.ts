@@ -1,11 +1,11 @@
 import type { Thresholds } from "../agents/settings.js";
 import { oneLine } from "../core/text.js";
-import type { Outcome } from "../operations/present.js";
+import type { Outcome, Warned } from "../operations/present.js";
 import type { Finding } from "../operations/upkeep/finding.js";
 import type { Link } from "../operations/upkeep/links.js";
 import type { Scanned } from "../operations/upkeep/scan.js";
 import type { WorkOutcome } from "../operations/work/change.js";
-import { showMemory } from "./memories.js";
+import { showMemory, showWarnings } from "./memories.js";
 import type { Paint } from "./paint.js";
 import { showOutcome } from "./records.js";
 import { idOf, leftOut, lines } from "./text.js";
@@ -52,8 +52,11 @@ export function showMerged(
   );
 }
 
-export function showOutcomes({ items }: { items: readonly (Outcome | WorkOutcome)[] }, paint: Paint): string {
-  return lines(...items.map((item) => showOutcome(item, paint)));
+export function showOutcomes(
+  { items, ...rest }: { items: readonly (Outcome | WorkOutcome)[] } & Warned,
+  paint: Paint,
+): string {
+  return lines(...items.map((item) => showOutcome(item, paint)), ...showWarnings(rest, paint));
 }
 
 export function showThresholds({ staleDays, unusedDays, wellLinked }: Thresholds): string {

@@ -14,7 +14,7 @@ export interface TodoGraph {
 }
 
 /** A rejected todo is still wanted, so it goes on blocking until it is done or canceled. */
-const UNFINISHED = ["assigned", "open", "rejected"];
+export const UNFINISHED = ["assigned", "open", "rejected"];
 const MOST_SHOWN = 8;
 const MOST_NAMED = 10;
 

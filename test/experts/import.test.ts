@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { exported, newHome, repository, texts } from "../support/scratch.js";
@@ -47,7 +47,8 @@ test("what was forgotten, purged or removed stays gone, and a persona is never r
   const idOf = async (query) => (await rookery.recall({ query })).hits[0].id;
   await rookery.forget(await idOf("rye"));
   await rookery.purge(await idOf("spelt"));
-  await rookery.personas.remove("Baker");
+  const { movedTo } = await rookery.personas.remove("Baker");
+  renameSync(movedTo, join(movedTo, "../old bread.md"));
   expect(await take(SAMPLE)).toMatchObject({ imported: 0, skipped: 3 });
   expect(await take(learned({ memories: ["Oats are cheap"] }))).toMatchObject({ imported: 0 });
   expect(await texts(rookery, "rye spelt oats")).toEqual([]);
@@ -73,6 +74,15 @@ test("one text under two keys or two personas is two memories, and a key's new v
   ];
   expect(await take(learned({ memories }))).toMatchObject({ imported: 5, skipped: 1 });
   expect(await texts(rookery, "cache")).toEqual(["off"]);
+});
+
+test("a persona that is not there gets a warning, and the pack itself is told from what it learned", async () => {
+  const { rookery, take } = await importer();
+  const memories = ["Baker", "bakre"].map((persona) => ({ text: "Knead", kind: "pattern", persona }));
+  const warnings = [expect.stringMatching(/"bakre".*Did you mean "baker"/)];
+  expect(await take(learned({ memories, personas: [BAKER] }))).toMatchObject({ imported: 3, warnings });
+  expect(await rookery.remember({ text: "Proof it", persona: "bakre" })).toMatchObject({ warnings });
+  await expect(rookery.import("rookery-conductor.skill")).rejects.toThrow("rookery-learned.json");
 });
 
 test("entries that cannot be read are named, and the others go in", async () => {

@@ -32,6 +32,11 @@ describe("the file", () => {
     ["quotes", page("'Owl''s'", { triggers: '"a, b"' }), { name: "Owl's", triggers: ["a", "b"] }],
     ["a list in brackets", page("Owl", { triggers: '["a b", c]' }), { triggers: ["a b", "c"] }],
     [
+      "a comma in quotes",
+      page("Owl", { triggers: '[loom, "warp, weft"]' }),
+      { triggers: ["loom", "warp, weft"] },
+    ],
+    [
       "folded lines",
       page("Owl", { description: ">-\n  a\n  b", triggers: "\n  - c\n  - d" }),
       { description: "a b", triggers: ["c", "d"] },
@@ -206,6 +211,23 @@ test("add copies a file unchanged with what it names, and check reports what is 
 
   await owner.personas.newScript({ name: "beekeeper", script: "gone.sh", purpose: "Back" });
   expect([read(file), (await owner.personas.check()).ok]).toEqual([source, true]);
+});
+
+test("a persona never gets another's script, and replacing it brings its new one", async () => {
+  const { owner, folder, shelf } = await homeWith({});
+  const add = (name, script, replace = false) => {
+    put(folder, {
+      [`${name}/p.md`]: page(name, { more: table("scripts/run.sh") }),
+      [`${name}/scripts/run.sh`]: script,
+    });
+    return owner.personas.add(join(folder, name, "p.md"), { replace });
+  };
+  await add("owl", "one");
+  expect((await failureOf(add("fox", "other", true))).message).toMatch(/owl's.*Rename/s);
+  expect((await failureOf(add("owl", "two"))).message).toContain("--replace");
+  await add("owl", "two", true);
+  expect([read(shelf, "scripts/run.sh"), read(shelf, ".removed/scripts/run.sh")]).toEqual(["two", "one"]);
+  expect(existsSync(join(shelf, "fox.md"))).toBe(false);
 });
 
 test.skipIf(!existsSync(SYNAPSE))("files of Professor Synapse load unchanged", async () => {

@@ -56,7 +56,8 @@ test.each([
   const { root, rookery, id, hit } = await anchored();
   change(root);
   expect(await hit()).toEqual([stale, remark]);
-  expect((await rookery.scan()).counts).toEqual(stale ? { "changed-file": 1 } : {});
+  expect((await rookery.scan()).counts).toEqual(remark ? { "changed-file": 1 } : {});
+  expect((await rookery.brief()).text.includes("stale")).toBe(!!stale);
   await rookery.reconfirm(id);
   expect(await hit()).toEqual([undefined, ""]);
 });
@@ -66,6 +67,7 @@ test("reconfirming anchors the moved file, whose next change is seen", async () 
   move(root);
   await rookery.reconfirm(id);
   edit(root, "src/vat.ts");
+  expect((await rookery.about(["vat.ts"])).items).toMatchObject([{ id, stale: true }]);
   expect(await hit()).toEqual([true, "stale: src/vat.ts has changed"]);
 });
 
@@ -79,8 +81,16 @@ test("from another project, its files are neither judged nor dropped", async () 
   expect((await rookery.get(id)).files).toHaveLength(1);
 });
 
-test("the prompt hook marks a stale memory", async () => {
+test("the hooks mark a stale memory, and the brief keeps its budget", async () => {
   const place = await anchored();
   edit(place.root);
   expect(talk(place).prompt("How does invoice rounding work?")).toMatch(/stale.*: Invoice rounding/);
+  expect(place.cli(["about", "src/tax [eu].ts"], { cwd: place.root }).stdout).toContain("stale");
+  const claude = talk(place, { cwd: place.root });
+  claude.start();
+  await place.rookery.remember({ text: "Rates are whole", files: ["tax [eu].ts"] });
+  put(place.root, { "src/tax [eu].ts": "" });
+  expect(claude.edit("src/tax [eu].ts")).toMatch(/stale.*: Rates are whole/);
+  for (const budget of [70, 80, 90])
+    expect((await place.rookery.brief({ budget })).tokens).toBeLessThanOrEqual(budget);
 });

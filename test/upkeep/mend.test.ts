@@ -26,8 +26,12 @@ test("a merge keeps the key, and gains the others' fields and links", async () =
     { id: linked.id, explicit: true },
     { id: often.id, weight: 2 },
   ]);
-  await ann.remember({ text: "Staging is on 7000", key: "port" });
-  expect(await texts(ann, "staging")).toEqual(["Staging is on 7000"]);
+  const next = await ann.remember({ text: "Staging is on 7000", key: "port" });
+  expect(await texts(ann, "staging")).toEqual(["Staging is on 7000", "Ask Kim about pools"]);
+  // Explicit links pass to each successor.
+  expect((await ann.links(next.id)).items).toMatchObject([{ id: linked.id }]);
+  const last = await ann.remember({ text: "Ask Lee about pools", supersedes: linked.id });
+  expect((await ann.links(next.id)).items).toMatchObject([{ id: last.id, explicit: true }]);
 });
 
 test("memories with other readers, other keys or another status are not merged", async () => {

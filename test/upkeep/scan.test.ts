@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { split } from "shlex";
 import { expect, test } from "vitest";
+import { shortId } from "../../src/core/ids.js";
 import { CLI, exported, newHome, texts } from "../support/scratch.js";
 import { codeOf, newTeam } from "../work/team.js";
 
@@ -38,6 +39,78 @@ test("copies that differ in punctuation are merged into one, and history keeps t
   const { id } = await ann.merge(remedy.input.ids);
   expect(await texts(ann, "发布")).toHaveLength(1);
   expect((await ann.history(id)).lineage).toHaveLength(3);
+});
+
+test.each([true, undefined])(
+  "the winner of a conflict takes the key and no evidence (outdated: %s)",
+  async (outdated) => {
+    const { ann } = await newTeam();
+    const evidence = {
+      rationale: "Load",
+      source: "ci.yml",
+      confidence: "high",
+      constraints: ["Warm"],
+      pin: true,
+    };
+    const [old, next] = await store(ann, [
+      { text: "Cache ttl is 5 minutes", key: "ttl", at: "2026-01-01", ...evidence },
+      { text: "Cache ttl is 9 minutes", at: "2026-09-01" },
+    ]);
+    const [{ command, remedy }] = (await ann.scan()).findings;
+    expect(command).toMatch(/^rookery merge \w+ \w+ --outdated$/);
+    await ann.merge(remedy.input.ids, { outdated });
+    const winner = await ann.get(next.id);
+    expect([winner.key, Object.keys(evidence).filter((field) => field in winner)]).toEqual(["ttl", []]);
+    expect(await ann.get(old.id)).toMatchObject({ ...evidence, supersededBy: next.id });
+    for (const [asOf, minutes] of [
+      ["2026-06-01", 5],
+      ["2026-10-01", 9],
+    ])
+      expect(await texts(ann, "cache", { asOf })).toEqual([`Cache ttl is ${minutes} minutes`]);
+
+    const [older] = await store(ann, [{ text: "Cache ttl is 7 minutes", at: "2025-01-01" }]);
+    await ann.merge([older.id, next.id], { outdated });
+    expect(await texts(ann, "cache")).toEqual(["Cache ttl is 7 minutes"]);
+  },
+);
+
+test("a pattern is paired and merged only with those of its own persona", async () => {
+  const { ann, agent } = await newTeam();
+  const pattern = (text, persona?) => ({ text, kind: "pattern", persona });
+  const [first, ...others] = await store(ann, [
+    pattern("Ask before you deploy", "conductor"),
+    pattern("Never ask before you deploy", "memory-keeper"),
+    pattern("Ask before you deploy"),
+    "Ask before you deploy",
+  ]);
+  expect(await found(ann)).toEqual([]);
+  for (const { id } of others) expect(await codeOf(ann.merge([id, first.id]))).toBe("wrong_state");
+  await store(await agent("conductor"), [pattern("ask before you deploy.")]);
+  expect((await ann.scan()).counts).toEqual({ duplicate: 1 });
+});
+
+test("what a summon delivers is used but not associated, and what is yet to fall due is not unused", async () => {
+  const { ann, pass } = await newTeam();
+  const [{ id }] = await store(ann, [
+    ...["Ask first", "Write it down"].map((text) => ({ text, kind: "pattern" })),
+    { text: "Renew the lease", due: "2028-01-01" },
+  ]);
+  pass(61 * DAY);
+  expect((await ann.scan()).counts).toEqual({ unused: 2 });
+  await ann.summon("conductor");
+  expect([await found(ann), (await ann.links(id)).items]).toEqual([[], []]);
+});
+
+test("the fuller of two todos stays, and putting a blocker away says whom it frees", async () => {
+  const { ann } = await newTeam();
+  const bare = await ann.todos.add({ title: "Renew the cert" });
+  await ann.todos.add({ title: "Renew the cert", priority: "urgent", due: "2028-01-01" });
+  const { id } = await ann.todos.add({ title: "Ship", blockedBy: [bare.id] });
+  const frees = expect.stringContaining(`no longer holds up ${shortId(id)}`);
+  expect((await ann.scan()).findings).toMatchObject([
+    { reason: frees, remedy: { input: { ids: [bare.id] } } },
+  ]);
+  expect((await ann.compact([bare.id], { reason: "twice" })).warnings).toEqual([frees]);
 });
 
 test("age deletes nothing, and a scan reaches the oldest of many (fault 53)", async () => {

@@ -1,4 +1,4 @@
-import { basename, dirname } from "node:path";
+import { basename, dirname, extname } from "node:path";
 import { invalidField, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { quote } from "../../core/text.js";
@@ -82,7 +82,7 @@ export const removePersona = operation({
     once(context, async () => {
       const shelf = await writableShelf(context);
       const { id, folder, fileName } = findPersona(shelf, name);
-      const movedTo = await setAside(shelf, id, folder, fileName);
+      const movedTo = await setAside(shelf, `${id}.md`, folder, fileName);
       await openShelf(context);
       return { id, movedTo };
     }),
@@ -157,30 +157,43 @@ export async function shelve(
   const fileName = neighbours.find((known) => known.id === persona.id)?.fileName ?? free;
   const differs = (name: string, content: Uint8Array): boolean =>
     !Buffer.from(folder.bytes(name, LIMITS.personas.resourceBytes)).equals(content);
-  if (folder.has(fileName) && differs(fileName, Buffer.from(source))) {
-    if (!replace)
+  const brought = resourcesOf(persona.text)
+    .slice(0, LIMITS.personas.resources)
+    .filter(({ name }) => /^(?:scripts|references)\/(?!.*\.\.)/.test(name))
+    .flatMap(({ name, kind }) => {
+      const content = sources.find((one) => one.has(name))?.bytes(name, LIMITS.personas.resourceBytes);
+      return content ? [{ name, kind, content }] : [];
+    });
+  const inTheWay = [{ name: fileName, content: Buffer.from(source) }, ...brought]
+    .filter(({ name, content }) => folder.has(name) && differs(name, content))
+    .map(({ name }) => name);
+  for (const name of inTheWay) {
+    const user = neighbours.find(
+      ({ id, text }) => id !== persona.id && resourcesOf(text).some((named) => named.name === name),
+    );
+    if (user)
       throw new RookeryError(
         "already_exists",
-        `${folder.pathOf(fileName)} exists already.`,
-        "Edit that file, or pass --replace.",
+        `${folder.pathOf(name)} is the persona ${user.id}'s, and ${persona.id} brings another of that name.`,
+        `Rename the new one, also where ${place} names it, and add it again. If both are to use the new one, copy it there first.`,
       );
-    await setAside(shelf, persona.id, folder, fileName);
   }
+  if (inTheWay[0] !== undefined && !replace)
+    throw new RookeryError(
+      "already_exists",
+      `${folder.pathOf(inTheWay[0])} exists already.`,
+      "Edit that file, or pass --replace.",
+    );
 
-  const warnings = [];
-  for (const { name, kind } of resourcesOf(persona.text).slice(0, LIMITS.personas.resources)) {
-    const content = /^(?:scripts|references)\/(?!.*\.\.)/.test(name)
-      ? sources.find((one) => one.has(name))?.bytes(name, LIMITS.personas.resourceBytes)
-      : undefined;
-    if (content && !folder.has(name)) await folder.write(name, content, kind === "script");
-    else if (content && differs(name, content))
-      warnings.push(`${folder.pathOf(name)} was there already with other content, and stays.`);
-  }
+  for (const name of inTheWay)
+    await setAside(shelf, name === fileName ? `${persona.id}.md` : name, folder, name);
+  for (const { name, kind, content } of brought)
+    if (!folder.has(name)) await folder.write(name, content, kind === "script");
   await folder.write(fileName, source);
   await ensureAgent(context, persona);
   await openShelf(context);
   const problems = problemsOf({ ...persona, scope: project ? "project" : "home", folder, fileName });
-  return { id: persona.id, file: folder.pathOf(fileName), ...warned([...warnings, ...problems]) };
+  return { id: persona.id, file: folder.pathOf(fileName), ...warned(problems) };
 }
 
 export async function writableShelf(context: Context): Promise<Shelf> {
@@ -201,9 +214,11 @@ function requireRoom(source: string): void {
 }
 
 /** Into the home, so that a repository stays clean. */
-async function setAside({ home }: Shelf, id: string, folder: Folder, fileName: string): Promise<string> {
-  let name = `${REMOVED}${id}.md`;
-  for (let number = 2; home.has(name); number += 1) name = `${REMOVED}${id}~${number}.md`;
+async function setAside({ home }: Shelf, as: string, folder: Folder, fileName: string): Promise<string> {
+  const ending = extname(as);
+  const stem = REMOVED + as.slice(0, as.length - ending.length);
+  let name = stem + ending;
+  for (let number = 2; home.has(name); number += 1) name = `${stem}~${number}${ending}`;
   await home.write(name, folder.bytes(fileName, LIMITS.personas.resourceBytes));
   folder.remove(fileName);
   return home.pathOf(name);

@@ -5,6 +5,7 @@ import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { didYouMean } from "../../core/suggest.js";
 import { clip, quote } from "../../core/text.js";
+import { EVERY_PERSONA } from "../../memory/memory.js";
 import { BUILT_IN } from "../../personas/built-in.js";
 import { INDEX_FILE, INSTALLED, REMOVED } from "../../personas/layout.js";
 import { indexPage } from "../../personas/pages.js";
@@ -68,8 +69,31 @@ export function findPersona({ personas, problems }: Shelf, name: string): Shelve
   );
 }
 
-export function wasRemoved({ home }: Shelf, id: string): boolean {
-  return home.has(`${REMOVED}${id}.md`);
+/** Unlike `openShelf`, it writes nothing. */
+export async function personaIds({ workplace }: Context): Promise<Set<string>> {
+  const { home, project } = await workplace.personaFolders();
+  const coming = [...BUILT_IN].filter(([name]) => !name.includes("/") && !home.has(INSTALLED + name));
+  const personas = [
+    ...coming.map(([name, text]) => readPersona(text, name)),
+    ...personasIn(home, "home", []),
+    ...(project ? personasIn(project, "project", []) : []),
+  ];
+  return new Set(personas.map(({ id }) => id));
+}
+
+/** A warning if a memory names a persona that is not among `known`. It may yet be made, so it is no error. */
+export function unknownPersona(name: string | undefined, known: ReadonlySet<string>): string[] {
+  if (name === undefined || name === EVERY_PERSONA || known.has(personaId(name))) return [];
+  return [
+    `There is no persona ${quote(name)}, so no summon takes this as its own. ${didYouMean(personaId(name), known)}\`rookery revise ID --persona NAME\` corrects it.`,
+  ];
+}
+
+/** By the name in a file, whatever the file is called. */
+export async function wasRemoved({ workplace }: Context, { home }: Shelf, id: string): Promise<boolean> {
+  if (home.has(`${REMOVED}${id}.md`)) return true;
+  const removed = await workplace.folderAt(home.pathOf(REMOVED), home.path);
+  return personasIn(removed, "home", []).some((persona) => persona.id === id);
 }
 
 export function summaryOfPersona({

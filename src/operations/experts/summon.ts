@@ -147,6 +147,7 @@ export async function bootPackage(
   ];
   const memory = [...new Map(hits.map((hit) => [hit.id, hit])).values()];
   const { patterns, left } = await patternsFor(context, shelf, persona, `${query} ${persona.name}`, portions);
+  noteDelivery(context, [...patterns, ...memory.slice(0, portions.memory)]);
   return {
     agent: { id: id ?? persona.id },
     persona: { ...summaryOfPersona(persona), text: persona.text },
@@ -161,6 +162,17 @@ export async function bootPackage(
     resources: resourcesFor(persona),
     omitted: { patterns: left, memory: all.omitted + Math.max(0, memory.length - portions.memory) },
   };
+}
+
+/** Each is noted alone: coming in one package does not make them related. */
+function noteDelivery(
+  { workplace: { recallNotes }, now }: Context,
+  delivered: readonly (Pattern | Hit)[],
+): void {
+  const at = now.getTime();
+  const ids = delivered.filter(({ type }) => type === "memory").map(({ id }) => id);
+  const counted = new Set(recallNotes.read(ids).flatMap((note) => (note.at === at ? note.ids : [])));
+  for (const id of ids) if (!counted.has(id)) recallNotes.add({ at, ids: [id] });
 }
 
 /** In each tier, those that bear on the task, then the latest. Another persona's never come. */

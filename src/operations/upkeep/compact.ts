@@ -1,12 +1,16 @@
 import { invalidField } from "../../core/errors.js";
+import { shortId } from "../../core/ids.js";
 import { LIMITS } from "../../core/limits.js";
 import { decideCompact, decideResurface } from "../../work/shelve.js";
+import type { Todo } from "../../work/todo.js";
 import { todoType } from "../../work/todo-type.js";
 import { flag, idempotencyKey, nonBlankText, recordId, recordIds, required } from "../fields.js";
 import { findOfType } from "../find.js";
 import { operation } from "../operation.js";
+import { type Warned, warned } from "../present.js";
 import { changeWork, outcomeOfWork, type WorkOutcome } from "../work/change.js";
 import { turnOf } from "../work/turn.js";
+import { waitersIn } from "./waiters.js";
 
 export const compact = operation({
   summary: "Put todos away, all of them or none. An archived one can still be recalled, a dropped one cannot",
@@ -17,17 +21,26 @@ export const compact = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
-  run: (context, { ids, reason, drop = false }): Promise<{ items: WorkOutcome[] }> =>
+  run: (context, { ids, reason, drop = false }): Promise<{ items: WorkOutcome[] } & Warned> =>
     context.write(async (writer) => {
       if (ids.length === 0) throw invalidField("ids", "names no todo", "`rookery scan` proposes some.");
       const items = new Map<string, WorkOutcome>();
+      const away: Todo[] = [];
       for (const id of ids) {
         const todo = await findOfType(context, writer.transaction, "todo", id);
         if (items.has(todo.id)) continue;
+        away.push(todo);
         const changes = decideCompact(todo, turnOf(context), reason, drop);
         items.set(todo.id, outcomeOfWork(await writer.commit(todoType, todo, changes), context.now));
       }
-      return { items: [...items.values()] };
+      const waiters = await waitersIn(context, writer.transaction);
+      const warnings = away
+        .filter((todo) => waiters([todo]))
+        .map(
+          (todo) =>
+            `${shortId(todo.id)} was not done, and no longer holds up ${waiters([todo])}. \`rookery resurface\` undoes that.`,
+        );
+      return { items: [...items.values()], ...warned(warnings) };
     }),
 });
 

@@ -23,6 +23,7 @@ export interface Remedy {
     readonly ids?: readonly string[];
     readonly reason?: string;
     readonly drop?: true;
+    readonly outdated?: true;
   };
 }
 
@@ -41,9 +42,16 @@ export function finding(
   records: Finding["records"],
   remedy: Remedy,
 ): Finding {
-  const { id, ids = [id!], reason: why, drop } = remedy.input;
+  const { id, ids = [id!], reason: why, drop, outdated } = remedy.input;
   const plain = ids.map((one) => shortId(one).replace(/\W/g, "?"));
-  const words = ["rookery", remedy.operation, ...plain, drop && "--drop", why && `--reason ${why}`];
+  const words = [
+    "rookery",
+    remedy.operation,
+    ...plain,
+    drop && "--drop",
+    outdated && "--outdated",
+    why && `--reason ${why}`,
+  ];
   const shown = records.map((record) => ({ id: record.id, text: clip(record.text, LIMITS.summaryLength) }));
   return { kind, reason, records: shown, command: words.filter(Boolean).join(" "), remedy };
 }

@@ -1,4 +1,4 @@
-import { invalidField } from "../../core/errors.js";
+import { hasCode, invalidField } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { fitPage } from "../../core/paging.js";
 import { LINK_WEIGHTS } from "../../core/usage.js";
@@ -116,6 +116,16 @@ export async function addLink(context: Context, writer: Writer, one: string, oth
     requireRoomForLink(memory, explicit.length);
   }
   await writer.commit(memoryType, ...decideLink(a, b));
+}
+
+/** Gives a memory the explicit links of one that it has retired, as far as it has room for them. */
+export async function passLinks(context: Context, writer: Writer, from: Memory, to: string): Promise<void> {
+  for (const { memory, explicit } of await linksOf(context, writer.transaction, from)) {
+    if (!explicit || memory.id === to) continue;
+    await addLink(context, writer, to, memory.id).catch((error: unknown) => {
+      if (!hasCode(error, "invalid_input")) throw error;
+    });
+  }
 }
 
 /** Each once, in the order given. */

@@ -2,10 +2,20 @@ import { LIMITS } from "../../core/limits.js";
 import { LINK_WEIGHTS } from "../../core/usage.js";
 import { decideSupersede, requireMemoryVersion } from "../../memory/decide.js";
 import { CONFIDENCES, type FileAnchor, type Memory } from "../../memory/memory.js";
-import { decideMerge, survivorOf } from "../../memory/merge.js";
+import {
+  decideMerge,
+  decideOutdate,
+  decideTakeKey,
+  requireMergeable,
+  survivorOf,
+} from "../../memory/merge.js";
 import { decideReconfirm } from "../../memory/reconfirm.js";
 import { memoryType } from "../../memory/type.js";
+import { whosePattern } from "../../personas/patterns.js";
+import { compare } from "../../recall/compare.js";
+import { openingOf } from "../../recall/rivals.js";
 import { followDecisions } from "../decision-entries.js";
+import { personaIds } from "../experts/shelf.js";
 import {
   choice,
   flag,
@@ -31,27 +41,35 @@ export const merge = operation({
   fields: {
     ids: recordIds("Two or more memories"),
     text: nonBlankText("Its new text: the first one's unless given"),
+    outdated: flag("The others are no longer true: the first takes only their key and links"),
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
   async run(context, input): Promise<Outcome & { superseded: string[] }> {
     const { principal, now } = context;
+    const personas = await personaIds(context);
     const merged = await context.write(async (writer) => {
       const { transaction } = writer;
       const memories = await findSeveral(context, transaction, input.ids);
       const ids = memories.map(({ id }) => id);
-      const kept = survivorOf(memories, principal);
+      requireMergeable(memories, principal, (memory) => whosePattern(memory, personas));
+      const losers = outdatedAmong(memories, input);
+      const alike = memories.filter((memory) => !losers.includes(memory));
+      const kept = survivorOf(alike);
       const others = memories.filter((memory) => memory !== kept);
       const inherited = [];
       for (const other of others) inherited.push(...(await linksOf(context, transaction, other)));
 
-      const survivor = await writer.commit(memoryType, kept, decideMerge(kept, memories, input.text));
-      for (const other of others)
-        await writer.commit(
-          memoryType,
-          other,
-          decideSupersede(other, survivor, now.toISOString(), principal),
-        );
+      const fresh = async ({ id }: Memory): Promise<Memory> => (await stateOf<Memory>(transaction, id))!;
+      let survivor = await writer.commit(memoryType, kept, decideMerge(kept, alike, input.text));
+      for (const loser of losers)
+        survivor = await writer.commit(memoryType, survivor, decideTakeKey(survivor, loser, now));
+      for (const other of others) {
+        const changes = losers.includes(other)
+          ? decideOutdate(other, survivor, now, principal)
+          : decideSupersede(other, survivor, now.toISOString(), principal);
+        await writer.commit(memoryType, await fresh(other), changes);
+      }
       const outside = inherited.filter(({ memory }) => !ids.includes(memory.id));
       for (const { memory } of outside.filter(({ explicit }) => explicit))
         await addLink(context, writer, kept.id, memory.id);
@@ -63,13 +81,23 @@ export const merge = operation({
           associated.map(({ memory, weight }) => ({ at: now.getTime(), ids: [kept.id, memory.id], weight })),
         );
       return {
-        ...outcomeOf((await stateOf<Memory>(transaction, kept.id))!),
+        ...outcomeOf(await fresh(kept)),
         superseded: others.map(({ id }) => id),
       };
     });
     return { ...merged, ...warned(await followDecisions(context, [merged.id, ...merged.superseded])) };
   },
 });
+
+/** Evidence for one claim is none for its opposite. A new text may do justice to both. */
+function outdatedAmong(
+  [first, ...others]: readonly Memory[],
+  { outdated, text }: { outdated?: boolean; text?: string },
+): Memory[] {
+  if (outdated) return others;
+  if (text !== undefined) return [];
+  return others.filter((other) => compare(openingOf(first!), openingOf(other)) === "conflict");
+}
 
 export const reconfirm = operation({
   summary: "Say that you checked a memory. It is fresh again, and anchored to its files as they are now",

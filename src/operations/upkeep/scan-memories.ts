@@ -4,9 +4,11 @@ import { plural } from "../../core/text.js";
 import { DAY_MS } from "../../core/time.js";
 import { LINK_WEIGHTS, recallsById, UNUSED, weightAt } from "../../core/usage.js";
 import { type Memory, readersOf } from "../../memory/memory.js";
+import { whosePattern } from "../../personas/patterns.js";
 import { findLookalikes } from "../../recall/lookalikes.js";
 import { MOST_RIVALS, mayDisagree } from "../../recall/rivals.js";
 import type { Snapshot } from "../../store/port.js";
+import { personaIds } from "../experts/shelf.js";
 import { scanRecords } from "../find.js";
 import type { Context } from "../operation.js";
 import { projectsHere } from "../scope.js";
@@ -23,6 +25,7 @@ interface Entry {
   readonly readers: string;
   readonly createdAt: string;
   readonly confirmedAt?: string;
+  /** When it was last changed, or falls due if that is later. */
   readonly touched: number;
   readonly pin?: boolean;
   readonly verify?: string;
@@ -44,17 +47,18 @@ export async function scanMemories(
     context,
     (await projectsHere(context, snapshot)).map(({ id }) => id),
   );
+  const personas = await personaIds(context);
   const [entries, changed, links] = [[] as Entry[], [] as Finding[], [] as (readonly [string, string])[]];
   for await (const { state } of scanRecords(snapshot, query, PAGE)) {
     const memory = state as Memory;
-    const entry = entryOf(memory);
+    const entry = entryOf(memory, personas);
     context.progress("Reading memories", entries.push(entry), total);
     for (const { id } of memory.links ?? []) links.push([memory.id, id]);
     const { stale, remark } = await anchorsOf(memory);
-    if (stale)
-      changed.push(
-        finding("changed-file", `${remark}. Check that it still holds.`, [entry], reconfirming(entry)),
-      );
+    const advice = stale
+      ? "Check that it still holds."
+      : "Reconfirm it, so that it is found by the new path.";
+    if (remark) changed.push(finding("changed-file", `${remark}. ${advice}`, [entry], reconfirming(entry)));
   }
   entries.reverse();
   return [
@@ -64,10 +68,11 @@ export async function scanMemories(
   ];
 }
 
-function entryOf(memory: Memory): Entry {
+function entryOf(memory: Memory, personas: ReadonlySet<string>): Entry {
   const { id, content, placement, createdAt, confirmedAt, updatedAt } = memory;
-  const { text, key, pin, verify } = content;
-  const [scope, readers] = [placement.project ?? "", readersOf(memory).join()];
+  const { text, key, pin, verify, due = updatedAt } = content;
+  const scope = [placement.project, whosePattern(memory, personas)].join();
+  const readers = readersOf(memory).join();
   return {
     id,
     text,
@@ -76,7 +81,7 @@ function entryOf(memory: Memory): Entry {
     readers,
     createdAt,
     confirmedAt,
-    touched: Date.parse(updatedAt),
+    touched: Math.max(Date.parse(updatedAt), Date.parse(due)),
     pin,
     verify,
   };
@@ -99,9 +104,9 @@ function lookalikesIn({ progress }: Context, entries: readonly Entry[]): Finding
     const keyed = members.find(({ key }) => key !== undefined);
     return members.filter((member) => member.key === undefined || member === keyed).slice(0, MOST_IN_GROUP);
   };
-  const merging = (group: readonly Entry[]): Finding["remedy"] => ({
+  const merging = (group: readonly Entry[], how?: { outdated: true }): Finding["remedy"] => ({
     operation: "merge",
-    input: { ids: group.map(({ id }) => id) },
+    input: { ids: group.map(({ id }) => id), ...how },
   });
   return [
     ...duplicates.map(latestFirst).map((group) => {
@@ -116,7 +121,7 @@ function lookalikesIn({ progress }: Context, entries: readonly Entry[]): Finding
       .map((group) => {
         const older = { ids: group.slice(1).map(({ id }) => id), reason: "outdated" };
         const remedy = group.every(({ readers }) => readers === group[0]!.readers)
-          ? merging(group)
+          ? merging(group, { outdated: true })
           : { operation: "forget" as const, input: older };
         return finding(
           "conflict",

@@ -5,21 +5,23 @@ import { DAY_MS, isOverdue, shortTime } from "../../core/time.js";
 import { findLookalikes } from "../../recall/lookalikes.js";
 import type { Snapshot } from "../../store/port.js";
 import { mayCompact } from "../../work/shelve.js";
-import { liveClaim, type Todo } from "../../work/todo.js";
+import { liveClaim, OPTIONAL_DETAILS, PRIORITIES, type Todo } from "../../work/todo.js";
 import { scanRecords } from "../find.js";
 import type { Context } from "../operation.js";
 import { type Finding, type FindingKind, finding } from "./finding.js";
+import { waitersIn } from "./waiters.js";
 
 const PAGE = 256;
 const MOST_IN_GROUP = 20;
 
 /** Only those that the actor may put away, the oldest first. */
 export async function scanTodos(
-  { principal, now }: Context,
+  context: Context,
   snapshot: Snapshot,
   selection: Selection,
   { staleDays }: Thresholds,
 ): Promise<Finding[]> {
+  const { principal, now } = context;
   const query = {
     ...selection,
     types: ["todo"],
@@ -31,6 +33,7 @@ export async function scanTodos(
     if (mayCompact(state as Todo, principal)) todos.push(state as Todo);
   todos.reverse();
 
+  const waiters = await waitersIn(context, snapshot);
   const findings: Finding[] = [];
   const propose = (kind: FindingKind, reason: string, shown: readonly Todo[], away = shown): void => {
     const input = {
@@ -38,10 +41,11 @@ export async function scanTodos(
       reason: kind.replace("-todo", ""),
       ...(kind === "duplicate-todo" && { drop: true as const }),
     };
+    const waiting = waiters(away);
     findings.push(
       finding(
         kind,
-        reason,
+        waiting ? `${reason} Once put away, it no longer holds up ${waiting}.` : reason,
         shown.map(({ id, title }) => ({ id, text: title })),
         { operation: "compact", input },
       ),
@@ -75,10 +79,26 @@ export async function scanTodos(
   for (const group of findLookalikes(said, (_a, _b, relation) => relation === "duplicate").duplicates) {
     const same = group
       .map((index) => live[index]!)
-      .toSorted((a, b) => Number(!!liveClaim(b, now)) - Number(!!liveClaim(a, now)));
-    const away = same.slice(1, MOST_IN_GROUP).filter((todo) => !liveClaim(todo, now));
+      .toSorted((a, b) => Number(!!liveClaim(b, now)) - Number(!!liveClaim(a, now)) || byFullest(a, b));
+    const away = same
+      .slice(1, MOST_IN_GROUP)
+      .filter((todo) => !liveClaim(todo, now) && byFullest(same[0]!, todo) <= 0);
     if (away.length > 0)
-      propose("duplicate-todo", "They ask for the same. This keeps the first.", [same[0]!, ...away], away);
+      propose(
+        "duplicate-todo",
+        "They ask for the same. This keeps the first shown, which says the most.",
+        [same[0]!, ...away],
+        away,
+      );
   }
   return findings;
+}
+
+/** The nearer deadline first, then the higher priority, then the one with more details. */
+function byFullest(a: Todo, b: Todo): number {
+  const deadline = ({ due }: Todo): number => (due === undefined ? Number.MAX_SAFE_INTEGER : Date.parse(due));
+  const rank = ({ priority = "normal" }: Todo): number => PRIORITIES.indexOf(priority);
+  const details = (todo: Todo): number =>
+    OPTIONAL_DETAILS.filter((field) => field !== "priority" && todo[field] !== undefined).length;
+  return deadline(a) - deadline(b) || rank(a) - rank(b) || details(b) - details(a);
 }
