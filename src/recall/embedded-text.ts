@@ -9,12 +9,15 @@ import type { Corpus } from "./search-index.js";
 const LONGEST_PASSAGE = 600;
 const LONGEST_HEADING = 100;
 const LONGEST_QUERY = 1000;
+/** One character, which shows whether the longest passage would end inside another. */
+const LOOK_AHEAD = 2;
 const SENTENCE_END = /[.!?]\s|[\n。！？]/g;
 
 /** All of the text in passages of about one length, each under its title or key. */
 export function passagesOf({ text, title, key, rationale, outcome }: Recallable["content"]): string[] {
   const whole = [text, rationale, outcome].filter(Boolean).join("\n");
-  const heading = (title ?? key)?.slice(0, LONGEST_HEADING);
+  const name = title ?? key;
+  const heading = name?.slice(0, boundaryBefore(name, LONGEST_HEADING));
   const passages = new Set<string>();
   for (let start = 0; start < whole.length; ) {
     const left = whole.length - start;
@@ -22,7 +25,7 @@ export function passagesOf({ text, title, key, rationale, outcome }: Recallable[
       left <= LONGEST_PASSAGE
         ? left
         : cutNear(
-            whole.slice(start, start + LONGEST_PASSAGE),
+            whole.slice(start, start + LONGEST_PASSAGE + LOOK_AHEAD),
             Math.ceil(left / Math.ceil(left / LONGEST_PASSAGE)),
           );
     const passage = whole.slice(start, (start += size)).trim();
@@ -32,12 +35,13 @@ export function passagesOf({ text, title, key, rationale, outcome }: Recallable[
 }
 
 /** At a sentence's end if it can, or else between words. */
-function cutNear(window: string, wanted: number): number {
+function cutNear(text: string, wanted: number): number {
+  const window = text.slice(0, LONGEST_PASSAGE);
   const ends = [...window.matchAll(SENTENCE_END)].map(({ 0: mark, index }) => index + mark.length);
   const [nearest = 0] = ends.toSorted((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted));
   return (
     [nearest, window.lastIndexOf(" ", wanted) + 1].find((at) => at >= wanted / 2) ??
-    boundaryBefore(window, wanted)
+    boundaryBefore(text, wanted)
   );
 }
 

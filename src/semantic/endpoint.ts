@@ -17,13 +17,13 @@ export async function embedAt(
 ): Promise<Float32Array[]> {
   const url = new URL(endpoint);
   url.pathname = url.pathname.replace(/^\/$/, "/v1").replace(/(?:\/embeddings)?\/*$/, "/embeddings");
-  const key = process.env.ROOKERY_EMBEDDING_KEY;
-  const failure = (code: "unreachable" | "invalid_input", problem: string, cause?: unknown): RookeryError =>
+  const key = process.env.ROOKERY_EMBEDDING_KEY?.trim();
+  // It has no cause, since that may hold the key.
+  const failure = (code: "unreachable" | "invalid_input", problem: string): RookeryError =>
     new RookeryError(
       code,
       `${url.origin} gave no vectors: ${clip(oneLine(key ? problem.replaceAll(key, "…") : problem), 200)}.`,
       "Check that it runs and has the model, and ROOKERY_EMBEDDING_KEY if it needs a key.",
-      { cause },
     );
   let [status, body] = [0, ""];
   try {
@@ -42,7 +42,7 @@ export async function embedAt(
         .toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))
         .map(({ embedding }) => Float32Array.from(embedding));
   } catch (error) {
-    if (status === 0) throw failure("unreachable", messageOf((error as Error).cause ?? error), error);
+    if (status === 0) throw failure("unreachable", messageOf((error as Error).cause ?? error));
   }
   throw failure(
     REFUSALS.includes(status) || status === 500 ? "invalid_input" : "unreachable",

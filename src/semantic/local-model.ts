@@ -51,13 +51,21 @@ export class LocalModel {
     }
   }
 
-  /** The sum of its tokens' states, which points where their mean does. */
+  /** The sum of its tokens' states, which points where their mean does. Chinese or code may take several runs. */
   async embed(text: string): Promise<Float32Array> {
-    const { data, dims } = await this.#run(this.#tokens(text, MOST_TOKENS), MOST_TOKENS);
-    const vector = data.slice(0, dims.at(-1));
-    for (let start = vector.length; start < data.length && !this.#poolsFirst; start += vector.length)
-      for (let i = 0; i < vector.length; i++) vector[i]! += data[start + i]!;
-    return vector;
+    const ids = this.#tokens(text, Infinity);
+    const inner = ids.slice(1, -1);
+    const size = Math.ceil(inner.length / Math.ceil(inner.length / (MOST_TOKENS - 2)));
+    let sum: Float32Array | undefined;
+    for (let start = 0; !sum || start < inner.length; start += size) {
+      const part =
+        ids.length > MOST_TOKENS ? [ids[0]!, ...inner.slice(start, start + size), ids.at(-1)!] : ids;
+      const { data, dims } = await this.#run(part, MOST_TOKENS);
+      sum ??= new Float32Array(dims.at(-1)!);
+      for (let at = 0; at < (this.#poolsFirst ? sum.length : data.length); at++)
+        sum[at % sum.length]! += data[at]!;
+    }
+    return sum;
   }
 
   async judge(query: string, passage: string): Promise<number> {

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { digest } from "../core/digest.js";
 import { messageOf, RookeryError } from "../core/errors.js";
 import type { Progress } from "../operations/operation.js";
 import { alone, cacheFolder } from "./cache.js";
 import type { Listed } from "./catalog.js";
-import { download, hasSize, isWhole } from "./download.js";
+import { download, hasSize, isWhole, sha256Of } from "./download.js";
 
 // Where a model's files lie: fetched into the cache, or in a folder of the user's.
 
@@ -61,6 +61,22 @@ export function weightsIn(folder: string): { path: string; stamp: string } {
   return { path, stamp: digest([path, size, mtimeMs]) };
 }
 
+/** Weights that are converted are not what runs, and take seconds to read, so their checksum is noted. */
+export async function checksumOf({ path, stamp }: { path: string; stamp: string }): Promise<string> {
+  if (!path.endsWith(WEIGHTS)) return sha256Of(path);
+  const note = join(cacheFolder(), "converted", `${stamp}.sha256`);
+  if (existsSync(note)) return readFileSync(note, "utf8");
+  const checksum = await sha256Of(path);
+  writeWhole(note, checksum);
+  return checksum;
+}
+
+function writeWhole(path: string, content: string | Uint8Array): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.${process.pid}`, content, { flush: true });
+  renameSync(`${path}.${process.pid}`, path);
+}
+
 /** Weights alone are converted once, into the cache. With `anew` they are converted again. */
 export async function graphIn(folder: string, anew = false): Promise<string> {
   const { path, stamp } = weightsIn(folder);
@@ -68,10 +84,7 @@ export async function graphIn(folder: string, anew = false): Promise<string> {
   const converted = join(cacheFolder(), "converted", `${stamp}.onnx`);
   if (existsSync(converted) && !anew) return converted;
   try {
-    const model = (await import("./bert.js")).bertToOnnx(folder);
-    mkdirSync(join(converted, ".."), { recursive: true });
-    writeFileSync(`${converted}.${process.pid}`, model, { flush: true });
-    renameSync(`${converted}.${process.pid}`, converted);
+    writeWhole(converted, (await import("./bert.js")).bertToOnnx(folder));
   } catch (cause) {
     throw new RookeryError(
       "invalid_input",

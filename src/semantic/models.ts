@@ -1,10 +1,17 @@
 import { RookeryError } from "../core/errors.js";
 import type { Embedder, ModelChoice, Models } from "../operations/semantic/port.js";
 import { EMBEDDERS, type Listed, RERANKER } from "./catalog.js";
-import { sha256Of } from "./download.js";
 import { embedAt } from "./endpoint.js";
 import { LocalModel } from "./local-model.js";
-import { brokenFile, damagedFiles, fetchModel, folderOf, requireFiles, weightsIn } from "./model-files.js";
+import {
+  brokenFile,
+  checksumOf,
+  damagedFiles,
+  fetchModel,
+  folderOf,
+  requireFiles,
+  weightsIn,
+} from "./model-files.js";
 import { installRuntime } from "./runtime.js";
 
 const UNKNOWN_SCALE = { floor: 0 };
@@ -32,6 +39,7 @@ export const MODELS: Models = {
     if (endpoint !== undefined)
       return {
         id: `${name} at ${endpoint}`,
+        unpinned: true,
         scale: UNKNOWN_SCALE,
         embed: async (texts, waitMs) => normalised(await embedAt(endpoint, name, texts, waitMs)),
       };
@@ -79,7 +87,7 @@ async function load(source: Listed | string): Promise<{ model: LocalModel; check
   const { path, stamp } = weightsIn(folder);
   const start = async (): Promise<{ model: LocalModel; checksum: string }> => {
     // Damaged weights of the right size would run, and give nonsense.
-    const checksum = await sha256Of(path);
+    const checksum = await checksumOf({ path, stamp });
     if (typeof source !== "string" && checksum !== source.files[0]!.sha256) throw brokenFile(path);
     return { model: await LocalModel.load(folder), checksum };
   };

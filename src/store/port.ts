@@ -97,6 +97,8 @@ export interface Transaction extends Snapshot {
 export interface VectorSpace {
   readonly model: string;
   readonly dimensions: number;
+  /** The start of a fixed text's vector, for a model that its name does not pin down. */
+  readonly sample?: readonly number[];
 }
 
 export interface LogHead {

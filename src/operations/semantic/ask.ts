@@ -6,12 +6,13 @@ import { isLatin, queryToEmbed } from "../../recall/embedded-text.js";
 import { type Closeness, NEAREST } from "../../recall/meaning.js";
 import { type Found, type Question, type Shelf, type Shortlist, shortlist } from "../../recall/search.js";
 import type { Corpus } from "../../recall/search-index.js";
-import type { Snapshot } from "../../store/port.js";
+import type { Snapshot, VectorSpace } from "../../store/port.js";
 import type { Context } from "../operation.js";
 import { type Warned, warned } from "../present.js";
-import { embedRound, enterSpace } from "./embed.js";
+import { embedRound, type Round } from "./embed.js";
 import type { Models } from "./port.js";
 import type { SemanticSetting } from "./setting.js";
+import { enterSpace, PROBE, spaceOf } from "./space.js";
 
 // What a recall asks of the models. Whatever goes wrong, it goes on by words and says so in `warnings`.
 
@@ -75,30 +76,36 @@ async function meaningOf(
       };
     });
     if (text.trim() === "" || (embedder.latinOnly && !isLatin(text))) return undefined;
-    const [vector] = await embedder.embed([text], waitMs);
-    const space = { model: embedder.id, dimensions: vector!.length };
+    const vectors = await embedder.embed(embedder.unpinned ? [text, PROBE] : [text], waitMs);
+    const space = spaceOf(embedder, vectors.at(-1)!, stored);
     if (missing > 0 || !sameJson(stored, space)) {
       if (!(await enterSpace(context, choice, space))) return undefined;
-      const { pending, embedded } = await embedRound(
-        context,
-        { embedder, corpus, passages: PASSAGES_CAUGHT_UP, strict: true, waitMs },
-        space,
-      );
-      if (pending > embedded)
-        warnings.push(
-          `${plural(pending - embedded, "record")} could be found by words alone. \`rookery semantic on\` embeds the rest.`,
-        );
+      const round = { embedder, corpus, passages: PASSAGES_CAUGHT_UP, strict: true, waitMs };
+      warnings.push(...(await catchUpOnSome(context, round, space)));
     }
     return async (snapshot, here) => {
       // Another process may have changed the model since.
       const similarities = sameJson(await snapshot.vectorSpace(), space)
-        ? await here.nearest(vector!, NEAREST)
+        ? await here.nearest(vectors[0]!, NEAREST)
         : undefined;
       return similarities?.size ? { ...embedder.scale, similarities } : undefined;
     };
   } catch (error) {
     warnings.push(`This recall went by words alone. ${asRookeryError(error).message}`);
     return undefined;
+  }
+}
+
+/** Gives the warnings. The vectors that there are serve even if no more can be made. */
+async function catchUpOnSome(context: Context, round: Round, space: VectorSpace): Promise<string[]> {
+  const left = (count: number, nextStep: string): string[] =>
+    count > 0 ? [`${plural(count, "record")} could be found by words alone. ${nextStep}`] : [];
+  try {
+    const { pending, embedded } = await embedRound(context, round, space);
+    return left(pending - embedded, "`rookery semantic on` embeds the rest.");
+  } catch (error) {
+    const { count } = await context.read(async (snapshot) => (await round.corpus(snapshot)).unembedded(0));
+    return left(count, asRookeryError(error).message);
   }
 }
 

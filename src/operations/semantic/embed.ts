@@ -6,8 +6,8 @@ import type { Corpus } from "../../recall/search-index.js";
 import type { Snapshot, StoredRecord, VectorSpace } from "../../store/port.js";
 import type { Context } from "../operation.js";
 import { recallableOf } from "../scope.js";
-import type { Embedder, ModelChoice } from "./port.js";
-import { isSameModel, semanticSetting } from "./setting.js";
+import type { Embedder } from "./port.js";
+import { PROBE } from "./space.js";
 
 // The model runs between transactions, so that no write ever waits for it.
 
@@ -28,21 +28,6 @@ interface Item {
 }
 
 const TEXTS_IN_A_CALL = 16;
-export const PROBE = "A sentence that any model can read.";
-
-/** Makes the store's vectors those of this model, which drops any others. False if another has been chosen meanwhile. */
-export async function enterSpace(
-  { store }: Context,
-  choice: ModelChoice,
-  space: VectorSpace,
-): Promise<boolean> {
-  if (sameJson(await store.read((snapshot) => snapshot.vectorSpace()), space)) return true;
-  return store.write(async (transaction) => {
-    if (!isSameModel(await semanticSetting(transaction), choice)) return false;
-    if (!sameJson(await transaction.vectorSpace(), space)) await transaction.resetVectors(space);
-    return true;
-  });
-}
 
 /** Embeds the latest records that lack vectors. `pending` is what was left before it. */
 export async function embedRound(
@@ -58,7 +43,7 @@ export async function embedRound(
     for (const record of documents.length > 0 ? await snapshot.documents(documents) : []) {
       const item = itemOf(record, embedder);
       item.vectors = await snapshot.vectorsOf(item.digest);
-      const cost = item.vectors.length > 0 ? 0 : item.passages.length;
+      const cost = lacksVectors(item) ? item.passages.length : 0;
       if (used + cost > room && (round.strict || used > 0)) continue;
       taken.push(item);
       used += cost;
@@ -67,17 +52,7 @@ export async function embedRound(
   });
   if (items.length === 0) return { embedded: 0, refused: 0, pending };
 
-  const refused = await fill(
-    context,
-    round,
-    items.filter(({ vectors, passages }) => vectors.length < passages.length),
-  );
-  if (items.some(({ vectors }) => vectors.some(({ length }) => length !== space.dimensions)))
-    throw new RookeryError(
-      "wrong_state",
-      "The model's vectors have changed their size.",
-      "Run `rookery semantic on` to embed everything anew.",
-    );
+  const refused = await fill(context, round, space, items.filter(lacksVectors));
   const embedded = await context.store.write(async (transaction) => {
     if (!sameJson(await transaction.vectorSpace(), space)) return 0;
     const { lengths } = await round.corpus(transaction);
@@ -96,6 +71,10 @@ export async function embedRound(
   return { embedded, refused, pending };
 }
 
+function lacksVectors({ vectors, passages }: Item): boolean {
+  return vectors.length < passages.length;
+}
+
 function itemOf(record: StoredRecord, { id, latinOnly }: Embedder): Item {
   const passages = passagesOf(recallableOf(record).content).filter(
     (passage) => !latinOnly || isLatin(passage),
@@ -104,10 +83,24 @@ function itemOf(record: StoredRecord, { id, latinOnly }: Embedder): Item {
 }
 
 /** Gives how many the model refused. Those keep no vector, and are still found by their words. */
-async function fill(context: Context, round: Round, items: readonly Item[]): Promise<number> {
+async function fill(
+  context: Context,
+  round: Round,
+  space: VectorSpace,
+  items: readonly Item[],
+): Promise<number> {
   const { embedder, waitMs } = round;
   const texts = [...new Set(items.flatMap(({ passages }) => passages))];
   const known = new Map<string, Float32Array>();
+  const vectorsOf = async (some: readonly string[]): Promise<Float32Array[]> => {
+    const vectors = await embedder.embed(some, waitMs);
+    if (vectors.every(({ length }) => length === space.dimensions)) return vectors;
+    throw new RookeryError(
+      "invalid_input",
+      "The model's vectors have changed their size.",
+      "Run `rookery semantic on` to embed everything anew.",
+    );
+  };
   const embed = async (some: readonly string[]): Promise<void> => {
     if (context.isClosing())
       throw new RookeryError(
@@ -116,13 +109,12 @@ async function fill(context: Context, round: Round, items: readonly Item[]): Pro
         "The next catch-up goes on from there.",
       );
     try {
-      for (const [index, vector] of (await embedder.embed(some, waitMs)).entries())
-        known.set(some[index]!, vector);
+      for (const [index, vector] of (await vectorsOf(some)).entries()) known.set(some[index]!, vector);
     } catch (error) {
       if (!hasCode(error, "invalid_input")) throw error;
       if (some.length > 1) for (const text of some) await embed([text]);
       // Only a model that works can show the text to be at fault.
-      else await embedder.embed([PROBE], waitMs);
+      else await vectorsOf([PROBE]);
     }
   };
   for (let start = 0; start < texts.length; start += TEXTS_IN_A_CALL)

@@ -6,9 +6,10 @@ import { quote } from "../../core/text.js";
 import type { Check } from "../../store/port.js";
 import { flag, type Parsed, phrase } from "../fields.js";
 import { type Context, operation, requireHuman } from "../operation.js";
-import { embedRound, enterSpace, PROBE } from "./embed.js";
+import { embedRound } from "./embed.js";
 import type { ModelChoice, Models } from "./port.js";
 import { embeddable, isSameModel, SEMANTIC, type SemanticSetting, semanticSetting } from "./setting.js";
+import { enterSpace, PROBE, spaceOf } from "./space.js";
 
 /** The counts are of the records that the actor may read. */
 export interface SemanticStatus extends Partial<ModelChoice> {
@@ -41,7 +42,10 @@ const CHOICE = {
 export const semanticOn = operation({
   summary:
     "Recall by meaning too: fetch the runtime and a model, and embed what is stored. It resumes if stopped",
-  fields: { ...CHOICE, anyway: flag("Switch on even if the model cannot be had now") },
+  fields: {
+    ...CHOICE,
+    anyway: flag("Switch on even if the model cannot be had now, unless it would replace another"),
+  },
   readOnly: false,
   async run(context, { anyway, ...input }): Promise<SemanticStatus> {
     const models = await modelsOf(context);
@@ -54,13 +58,13 @@ export const semanticOn = operation({
       await models.install(choice, context.progress);
       // One that does not work must not cost the vectors of the one before.
       await (await models.embedder(choice)).embed([PROBE], LIMITS.embedWaitMs.batch);
+      await choose(context, { ...choice, on: true });
+      await embedAll(context);
     } catch (error) {
-      if (!anyway || isNew) throw error;
+      if (!anyway || !isSameModel((await context.read(semanticSetting)) ?? choice, choice)) throw error;
       await choose(context, { ...choice, on: true });
       return { ...(await statusOf(context)), problem: asRookeryError(error).message };
     }
-    await choose(context, { ...choice, on: true });
-    await embedAll(context);
     return statusOf(context);
   },
 });
@@ -97,8 +101,10 @@ export const catchUp = operation({
     if (!ifIdle) return embedAll(context);
     const idle = { embedded: 0, refused: 0, pending: (await statusOf(context)).pending };
     if (idle.pending === 0) return idle;
+    // Nobody waits for this, and its progress would fill a server's log.
+    const unwatched = { ...context, progress: () => {} };
     return store
-      .locked(join(store.home, "embedding.lock"), 0, () => embedAll(context))
+      .locked(join(store.home, "embedding.lock"), 0, () => embedAll(unwatched))
       .catch((error: unknown) => (hasCode(error, "busy") ? idle : Promise.reject(error)));
   },
 });
@@ -127,7 +133,8 @@ async function embedAll(context: Context): Promise<CaughtUp> {
   const choice = (await context.read(semanticSetting))!;
   const embedder = await (await modelsOf(context)).embedder(choice);
   const waitMs = LIMITS.embedWaitMs.batch;
-  const space = { model: embedder.id, dimensions: (await embedder.embed([PROBE], waitMs))[0]!.length };
+  const [probe] = await embedder.embed([PROBE], waitMs);
+  const space = spaceOf(embedder, probe!, await context.read((snapshot) => snapshot.vectorSpace()));
   const round = { embedder, corpus: embeddable.bind(null, context), passages: PASSAGES_IN_A_ROUND, waitMs };
   const total = { embedded: 0, refused: 0 };
   let going = await enterSpace(context, choice, space);

@@ -21,8 +21,10 @@ export interface Models {
 }
 
 export interface Embedder {
-  /** Differs wherever the vectors would. */
+  /** Differs wherever the vectors would, unless `unpinned`. */
   readonly id: string;
+  /** Another model may come to answer under the same id. */
+  readonly unpinned?: boolean;
   readonly scale: Scale;
   /** It makes nothing of other scripts. */
   readonly latinOnly?: boolean;
