@@ -1,6 +1,7 @@
 import { cpus, devNull } from "node:os";
 import { parseArgs } from "node:util";
 import { benchConfident } from "./confident.js";
+import { benchPeers } from "./peers.js";
 import { benchQuality } from "./quality.js";
 import { setNames } from "./sets.js";
 import { benchSignals } from "./signals.js";
@@ -48,3 +49,4 @@ if (parts.includes("upkeep")) {
   await benchUse(values.sets, names);
   await benchScan(workloadOf(values.sets, names, LARGE));
 }
+if (parts.includes("peers")) await benchPeers(values.sets, names);
