@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { Client } from "@modelcontextprotocol/client";
 import { STOP_WORDS } from "../src/recall/english.js";
+import type { Answer } from "./ask.js";
+import { mean, recallAt } from "./measures.js";
 import { installPeers, PEER_VERSIONS } from "./peer-install.js";
 import { aiDevkit, type Contender, LIMIT, label, ROOKERY, serverMemory } from "./peer-servers.js";
-import { type Answer, recallAtTen } from "./quality.js";
 import { inScratch, printTable } from "./scratch.js";
 import { readSet, type SetCorpus } from "./sets.js";
 import { ms } from "./timing.js";
@@ -58,8 +59,8 @@ async function recall(
   contender: Contender,
   sets: readonly { name: string; corpora: readonly SetCorpus[] }[],
 ): Promise<Column> {
-  const score = (answers: readonly Answer[]): string =>
-    (answers.reduce((sum, answer) => sum + recallAtTen(answer), 0) / answers.length).toFixed(3);
+  // An answer is cut to ten hits already, which may stand for more than ten memories.
+  const score = (answers: readonly Answer[]): string => mean(answers, recallAt(Infinity)).toFixed(3);
   const column: Column = {};
   let [offered, refused] = [0, 0];
   for (const { name, corpora } of sets) {
