@@ -10,6 +10,7 @@ type Weight = keyof typeof WEIGHTS;
 const BY_WORDS: readonly Weight[] = [
   "completion",
   "typo",
+  "code",
   "neighbours",
   "reply",
   "thread",

@@ -9,6 +9,7 @@ import { unspacedTerms } from "./unspaced.js";
 // Stored text and queries go through this one analysis. Changing what it gives changes the index:
 // raise RULES_VERSION with it.
 
+export const [PERSON_MARK, LINK_MARK] = ["@", "~"];
 const LONGEST_TERM = 80;
 const HEADING_COUNT = 2;
 
@@ -59,7 +60,7 @@ export function fileTerm(path: string): string {
 }
 
 export function linkTerm(id: string): string {
-  return `~${JSON.stringify(id)}`;
+  return LINK_MARK + JSON.stringify(id);
 }
 
 /** What the person filter looks for. A first name alone finds the full name. */
@@ -70,7 +71,7 @@ export function personTerms(name: string): string[] {
 }
 
 export function personTerm(term: Term): string {
-  return `@${term.word}`;
+  return PERSON_MARK + term.word;
 }
 
 export const termsOf = memoised((token): readonly Term[] =>

@@ -9,7 +9,9 @@ import { rarity } from "./words.js";
 // too are about the same thing. This only reorders matches, and none passes the best one.
 
 const READ = 400;
-const MOST_LOOKED_UP = 10;
+/** A look-up costs more the larger the corpus. */
+const MOST_LOOKED_UP = { usual: 10, large: 4 };
+const LARGE = 50_000;
 const MOST_USED = 6;
 
 /** The postings of the rarest words that the best match has and the query does not. */
@@ -19,7 +21,7 @@ export async function echoesOf(corpus: Corpus, best: string, clues: readonly Clu
     .filter((term) => term.role === "word" && !asked.has(term.text))
     // Long words tend to be the rare ones, and the common ones cost the most to look up.
     .toSorted((a, b) => b.word.length - a.word.length)
-    .slice(0, MOST_LOOKED_UP);
+    .slice(0, MOST_LOOKED_UP[corpus.count > LARGE ? "large" : "usual"]);
   const all: Postings[] = [];
   for (const term of terms) all.push(await corpus.postings(term.text));
   return all

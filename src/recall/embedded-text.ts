@@ -7,31 +7,35 @@ import type { Corpus } from "./search-index.js";
 
 /** Small models are trained on about this much, and a longer text blurs what it says. */
 const LONGEST_PASSAGE = 600;
+const SHORTEST_PARAGRAPH = 150;
 const LONGEST_HEADING = 100;
 const LONGEST_QUERY = 1000;
 /** One character, which shows whether the longest passage would end inside another. */
 const LOOK_AHEAD = 2;
 const SENTENCE_END = /[.!?]\s|[\n。！？]/g;
 
-/** All of the text in passages of about one length, each under its title or key. */
+/** All of the text in passages, each under its title or key. */
 export function passagesOf({ text, title, key, rationale, outcome }: Recallable["content"]): string[] {
   const whole = [text, rationale, outcome].filter(Boolean).join("\n");
   const name = title ?? key;
   const heading = name?.slice(0, boundaryBefore(name, LONGEST_HEADING));
   const passages = new Set<string>();
   for (let start = 0; start < whole.length; ) {
-    const left = whole.length - start;
     const size =
-      left <= LONGEST_PASSAGE
-        ? left
-        : cutNear(
-            whole.slice(start, start + LONGEST_PASSAGE + LOOK_AHEAD),
-            Math.ceil(left / Math.ceil(left / LONGEST_PASSAGE)),
-          );
+      whole.length <= LONGEST_PASSAGE
+        ? whole.length
+        : nextPassage(whole.slice(start, start + LONGEST_PASSAGE + LOOK_AHEAD), whole.length - start);
     const passage = whole.slice(start, (start += size)).trim();
     if (passage !== "") passages.add(heading === undefined ? passage : `${heading}: ${passage}`);
   }
   return [...passages];
+}
+
+/** A paragraph has a subject of its own, which another beside it would drown. */
+function nextPassage(text: string, left: number): number {
+  const paragraph = text.slice(SHORTEST_PARAGRAPH, LONGEST_PASSAGE).search(/\n[ \t\r]*\n/);
+  if (paragraph >= 0) return SHORTEST_PARAGRAPH + paragraph;
+  return left <= LONGEST_PASSAGE ? left : cutNear(text, Math.ceil(left / Math.ceil(left / LONGEST_PASSAGE)));
 }
 
 /** At a sentence's end if it can, or else between words. */

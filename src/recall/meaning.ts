@@ -1,9 +1,9 @@
 import { holds } from "./holds.js";
 import type { Clue } from "./query.js";
 import type { CorpusShape } from "./search-index.js";
-import type { Tally } from "./tally.js";
 import { asking } from "./traits.js";
 import { WEIGHTS } from "./weights.js";
+import { isRare, worthOfAll } from "./words.js";
 
 /** How a model's similarities are to be read. */
 export interface Scale {
@@ -21,9 +21,7 @@ export interface Closeness extends Scale {
 /** How many documents a search by meaning asks for. */
 export const NEAREST = 300;
 /** Closeness counts from that of the document in this place. */
-const CROWD = 100;
-/** A name or a number that more documents hold singles none out. */
-const MOST_HOLDERS = 5;
+const CROWD = 60;
 
 /** From 0 to 1. The less a part of a thread says alone, the more of its sense lies around it. */
 export function selfReliance(length: number): number {
@@ -31,12 +29,11 @@ export function selfReliance(length: number): number {
   return 1 - 1 / (1 + relative * relative);
 }
 
-/** In the units of `words`, which holds the scores by words. */
+/** In the units of the scores by words. */
 export function meaningScores(
   corpus: CorpusShape,
   clues: readonly Clue[],
   closeness: Closeness,
-  words: Tally,
 ): Map<number, number> {
   const similarities = inContext(corpus, closeness.similarities);
   const ranked = Float64Array.from(similarities.values()).toSorted().toReversed();
@@ -44,9 +41,7 @@ export function meaningScores(
     closeness.floor,
     ranked[CROWD] ?? (closeness.span ? 0 : (ranked[Math.max(1, ranked.length >> 1)] ?? 0)),
   );
-  let bestByWords = 0;
-  for (let i = 0; i < words.size; i++) bestByWords = Math.max(bestByWords, words.scores[words.touched[i]!]!);
-  const unit = (WEIGHTS.meaning * (bestByWords || 1)) / (closeness.span ?? ranked[0]! - crowd);
+  const unit = (WEIGHTS.meaning * (worthOfAll(corpus, clues) || 1)) / (closeness.span ?? ranked[0]! - crowd);
 
   const scores = new Map<number, number>();
   for (const [document, similarity] of similarities) {
@@ -64,10 +59,10 @@ export function meaningScores(
 /** Those that hold a rare identifier or name of the query, or a rare word and all the others too. */
 function singledOut(clues: readonly Clue[]): number[] {
   return clues
-    .filter(({ exact }) => exact.documents.length <= MOST_HOLDERS)
-    .flatMap(({ exact, literal }) =>
+    .filter(isRare)
+    .flatMap(({ exact, term }) =>
       [...exact.documents].filter(
-        (document) => literal || clues.every((clue) => holds(clue.exact, document)),
+        (document) => term.literal !== undefined || clues.every((clue) => holds(clue.exact, document)),
       ),
     );
 }

@@ -1,5 +1,5 @@
 import { LIMITS } from "../core/limits.js";
-import { personTerm, termsOf } from "./analyze.js";
+import { PERSON_MARK, personTerm, termsOf } from "./analyze.js";
 import { stemOf } from "./english.js";
 import type { Corpus, Postings } from "./search-index.js";
 import type { Term } from "./term.js";
@@ -9,7 +9,7 @@ import { WEIGHTS } from "./weights.js";
 
 /** A term of the query, with what the index holds for it. */
 export interface Clue {
-  readonly term: Term;
+  readonly term: QueryTerm;
   readonly weight: number;
   readonly exact: Postings;
   /** Longer words with the same start, such as "authentication" for "auth", or words that are a typo away. */
@@ -18,7 +18,6 @@ export interface Clue {
     readonly shown: string;
     readonly postings: Postings;
   };
-  readonly literal?: boolean;
   /** Memories with a person of this name. */
   readonly person?: Postings;
 }
@@ -28,10 +27,12 @@ const MOST_GUESSED = 24;
 const MOST_TYPOS = 2;
 /** A shorter word is a typo away from too many others. */
 const MAY_HAVE_TYPO = /^[a-z]{6,24}$/;
+/** Three digits in a row that are no year, ordinal or version, or six capitals. */
+const CODE = /^(?!(?:19|20)\d\d|\d+[a-z]{0,3}$(?<!\d{4})|v?\d+\.)(?:.*\d{3}|[A-Z_]{6,}$)/;
 
 export interface QueryTerm extends Term {
-  /** It is an identifier, a code or a name, for which no other word will do. */
-  readonly literal?: boolean;
+  /** No other word will do for it. A code is made to be looked up, as TS2345 and ECONNRESET are. */
+  readonly literal?: "code" | "name";
 }
 
 /** The distinct terms to search for. Stop words and punctuation count only when nothing else is there. */
@@ -41,14 +42,15 @@ export function queryTerms(query: string): QueryTerm[] {
     // "US" and "IT" are names, unless the whole query is in capitals.
     const acronym = !shouted && /^[A-Z]{2,}$/.test(token);
     const terms = termsOf(token);
+    const whole = terms.find(({ role }) => role === "whole") ?? terms[0];
     const isName =
-      terms.length === 1 &&
-      ((index > 0 && !shouted && /^\p{Lu}/u.test(token)) || /^(?=.*\d).{3}/.test(token));
+      (terms.length > 1 && !/^[a-z]+(?:-[a-z]+)+$/.test(token) && !isUnspaced(token)) ||
+      (index > 0 && !shouted && /^\p{Lu}/u.test(token));
+    const literal =
+      CODE.test(token) && !(shouted && /^[A-Z]+$/.test(token)) ? "code" : isName ? "name" : undefined;
     return terms.map((term): QueryTerm => {
       if (term.role === "minor") return acronym ? { ...term, role: "word" } : term;
-      return isName || (term.role === "whole" && !/^[a-z]+(?:-[a-z]+)+$/.test(term.word))
-        ? { ...term, literal: true }
-        : term;
+      return literal && term === whole ? { ...term, literal } : term;
     });
   });
   const major = all.filter((term) => term.role !== "minor");
@@ -68,6 +70,7 @@ export async function gatherClues(
 ): Promise<Clue[]> {
   const guessing = guess !== "nothing" && terms.length <= MOST_GUESSED;
   let typos = guess === "typos" ? MOST_TYPOS : 0;
+  const hasPeople = guessing && (await corpus.hasTermsFrom(PERSON_MARK));
   const clues: Clue[] = [];
   for (const term of terms) {
     const weight = term.role === "whole" || term.role === "fragment" ? WEIGHTS[term.role] : 1;
@@ -90,8 +93,8 @@ export async function gatherClues(
         postings: await corpus.anyOf([...spellings]),
       };
     }
-    const person = guessing && found ? await corpus.postings(personTerm(term)) : undefined;
-    clues.push({ term, weight, exact, loose, person, literal: term.literal });
+    const person = hasPeople && found ? await corpus.postings(personTerm(term)) : undefined;
+    clues.push({ term, weight, exact, loose, person });
   }
   return clues;
 }

@@ -1,5 +1,5 @@
 import { shortId } from "../core/ids.js";
-import { byLatest, isStatement, type Recallable } from "../memory/memory.js";
+import { byLatest, isStatement, type Kind, PATTERN_KINDS, type Recallable } from "../memory/memory.js";
 import { disagree } from "./conflict.js";
 import { missingFrom, type Statement, statementOf } from "./statement.js";
 
@@ -46,9 +46,13 @@ export class Rivalries {
   }
 }
 
-/** Keys settle it: two keys are two subjects, and one key in two scopes is a deliberate override. */
-export function mayDisagree(a: { key?: string }, b: { key?: string }): boolean {
-  return a.key === undefined || b.key === undefined;
+/** Keys settle it: two keys are two subjects, and one key in two scopes is a deliberate override. Two personas may differ. */
+export function mayDisagree(a: { key?: string; persona?: string }, b: Recallable["content"]): boolean {
+  const isPattern = PATTERN_KINDS.includes(b.kind as Kind);
+  return (
+    (a.key === undefined || b.key === undefined) &&
+    !(isPattern && a.persona && b.persona && a.persona !== b.persona)
+  );
 }
 
 export function describeRivals(memory: Recallable, rivals: readonly Recallable[]): string[] {

@@ -6,7 +6,7 @@ import { add, type Scored, type Signal } from "./signals.js";
 import { Leaders, Tally } from "./tally.js";
 import { asking, isDated } from "./traits.js";
 import { WEIGHTS } from "./weights.js";
-import { scoreWords } from "./words.js";
+import { codeScores, scoreWords } from "./words.js";
 
 /** All that is known of a query before any record is read. */
 export interface Evidence {
@@ -29,8 +29,9 @@ export function bestDocuments(
   const { clues, periods = [], asksWhen = false, closeness } = evidence;
   const { lengths, times, traits, threads: threadOf, previous } = corpus;
   const { own, borrowed, threads } = scoreWords(corpus, clues);
-  const meanings = closeness && meaningScores(corpus, clues, closeness, own);
-  for (const [document, score] of meanings ?? []) own.add(document, score);
+  const meanings = closeness && meaningScores(corpus, clues, closeness);
+  const codes = codeScores(corpus, clues);
+  for (const [document, score] of [...(meanings ?? []), ...codes]) own.add(document, score);
   const hasThreads = corpus.threadLengths.length > 1;
   named.reset(lengths.length);
   for (const { person } of clues) for (const document of person?.documents ?? []) named.add(document, 1);
@@ -87,9 +88,11 @@ export function bestDocuments(
 
   const best = leaders.drain().map((document) => {
     const entry = { document, score: 0, signals: {} };
-    const meaning = meanings?.get(document) ?? 0;
-    add(entry, "words", scores[document] === Math.fround(meaning) ? 0 : scores[document]! - meaning);
-    add(entry, "meaning", scores[document]! - entry.score);
+    const [meaning = 0, code = 0] = [meanings?.get(document), codes.get(document)];
+    add(entry, "words", scores[document] === Math.fround(meaning) ? 0 : scores[document]! - meaning - code);
+    add(entry, "code", code);
+    add(entry, "meaning", meaning);
+    entry.score = scores[document]!;
     scoreOf(document, entry);
     return entry;
   });

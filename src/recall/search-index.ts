@@ -47,6 +47,8 @@ export interface Corpus extends CorpusShape {
   completions(prefix: string): Promise<Postings>;
   /** The postings of all of these, as if they were one term. */
   anyOf(terms: readonly string[]): Promise<Postings>;
+  /** False only if no document has a longer term with this start, which saves looking for each. */
+  hasTermsFrom(prefix: string): Promise<boolean>;
   /** Roughly how many documents hold the term, whether or not they passed. It costs little for any term. */
   estimate(term: string): Promise<number>;
   /** The cosines of the nearest `count`, by each one's nearest vector. `query` has the length one, and the store's dimensions. */

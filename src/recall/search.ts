@@ -61,8 +61,12 @@ export async function search(shelf: Shelf, question: Question): Promise<Found> {
 export async function shortlist(shelf: Shelf, question: Question): Promise<Shortlist> {
   const { query, limit, now, confident, closeness } = question;
   const { corpus } = shelf;
-  const clues = await gatherClues(corpus, queryTerms(query), confident ? "completions" : "typos");
   const periods = await periodsIn(query, now);
+  const clues = await gatherClues(
+    corpus,
+    queryTerms(withoutRelativeDates(query, periods)),
+    confident ? "completions" : "typos",
+  );
   const { best, total } = bestDocuments(
     corpus,
     { clues, periods, asksWhen: asksWhen(query), closeness },
@@ -108,6 +112,15 @@ export async function withMemories(shelf: Shelf, scored: readonly Scored[]): Pro
     signals,
     memory: memories[index]!,
   }));
+}
+
+/** "Last week" names a time, and a text with those words most likely means another week. */
+function withoutRelativeDates(query: string, periods: readonly Period[]): string {
+  const relative = periods.filter(
+    ({ words }) => /\b(?:ago|last|past)\b/i.test(words) && !/[a-z]{3}day/i.test(words),
+  );
+  const rest = relative.reduce((text, { words }) => text.replace(words, " "), query);
+  return rest === query || queryTerms(rest).some(({ role }) => role !== "minor") ? rest : query;
 }
 
 /** What was said in June about "last month" is about May. */

@@ -1,5 +1,6 @@
 export type Signal =
   | "words"
+  | "code"
   | "meaning"
   | "neighbours"
   | "thread"

@@ -8,6 +8,8 @@ export const WEIGHTS = {
   fragment: 0.3,
   completion: 0.55,
   typo: 0.7,
+  /** What holding a rare code of the query is worth, beside all its words. */
+  code: 0.7,
   /** What a memory gets for a word that it lacks, and that the one before it in its thread has. */
   neighbours: 0.45,
   /** The share of a question's score that goes to the memory after it. */
@@ -34,10 +36,10 @@ export const WEIGHTS = {
   copy: 0.3,
   /** The most that each of kind, confidence, pin and age can change a score. */
   tieBreak: 0.01,
-  /** What being clearly close in meaning is worth, beside the best match by words. */
-  meaning: 2,
+  /** What being clearly close in meaning is worth, beside having all the words of the query. */
+  meaning: 1.1,
   /** How much of that a short remark in a thread loses, since a model cannot tell what it is about. */
-  meaningOfRemarks: 0.6,
+  meaningOfRemarks: 0.4,
   /** How much of its neighbours' closeness is mixed into its own. */
   meaningAround: 0.4,
   /** What the reranking model's best is worth, beside the best hit before it. */

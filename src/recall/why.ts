@@ -22,7 +22,7 @@ export function explainHit(hit: Ranked, clues: readonly Clue[], periods: readonl
   const reasons = [
     words.length > 0 && `matched ${listed(words)}`,
     verbatim && words.length > 1 && "word for word",
-    meaning > own / 2 && !matched.some(({ literal }) => literal) && "close in meaning",
+    meaning > own / 2 && !matched.some(({ term }) => term.literal) && "close in meaning",
     people.length > 0 && `involves ${listed(people)}`,
     period && `dated ${period.words}`,
     spokenDate && `speaks of ${periods.map((one) => one.words).join(" or ")}`,

@@ -25,6 +25,31 @@ export function rarity(holding: number, among: number): number {
   return Math.log(1 + (among - Math.min(holding, among) + 0.5) / (holding + 0.5));
 }
 
+/** A name or a number that more documents hold singles none out. */
+const MOST_HOLDERS = 5;
+
+export function isRare({ exact }: Clue): boolean {
+  return exact.documents.length <= MOST_HOLDERS;
+}
+
+/** About what a document with every word of the query would score. */
+export function worthOfAll({ count }: CorpusShape, clues: readonly Clue[]): number {
+  return clues.reduce(
+    (sum, { weight, exact }) => sum + weight * rarity(Math.max(1, exact.documents.length), count),
+    0,
+  );
+}
+
+/** What each holder of a rare code of the query gains. The code says more than all the words around it. */
+export function codeScores(corpus: CorpusShape, clues: readonly Clue[]): Map<number, number> {
+  const codes = clues.filter((clue) => clue.term.literal === "code" && isRare(clue));
+  const share = (WEIGHTS.code * worthOfAll(corpus, clues)) / codes.length;
+  const scores = new Map<number, number>();
+  for (const { exact } of codes)
+    for (const document of exact.documents) scores.set(document, (scores.get(document) ?? 0) + share);
+  return scores;
+}
+
 /** BM25, where a loose match stands in for a missing word at a discount. Good until the next call. */
 export function scoreWords(corpus: CorpusShape, clues: readonly Clue[]): WordScores {
   const { lengths, threadLengths, count } = corpus;

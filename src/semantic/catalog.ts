@@ -34,7 +34,7 @@ export const EMBEDDERS: Readonly<Record<string, Listed>> = {
       file("tokenizer.json", 711_661, "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"),
       file("tokenizer_config.json", 366, "9261e7d79b44c8195c1cada2b453e55b00aeb81e907a6664974b4d7776172ab3"),
     ],
-    scale: { floor: 0.15, span: 0.3 },
+    scale: { floor: 0.12, span: 0.3 },
     latinOnly: true,
   },
   multilingual: {

@@ -3,7 +3,7 @@ import type { Postings } from "../recall/search-index.js";
 // A term's postings are cut into blocks by document number. A write touches only the newest block,
 // so it costs the same in a large store as in a small one.
 
-export const POSTING_BLOCK = 16_384;
+export const POSTING_BLOCK = 32_768;
 
 /** Two bytes for the document's place in its block, one for the count. */
 export const POSTING_BYTES = 3;
@@ -78,6 +78,8 @@ const CACHE_ENTRY_BYTES = 500;
 /** Decoded postings for one unchanging corpus. Common words recur from query to query, and cost the most. */
 export class PostingsCache {
   readonly #known = new Map<string, Postings>();
+  /** Whether any term starts so. */
+  readonly starts: Record<string, boolean> = {};
   readonly #room: number;
   #bytes = 0;
 

@@ -100,3 +100,17 @@ test("advice finds a copy by its rarest words in a large store", async () => {
     relation: "duplicate",
   });
 });
+
+test.each([
+  ["type error TS2345", "We silenced TS2345 in the calendar widget"],
+  ["connection error ECONNRESET", "ECONNRESET comes from the old proxy"],
+  ["is the billing export ticket OPS-4412 closed?", "OPS-4412 went to Ann"],
+])("a rare code beats all the words around it: %s", async (query, holder) => {
+  const { rookery } = await holding(
+    holder,
+    "Type error TS2354",
+    "A connection error",
+    "The billing export ticket OPS-4421 is closed",
+  );
+  expect((await texts(rookery, query))[0]).toBe(holder);
+});

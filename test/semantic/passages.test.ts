@@ -46,3 +46,8 @@ test("a decision's reasons and outcome are read too, under its key", () => {
     "jobs: Use queues\nSpikes\nCalm",
   ]);
 });
+
+test("a long text's last paragraph is a passage of its own", () => {
+  const text = `${"The weather was mild all week. ".repeat(25)}\r\n\r\nThe spare key is under the mat.`;
+  expect(passagesOf({ text }).at(-1)).toBe("The spare key is under the mat.");
+});

@@ -476,6 +476,10 @@ export function storeContract(name, newWorkspace) {
         expect(await holders(snapshot, "w", { required: ["tag", "wide"] })).toEqual({ NEW: 2 });
         expect(await holders(snapshot, "w", { ended: true })).toEqual({ OLD: 1, NEW: 2, LATE: 255 });
         expect(await holders(snapshot, ["tag", "wider", "widest"], {}, "anyOf")).toEqual({ NEW: 1, LATE: 3 });
+        expect(await Promise.all(["wi", "tag"].map((await snapshot.corpus(all)).hasTermsFrom))).toEqual([
+          true,
+          false,
+        ]);
         expect(await (await snapshot.corpus(all)).estimate("w")).toBe(4);
         expect(await holders(snapshot, "w", {}, "completions")).toEqual({ NEW: 1, LATE: 5 });
         const without = [(await snapshot.record("NEW")).number];

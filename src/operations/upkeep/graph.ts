@@ -1,6 +1,6 @@
 import { LINK_WEIGHTS, weightAt } from "../../core/usage.js";
 import type { Memory } from "../../memory/memory.js";
-import { linkTerm } from "../../recall/analyze.js";
+import { LINK_MARK, linkTerm } from "../../recall/analyze.js";
 import type { Corpus } from "../../recall/search-index.js";
 import type { Snapshot } from "../../store/port.js";
 import type { Context } from "../operation.js";
@@ -29,10 +29,13 @@ export async function neighboursOf(
     snapshot,
     from.map(({ id }) => id),
   );
+  const hasLinks = await corpus.hasTermsFrom(LINK_MARK);
   const found = new Map<string, Neighbour>();
   for (const memory of from) {
     // A link is kept on one of its two memories, and found from the other through the index.
-    const pointing = await snapshot.documents([...(await corpus.postings(linkTerm(memory.id))).documents]);
+    const pointing = hasLinks
+      ? await snapshot.documents([...(await corpus.postings(linkTerm(memory.id))).documents])
+      : [];
     const edges = [
       ...(memory.links ?? []).map(({ id, at }) => ({
         id,

@@ -1,10 +1,11 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { Connection } from "./connection.js";
 import { Contended, patiently } from "./failures.js";
 import { createHome } from "./files.js";
 import { type Migration, schemaVersion } from "./schema.js";
 
-const CACHE_KIB = 4 * 1024;
+/** In between, enough for the index of the postings, which a recall seeks in for every block. */
+const CACHE_KIB = { least: 4 * 1024, most: 96 * 1024 };
 const WAL_KEPT_BYTES = 16 * 1024 * 1024;
 
 /** Opens the database, creating or migrating it if need be. One from a newer release is left as it is. */
@@ -14,11 +15,14 @@ export async function openDatabase(
   waitMs: number,
 ): Promise<Connection> {
   if (!existsSync(file)) createHome(file);
+  const cacheKib = Math.round(
+    Math.min(CACHE_KIB.most, Math.max(CACHE_KIB.least, statSync(file).size / 1024 / 32)),
+  );
   const db = new Connection(file);
   try {
     await patiently(waitMs, () => {
       db.exec("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
-      db.exec(`PRAGMA cache_size = -${CACHE_KIB}; PRAGMA journal_size_limit = ${WAL_KEPT_BYTES}`);
+      db.exec(`PRAGMA cache_size = -${cacheKib}; PRAGMA journal_size_limit = ${WAL_KEPT_BYTES}`);
       if (db.value("PRAGMA journal_mode = WAL") !== "wal") throw new Contended();
     });
     if ((await patiently(waitMs, () => schemaVersion(db))) < migrations.length) {

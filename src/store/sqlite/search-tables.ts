@@ -62,6 +62,11 @@ export class SearchTables {
           decode(this.#blocks("term > ? AND term < ?", blocks, prefix, `${prefix}\u{10ffff}`)),
         ),
       anyOf: async (terms) => decode(this.#blocks(`term ${IN_LIST}`, blocks, JSON.stringify(terms))),
+      hasTermsFrom: async (prefix) => {
+        const sql = `SELECT 1 FROM postings WHERE block ${IN_LIST} AND term > ? AND term < ? LIMIT 1`;
+        return (decoded.starts[prefix] ??=
+          this.#db.get(sql, blocks, prefix, `${prefix}\u{10ffff}`) !== undefined);
+      },
       estimate: async (term) => {
         const sample = [...new Set([0, 1, 2, 3].map((third) => Math.floor((third * newest) / 3)))];
         const sql = `SELECT total(length(data)) FROM postings WHERE block ${IN_LIST} AND term = ?`;
