@@ -47,7 +47,10 @@ export class Rivalries {
 }
 
 /** Keys settle it: two keys are two subjects, and one key in two scopes is a deliberate override. Two personas may differ. */
-export function mayDisagree(a: { key?: string; persona?: string }, b: Recallable["content"]): boolean {
+export function mayDisagree(
+  a: { key?: string; persona?: string },
+  b: { key?: string; persona?: string; kind?: string },
+): boolean {
   const isPattern = PATTERN_KINDS.includes(b.kind as Kind);
   return (
     (a.key === undefined || b.key === undefined) &&
