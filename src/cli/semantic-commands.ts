@@ -23,7 +23,7 @@ export const SEMANTIC_COMMANDS: Readonly<Record<string, Command>> = {
 };
 
 function show(
-  { on, model, endpoint, deep, embedded, pending, problem }: SemanticStatus,
+  { on, model, endpoint, deep, embedded, pending, wordsOnly, problem }: SemanticStatus,
   paint: Paint,
 ): string {
   if (!on) return "Semantic recall is off: recall goes by words. `rookery semantic on` adds meaning.";
@@ -32,6 +32,8 @@ function show(
       `Semantic recall is on, with the model ${model}${endpoint === undefined ? "" : ` at ${endpoint}`}${deep ? ", and --deep" : ""}.`,
     ),
     `${embedded} embedded, ${pending} to go.`,
+    wordsOnly !== undefined &&
+      `${wordsOnly} found by words alone: the model refused them, or does not read their script. After \`rookery rebuild\` they are tried again.`,
     problem && paint("warn", oneLine(`Recall goes by words alone for now. ${problem}`)),
   );
 }

@@ -32,6 +32,13 @@ export async function periodsIn(query: string, now: Date): Promise<Period[]> {
     .filter((found) => mayNameDate(found.text) && !namesNoPeriod(found, query))
     .map((found) => {
       const [from, to] = spanOf(found, now);
+      const [, lead = ""] = /\b(before|after|since) $/i.exec(query.slice(0, found.index)) ?? [];
+      const words = `${lead} ${found.text}`;
+      // What happened just before or after a day is mostly told on that day.
+      const isLong = to - from > 7 * DAY_MS;
+      if (/before/i.test(lead) && isLong) return { words, from: -Infinity, to: from + SLACK_AFTER };
+      if (/after/i.test(lead) && isLong) return { words, from: to - SLACK_BEFORE, to: Infinity };
+      if (/since/i.test(lead)) return { words, from: from - SLACK_BEFORE, to: Infinity };
       return { words: found.text, from: from - SLACK_BEFORE, to: to + SLACK_AFTER };
     });
 }
@@ -59,6 +66,14 @@ export async function speaksOf(text: string, at: Date, periods: readonly Period[
   );
 }
 
+/** A weekday's name may well be in the answer, so it is searched for too. */
+export function isRelative({ words }: Period): boolean {
+  return (
+    /\b(?:ago|last|past|yesterday|today)\b/i.test(words) &&
+    !/(?:mon|tues|wednes|thurs|fri|satur|sun)day/i.test(words)
+  );
+}
+
 function mayNameDate(text: string): boolean {
   return (
     /\d{4}-\d\d-\d\d/.test(text) ||
@@ -69,7 +84,7 @@ function mayNameDate(text: string): boolean {
 /** "For two weeks" and "a year" say how long, and "mar" or "may" alone is seldom a month. */
 function namesNoPeriod({ text, index }: Chrono.ParsedResult, query: string): boolean {
   if (/day|week|month|year/i.test(text)) return !/ago|last|past|this|next|[a-z]day/i.test(text);
-  return text.length === 3 && !/(?:in|of) $/i.test(query.slice(0, index));
+  return text.length === 3 && !/\b(?:in|of|during|since|before|after) $/i.test(query.slice(0, index));
 }
 
 function spanOf({ text, start, end }: Chrono.ParsedResult, now: Date): [number, number] {

@@ -1,3 +1,4 @@
+import { sameJson } from "../core/objects.js";
 import { DAY_MS } from "../core/time.js";
 import { byLatest, isStatement, type Recallable } from "../memory/memory.js";
 import { compare } from "./compare.js";
@@ -105,7 +106,12 @@ function isCopy(a: Recallable, b: Recallable): boolean {
   const comparable = [a, b].every(
     ({ content }) => isStatement(content.kind) && content.text.length <= LONGEST_STATEMENT,
   );
-  return comparable && a.content.key === b.content.key && compare(mine, theirs) === "duplicate";
+  return (
+    comparable &&
+    a.content.key === b.content.key &&
+    sameJson(a.content.people, b.content.people) &&
+    compare(mine, theirs) === "duplicate"
+  );
 }
 
 /** From -2 to 3: what breaks a near-tie. */

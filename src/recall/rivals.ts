@@ -1,5 +1,6 @@
 import { shortId } from "../core/ids.js";
 import { byLatest, isStatement, type Kind, PATTERN_KINDS, type Recallable } from "../memory/memory.js";
+import { personTerms } from "./analyze.js";
 import { disagree } from "./conflict.js";
 import { missingFrom, type Statement, statementOf } from "./statement.js";
 
@@ -33,7 +34,7 @@ export class Rivalries {
     const mine = this.#entries.get(id);
     const rivals = [];
     for (const { memory, statement } of mine ? this.#entries.values() : []) {
-      if (memory.id !== id && mayDisagree(content, memory.content) && disagree(mine!.statement, statement))
+      if (memory.id !== id && disagree(mine!.statement, statement) && mayDisagree(content, memory.content))
         rivals.push(memory);
     }
     return rivals.toSorted(byLatest).slice(0, MOST_RIVALS);
@@ -46,16 +47,18 @@ export class Rivalries {
   }
 }
 
-/** Keys settle it: two keys are two subjects, and one key in two scopes is a deliberate override. Two personas may differ. */
-export function mayDisagree(
-  a: { key?: string; persona?: string },
-  b: { key?: string; persona?: string; kind?: string },
-): boolean {
-  const isPattern = PATTERN_KINDS.includes(b.kind as Kind);
-  return (
-    (a.key === undefined || b.key === undefined) &&
-    !(isPattern && a.persona && b.persona && a.persona !== b.persona)
-  );
+type Subject = Partial<Pick<Recallable["content"], "key" | "kind" | "persona" | "people">>;
+
+/**
+ * Two keys are two subjects, and one key in two scopes is a deliberate override. What holds for one person
+ * or persona says nothing of another.
+ */
+export function mayDisagree(a: Subject, b: Subject): boolean {
+  if (a.key !== undefined && b.key !== undefined) return false;
+  if (a.persona && b.persona && a.persona !== b.persona && PATTERN_KINDS.includes(b.kind as Kind))
+    return false;
+  const [mine, theirs] = [a, b].map(({ people = [] }) => people.flatMap(personTerms));
+  return mine!.length === 0 || theirs!.length === 0 || mine!.some((name) => theirs!.includes(name));
 }
 
 export function describeRivals(memory: Recallable, rivals: readonly Recallable[]): string[] {

@@ -6,7 +6,7 @@ import { add, type Scored, type Signal } from "./signals.js";
 import { Leaders, Tally } from "./tally.js";
 import { asking, isDated } from "./traits.js";
 import { WEIGHTS } from "./weights.js";
-import { codeScores, scoreWords } from "./words.js";
+import { codeScores, scoreWords, worthOfAll } from "./words.js";
 
 /** All that is known of a query before any record is read. */
 export interface Evidence {
@@ -29,6 +29,7 @@ export function bestDocuments(
   const { clues, periods = [], asksWhen = false, closeness } = evidence;
   const { lengths, times, traits, threads: threadOf, previous } = corpus;
   const { own, borrowed, threads } = scoreWords(corpus, clues);
+  const byTime = addByTimeAlone(corpus, evidence, own);
   const meanings = closeness && meaningScores(corpus, clues, closeness);
   const codes = codeScores(corpus, clues);
   for (const [document, score] of [...(meanings ?? []), ...codes]) own.add(document, score);
@@ -84,12 +85,15 @@ export function bestDocuments(
     total += 1;
     consider(document);
   }
-  if (total === 0 && periods.length > 0) return allOfPeriods(corpus, periods, count);
 
   const best = leaders.drain().map((document) => {
     const entry = { document, score: 0, signals: {} };
     const [meaning = 0, code = 0] = [meanings?.get(document), codes.get(document)];
-    add(entry, "words", scores[document] === Math.fround(meaning) ? 0 : scores[document]! - meaning - code);
+    const period = periodAt(periods, times[document]!) ? byTime : 0;
+    const words = scores[document]! - meaning - code - period;
+    // What is left by rounding is no match.
+    add(entry, "words", words > scores[document]! * 1e-6 ? words : 0);
+    add(entry, "period", period);
     add(entry, "code", code);
     add(entry, "meaning", meaning);
     entry.score = scores[document]!;
@@ -101,24 +105,25 @@ export function bestDocuments(
 
 function told(entry: Scored | undefined, signal: Signal, score: number): number {
   if (entry && score !== entry.score) {
-    entry.signals[signal] = score - entry.score;
+    entry.signals[signal] = (entry.signals[signal] ?? 0) + score - entry.score;
     entry.score = score;
   }
   return score;
 }
 
-/** "What happened yesterday?" has no word in common with its answer. */
-function allOfPeriods(
-  { lengths, times }: CorpusShape,
-  periods: readonly Period[],
-  count: number,
-): { best: Scored[]; total: number } {
-  const leaders = new Leaders(count, times);
-  let total = 0;
-  for (let document = 0; document < lengths.length; document++) {
-    if (!lengths[document] || !periodAt(periods, times[document]!)) continue;
-    total += 1;
-    leaders.offer(document, 1);
-  }
-  return { best: leaders.drain().map((document) => ({ document, score: 1, signals: { period: 1 } })), total };
+/**
+ * "What happened yesterday?" has no word in common with its answer. So if no match lies in the periods,
+ * all that does is one. Gives what each got.
+ */
+function addByTimeAlone(corpus: CorpusShape, { clues, periods = [] }: Evidence, own: Tally): number {
+  const { lengths, times } = corpus;
+  if (
+    periods.length === 0 ||
+    own.touched.subarray(0, own.size).some((document) => periodAt(periods, times[document]!))
+  )
+    return 0;
+  const score = WEIGHTS.timeAlone * (worthOfAll(corpus, clues) || 1);
+  for (let document = 0; document < lengths.length; document++)
+    if (lengths[document] && periodAt(periods, times[document]!)) own.add(document, score);
+  return score;
 }

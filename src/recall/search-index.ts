@@ -54,7 +54,14 @@ export interface Corpus extends CorpusShape {
   /** The cosines of the nearest `count`, by each one's nearest vector. `query` has the length one, and the store's dimensions. */
   nearest(query: Float32Array, count: number): Promise<Map<number, number>>;
   /** How many have yet to be given vectors, and the latest `limit` of them. */
-  unembedded(limit: number): Promise<{ count: number; documents: number[] }>;
+  unembedded(limit: number): Promise<Unembedded>;
+}
+
+export interface Unembedded {
+  readonly count: number;
+  readonly documents: number[];
+  /** How many others were put with no vector. */
+  readonly wordsOnly: number;
 }
 
 export interface IndexedWords {

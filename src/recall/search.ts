@@ -4,8 +4,8 @@ import { isConfident } from "./confident.js";
 import { echoesOf, withEchoes } from "./echo.js";
 import type { Closeness } from "./meaning.js";
 import { bestPassage } from "./passage.js";
-import { type Period, periodsIn, speaksOf } from "./period.js";
-import { gatherClues, queryTerms } from "./query.js";
+import { isRelative, type Period, periodAt, periodsIn, speaksOf } from "./period.js";
+import { type Clue, gatherClues, queryTerms } from "./query.js";
 import { type Candidate, CLOSE_LOOK, closeLook, laterFirst } from "./rank.js";
 import { bestDocuments } from "./score.js";
 import type { Corpus } from "./search-index.js";
@@ -62,11 +62,7 @@ export async function shortlist(shelf: Shelf, question: Question): Promise<Short
   const { query, limit, now, confident, closeness } = question;
   const { corpus } = shelf;
   const periods = await periodsIn(query, now);
-  const clues = await gatherClues(
-    corpus,
-    queryTerms(withoutRelativeDates(query, periods)),
-    confident ? "completions" : "typos",
-  );
+  const clues = await cluesFor(corpus, question, periods);
   const { best, total } = bestDocuments(
     corpus,
     { clues, periods, asksWhen: asksWhen(query), closeness },
@@ -114,13 +110,26 @@ export async function withMemories(shelf: Shelf, scored: readonly Scored[]): Pro
   }));
 }
 
-/** "Last week" names a time, and a text with those words most likely means another week. */
-function withoutRelativeDates(query: string, periods: readonly Period[]): string {
-  const relative = periods.filter(
-    ({ words }) => /\b(?:ago|last|past)\b/i.test(words) && !/[a-z]{3}day/i.test(words),
+async function cluesFor(
+  corpus: Corpus,
+  { query, confident }: Question,
+  periods: readonly Period[],
+): Promise<Clue[]> {
+  // "Last week" names a time, and a text with those words most likely means another week.
+  const rest = periods.filter(isRelative).reduce((text, { words }) => text.replace(words, " "), query);
+  const terms = rest === query ? queryTerms(query) : queryTerms(rest).filter(({ role }) => role !== "minor");
+  // With nothing of that time either, the words are all there is to go by.
+  const isHopeless =
+    terms.length === 0 &&
+    !corpus.times.some((time, document) => corpus.lengths[document] && periodAt(periods, time));
+  const clues = await gatherClues(
+    corpus,
+    isHopeless ? queryTerms(query) : terms,
+    confident ? "completions" : "typos",
   );
-  const rest = relative.reduce((text, { words }) => text.replace(words, " "), query);
-  return rest === query || queryTerms(rest).some(({ role }) => role !== "minor") ? rest : query;
+  // The May of "in May" is nobody.
+  const dateWords = new Set(periods.flatMap(({ words }) => words.toLowerCase().split(/\W+/)));
+  return clues.map((clue) => (dateWords.has(clue.term.word) ? { ...clue, person: undefined } : clue));
 }
 
 /** What was said in June about "last month" is about May. */
@@ -140,7 +149,10 @@ async function withSpokenDates(
 
 function withOpinions(close: readonly Candidate[], opinions: readonly number[]): Candidate[] {
   const [worst, best, top] = [Math.min(...opinions), Math.max(...opinions), close[0]?.score ?? 0];
-  for (const [index, entry] of close.entries())
-    add(entry, "deep", (WEIGHTS.deep * top * (opinions[index]! - worst)) / (best - worst || 1));
+  for (const [index, entry] of close.entries()) {
+    // This model cannot tell one code from the next either.
+    const opinion = entry.signals.code ? best : opinions[index]!;
+    add(entry, "deep", (WEIGHTS.deep * top * (opinion - worst)) / (best - worst || 1));
+  }
   return byScore(close);
 }

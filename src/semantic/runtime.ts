@@ -41,6 +41,8 @@ export function loadRuntime(): Runtime {
   const folder = runtimeFolder();
   try {
     if (!existsSync(join(folder, READY))) throw new Error("it is not installed");
+    // Otherwise the runtime reports on this machine to its makers.
+    process.env.ORT_DISABLE_TELEMETRY = "1";
     const load = createRequire(join(folder, "package.json"));
     return { ...load("onnxruntime-node"), ...load("@huggingface/tokenizers") } as Runtime;
   } catch (cause) {

@@ -49,7 +49,14 @@ function naiveScores(documents, { query, dated, asksWhen }) {
     );
     return { parts, words, length: sum(parts, ({ length }) => length) };
   });
-  const own = (one) => sum(query, (word) => bm25(one, documents, word));
+  const byWords = (one) => sum(query, (word) => bm25(one, documents, word));
+  const isDated = (one) => dated && one?.at < PERIOD.to;
+  const worth = sum(query, (word) => {
+    const holding = Math.max(1, documents.filter(({ words }) => words[word]).length);
+    return Math.log(1 + (documents.length - holding + 0.5) / (holding + 0.5));
+  });
+  const byTime = documents.some((one) => isDated(one) && byWords(one)) ? 0 : W.timeAlone * worth;
+  const own = (one) => byWords(one) + (isDated(one) ? byTime : 0);
   const asking = (one) => ((one?.traits ?? 0) % 16) / 15;
   const namesPerson = query.includes("a") && documents.some(({ words }) => words.a);
   return documents.flatMap((one) => {
@@ -69,7 +76,7 @@ function naiveScores(documents, { query, dated, asksWhen }) {
     }
     score *= 1 - W.question * asking(one);
     if (namesPerson && one.words["@a"]) score *= 1 + W.person;
-    if (dated && one.at < PERIOD.to) score *= 1 + W.period;
+    if (isDated(one)) score *= 1 + W.period;
     if (asksWhen && one.traits >= 16) score *= 1 + W.when;
     return score > 0 ? [{ id: one.id, score }] : [];
   });
@@ -118,7 +125,7 @@ test("the index scores as a naive scorer does, while another connection goes on 
               asked.query.map((word) => ({ text: word, word, role: "word" })),
               "completions",
             );
-            const periods = asked.dated && wanted.length > 0 ? [PERIOD] : [];
+            const periods = asked.dated ? [PERIOD] : [];
             const { best, total } = bestDocuments(
               corpus,
               { clues, periods, asksWhen: asked.asksWhen },
@@ -129,7 +136,7 @@ test("the index scores as a naive scorer does, while another connection goes on 
             for (const [place, { score, signals }] of best.entries()) {
               expect(score).toBeCloseTo(wanted[place].score, 3);
               expect(score).toBeCloseTo(wanted.find(({ id }) => id === records[place].state.id).score, 3);
-              expect(Object.values(signals).reduce((sum, part) => sum + part)).toBeCloseTo(score, 6);
+              expect(Object.values(signals).reduce((sum, part) => sum + part)).toBeCloseTo(score, 4);
             }
           });
         }

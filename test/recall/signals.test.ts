@@ -114,3 +114,26 @@ test.each([
   );
   expect((await texts(rookery, query))[0]).toBe(holder);
 });
+
+test("what holds for one person neither contradicts nor outranks what holds for another", async () => {
+  const { rookery } = await holding({ text: "Prefers tea in the morning", people: ["Alice"] });
+  const { similar } = await rookery.remember({ text: "Prefers coffee in the morning", people: ["Bob"] });
+  expect(similar.map(({ relation }) => relation)).not.toContain("conflict");
+  expect((await texts(rookery, "what does Alice prefer in the morning"))[0]).toContain("tea");
+});
+
+test.each([
+  ["what did we do yesterday?", "Rotated the keys"],
+  ["what happened at work yesterday?", "Rotated the keys"],
+  ["deployed before May 2026", "Deployed the mail service"],
+  ["deployed after May", "Deployed search, which went well"],
+])("%s is answered from that time", async (query, wanted) => {
+  const { rookery } = await holding(
+    { text: "Rotated the keys", at: "2026-12-25T10:00Z" },
+    { text: "The dentist said yesterday that nothing bad had happened to the tooth", at: "2026-04-01" },
+    { text: "Deployed the mail service", at: "2026-03-12" },
+    { text: "Deployed billing", at: "2026-05-12" },
+    { text: "Deployed search, which went well", at: "2026-08-12" },
+  );
+  expect((await texts(rookery, query, { now: "2026-12-26T12:00Z" }))[0]).toBe(wanted);
+});

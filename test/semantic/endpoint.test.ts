@@ -136,7 +136,7 @@ describe("who calls the model", () => {
       16,
     );
     expect(pending).toBe(16);
-    expect(warnings).toEqual([expect.stringMatching(/^16 records .*semantic on/)]);
+    expect(warnings).toEqual([expect.stringMatching(/: 16 records.*semantic on/)]);
     expect(await best(rookery, "the end of the release")).toContain("release");
     await rookery.semantic.catchUp();
     expect(await rookery.recall({ query: "car" })).not.toHaveProperty("warnings");
@@ -245,7 +245,7 @@ describe("a model that fails", () => {
     await rookery.remember({ text: SOFA });
     expect(await (await human({ semantic: true })).recall({ query: "car" })).toMatchObject({
       hits: [{ text: CAR }],
-      warnings: [expect.stringMatching(/^1 record .*503/)],
+      warnings: [expect.stringMatching(/: 1 record.*503/)],
     });
   });
 
@@ -262,11 +262,12 @@ describe("a model that fails", () => {
     const page = longText("The physician signs last.");
     await rookery.rememberMany([CAR, "zqx poison", "x7".repeat(100_000), page].map((text) => ({ text })));
     expect(await rookery.semantic.catchUp()).toEqual({ embedded: 4, refused: 1, pending: 0 });
+    expect(await rookery.semantic.status()).toMatchObject({ embedded: 3, wordsOnly: 1 });
     expect(Math.max(...model.texts.map(({ length }) => length))).toBeLessThanOrEqual(600);
 
     model.texts.length = 0;
     expect(await best(rookery, "car")).toBe(CAR);
-    expect(await best(rookery, "doctor")).toContain("release");
+    expect(await best(rookery, "doctor")).toContain("physician");
     expect(await best(rookery, "poison")).toBe("zqx poison");
     expect(model.texts).not.toContain("zqx poison");
   });

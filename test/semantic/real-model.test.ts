@@ -81,6 +81,35 @@ describe("the small English model", () => {
     expect(await best(plain, "doctor")).toContain("physician");
   });
 
+  test("leaves the runtime's telemetry off", () => {
+    const { cli, env, folder } = newHome();
+    const user = join(folder, "user");
+    mkdirSync(user);
+    expect(cli(["semantic", "on"], { env: { ...env, HOME: user, ROOKERY_CACHE: SHARED.cache } }).status).toBe(
+      0,
+    );
+    expect(readdirSync(user)).toEqual([]);
+  });
+
+  test("keeps the answer to a question about a time, a code against --deep, and shows the passage that it found", async () => {
+    const long = `${"The garden budget was discussed at length, and the logs were archived as usual.\n\n".repeat(20)}${"More talk of budgets. ".repeat(8)}\n\n${CAR}`;
+    const rookery = await homeWith(
+      [
+        long,
+        ...OTHERS,
+        "Ticket OPS-4821 is about the printer",
+        "Ticket OPS-4822 login failure after password reset",
+      ],
+      { deep: true },
+    );
+    await rookery.remember({ text: "Deployed the mail service", at: "2020-12-16" });
+    expect(await best(rookery, "what happened last week?", { now: "2020-12-23" })).toContain("Deployed");
+    expect(await best(rookery, "OPS-4821 login failure authentication error", { deep: true })).toContain(
+      "printer",
+    );
+    expect(await best(rookery, "where is my car")).toBe(`…${CAR}…`);
+  });
+
   test("loses no exact match: Chinese, tickets, error codes and names among their lookalikes", async () => {
     const exact = {
       "PAY-4821": "PAY-4821 was closed after the plumber came, since the office had flooded",

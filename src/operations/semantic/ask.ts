@@ -1,7 +1,7 @@
 import { asRookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { sameJson } from "../../core/objects.js";
-import { plural } from "../../core/text.js";
+import { clip, plural } from "../../core/text.js";
 import { isLatin, queryToEmbed } from "../../recall/embedded-text.js";
 import { type Closeness, NEAREST } from "../../recall/meaning.js";
 import { type Found, type Question, type Shelf, type Shortlist, shortlist } from "../../recall/search.js";
@@ -9,8 +9,8 @@ import type { Corpus } from "../../recall/search-index.js";
 import type { Snapshot, VectorSpace } from "../../store/port.js";
 import type { Context } from "../operation.js";
 import { type Warned, warned } from "../present.js";
-import { embedRound, type Round } from "./embed.js";
-import type { Models } from "./port.js";
+import { embedRound, itemOf, type Round } from "./embed.js";
+import type { Embedder, Models } from "./port.js";
 import type { SemanticSetting } from "./setting.js";
 import { enterSpace, PROBE, spaceOf } from "./space.js";
 
@@ -22,7 +22,12 @@ export interface Search<Result> extends Question {
   readonly present: (snapshot: Snapshot, shelf: Shelf, found: Found) => Promise<Result>;
 }
 
-type ClosenessIn = (snapshot: Snapshot, corpus: Corpus) => Promise<Closeness | undefined>;
+/** The query as the model read it. */
+interface Sense {
+  readonly embedder: Embedder;
+  readonly vector: Float32Array;
+  readonly space: VectorSpace;
+}
 
 /** A recall embeds no more than this of what is new, so that it never takes long. */
 const PASSAGES_CAUGHT_UP = 16;
@@ -36,34 +41,36 @@ export async function searchByMeaning<Result>(
   const warnings: string[] = [];
   const models = await context.workplace.models?.();
   const corpus = async (snapshot: Snapshot): Promise<Corpus> => (await shelfIn(snapshot)).corpus;
-  const closenessIn =
+  const sense =
     models && setting?.on
-      ? await meaningOf(context, models, setting, question.query, corpus, warnings)
+      ? await senseOf(context, models, setting, question.query, corpus, warnings)
       : undefined;
+  const shown = async (snapshot: Snapshot, shelf: Shelf, found: Found): Promise<Result> =>
+    present(snapshot, shelf, sense ? await withNearestPassages(snapshot, found, sense) : found);
   const first = await context.read(async (snapshot) => {
     const shelf = await shelfIn(snapshot);
     const listed = await shortlist(shelf, {
       ...question,
-      closeness: await closenessIn?.(snapshot, shelf.corpus),
+      closeness: sense && (await closenessOf(snapshot, shelf.corpus, sense)),
     });
-    return deep ? { listed } : { result: await present(snapshot, shelf, listed.finish()) };
+    return deep ? { listed } : { result: await shown(snapshot, shelf, listed.finish()) };
   });
   if (!first.listed) return { ...first.result, ...warned(warnings) };
   const found = await judged(models, setting, question.query, first.listed, warnings);
   return {
-    ...(await context.read(async (snapshot) => present(snapshot, await shelfIn(snapshot), found))),
+    ...(await context.read(async (snapshot) => shown(snapshot, await shelfIn(snapshot), found))),
     ...warned(warnings),
   };
 }
 
-async function meaningOf(
+async function senseOf(
   context: Context,
   models: Models,
   choice: SemanticSetting,
   query: string,
   corpus: (snapshot: Snapshot) => Promise<Corpus>,
   warnings: string[],
-): Promise<ClosenessIn | undefined> {
+): Promise<Sense | undefined> {
   const waitMs = LIMITS.embedWaitMs.query;
   try {
     const embedder = await models.embedder(choice);
@@ -83,23 +90,62 @@ async function meaningOf(
       const round = { embedder, corpus, passages: PASSAGES_CAUGHT_UP, strict: true, waitMs };
       warnings.push(...(await catchUpOnSome(context, round, space)));
     }
-    return async (snapshot, here) => {
-      // Another process may have changed the model since.
-      const similarities = sameJson(await snapshot.vectorSpace(), space)
-        ? await here.nearest(vectors[0]!, NEAREST)
-        : undefined;
-      return similarities?.size ? { ...embedder.scale, similarities } : undefined;
-    };
+    return { embedder, vector: vectors[0]!, space };
   } catch (error) {
     warnings.push(`This recall went by words alone. ${asRookeryError(error).message}`);
     return undefined;
   }
 }
 
+async function closenessOf(
+  snapshot: Snapshot,
+  corpus: Corpus,
+  { embedder, vector, space }: Sense,
+): Promise<Closeness | undefined> {
+  // Another process may have changed the model since.
+  const similarities = sameJson(await snapshot.vectorSpace(), space)
+    ? await corpus.nearest(vector, NEAREST)
+    : undefined;
+  return similarities?.size ? { ...embedder.scale, similarities } : undefined;
+}
+
+/** A long text that was found by its meaning shows the passage that it was found by. */
+async function withNearestPassages(
+  snapshot: Snapshot,
+  found: Found,
+  { embedder, vector }: Sense,
+): Promise<Found> {
+  const matches = [];
+  for (const match of found.matches) {
+    const {
+      memory,
+      signals: { meaning = 0, words = 0, code },
+    } = match;
+    const item =
+      !code && meaning > words && memory.content.text.length > LIMITS.passageLength
+        ? itemOf(memory, embedder)
+        : undefined;
+    const vectors = item ? await snapshot.vectorsOf(item.digest) : [];
+    const similarities = vectors.map(
+      (one) => one.reduce((sum, value, at) => sum + value * vector[at]!, 0) / Math.hypot(...one),
+    );
+    const nearest =
+      vectors.length === item?.passages.length
+        ? item.passages[similarities.indexOf(Math.max(...similarities))]
+        : undefined;
+    matches.push(
+      nearest === undefined ? match : { ...match, passage: (length: number) => clip(`…${nearest}…`, length) },
+    );
+  }
+  return { ...found, matches };
+}
+
 /** Gives the warnings. The vectors that there are serve even if no more can be made. */
 async function catchUpOnSome(context: Context, round: Round, space: VectorSpace): Promise<string[]> {
   const left = (count: number, nextStep: string): string[] =>
-    count > 0 ? [`${plural(count, "record")} could be found by words alone. ${nextStep}`] : [];
+    count > 0
+      ? [`Not yet embedded, and so searched by words alone: ${plural(count, "record")}. ${nextStep}`]
+      : [];
   try {
     const { pending, embedded } = await embedRound(context, round, space);
     return left(pending - embedded, "`rookery semantic on` embeds the rest.");

@@ -1,9 +1,10 @@
 import { digest } from "../../core/digest.js";
 import { hasCode, RookeryError } from "../../core/errors.js";
 import { sameJson } from "../../core/objects.js";
+import type { Recallable } from "../../memory/memory.js";
 import { isLatin, passagesOf } from "../../recall/embedded-text.js";
 import type { Corpus } from "../../recall/search-index.js";
-import type { Snapshot, StoredRecord, VectorSpace } from "../../store/port.js";
+import type { Snapshot, VectorSpace } from "../../store/port.js";
 import type { Context } from "../operation.js";
 import { recallableOf } from "../scope.js";
 import type { Embedder } from "./port.js";
@@ -41,7 +42,7 @@ export async function embedRound(
     const taken: Item[] = [];
     let used = 0;
     for (const record of documents.length > 0 ? await snapshot.documents(documents) : []) {
-      const item = itemOf(record, embedder);
+      const item = itemOf(recallableOf(record), embedder);
       item.vectors = await snapshot.vectorsOf(item.digest);
       const cost = lacksVectors(item) ? item.passages.length : 0;
       if (used + cost > room && (round.strict || used > 0)) continue;
@@ -62,7 +63,8 @@ export async function embedRound(
     for (const [index, record] of records.entries()) {
       const item = items[index]!;
       // It may have been revised, forgotten or purged while the model ran.
-      if (!record || !lengths[record.number] || itemOf(record, embedder).digest !== item.digest) continue;
+      if (!record || !lengths[record.number] || itemOf(recallableOf(record), embedder).digest !== item.digest)
+        continue;
       await transaction.putVectors(record, item.digest, item.vectors);
       stored += 1;
     }
@@ -75,11 +77,9 @@ function lacksVectors({ vectors, passages }: Item): boolean {
   return vectors.length < passages.length;
 }
 
-function itemOf(record: StoredRecord, { id, latinOnly }: Embedder): Item {
-  const passages = passagesOf(recallableOf(record).content).filter(
-    (passage) => !latinOnly || isLatin(passage),
-  );
-  return { id: record.state.id, passages, digest: digest([id, passages]), vectors: [] };
+export function itemOf(memory: Recallable, { id, latinOnly }: Embedder): Item {
+  const passages = passagesOf(memory.content).filter((passage) => !latinOnly || isLatin(passage));
+  return { id: memory.id, passages, digest: digest([id, passages]), vectors: [] };
 }
 
 /** Gives how many the model refused. Those keep no vector, and are still found by their words. */

@@ -17,6 +17,8 @@ export interface SemanticStatus extends Partial<ModelChoice> {
   readonly dimensions?: number;
   readonly embedded: number;
   readonly pending: number;
+  /** The model refused them, or does not read their script. */
+  readonly wordsOnly?: number;
   /** Why recall is going by words alone. */
   readonly problem?: string;
 }
@@ -75,6 +77,7 @@ export const semanticOff = operation({
   readOnly: false,
   async run(context): Promise<SemanticStatus> {
     const setting = await context.read(semanticSetting);
+    if (setting?.on && setting.endpoint !== undefined) requireHuman(context, "switch an endpoint on or off");
     if (setting) await choose(context, { ...setting, on: false });
     return statusOf(context);
   },
@@ -158,11 +161,12 @@ function statusOf(context: Context): Promise<SemanticStatus> {
     const setting = await semanticSetting(snapshot);
     if (!setting) return { on: false, embedded: 0, pending: 0 };
     const corpus = await embeddable(context, snapshot);
-    const { count: pending } = await corpus.unembedded(0);
+    const { count: pending, wordsOnly } = await corpus.unembedded(0);
     return defined({
       ...setting,
       dimensions: (await snapshot.vectorSpace())?.dimensions,
-      embedded: corpus.count - pending,
+      embedded: corpus.count - pending - wordsOnly,
+      wordsOnly: wordsOnly || undefined,
       pending,
     });
   });

@@ -21,6 +21,7 @@ interface Entry {
   readonly id: string;
   readonly text: string;
   readonly key?: string;
+  readonly people?: readonly string[];
   readonly scope: string;
   readonly readers: string;
   readonly createdAt: string;
@@ -70,13 +71,14 @@ export async function scanMemories(
 
 function entryOf(memory: Memory, personas: ReadonlySet<string>): Entry {
   const { id, content, placement, createdAt, confirmedAt, updatedAt } = memory;
-  const { text, key, pin, verify, due = updatedAt } = content;
+  const { text, key, people, pin, verify, due = updatedAt } = content;
   const scope = [placement.project, whosePattern(memory, personas)].join();
   const readers = readersOf(memory).join();
   return {
     id,
     text,
     key,
+    people,
     scope,
     readers,
     createdAt,

@@ -1,5 +1,5 @@
 import { digest } from "../../core/digest.js";
-import type { Corpus, Postings, SearchEntry, SearchFilter } from "../../recall/search-index.js";
+import type { Corpus, Postings, SearchEntry, SearchFilter, Unembedded } from "../../recall/search-index.js";
 import { type Columns, DocumentTable, PAGE_ROWS, pageOf, readPage } from "../document-table.js";
 import { FilteredTable } from "../filtered-table.js";
 import {
@@ -24,8 +24,8 @@ const MOST_VIEWS = 3;
 interface View {
   readonly table: FilteredTable;
   decoded?: PostingsCache;
-  /** All its documents are known to have their vectors. */
-  embedded?: boolean;
+  /** Kept once none is missing, which saves every recall a walk through all. */
+  embedded?: Unembedded;
 }
 
 /** The SQL of the search index, with this process's copy of the document pages. */
@@ -77,9 +77,8 @@ export class SearchTables {
       },
       nearest: async (query, count) => this.#vectors.nearest(query, shape.lengths, count),
       unembedded: async (limit) => {
-        if (view.embedded) return { count: 0, documents: [] };
-        const missing = this.#vectors.missing(shape.lengths, limit);
-        view.embedded = missing.count === 0;
+        const missing = view.embedded ?? this.#vectors.missing(shape.lengths, limit);
+        if (missing.count === 0) view.embedded = missing;
         return missing;
       },
     };
@@ -193,7 +192,7 @@ export class SearchTables {
     this.#table.reserve((changed.at(-1)?.page ?? -1) + 1);
     for (const { page, data } of changed) this.#table.take(page, data);
     for (const [key, view] of this.#views) {
-      view.embedded = false;
+      view.embedded = undefined;
       if (changed.length > 0) view.decoded = undefined;
       if (columns !== this.#table.columns || !changed.every(({ page }) => view.table.follow(page, 1)))
         this.#views.delete(key);

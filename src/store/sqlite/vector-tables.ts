@@ -75,20 +75,23 @@ export class VectorTables {
   }
 
   /** Those that have a length and were never embedded, the latest first. */
-  missing(lengths: Uint32Array, limit: number): { count: number; documents: number[] } {
+  missing(lengths: Uint32Array, limit: number): { count: number; documents: number[]; wordsOnly: number } {
     this.#refresh();
     const size = entrySize(this.space()?.dimensions ?? 0);
     const [documents, done] = [[] as number[], new Uint8Array(PAGE_ROWS)];
-    let count = 0;
+    let [count, wordsOnly] = [0, 0];
     for (let number = lengths.length / PAGE_ROWS - 1; number >= 0; number--) {
       const page = this.#pages[number] ?? [];
       done.fill(0);
-      for (let entry = 0; entry < page.length; entry += size) done[page[entry]!] = 1;
+      for (let entry = 0; entry < page.length; entry += size) {
+        done[page[entry]!] = 1;
+        if (page[entry + 1] === 0 && lengths[number * PAGE_ROWS + page[entry]!]) wordsOnly += 1;
+      }
       for (let row = PAGE_ROWS - 1; row >= 0; row--)
         if (lengths[number * PAGE_ROWS + row] && !done[row] && count++ < limit)
           documents.push(number * PAGE_ROWS + row);
     }
-    return { count, documents };
+    return { count, documents, wordsOnly };
   }
 
   nearest(query: Float32Array, lengths: Uint32Array, count: number): Map<number, number> {
