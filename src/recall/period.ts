@@ -28,11 +28,13 @@ const SLACK_AFTER = 2 * DAY_MS;
 export async function periodsIn(query: string, now: Date): Promise<Period[]> {
   if (query.length > LONGEST_DATED_QUERY || !mayNameDate(query)) return [];
   const { parse } = (parser ??= await import("chrono-node/en"));
-  return parse(query, now)
-    .filter((found) => mayNameDate(found.text) && !namesNoPeriod(found, query))
+  // The parser takes "May" alone for a month only after "in".
+  const text = query.replace(/\b(before|after|since|during) May\b/g, "$1 in May");
+  return parse(text, now)
+    .filter((found) => mayNameDate(found.text) && !namesNoPeriod(found, text))
     .map((found) => {
       const [from, to] = spanOf(found, now);
-      const [, lead = ""] = /\b(before|after|since) $/i.exec(query.slice(0, found.index)) ?? [];
+      const [, lead = ""] = /\b(before|after|since) (?:in )?$/i.exec(text.slice(0, found.index)) ?? [];
       const words = `${lead} ${found.text}`;
       // What happened just before or after a day is mostly told on that day.
       const isLong = to - from > 7 * DAY_MS;
@@ -84,7 +86,7 @@ function mayNameDate(text: string): boolean {
 /** "For two weeks" and "a year" say how long, and "mar" or "may" alone is seldom a month. */
 function namesNoPeriod({ text, index }: Chrono.ParsedResult, query: string): boolean {
   if (/day|week|month|year/i.test(text)) return !/ago|last|past|this|next|[a-z]day/i.test(text);
-  return text.length === 3 && !/\b(?:in|of|during|since|before|after) $/i.test(query.slice(0, index));
+  return text.length === 3 && !/(?:in|of) $/i.test(query.slice(0, index));
 }
 
 function spanOf({ text, start, end }: Chrono.ParsedResult, now: Date): [number, number] {

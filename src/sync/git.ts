@@ -6,13 +6,14 @@ import { plainBranch, plainRef } from "./refs.js";
 
 export interface GitResult {
   readonly ok: boolean;
+  /** @internal */
   readonly stdout: Buffer;
   /** What it said of a failure, without progress lines or credentials. */
   readonly complaint: string;
 }
 
 export interface GitOptions {
-  readonly input?: string | Buffer;
+  readonly input?: string | Uint8Array;
   readonly env?: Readonly<Record<string, string>>;
 }
 
@@ -46,6 +47,7 @@ export class Git {
     return (await this.bytes(args, options)).toString().replace(/\n$/, "");
   }
 
+  /** @internal */
   async bytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
     const result = await this.attempt(args, options);
     if (result.ok) return result.stdout;
