@@ -1,3 +1,6 @@
+import { digest } from "../core/digest.js";
+import type { SearchEntry } from "../recall/search-index.js";
+
 // What filtering and ranking need of every document, packed so that a new process reads it all in
 // a few milliseconds. A page holds one column after another.
 
@@ -28,6 +31,28 @@ export function readPage(stored?: Uint8Array): Columns {
   const page = columnsFor(PAGE_ROWS);
   if (stored) page.bytes.set(stored);
   return page;
+}
+
+export function replacesWords(entry: SearchEntry | undefined): boolean {
+  return !entry || entry.words !== undefined;
+}
+
+export function setRow(
+  page: Columns,
+  row: number,
+  facet: number,
+  at: number,
+  entry: SearchEntry | undefined,
+): void {
+  page.facets[row] = entry ? facet : 0;
+  page.times[row] = entry ? at : 0;
+  page.ends[row] = entry?.until ?? Infinity;
+  page.threads[row] =
+    entry?.thread === undefined ? 0 : Number.parseInt(digest(entry.thread).slice(0, 13), 16) + 1;
+  if (replacesWords(entry)) {
+    page.lengths[row] = entry?.words?.length ?? 0;
+    page.traits[row] = entry?.words?.traits ?? 0;
+  }
 }
 
 /** All pages as whole columns, with room to grow. */

@@ -9,6 +9,9 @@ export const POSTING_BLOCK = 32_768;
 export const POSTING_BYTES = 3;
 const HIGHEST_COUNT = 255;
 
+/** How many added documents may wait in memory before their postings are written. */
+export const MOST_PENDING = 4096;
+
 export interface PostingBlock {
   readonly block: number;
   readonly data: Uint8Array;
@@ -34,10 +37,17 @@ export class PendingPostings {
   /** Each entry is a posting, then where the one before it starts (or -1). */
   #entries = new Int32Array(1024);
   #used = 0;
+  readonly #span: number;
+
+  /** With a `span` that divides a block, `drain` gives pieces of that many documents, and `block` counts those. */
+  constructor(span = POSTING_BLOCK) {
+    this.#span = span;
+  }
 
   add(document: number, terms: ReadonlyMap<string, number>): void {
-    const newest = this.#newest.get(blockOf(document)) ?? new Map<string, { start: number }>();
-    this.#newest.set(blockOf(document), newest);
+    const block = Math.floor(document / this.#span);
+    const newest = this.#newest.get(block) ?? new Map<string, { start: number }>();
+    this.#newest.set(block, newest);
     if (this.#used + 2 * terms.size > this.#entries.length) {
       const larger = new Int32Array(2 * (this.#used + 2 * terms.size));
       larger.set(this.#entries);
@@ -56,7 +66,7 @@ export class PendingPostings {
 
   /** Each `data` is good only until the next is asked for. */
   *drain(): Generator<PostingBlock & { term: string }> {
-    const scratch = Buffer.allocUnsafe(POSTING_BLOCK * POSTING_BYTES);
+    const scratch = Buffer.allocUnsafe(this.#span * POSTING_BYTES);
     for (const [block, newest] of this.#newest) {
       for (const term of [...newest.keys()].toSorted()) {
         let start = scratch.length;
@@ -85,6 +95,10 @@ export class PostingsCache {
 
   constructor(documents: number) {
     this.#room = Math.max(CACHE_BYTES.least, documents * CACHE_BYTES.perDocument);
+  }
+
+  known(key: string): Postings | undefined {
+    return this.#known.get(key);
   }
 
   get(key: string, decode: () => Postings): Postings {

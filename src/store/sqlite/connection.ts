@@ -70,7 +70,3 @@ export class Connection {
     return statement;
   }
 }
-
-export function json(value: unknown): string | null {
-  return value === undefined ? null : JSON.stringify(value);
-}

@@ -1,15 +1,9 @@
 import type { Actor } from "../../core/actors.js";
 import { CLOCK_START } from "../../core/clock.js";
 import type { LogEvent, Receipt } from "../../core/events.js";
+import { columnsOf, type EventRow, json, toRawEvent } from "../event-rows.js";
 import type { RawEvent } from "../port.js";
-import { type Connection, IN_LIST, json } from "./connection.js";
-
-type EventRow = Record<string, string | number | null> & { sequence: number };
-
-/** The columns that are not an event's fields as they stand. */
-const NESTED = new Set(
-  "sequence actor_kind actor_id idempotency_key request result source payload".split(" "),
-);
+import { type Connection, IN_LIST } from "./connection.js";
 
 /** The SQL of the log. */
 export class EventTable {
@@ -111,27 +105,10 @@ export class EventTable {
   }
 
   append(event: LogEvent): number {
-    const { idempotency: receipt } = event;
     if (event.clock > this.#appendedClock) this.#appendedClock = event.clock;
     return this.#db.run(
       "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      event.id,
-      event.type,
-      event.format,
-      event.workspace,
-      event.record,
-      event.version,
-      event.actor.kind,
-      event.actor.id,
-      event.time,
-      event.origin,
-      event.counter,
-      event.clock,
-      json(receipt?.key),
-      receipt?.request ?? null,
-      json(receipt?.result),
-      json(event.source),
-      json(event.payload),
+      ...columnsOf(event),
     );
   }
 
@@ -160,29 +137,4 @@ export class EventTable {
   #read(sql: string, ...values: (string | number)[]): RawEvent[] {
     return this.#db.all<EventRow>(sql, ...values).map(toRawEvent);
   }
-}
-
-/** Never throws, and keeps columns that a later release added: export must lose nothing. */
-function toRawEvent(row: EventRow): RawEvent {
-  const event: Record<string, unknown> = {};
-  for (const column in row) if (!NESTED.has(column)) event[column] = row[column];
-  let damaged: Record<string, string> | undefined;
-  const parse = (field: string): unknown => {
-    const text = row[field];
-    if (text === null || text === undefined) return undefined;
-    try {
-      return JSON.parse(String(text));
-    } catch {
-      damaged = { ...damaged, [field]: String(text) };
-      return undefined;
-    }
-  };
-  event.actor = { kind: row.actor_kind, id: row.actor_id };
-  const key = parse("idempotency_key");
-  if (key !== undefined) event.idempotency = { key, request: row.request, result: parse("result") };
-  const [source, payload] = [parse("source"), parse("payload")];
-  if (source !== undefined) event.source = source;
-  if (payload !== undefined) event.payload = payload;
-  if (damaged) event.damaged = damaged;
-  return { sequence: row.sequence, event };
 }

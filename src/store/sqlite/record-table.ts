@@ -1,12 +1,16 @@
-import { shortId } from "../../core/ids.js";
 import type { RecordState, Slot } from "../../core/records.js";
 import type { Usage } from "../../core/usage.js";
 import type { RecordEntry, RecordQuery, StoredRecord } from "../port.js";
+import {
+  type Filed,
+  indexedConditions,
+  orderOf,
+  otherConditions,
+  type RecordRow,
+  recordColumns,
+} from "../record-rows.js";
 import { type Connection, IN_LIST, type Value } from "./connection.js";
-import { type Cell, TallyTable } from "./tally-table.js";
-
-type RecordRow = Omit<StoredRecord, "state"> & { state: string };
-type Filed = Cell & { number: number };
+import { TallyTable } from "./tally-table.js";
 
 const COLUMNS = "number, at, due, rank, sequence, state";
 const SELECT = `SELECT ${COLUMNS} FROM records`;
@@ -35,8 +39,7 @@ export class RecordTable {
   find(query: RecordQuery, facets: readonly number[], limit: number): StoredRecord[] {
     if (facets.length === 0) return [];
     const { sql, values } = conditions(query, facets);
-    const rising = risingColumn(query);
-    const order = rising ? `${rising}, number` : "at DESC, number DESC";
+    const order = orderOf(query);
     // The inner query sorts index entries, so only the states that are returned get read.
     const chosen = `SELECT number FROM records ${sql} ORDER BY ${order} LIMIT ?`;
     return this.#read(`${SELECT} WHERE number IN (${chosen}) ORDER BY ${order}`, ...values, limit);
@@ -62,7 +65,8 @@ export class RecordTable {
   }
 
   /** Gives the record's number, which it keeps until the indexes are reset. */
-  put({ state, listing, sequence, isNew }: RecordEntry, facet: number): number {
+  put(entry: RecordEntry, facet: number): number {
+    const { state, listing, isNew } = entry;
     const known = isNew
       ? undefined
       : this.#db.get<Filed>("SELECT number, facet, status FROM records WHERE id = ?", state.id);
@@ -71,22 +75,7 @@ export class RecordTable {
     return this.#db.run(
       known === undefined ? INSERT : REPLACE,
       known?.number ?? null,
-      state.id,
-      shortId(state.id),
-      facet,
-      listing.status,
-      listing.at,
-      sequence,
-      listing.pinned ? 1 : 0,
-      listing.due ?? null,
-      listing.rank ?? null,
-      listing.until ?? null,
-      listing.parent ?? null,
-      listing.digest ?? null,
-      listing.slot?.name ?? null,
-      listing.slot?.position ?? null,
-      listing.successor ?? null,
-      JSON.stringify(state),
+      ...recordColumns(entry, facet),
     );
   }
 
@@ -116,38 +105,19 @@ export class RecordTable {
   }
 }
 
-function risingColumn({ ranked, dueBy }: RecordQuery): "rank" | "due" | undefined {
-  if (ranked) return "rank";
-  return dueBy === undefined ? undefined : "due";
-}
-
 /** `narrowed` says that there is more to it than facet and status. */
 function conditions(
   query: RecordQuery,
   facets: readonly number[],
 ): { sql: string; values: Value[]; narrowed: boolean } {
-  const { statuses, pinned, dueBy, ranked, liveAt, freeAt, parent, digest, successor, idLike, after } = query;
-  const parts: [sql: string, ...values: Value[]][] = [];
-  if (pinned) parts.push(["pinned = 1"]);
-  if (dueBy !== undefined) parts.push(["due <= ?", dueBy]);
-  if (liveAt !== undefined) parts.push(["until > ?", liveAt]);
-  if (parent !== undefined) parts.push(["parent = ?", parent]);
-  if (digest !== undefined) parts.push(["digest = ?", digest]);
-  if (successor !== undefined) parts.push(["successor = ?", successor]);
+  const { statuses, idLike } = query;
+  const parts = indexedConditions(query);
   if (idLike !== undefined)
     parts.push(["(short_id = ? OR id BETWEEN ? AND ?)", idLike, idLike, `${idLike}~`]);
   // Each condition so far has a narrower index than the facet's. A "+" keeps the planner off that one.
   parts.push([`${parts.length > 0 ? "+" : ""}facet ${IN_LIST}`, JSON.stringify(facets)]);
   if (statuses) parts.push([`status ${IN_LIST}`, JSON.stringify(statuses)]);
-  if (ranked) parts.push(["rank IS NOT NULL"]);
-  if (freeAt !== undefined) parts.push(["coalesce(until, 0) <= ?", freeAt]);
-  if (after) {
-    const rising = risingColumn(query);
-    const further = rising
-      ? `${rising} >= ? AND (${rising} > ? OR number > ?)`
-      : "at <= ? AND (at < ? OR number < ?)";
-    parts.push([further, after.place, after.place, after.number]);
-  }
+  parts.push(...otherConditions(query));
   return {
     sql: `WHERE ${parts.map(([sql]) => sql).join(" AND ")}`,
     values: parts.flatMap(([, ...values]) => values),

@@ -1,10 +1,10 @@
-import { digest } from "../../core/digest.js";
-import type { Corpus, Postings, SearchEntry, SearchFilter, Unembedded } from "../../recall/search-index.js";
-import { type Columns, DocumentTable, PAGE_ROWS, pageOf, readPage } from "../document-table.js";
-import { FilteredTable } from "../filtered-table.js";
+import type { Corpus, Postings, SearchEntry, SearchFilter } from "../../recall/search-index.js";
+import { CorpusViews } from "../corpus-views.js";
+import { type Columns, PAGE_ROWS, pageOf, readPage, replacesWords, setRow } from "../document-table.js";
 import {
   blockOf,
   decodePostings,
+  MOST_PENDING,
   PendingPostings,
   POSTING_BYTES,
   type PostingBlock,
@@ -16,24 +16,11 @@ import { type Connection, IN_LIST } from "./connection.js";
 import { indexState } from "./schema.js";
 import type { VectorTables } from "./vector-tables.js";
 
-/** How many added documents may wait in memory before their postings are written. */
-const MOST_PENDING = 4096;
-/** A process goes back and forth between a few filters, such as those of recall and of advice. */
-const MOST_VIEWS = 3;
-
-interface View {
-  readonly table: FilteredTable;
-  decoded?: PostingsCache;
-  /** Kept once none is missing, which saves every recall a walk through all. */
-  embedded?: Unembedded;
-}
-
 /** The SQL of the search index, with this process's copy of the document pages. */
 export class SearchTables {
   readonly #db: Connection;
   readonly #vectors: VectorTables;
-  readonly #table = new DocumentTable();
-  readonly #views = new Map<string, View>();
+  readonly #views = new CorpusViews();
   #stamp = 0;
 
   readonly #changedPages = new Map<number, Columns>();
@@ -47,10 +34,10 @@ export class SearchTables {
 
   corpus(filter: SearchFilter, facets: readonly number[]): Corpus {
     this.#refresh();
-    const newest = blockOf(this.#table.pages * PAGE_ROWS - 1);
+    const newest = blockOf(this.#views.table.pages * PAGE_ROWS - 1);
     const blocks = JSON.stringify(Array.from({ length: newest + 1 }, (_, block) => block));
     const stored = (term: string): PostingBlock[] => this.#blocks("term = ?", blocks, term);
-    const view = this.#viewOf(filter, facets, stored);
+    const view = this.#views.of(filter, facets, this.#stamp, stored);
     const { shape } = view.table;
     const decoded = (view.decoded ??= new PostingsCache(shape.count));
     const decode = (found: PostingBlock[]): Postings => decodePostings(found, shape.lengths);
@@ -86,28 +73,19 @@ export class SearchTables {
 
   isSearchable(document: number): boolean {
     this.#refresh();
-    return Boolean(this.#table.columns.facets[document]);
+    return Boolean(this.#views.table.columns.facets[document]);
   }
 
   put(document: number, record: string, facet: number, at: number, entry: SearchEntry | undefined): void {
     const row = document % PAGE_ROWS;
-    const replacesWords = !entry || entry.words !== undefined;
-    if (replacesWords && this.#pendingDocuments.has(document)) this.#writePostings();
+    if (replacesWords(entry) && this.#pendingDocuments.has(document)) this.#writePostings();
     const page = this.#pageToChange(pageOf(document));
-    if (replacesWords && page.facets[row]) {
+    if (replacesWords(entry) && page.facets[row]) {
       this.#removePostings(document);
       this.#vectors.remove(document, record);
     }
 
-    page.facets[row] = entry ? facet : 0;
-    page.times[row] = entry ? at : 0;
-    page.ends[row] = entry?.until ?? Infinity;
-    page.threads[row] =
-      entry?.thread === undefined ? 0 : Number.parseInt(digest(entry.thread).slice(0, 13), 16) + 1;
-    if (replacesWords) {
-      page.lengths[row] = entry?.words?.length ?? 0;
-      page.traits[row] = entry?.words?.traits ?? 0;
-    }
+    setRow(page, row, facet, at, entry);
     if (!entry?.words) return;
     this.#pending.add(document, entry.words.terms);
     if (this.#pendingDocuments.add(document).size >= MOST_PENDING) this.#writePostings();
@@ -127,40 +105,8 @@ export class SearchTables {
   census(): { documents: number; postings: number } {
     this.#refresh();
     const bytes = this.#db.value<number>("SELECT sum(length(data)) FROM postings") ?? 0;
-    const documents = this.#table.columns.facets.filter(Boolean).length;
+    const documents = this.#views.table.columns.facets.filter(Boolean).length;
     return { documents, postings: bytes / POSTING_BYTES };
-  }
-
-  #viewOf(filter: SearchFilter, facets: readonly number[], stored: (term: string) => PostingBlock[]): View {
-    const { asOf, ended, since, until, required = [], without } = filter;
-    // Who holds a required term is not in the pages, so such a view cannot follow them.
-    const key = JSON.stringify([
-      facets,
-      asOf,
-      ended,
-      since,
-      until,
-      without,
-      required.length > 0 && [required, this.#stamp],
-    ]);
-    let view = this.#views.get(key);
-    if (!view) {
-      const { columns, pages } = this.#table;
-      let only: Uint8Array | undefined;
-      for (const term of required) {
-        const kept = new Uint8Array(columns.lengths.length);
-        for (const document of decodePostings(stored(term), columns.lengths).documents)
-          kept[document] = only?.[document] ?? 1;
-        only = kept;
-      }
-      view = { table: new FilteredTable(columns, facets, filter, only) };
-      view.table.follow(0, pages);
-    }
-    // The latest used goes last.
-    this.#views.delete(key);
-    if (this.#views.size >= MOST_VIEWS) this.#views.delete(this.#views.keys().next().value!);
-    this.#views.set(key, view);
-    return view;
   }
 
   /** As one row with one blob: a row for each block would cost more than decoding it. */
@@ -184,19 +130,9 @@ export class SearchTables {
     this.#vectors.flush();
     const { stamp } = indexState(this.#db);
     if (stamp === this.#stamp) return;
-    const { columns } = this.#table;
     const sql = "SELECT page, data FROM document_pages INDEXED BY document_pages_by_stamp WHERE stamp > ?";
-    const changed = this.#db
-      .all<{ page: number; data: Uint8Array }>(sql, this.#stamp)
-      .toSorted((a, b) => a.page - b.page);
-    this.#table.reserve((changed.at(-1)?.page ?? -1) + 1);
-    for (const { page, data } of changed) this.#table.take(page, data);
-    for (const [key, view] of this.#views) {
-      view.embedded = undefined;
-      if (changed.length > 0) view.decoded = undefined;
-      if (columns !== this.#table.columns || !changed.every(({ page }) => view.table.follow(page, 1)))
-        this.#views.delete(key);
-    }
+    const changed = this.#db.all<{ page: number; data: Uint8Array }>(sql, this.#stamp);
+    this.#views.take(changed);
     this.#stamp = stamp;
   }
 

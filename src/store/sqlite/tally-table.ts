@@ -1,30 +1,24 @@
+import { type Cell, PendingTallies } from "../tallies.js";
 import { type Connection, IN_LIST } from "./connection.js";
-
-export interface Cell {
-  readonly facet: number;
-  readonly status: string;
-}
 
 /** How many records each facet has in each status, and at which sequence one of them last changed. */
 export class TallyTable {
   readonly #db: Connection;
-  readonly #pending = new Map<string, Cell & { count: number }>();
+  readonly #pending = new PendingTallies();
 
   constructor(db: Connection) {
     this.#db = db;
   }
 
-  add({ facet, status }: Cell, count: number): void {
-    const key = `${facet} ${status}`;
-    this.#pending.set(key, { facet, status, count: count + (this.#pending.get(key)?.count ?? 0) });
+  add(cell: Cell, count: number): void {
+    this.#pending.add(cell, count);
   }
 
   /** Writes what `add` held back. It must run before a commit. */
   flush(): void {
     const sql = `INSERT INTO tallies VALUES (?, ?, ?, (SELECT max(sequence) FROM events))
       ON CONFLICT DO UPDATE SET count = count + excluded.count, changed = excluded.changed`;
-    for (const { facet, status, count } of this.#pending.values()) this.#db.run(sql, facet, status, count);
-    this.#pending.clear();
+    for (const { facet, status, count } of this.#pending.drain()) this.#db.run(sql, facet, status, count);
   }
 
   count(facets: readonly number[], statuses: readonly string[] | undefined): number {
