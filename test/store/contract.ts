@@ -2,10 +2,10 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { localPrincipal } from "../../src/core/actors.js";
 
-const [ann, bob] = ["ann", "bob"].map((id) => localPrincipal({ kind: "agent", id }));
-const all = { reader: ann, types: ["thing"] };
+export const [ann, bob] = ["ann", "bob"].map((id) => localPrincipal({ kind: "agent", id }));
+export const all = { reader: ann, types: ["thing"] };
 
-function event(counter, fields = {}) {
+export function event(counter, fields = {}) {
   return {
     id: `E${counter}`,
     type: "thing.made",
@@ -45,9 +45,9 @@ export async function file(transaction, id, entry) {
   });
 }
 
-const ids = (records) => records.map((record) => record.state.id);
+export const ids = (records) => records.map((record) => record.state.id);
 
-async function holders(snapshot, term, filter = {}, lookup = "postings") {
+export async function holders(snapshot, term, filter = {}, lookup = "postings") {
   const { documents, counts } = await (await snapshot.corpus({ ...all, ...filter }))[lookup](term);
   return Object.fromEntries(
     ids(await snapshot.documents([...documents])).map((id, index) => [id, counts[index]]),
@@ -56,9 +56,10 @@ async function holders(snapshot, term, filter = {}, lookup = "postings") {
 
 /**
  * What every store must do. `newWorkspace` gives a function that opens another connection to one new,
- * empty workspace each time it is called, and closes them all after the test.
+ * empty workspace each time it is called, and closes them all after the test. `beyondReach` is what its
+ * `scrub` always names.
  */
-export function storeContract(name, newWorkspace) {
+export function storeContract(name, newWorkspace, beyondReach = []) {
   async function ready() {
     const connect = await newWorkspace();
     const store = await connect();
@@ -148,7 +149,7 @@ export function storeContract(name, newWorkspace) {
         await transaction.append(event(3, { record: "R1", type: "thing.purged" }));
         await transaction.blank("R1", "thing.purged");
       });
-      expect(await store.scrub("R1", "thing.purged")).toEqual([]);
+      expect(await store.scrub("R1", "thing.purged")).toEqual(beyondReach);
       const events = (await store.rawEvents(0, 10)).map((raw) => raw.event);
       expect(events.map((one) => one.payload)).toEqual([null, { n: 2 }, { n: 3 }]);
       expect(events[0].idempotency).toEqual({ key: "k", request: null, result: 1 });

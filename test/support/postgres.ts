@@ -32,7 +32,7 @@ export async function lastingDatabase(options = "") {
   await sql(SHARED, `CREATE DATABASE ${name} ${options}`);
   return {
     url: new URL(`/${name}`, SHARED).href,
-    drop: async () => void (await sql(SHARED, `DROP DATABASE ${name} WITH (FORCE)`)),
+    drop: () => sql(SHARED, `DROP DATABASE ${name} WITH (FORCE)`),
   };
 }
 

@@ -1,0 +1,52 @@
+import { invalidField } from "../../core/errors.js";
+import { LIMITS } from "../../core/limits.js";
+import type { Database } from "../database.js";
+import type { Store } from "../port.js";
+import { type ConnectionLimits, Connections } from "./connections.js";
+import { migrate } from "./migrate.js";
+import { PostgresStore } from "./store.js";
+import { keyOf } from "./text.js";
+
+/** A server's database in PostgreSQL. It connects when it is first used. */
+export class PostgresDatabase implements Database {
+  readonly #connections: Connections;
+  readonly #stores = new Map<string, Store>();
+
+  constructor(
+    url: string,
+    { connections = 10, busyWaitMs = LIMITS.busyWaitMs, silenceMs = 30_000 }: Partial<ConnectionLimits> = {},
+  ) {
+    this.#connections = new Connections(url, { connections, busyWaitMs, silenceMs });
+  }
+
+  prepare(): Promise<void> {
+    return this.#connections.use(migrate);
+  }
+
+  /** The same one until it is closed, so that callers share its caches and its queue of writes. */
+  storeOf(workspace: string): Store {
+    // Two names must never be stored alike.
+    if (keyOf(workspace) !== workspace)
+      throw invalidField("workspace", "is not a name", "Use a short one, of plain characters.");
+    const known = this.#stores.get(workspace);
+    if (known) return known;
+    const store: Store = new PostgresStore(this.#connections, workspace, () => {
+      if (this.#stores.get(workspace) === store) this.#stores.delete(workspace);
+    });
+    this.#stores.set(workspace, store);
+    return store;
+  }
+
+  query<Row>(sql: string, ...values: (string | number | null)[]): Promise<Row[]> {
+    const connections = this.#connections;
+    return connections.use(
+      (link) => link.rows<Row>(sql, values, connections.answerMs),
+      /^\s*SELECT\b/i.test(sql),
+    );
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#stores.values()].map((store) => store.close()));
+    await this.#connections.close();
+  }
+}
