@@ -5,6 +5,11 @@ import { localPrincipal } from "../../src/core/actors.js";
 export const [ann, bob] = ["ann", "bob"].map((id) => localPrincipal({ kind: "agent", id }));
 export const all = { reader: ann, types: ["thing"] };
 
+/** Too varied to be compressed into an index entry. */
+export const LONG = Array.from({ length: 3000 }, (_, at) =>
+  String.fromCodePoint(0x4e00 + ((at * at * 7919) % 20_011)),
+).join("");
+
 export function event(counter, fields = {}) {
   return {
     id: `E${counter}`,
@@ -139,6 +144,21 @@ export function storeContract(name, newWorkspace, beyondReach = []) {
         expect(await snapshot.receipt(bob.actor, "k")).toBeUndefined();
         expect(await snapshot.receipt({ kind: "human", id: "ann" }, "k")).toBeUndefined();
       });
+    });
+
+    test("a long or odd key is told from one that differs only at its end", async () => {
+      const { store } = await ready();
+      const keys = [`${LONG}a`, `${LONG}b`, "k", "k\0a", "k\0b", "k\ud800", "k\ud801"];
+      await store.write(async (transaction) => {
+        for (const [n, key] of keys.entries())
+          await transaction.append(event(n + 1, { idempotency: { key, request: "r", result: n } }));
+      });
+      for (const [n, key] of keys.entries())
+        expect(await store.read((snapshot) => snapshot.receipt(ann.actor, key))).toEqual({
+          key,
+          request: "r",
+          result: n,
+        });
     });
 
     test("blanking clears one record's payloads and request digests", async () => {
@@ -487,6 +507,21 @@ export function storeContract(name, newWorkspace, beyondReach = []) {
         expect(await holders(snapshot, "w", { without })).toEqual({ LATE: 255 });
         expect(await snapshot.corpus({ ...all, without })).toMatchObject({ count: 1 });
         expect(await snapshot.corpus(all)).toMatchObject({ count: 2 });
+      });
+    });
+
+    test("terms may be of any length, and are compared by their bytes", async () => {
+      const { store } = await ready();
+      await store.write(async (transaction) => {
+        await file(transaction, "A", { words: { [`${LONG}a`]: 1, eB: 1 } });
+        await file(transaction, "B", { words: { [`${LONG}b`]: 2, é: 1, Ea: 1 } });
+      });
+      await store.read(async (snapshot) => {
+        expect(await holders(snapshot, `${LONG}a`)).toEqual({ A: 1 });
+        expect(await holders(snapshot, LONG)).toEqual({});
+        expect(await holders(snapshot, LONG, {}, "completions")).toEqual({ A: 1, B: 2 });
+        expect(await holders(snapshot, `${LONG}a`, {}, "completions")).toEqual({});
+        expect(await holders(snapshot, "e", {}, "completions")).toEqual({ A: 1 });
       });
     });
 

@@ -2,7 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
 import { hasPostgres, newCluster, newDatabase, sql } from "../support/postgres.js";
-import { all, event, file, holders } from "./contract.js";
+import { all, event, file, holders, LONG } from "./contract.js";
 import { connect, sharedDatabase } from "./postgres-support.js";
 import { everything, STEPS } from "./random-operations.js";
 
@@ -161,6 +161,11 @@ describe.skipIf(!hasPostgres)("a PostgreSQL database", () => {
     await add(store, "NEW");
     expect(await found(other)).toEqual(["OLD", "NEW"]);
     expect(await other.read((snapshot) => snapshot.corpus(all))).toMatchObject({ count: 2, meanLength: 1 });
+  });
+
+  test("an id that no index can hold is refused by name", async () => {
+    const [store] = newStores({});
+    expect(await outcomes([add(store, LONG)])).toEqual(["over_limit"]);
   });
 
   test("a transaction cannot be used after its end", async () => {

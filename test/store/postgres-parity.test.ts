@@ -15,12 +15,12 @@ function newSqlite() {
 
 const REFUSAL = new Error("changed my mind");
 
-function run(store, [list, fails]) {
+async function run(store, [list, fails]) {
   const writing = store.write(async (transaction) => {
     for (const [name, ...values] of list) await STEPS[name](transaction, ...values);
     if (fails) throw REFUSAL;
   });
-  return writing.catch((error) => expect(error).toBe(REFUSAL));
+  expect(await writing.catch((error) => error)).toBe(fails ? REFUSAL : undefined);
 }
 
 describe.skipIf(!hasPostgres)("PostgreSQL beside SQLite", () => {
@@ -44,10 +44,10 @@ describe.skipIf(!hasPostgres)("PostgreSQL beside SQLite", () => {
           await Promise.all(stores.flatMap((store) => round.map((write) => run(store, write))));
           const expected = await stores[0].read(everything);
           expect(await reader.storeOf(workspace).read(everything)).toEqual(expected);
-          if (round === rounds.at(-1)) expect(await stores[1].write(everything)).toEqual(expected);
+          expect(await stores[1].write(everything)).toEqual(expected);
         }
       }),
-      { numRuns: Number(process.env.RUNS ?? 10), endOnFailure: true },
+      { numRuns: 6, endOnFailure: true },
     );
   });
 

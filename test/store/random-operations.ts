@@ -1,11 +1,8 @@
 import * as fc from "fast-check";
-import { all, ann, bob, event, file } from "./contract.js";
+import { all, ann, bob, event, file, LONG } from "./contract.js";
 
 // Operations on a store, and everything that can be read of it afterwards.
 
-const noise = (length) =>
-  Array.from({ length }, (_, at) => String.fromCodePoint(0x4e00 + ((at * at * 7919) % 20_000))).join("");
-export const LONG = noise(3000);
 const IDS = ["A", "AB", "a", "B0123456789", "é", "Z\ud800"];
 const TERMS = [
   "w",
@@ -148,8 +145,10 @@ async function rankingInputs(snapshot, filter) {
       threadLengths[threads[at]],
     ]),
     records: await snapshot.documents(documents.toReversed()),
+    // An estimate may leave postings in a cache, so both orders are tried.
+    estimates: await each(TERMS.slice(0, 5), corpus.estimate),
     postings: await each(TERMS, corpus.postings),
-    estimates: await each(TERMS, corpus.estimate),
+    moreEstimates: await each(TERMS.slice(5), corpus.estimate),
     completions: await each(prefixes, corpus.completions),
     starts: await each(prefixes, corpus.hasTermsFrom),
     anyOf: await corpus.anyOf([...TERMS, "w"]),

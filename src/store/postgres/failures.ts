@@ -42,6 +42,12 @@ export function explain(error: unknown): RookeryError {
       "PostgreSQL's disk is full.",
       "Free some space, then retry. Everything stored before is safe.",
     );
+  if (code === "54000")
+    return new RookeryError(
+      "over_limit",
+      "The id of a record or an actor is too long for PostgreSQL to index.",
+      "Keep ids under 1,000 bytes.",
+    );
   if (code.startsWith("28"))
     return storage(`PostgreSQL refused the user or the password (${state}).`, "Check the database URL.");
   if (code === "3D000")

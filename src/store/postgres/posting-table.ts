@@ -7,6 +7,7 @@ import {
   postingMark,
   withoutDocument,
 } from "../postings.js";
+import { batched } from "./batched.js";
 import { byColumn } from "./link.js";
 import { BY_INDEX } from "./schema.js";
 import type { Scope } from "./scope.js";
@@ -16,45 +17,65 @@ import { keyOf, matchable, startOf, storable } from "./text.js";
 const CHUNK = 1024;
 const HIGHEST = "\u{10ffff}";
 
-/** The chunks of a block, put together again. */
-const asBlocks = (rows: string): string =>
-  `SELECT chunk / ${POSTING_BLOCK / CHUNK} AS block, string_agg(data, ''::bytea) AS data FROM ${rows} GROUP BY 1 ORDER BY 1`;
-const OF_TERMS = asBlocks(`unnest($2::text[]) AS wanted,
-  LATERAL (SELECT chunk, data FROM postings WHERE workspace = $1 AND term = wanted ORDER BY chunk OFFSET 0) AS found`);
+/** The chunks of a block are put together again. */
+const BLOCK = `chunk / ${POSTING_BLOCK / CHUNK} AS block`;
+const JOINED = "string_agg(data, ''::bytea)";
+/** A block of more than `$3` bytes comes without its data. */
+const OF_TERMS = `SELECT place, found.* FROM unnest($2::text[]) WITH ORDINALITY AS wanted (key, place), LATERAL (
+    SELECT ${BLOCK}, sum(length(data)) AS bytes, CASE WHEN sum(length(data)) <= $3 THEN ${JOINED} END AS data
+    FROM postings WHERE workspace = $1 AND term = key GROUP BY 1
+  ) AS found ORDER BY place, block`;
+/** Advice counts a text's terms in order to read the rare ones, so those come with their count. */
+const RARE_BYTES = 1000 * POSTING_BYTES;
+const ALL_BYTES = 2 ** 30;
 const STARTING = `postings WHERE workspace = $1 AND term >= $2 AND term < $3
   AND coalesce(long_term, term) > $4 AND coalesce(long_term, term) < $5`;
 const APPEND = `INSERT INTO postings SELECT $1, * FROM unnest($2::text[], $3::int[], $4::text[], $5::bytea[])
   ON CONFLICT (workspace, term, chunk) DO UPDATE SET data = postings.data || excluded.data`;
+
+interface Found {
+  readonly place: number;
+  readonly block: number;
+  readonly bytes: number;
+  readonly data: Uint8Array | null;
+}
 
 /** The SQL of postings. They are the same bytes as in SQLite. */
 export class PostingTable {
   readonly #scope: Scope;
   readonly #documents = new Set<number>();
   #pending?: PendingPostings;
+  readonly #whole = batched((terms: string[]) => this.#find(terms, ALL_BYTES));
+  readonly #sized = batched((terms: string[]) => this.#find(terms, RARE_BYTES));
 
   constructor(scope: Scope) {
     this.#scope = scope;
   }
 
-  of(term: string): Promise<PostingBlock[]> {
-    return this.#scope.rows(OF_TERMS, [keyOf(term)]);
+  async of(term: string): Promise<PostingBlock[]> {
+    return (await this.#whole(term)) as PostingBlock[];
   }
 
-  ofAny(terms: readonly string[]): Promise<PostingBlock[]> {
-    return this.#scope.rows(OF_TERMS, [...new Set(matchable(terms))].map(keyOf));
+  async ofAny(terms: readonly string[]): Promise<PostingBlock[]> {
+    return (await this.#find([...new Set(matchable(terms))], ALL_BYTES)).flat() as PostingBlock[];
   }
 
   startingWith(prefix: string): Promise<PostingBlock[]> {
-    return this.#scope.rows(asBlocks(STARTING), ...rangeOf(prefix));
+    return this.#scope.rows(
+      `SELECT ${BLOCK}, ${JOINED} AS data FROM ${STARTING} GROUP BY 1`,
+      ...rangeOf(prefix),
+    );
   }
 
   async hasTermsFrom(prefix: string): Promise<boolean> {
     return (await this.#scope.rows(`SELECT FROM ${STARTING} LIMIT 1`, ...rangeOf(prefix))).length > 0;
   }
 
-  async count(term: string): Promise<number> {
-    const sql = "SELECT sum(length(data)) FROM postings WHERE workspace = $1 AND term = $2";
-    return ((await this.#scope.value<number>(sql, keyOf(term))) ?? 0) / POSTING_BYTES;
+  /** With the postings themselves, if they are few. */
+  async count(term: string): Promise<{ count: number; blocks?: PostingBlock[] }> {
+    const found = await this.#sized(term);
+    const count = found.reduce((sum, { bytes }) => sum + bytes, 0) / POSTING_BYTES;
+    return { count, blocks: found.every(({ data }) => data) ? (found as PostingBlock[]) : undefined };
   }
 
   async total(): Promise<number> {
@@ -95,6 +116,13 @@ export class PostingTable {
     }
     if (rows.size > 0) this.#scope.send(APPEND, ...byColumn([...rows.values()]));
     this.#documents.clear();
+  }
+
+  async #find(terms: readonly string[], mostBytes: number): Promise<Found[][]> {
+    const found = terms.map((): Found[] => []);
+    for (const row of await this.#scope.rows<Found>(OF_TERMS, terms.map(keyOf), mostBytes))
+      found[row.place - 1]!.push(row);
+    return found;
   }
 }
 

@@ -44,7 +44,11 @@ export class SearchTables {
       completions: (prefix) => cached(`${prefix} `, () => table.startingWith(prefix)),
       anyOf: async (terms) => decodePostings(await table.ofAny(terms), shape.lengths),
       hasTermsFrom: async (prefix) => (decoded.starts[prefix] ??= await table.hasTermsFrom(prefix)),
-      estimate: (term) => table.count(term),
+      async estimate(term) {
+        const { count, blocks } = await table.count(term);
+        if (blocks) decoded.get(term, () => decodePostings(blocks, shape.lengths));
+        return count;
+      },
       nearest: (query, count) => this.vectors.nearest(query, shape.lengths, count),
       unembedded: async (limit) => lane.unembedded(shape.lengths, limit),
     };
