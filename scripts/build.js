@@ -11,7 +11,7 @@ const shared = {
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
-  external: [DRIVER],
+  external: [DRIVER, "pg-native"],
   metafile: true,
   logLevel: "warning",
 };
@@ -22,12 +22,16 @@ const command = { ...shared, format: "cjs", minify: true, supported: { "dynamic-
 const LIBRARIES = readdirSync("src")
   .map((folder) => ({ source: `src/${folder}/libraries.ts`, file: `cli-${folder}.cjs` }))
   .filter(({ source }) => existsSync(source));
-const DATES = { source: "chrono-node/en", file: "cli-dates.cjs" };
-const SET_APART = [...LIBRARIES, DATES];
+const PACKAGES = [
+  { source: "chrono-node/en", file: "cli-dates.cjs" },
+  { source: "pg", file: "cli-pg.cjs" },
+];
+const SET_APART = [...LIBRARIES, ...PACKAGES];
 const setApart = {
   name: "set-apart",
   setup(plugin) {
-    plugin.onResolve({ filter: /^chrono-node\/en$/ }, () => ({ path: `./${DATES.file}`, external: true }));
+    for (const { source, file } of PACKAGES)
+      plugin.onResolve({ filter: new RegExp(`^${source}$`) }, () => ({ path: `./${file}`, external: true }));
     plugin.onResolve({ filter: /^\..*\/libraries\.js$/ }, ({ path, resolveDir }) => ({
       path: `./cli-${basename(resolve(resolveDir, path, ".."))}.cjs`,
       external: true,

@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
-import { LOCAL_HUMAN, type Principal, sameActor } from "../core/actors.js";
+import { LOCAL_HUMAN, oversees, type Principal, sameActor } from "../core/actors.js";
 import { invalidField, RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
 import { type ChangeOf, headOf, type RecordType } from "../core/records.js";
 import { quote } from "../core/text.js";
 import { WORKSPACE_AUDIENCE } from "../core/visibility.js";
-import { type Agent, OWN_HUMAN, SELF } from "./identity.js";
+import { type Agent, agentsBeside, OWN_HUMAN, plainId, SELF } from "./identity.js";
 
 export const AGENT_DETAILS = ["name", "description"] as const;
 type Details = Pick<Agent, (typeof AGENT_DETAILS)[number]>;
@@ -56,14 +56,14 @@ export function decideCreateAgent(
   const { agentId } = wanted;
   if (by.person === undefined)
     throw new RookeryError("forbidden", "A system actor cannot create agents.", "Do it as a human.");
-  const taken = takenBy(agentId, known);
+  const taken = takenBy(plainId(agentId), known, agentId);
   if (taken) {
     throw new RookeryError(
       "already_exists",
       taken.agentId === agentId
         ? `Agent "${agentId}" already exists.`
         : `"${agentId}" is an alias of ${taken.agentId}.`,
-      `Act as it with \`--as ${agentId}\`, or choose another id.`,
+      `Act as it with \`--as ${plainId(agentId)}\`, or choose another id.`,
     );
   }
   return [{ type: "agent.created", payload: defined({ ...wanted, person: by.person }) }];
@@ -96,7 +96,7 @@ export function decideAliases(
         `cannot hold ${quote(alias)}, which means something else`,
         "Choose another.",
       );
-    const other = alias === agentId ? agentId : takenBy(alias, known)?.agentId;
+    const other = alias === plainId(agentId) ? agentId : takenBy(alias, known, agentId)?.agentId;
     if (other === undefined) continue;
     throw new RookeryError(
       "already_exists",
@@ -116,16 +116,19 @@ export function decideArchived(agent: Agent, archived: boolean): AgentChange[] {
 }
 
 export function requireKeeper({ agentId }: Agent, by: Principal): void {
-  if (by.admin || sameActor(by.actor, { kind: "agent", id: agentId })) return;
+  const agent = { kind: "agent", id: agentId } as const;
+  if (oversees(by, agent) || sameActor(by.actor, agent)) return;
   throw new RookeryError(
     "forbidden",
-    `Only a human or ${agentId} itself can change that agent.`,
+    `Only its human or ${agentId} itself can change that agent.`,
     "Ask the user.",
   );
 }
 
-function takenBy(name: string, known: readonly Agent[]): Agent | undefined {
+function takenBy(name: string, all: readonly Agent[], beside: string): Agent | undefined {
+  const known = agentsBeside(beside, all);
   return (
-    known.find(({ agentId }) => agentId === name) ?? known.find(({ aliases }) => aliases?.includes(name))
+    known.find(({ agentId }) => plainId(agentId) === name) ??
+    known.find(({ aliases }) => aliases?.includes(name))
   );
 }

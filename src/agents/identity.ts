@@ -1,3 +1,4 @@
+import { isTeammate, personMark } from "../core/actors.js";
 import { invalidField, RookeryError } from "../core/errors.js";
 import type { RecordState } from "../core/records.js";
 import { didYouMean } from "../core/suggest.js";
@@ -40,6 +41,21 @@ export function readActorId(typed: string, field: string): string {
   );
 }
 
+/** An id that may have a member's name after an @. */
+export function readNamedId(typed: string, field: string): string {
+  const parts = typed.split("@");
+  return (parts.length === 2 ? parts : [typed]).map((part) => readActorId(part, field)).join("@");
+}
+
+export function plainId(id: string): string {
+  return id.split("@")[0]!;
+}
+
+/** Those of the same member as `id`. Each member's agents have ids and aliases of their own. */
+export function agentsBeside(id: string, known: readonly Agent[]): Agent[] {
+  return known.filter(({ agentId }) => personMark({ id: agentId }) === personMark({ id }));
+}
+
 /** Derived from the agent's id, so that two homes which both made `codex` agree on who that is. */
 export function agentRecordId(agentId: string): string {
   return `agent:${agentId}`;
@@ -48,7 +64,7 @@ export function agentRecordId(agentId: string): string {
 /** An id comes before an alias. Two homes may have given one alias to two agents, and then it names neither. */
 export function agentNamed(name: string, known: readonly Agent[]): Agent | undefined {
   const byId = known.find(({ agentId }) => agentId === name);
-  const byAlias = known.filter(({ aliases }) => aliases?.includes(name));
+  const byAlias = agentsBeside(name, known).filter(({ aliases }) => aliases?.includes(plainId(name)));
   if (byId || byAlias.length <= 1) return byId ?? byAlias[0];
   const candidates = byAlias.map(({ agentId }) => agentId);
   throw new RookeryError(
@@ -64,10 +80,13 @@ export function unknownAgent(id: string, known: readonly Agent[]): RookeryError 
     id,
     known.flatMap(({ agentId, aliases = [] }) => [agentId, ...aliases]),
   );
+  const namesakes = known.map(({ agentId }) => agentId).filter((other) => plainId(other) === id);
+  const others = namesakes.length > 0 ? `Others have one: ${namesakes.slice(0, 5).join(", ")}. ` : hint;
+  const adding = isTeammate(id) ? "" : `, and \`rookery agent create ${id}\` adds this one`;
   return new RookeryError(
     "not_found",
     `There is no agent ${quote(id)}.`,
-    `${hint}\`rookery agent list\` shows them all, and \`rookery agent create ${id}\` adds this one.`,
+    `${others}\`rookery agent list\` shows them all${adding}.`,
   );
 }
 

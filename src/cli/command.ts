@@ -2,8 +2,7 @@ import { hasCode } from "../core/errors.js";
 import { printable } from "../core/text.js";
 import type { HomeOptions } from "../local/connect.js";
 import { type Fields, flag } from "../operations/fields.js";
-import type { StoreService } from "../operations/service.js";
-import { loadOperation, type OperationName, type ResultOf } from "../operations/table.js";
+import { loadOperation, type OperationName, type ResultOf, type Service } from "../operations/table.js";
 import type { Paint } from "../views/paint.js";
 import type { Terminal } from "./terminal.js";
 
@@ -29,12 +28,14 @@ export interface Invocation {
   readonly terminal: Terminal;
   /** From `--as` or `ROOKERY_AGENT`. */
   readonly agent?: string;
+  /** The one whose shell this is, where nothing else says who acts. */
+  readonly harness?: string;
   /** From `--session`, `ROOKERY_SESSION` or the harness's own variable. */
   readonly session?: string;
   /** The home's folder, absolute. */
   readonly home: string;
   /** Opens the home, as the acting actor and in the working directory unless told otherwise. */
-  connect: (options?: HomeOptions, newAgent?: "register") => StoreService;
+  connect: (options?: HomeOptions, newAgent?: "register") => Service;
 }
 
 export interface Plain<Name extends OperationName> extends Omit<Command, "load"> {

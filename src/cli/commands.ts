@@ -18,6 +18,7 @@ import { KEEP_COMMANDS } from "./keep-commands.js";
 import { PROJECT_COMMANDS } from "./project-commands.js";
 import { SEMANTIC_COMMANDS } from "./semantic-commands.js";
 import { SETUP_COMMANDS } from "./setup-commands.js";
+import { TEAM_COMMANDS } from "./team-commands.js";
 import { UPKEEP_COMMANDS } from "./upkeep-commands.js";
 import { WORK_COMMANDS } from "./work-commands.js";
 
@@ -94,6 +95,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   ...PROJECT_COMMANDS,
   ...KEEP_COMMANDS,
   mcp: { examples: ["mcp --as claude"], load: async () => (await import("./serve-mcp.js")).serveMcpCommand },
+  ...TEAM_COMMANDS,
   init: over("init", {
     show: ({ home }) => `The home at ${home} is ready.`,
     examples: ["init --home ~/work-memory"],

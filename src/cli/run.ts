@@ -6,7 +6,7 @@ import { harnessOfShell, sessionOfShell } from "../hooks/shell.js";
 import { connect } from "../local/connect.js";
 import { homeFolder } from "../local/paths.js";
 import { parseInput } from "../operations/input.js";
-import type { StoreService } from "../operations/service.js";
+import type { Service } from "../operations/table.js";
 import { bindPositionals, fieldFromStdin, GLOBAL_FLAGS, readWords } from "./arguments.js";
 import type { Command } from "./command.js";
 import { COMMANDS } from "./commands.js";
@@ -131,12 +131,13 @@ async function execute(
   const agent = asHuman ? undefined : (as ?? (process.env.ROOKERY_AGENT || undefined));
   const harness = asHuman || agent !== undefined ? undefined : harnessOfShell(process.env);
   const session = named ?? (asHuman ? undefined : sessionOfShell(process.env));
-  const services: StoreService[] = [];
+  const services: Service[] = [];
   try {
     const status = await loaded.run({
       input,
       terminal,
       agent,
+      harness,
       session,
       get home() {
         return homeFolder(home);

@@ -6,6 +6,7 @@ import { oneLine } from "../core/text.js";
 import { VERSION } from "../core/version.js";
 import { connect } from "../local/connect.js";
 import type { Service } from "../operations/table.js";
+import { readBackend } from "../remote/backend.js";
 import { runningInstallation } from "../setup/installation.js";
 import type { Loaded } from "./command.js";
 
@@ -51,7 +52,7 @@ const TRIALS: Readonly<Record<string, Trial>> = {
   },
   async "store health"(service, home) {
     const { checks } = await service.run("doctor");
-    if (!existsSync(join(home, "rookery.db"))) return [failing(checks), "sound"];
+    if (!existsSync(join(home, "rookery.db")) || readBackend(home)) return [failing(checks), "sound"];
     const own = connect({ home });
     return [
       failing([...checks, ...(await own.run("store.check").finally(() => own.close())).checks]),

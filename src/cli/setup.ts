@@ -6,6 +6,7 @@ import { quote } from "../core/text.js";
 import { HARNESSES, type Harness, harnessNamed } from "../hooks/harnesses.js";
 import { flag, list } from "../operations/fields.js";
 import { parseInput } from "../operations/input.js";
+import { readBackend } from "../remote/backend.js";
 import { runningInstallation } from "../setup/installation.js";
 import type { Agents, Job, Request } from "../setup/setup.js";
 import { showSetup, showStatus } from "../views/setup.js";
@@ -95,6 +96,8 @@ function agentsOf({ home, connect }: Invocation): Agents {
     connect({ actor: { kind: "agent", id }, cwd: undefined });
   return {
     async exists(id) {
+      // A server makes it when it first calls.
+      if (readBackend(home)) return true;
       // Asking would create the store, and a dry run creates nothing.
       if (!existsSync(join(home, "rookery.db"))) return false;
       try {
@@ -105,6 +108,6 @@ function agentsOf({ home, connect }: Invocation): Agents {
         throw error;
       }
     },
-    register: (id) => as(id).register(),
+    register: async (id) => (readBackend(home) ? undefined : as(id).register()),
   };
 }

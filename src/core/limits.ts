@@ -1,6 +1,7 @@
 const KIB = 1024;
 const MINUTE_MS = 60_000;
-const WEEK_MS = 7 * 24 * 60 * MINUTE_MS;
+const DAY_MS = 24 * 60 * MINUTE_MS;
+const WEEK_MS = 7 * DAY_MS;
 
 /** Every limit on input and output. `docs/limits.md` explains them. */
 export const LIMITS = {
@@ -53,6 +54,24 @@ export const LIMITS = {
   scannedBytes: 32 * KIB * KIB,
   /** For an endpoint to answer. */
   embedWaitMs: { query: 5000, batch: 2 * MINUTE_MS },
+  /** Of a server. `rate` and `waits` are for one token in one process. */
+  request: {
+    bytes: 16 * KIB * KIB,
+    depth: 32,
+    timeoutMs: MINUTE_MS,
+    rate: 100,
+    windowSeconds: 10,
+    waits: 64,
+  },
+  /** `count` is of one member, and leaves out those that agents get by exchange. */
+  tokens: {
+    count: 100,
+    usualMs: 90 * DAY_MS,
+    mostMs: 366 * DAY_MS,
+    invitationMs: WEEK_MS,
+    exchangedMs: 15 * MINUTE_MS,
+  },
+  members: 1000,
   syncWaitMs: 5 * MINUTE_MS,
   busyWaitMs: 15_000,
 } as const;

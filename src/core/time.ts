@@ -17,6 +17,35 @@ export interface Moment {
   readonly wall?: number;
 }
 
+export interface Zone {
+  readonly name: string;
+  /** Minutes ahead of UTC. */
+  offset(ms: number): number;
+}
+
+/** The time where a caller is, who need not be on this machine. A plain `Date` is in this machine's zone. */
+export class ZonedDate extends Date {
+  readonly zone: Zone;
+
+  constructor(ms: number, zone: Zone) {
+    super(ms);
+    this.zone = zone;
+  }
+}
+
+export function zoneOf(now: Date): Zone | undefined {
+  return now instanceof ZonedDate ? now.zone : undefined;
+}
+
+/** Another moment in the same place. */
+export function movedTo(now: Date, ms: number): Date {
+  return now instanceof ZonedDate ? new ZonedDate(ms, now.zone) : new Date(ms);
+}
+
+function offsetAt(now: Date): number {
+  return zoneOf(now)?.offset(now.getTime()) ?? -now.getTimezoneOffset();
+}
+
 const ISO_LIKE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
 const DAY_AND_MONTH_IN_DIGITS =
   /(?<![\d./:-])(\d{1,2})([./-])(\d{1,2})(?:\2\d{2,4})?(?![\d:]| ?(?:[ap]m|h|hours?|minutes?)\b)/i;
@@ -39,7 +68,7 @@ export async function readMoment(
   field: string,
   now: Date,
   lean: "past" | "future" = "past",
-  offset?: number,
+  offset = zoneOf(now)?.offset(now.getTime()),
 ): Promise<Moment> {
   const written = text.trim();
   const iso = ISO_LIKE.exec(written);
@@ -103,7 +132,8 @@ async function fromEnglish(
   const { start } = found;
   // In "2 days before friday" the parser counts from the nearest Friday, even when told to look ahead.
   const counted = lean === "future" && COUNTED_FROM_A_DAY.test(text);
-  if (counted && (BARE_WEEKDAY.test(text) || localDay(start.date()) < localDay(now))) return undefined;
+  const parsedDay = localDay(movedTo(now, start.date().getTime()));
+  if (counted && (BARE_WEEKDAY.test(text) || parsedDay < localDay(now))) return undefined;
   if (start.isCertain("hour")) {
     const ms = start.date().getTime();
     if (found.tags().has("result/relativeDateAndTime")) {
@@ -123,14 +153,14 @@ async function fromEnglish(
     return { ms, wholeDay: false, wall: calendarDay(start) + Date.UTC(1970, 0, 1, hour, minute, second) };
   }
   const day = new Date(calendarDay(start));
-  if (lean === "past" && start.date() > now && localDay(start.date()) !== localDay(now)) {
+  if (lean === "past" && start.date() > now && parsedDay !== localDay(now)) {
     if (start.isCertain("weekday") && !start.isCertain("day")) day.setUTCDate(day.getUTCDate() - 7);
     else if (!start.isCertain("year")) day.setUTCFullYear(day.getUTCFullYear() - 1);
   }
   return { ms: day.getTime(), wholeDay: true };
 }
 
-function namesToday({ start }: ParsedResult, now: Date, offset = -now.getTimezoneOffset()): boolean {
+function namesToday({ start }: ParsedResult, now: Date, offset = offsetAt(now)): boolean {
   const today = dayOf(toIso(now.getTime() + offset * 60_000));
   return (start.isCertain("day") || !start.isCertain("hour")) && calendarDay(start) === Date.parse(today);
 }
@@ -177,5 +207,5 @@ export function shortTime(iso: string): string {
 
 /** Today's date where the user is. */
 export function localDay(now: Date): string {
-  return dayOf(toIso(now.getTime() - now.getTimezoneOffset() * 60_000));
+  return dayOf(toIso(now.getTime() + offsetAt(now) * 60_000));
 }

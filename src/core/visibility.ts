@@ -1,4 +1,4 @@
-import { type Actor, actorKey, isTeammate, type Principal } from "./actors.js";
+import { type Actor, actorKey, isMemberBehind, isTeammate, OPERATOR, type Principal } from "./actors.js";
 
 export const VISIBILITIES = ["private", "direct", "personal", "workspace", "public"] as const;
 export type Visibility = (typeof VISIBILITIES)[number];
@@ -45,9 +45,15 @@ export function audienceOf(record: Owned, placement: Placement): Audience {
 
 export function canRead(reader: Principal, audience: Audience): boolean {
   // A human administers their own home, and not what a teammate has taken back.
-  if (reader.admin) return !audience.every(isTeammate);
+  if (reader.admin) return reader === OPERATOR || !audience.every(isTeammate);
   const circle = reader.person === undefined ? undefined : circleOf(reader.person);
-  return audience.some((group) => group === EVERYONE || group === circle || group === actorKey(reader.actor));
+  return audience.some(
+    (group) =>
+      group === EVERYONE ||
+      group === circle ||
+      group === actorKey(reader.actor) ||
+      isMemberBehind(reader, group),
+  );
 }
 
 /** Whether everyone who reads `narrow` also reads `wide`. */

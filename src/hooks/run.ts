@@ -6,7 +6,7 @@ import { clip } from "../core/text.js";
 import { VERSION } from "../core/version.js";
 import type { HomeOptions } from "../local/connect.js";
 import { findRepository } from "../local/repository.js";
-import type { StoreService } from "../operations/service.js";
+import type { Service } from "../operations/table.js";
 import { Conversation, type Notes, pruneConversations } from "./conversation.js";
 import { DIALECTS, type Reply, replyTo } from "./dialects.js";
 import { noteFailure } from "./failures.js";
@@ -21,7 +21,7 @@ export interface HookHost {
   readonly home: string;
   /** Stands in for that harness's own agent. */
   readonly agent?: string;
-  readonly connect: (options: HomeOptions) => StoreService;
+  readonly connect: (options: HomeOptions) => Service;
 }
 
 /** From the start of the process, with room to end it. Claude Code gives its last hook 1.5 s. */

@@ -3,10 +3,13 @@ import { ACTOR_KINDS, type Actor, LOCAL_HUMAN, localPrincipal } from "../core/ac
 import { invalidField } from "../core/errors.js";
 import type { EventSource } from "../core/events.js";
 import { LIMITS } from "../core/limits.js";
-import { anyText, flag, integer, phrase } from "../operations/fields.js";
+import { anyText, flag, integer, nonBlankText, phrase, required } from "../operations/fields.js";
 import { parseInput } from "../operations/input.js";
 import type { Progress } from "../operations/operation.js";
+import type { Models } from "../operations/semantic/port.js";
 import { StoreService } from "../operations/service.js";
+import type { Service } from "../operations/table.js";
+import { readBackend } from "../remote/backend.js";
 import { SqliteStore } from "../store/sqlite/store.js";
 import { absolutePath, homeFolder } from "./paths.js";
 import { localWorkplace } from "./workplace.js";
@@ -27,6 +30,8 @@ export interface HomeOptions {
   /** `true` switches semantic recall on for the home, and `false` keeps this caller to words. Else the home decides. */
   readonly semantic?: boolean;
   readonly clock?: () => Date;
+  /** A team's server, in the place of the home's own choice. Without a token it looks where the command does. */
+  readonly server?: { readonly url: string; readonly workspace: string; readonly token?: string };
 }
 
 const PLAIN_OPTIONS = {
@@ -35,31 +40,61 @@ const PLAIN_OPTIONS = {
   busyWaitMs: integer("busyWaitMs"),
   semantic: flag("semantic"),
 };
+const SERVER = {
+  url: required(nonBlankText("url", LIMITS.pathBytes)),
+  workspace: required(nonBlankText("workspace", LIMITS.labelBytes)),
+};
 const SOURCE = Object.fromEntries(
   ["harness", "session", "repository", "branch", "commit", "persona"].map((name) => [name, phrase(name)]),
 );
 
-/** Puts together the service for a home on this machine. It touches no file yet. */
+/** Puts together the service for a home on this machine, or for the server that it uses. It writes no file yet. */
 export function connect(
-  { actor, source, clock, onProgress, ...plain }: HomeOptions,
+  { actor, source, clock, onProgress, server, ...plain }: HomeOptions,
   registers = false,
-): StoreService {
+): Service {
   // A misspelt "home" must not quietly mean the user's real one.
   const options = parseInput(PLAIN_OPTIONS, plain);
   const home = homeFolder(options.home);
   const cwd = options.cwd ? absolutePath(options.cwd, "cwd") : undefined;
-  return new StoreService({
-    store: new SqliteStore(home, { busyWaitMs: options.busyWaitMs }),
-    principal: localPrincipal(readActor(actor ?? LOCAL_HUMAN)),
-    workplace: {
-      ...localWorkplace(home, cwd, parseInput(SOURCE, source)),
-      models:
-        options.semantic === false ? undefined : async () => (await import("../semantic/models.js")).MODELS,
-    },
-    clock: clock ?? (() => new Date()),
+  const principal = localPrincipal(readActor(actor ?? LOCAL_HUMAN));
+  const workplace = localWorkplace(home, cwd, parseInput(SOURCE, source));
+  const shared = {
+    workplace,
+    clock: clock ?? ((): Date => new Date()),
     progress: onProgress ?? undefined,
     registers,
-  });
+  };
+  const { token, ...address } = server ?? {};
+  const backend = server ? parseInput(SERVER, address) : readBackend(home);
+  if (!backend) {
+    const models = options.semantic === false ? undefined : loadModels;
+    const store = new SqliteStore(home, { busyWaitMs: options.busyWaitMs });
+    return new StoreService({ ...shared, store, principal, workplace: { ...workplace, models } });
+  }
+  const scratch = (): Service =>
+    new StoreService({
+      ...shared,
+      store: new SqliteStore(home, { inMemory: true }),
+      principal: localPrincipal(LOCAL_HUMAN),
+      workplace: { ...workplace, views: undefined },
+    });
+  const host = { ...shared, backend, token, actor: principal.actor, patienceMs: options.busyWaitMs, scratch };
+  return loadedLater(async () => new (await import("../remote/service.js")).RemoteService(host));
+}
+
+async function loadModels(): Promise<Models> {
+  return (await import("../semantic/models.js")).MODELS;
+}
+
+/** So that a local home does not pay for the client's code. */
+function loadedLater(load: () => Promise<Service>): Service {
+  let service: Promise<Service> | undefined;
+  return {
+    run: (name, input) => (service ??= load()).then((loaded) => loaded.run(name, input)),
+    register: async () => (await (service ??= load())).register(),
+    close: async () => (await (service ??= load()).catch(() => undefined))?.close(),
+  };
 }
 
 function readActor({ kind, id }: Actor): Actor {

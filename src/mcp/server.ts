@@ -18,6 +18,8 @@ export interface Whereabouts {
 }
 
 export interface ServerHost {
+  /** The client's folders are on another machine, so none is looked for. */
+  readonly isRemote?: boolean;
   /** Runs a call, which is answered before the server ends. Every service is bound to the one actor. */
   serve<Result>(where: Promise<Whereabouts>, call: (service: Runner) => Promise<Result>): Promise<Result>;
 }
@@ -26,7 +28,7 @@ export interface ServerHost {
 export function createServer(host: ServerHost): McpServer {
   const mcp = new McpServer({ name: "rookery", version: VERSION }, { instructions: INSTRUCTIONS });
   const { server } = mcp;
-  const workspaceOf = workspaceFinder(mcp);
+  const workspaceOf = host.isRemote ? async (): Promise<undefined> => undefined : workspaceFinder(mcp);
   const summoned = new Summoned();
   const serve = <Result>(meta: unknown, call: (service: Runner) => Promise<Result>): Promise<Result> => {
     const session = sessionOf(meta);

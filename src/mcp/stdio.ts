@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.js";
-import type { StoreService } from "../operations/service.js";
+import type { Service } from "../operations/table.js";
 import { embedInBackground } from "./background.js";
 import { StdioServerTransport, serveStdio } from "./libraries.js";
 import { createServer, type ServerHost, type Whereabouts } from "./server.js";
@@ -14,14 +14,14 @@ const GRACE_MS = 2000;
 const MOST_SERVICES = 16;
 
 /** Serves both generations of the protocol until the client is gone. */
-export async function serveOnStdio(connect: (where: Whereabouts) => StoreService): Promise<void> {
+export async function serveOnStdio(connect: (where: Whereabouts) => Service): Promise<void> {
   const report = (error: unknown): void => console.error(`rookery mcp: ${messageOf(error)}`);
   const services = new Map([["{}", connect({})]]);
   // The handshake does not wait for the store. If this fails, each call tries again.
   const registered = services.get("{}")!.register().catch(report);
 
   const calls = new Set<Promise<unknown>>();
-  const serviceFor = (where: Whereabouts): StoreService => {
+  const serviceFor = (where: Whereabouts): Service => {
     const key = JSON.stringify(where);
     if (!services.has(key) && services.size >= MOST_SERVICES && calls.size === 1) {
       for (const idle of services.values()) idle.close().catch(report);

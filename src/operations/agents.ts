@@ -9,6 +9,7 @@ import {
   requireKeeper,
 } from "../agents/agent-type.js";
 import { type Agent, agentRecordId, readActorId } from "../agents/identity.js";
+import { ownId } from "../core/actors.js";
 import { RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import type { Reservation } from "../work/reservation.js";
@@ -37,7 +38,7 @@ export const createAgent = operation({
   fields: { ...DETAILS, idempotencyKey: idempotencyKey() },
   readOnly: false,
   async run(context, { name, description, ...input }): Promise<{ id: string }> {
-    const id = readActorId(input.id, "id");
+    const id = ownId(context.principal, readActorId(input.id, "id"));
     const aliases = readNames(input.aliases);
     return context.write(async (writer) => {
       const known = await allAgents(context, writer.transaction);

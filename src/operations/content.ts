@@ -53,7 +53,7 @@ type Said<Given> = Partial<Content> & (Given extends { text: string } ? { text: 
 
 /** Only the fields that were given, with times made absolute and files hashed. */
 export async function readContent<Given extends Parsed<typeof CONTENT_FIELDS>>(
-  context: Context,
+  context: Pick<Context, "now" | "workplace">,
   input: Given,
 ): Promise<Said<Given>> {
   const at = input.at === undefined ? undefined : await readMoment(input.at, "at", context.now);

@@ -3,7 +3,7 @@ import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
 import { describeFailures, refreshViews } from "./agent-views/refresh.js";
 import { phrase } from "./fields.js";
-import { operation, requireHuman } from "./operation.js";
+import { operation, requireHuman, requireOverseer } from "./operation.js";
 import { type Warned, warned } from "./present.js";
 import { reindex } from "./replay.js";
 
@@ -27,6 +27,7 @@ export const rebuild = operation({
     if (principal.actor.kind === "system") {
       throw new RookeryError("forbidden", "A system actor cannot rebuild the indexes.", "Do it as a human.");
     }
+    requireOverseer(context, undefined, "rebuild the indexes");
     const rebuilt = await store.write(async (transaction) => {
       const { sequence } = await reindex(transaction, progress);
       // The totals would tell an agent how much is hidden from it.

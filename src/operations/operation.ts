@@ -1,4 +1,4 @@
-import type { Principal } from "../core/actors.js";
+import { type Actor, isTeammate, oversees, type Principal } from "../core/actors.js";
 import { RookeryError } from "../core/errors.js";
 import type { Change } from "../core/events.js";
 import type { RecordState, RecordType } from "../core/records.js";
@@ -33,6 +33,7 @@ export interface Context {
   /** For upkeep of the store itself. Everything else goes through `read` and `write`. */
   readonly store: Store & Archive;
   readonly progress: Progress;
+  readonly hosted?: Hosted;
   /** The caller wants to close, so nothing should go on waiting. */
   isClosing(): boolean;
   /** Reads with the indexes up to date. */
@@ -46,6 +47,18 @@ export interface Context {
   writeAside<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
   /** What `write` gave when this call was first made, if it is a retry. */
   earlier<Result>(): Promise<Result | undefined>;
+}
+
+/** What a server adds to a call. There the workplace is only what the caller has told of it. */
+export interface Hosted {
+  /** Throws if the call may not write, or not yet. */
+  admitWrite(): void;
+  /** The codes of findings that the caller holds to be no secrets. */
+  readonly allowed: readonly string[];
+  /** For a retry: when the call was first made. */
+  readonly firstTried?: Date;
+  /** Resolves when the log has moved past this sequence, and at the latest after a second. */
+  pause(sequence: number): Promise<void>;
 }
 
 export type Progress = (task: string, done: number, total?: number) => void;
@@ -67,6 +80,16 @@ export async function once<Result>(context: Context, work: () => Promise<Result>
   if (earlier !== undefined) return earlier;
   const result = await work();
   return context.write(async () => result);
+}
+
+/** On a server, for what touches a record of `owner`'s for good, or with no owner one that is everyone's. */
+export function requireOverseer({ principal }: Context, owner: Actor | undefined, action: string): void {
+  if (!isTeammate(principal.actor.id) || oversees(principal, owner)) return;
+  throw new RookeryError(
+    "forbidden",
+    `Only ${owner ? "its owner's human or " : ""}an admin can ${action}.`,
+    "Ask them with a memo.",
+  );
 }
 
 export function requireHuman({ principal }: Context, action: string): void {

@@ -142,11 +142,15 @@ async function mend({ folder }: PagesHere, file: PageFile, text: string): Promis
 }
 
 /** A folder that is missing as a whole, in a second clone or after `git clean`, says nothing about its pages. */
-async function gone({ workplace }: Context, snapshot: Snapshot, here: PagesHere): Promise<LoggedPage[]> {
+async function gone(
+  { workplace, hosted }: Context,
+  snapshot: Snapshot,
+  here: PagesHere,
+): Promise<LoggedPage[]> {
   if (!here.on) return [];
   const { origin } = await snapshot.head();
   const isYetToCome = (page: LoggedPage): boolean =>
-    page.origin !== origin && !wasIn(page, here.folder.checkout);
+    (hosted !== undefined || page.origin !== origin) && !wasIn(page, here.folder.checkout);
   // That checkout would only log the page again.
   const keptElsewhere = ({ checkout = here.folder.checkout }: LoggedPage): boolean =>
     checkout !== here.folder.checkout &&

@@ -5,7 +5,7 @@ import { named, readPageName } from "../pages/page.js";
 import { PAGE_PURGED, pageType } from "../pages/page-type.js";
 import { anyText, idempotencyKey, integer, limit, nonBlankText, phrase, required } from "./fields.js";
 import { blankInKeeps } from "./keeps/upkeep.js";
-import { operation, requireHuman } from "./operation.js";
+import { operation, requireHuman, requireOverseer } from "./operation.js";
 import { refresh } from "./page-refresh.js";
 import { type PageWritten, replacePage } from "./page-replace.js";
 import {
@@ -95,6 +95,7 @@ export const purgePage = operation({
   readOnly: false,
   async run(context, input): Promise<{ name: string; unreachable: string[] }> {
     requireHuman(context, "purge a page's history");
+    requireOverseer(context, undefined, "purge a page's history");
     const checkout = requireCheckout(context);
     // A retry must not log the file that stayed.
     const here = (await context.earlier())

@@ -4,11 +4,22 @@ import {
   agentRecordId,
   archivedAgent,
   OWN_HUMAN,
+  plainId,
   readActorId,
+  readNamedId,
   SELF,
   unknownAgent,
 } from "../agents/identity.js";
-import { isTeammate, LOCAL_HUMAN, localPrincipal, type Principal, personMark } from "../core/actors.js";
+import { personRecordId } from "../agents/person-type.js";
+import {
+  isTeammate,
+  LOCAL_HUMAN,
+  localPrincipal,
+  memberPrincipal,
+  ownId,
+  type Principal,
+  personMark,
+} from "../core/actors.js";
 import { RookeryError } from "../core/errors.js";
 import { POOL } from "../core/selection.js";
 import { quote } from "../core/text.js";
@@ -31,9 +42,9 @@ export async function knownAgent(
   snapshot: Snapshot,
   name: string,
 ): Promise<Agent | undefined> {
+  const id = ownId(context.principal, name);
   return (
-    (await stateOf<Agent>(snapshot, agentRecordId(name))) ??
-    agentNamed(name, await allAgents(context, snapshot))
+    (await stateOf<Agent>(snapshot, agentRecordId(id))) ?? agentNamed(id, await allAgents(context, snapshot))
   );
 }
 
@@ -43,7 +54,7 @@ export async function findAgent(
   typed: string,
   field = "agent",
 ): Promise<Agent> {
-  const name = readActorId(typed, field);
+  const name = (isTeammate(context.principal.actor.id) ? readNamedId : readActorId)(typed, field);
   const agent = await knownAgent(context, snapshot, name);
   if (!agent) throw unknownAgent(name, await allAgents(context, snapshot));
   return agent;
@@ -62,6 +73,7 @@ export async function findParty(
 ): Promise<Principal> {
   const { principal } = context;
   const [, kind, rest = ""] = /^(?:(human|agent):)?(.*)$/is.exec(typed.trim())!;
+  if (isTeammate(principal.actor.id)) return findInTeam(context, snapshot, kind?.toLowerCase(), rest, field);
   if (isTeammate(rest)) return findTeammate(context, snapshot, rest.toLowerCase());
   const name = readActorId(rest, field);
   if (kind?.toLowerCase() === "human") return findHuman(context, snapshot, name);
@@ -97,6 +109,32 @@ export async function requireActive(
 ): Promise<void> {
   const agent = actor.kind === "agent" ? await stateOf<Agent>(snapshot, agentRecordId(actor.id)) : undefined;
   if (agent?.archived) throw archivedAgent(agent, code);
+}
+
+/** On a server. A plain name is one of the caller's own agents, or else a member. */
+async function findInTeam(
+  context: Caller,
+  snapshot: Snapshot,
+  kind: string | undefined,
+  typed: string,
+  field: string,
+): Promise<Principal> {
+  const { principal } = context;
+  const name = readNamedId(typed, field);
+  if (!kind && name === SELF) return principal;
+  if (!kind && name === OWN_HUMAN) return memberPrincipal(personMark(principal.actor));
+  const agent = kind === "human" ? undefined : await knownAgent(context, snapshot, name);
+  if (agent) return principalOf(agent);
+  const member = memberPrincipal(
+    plainId(name) === LOCAL_HUMAN.id ? personMark({ id: ownId(principal, name) }) : name,
+  );
+  if (kind !== "agent" && (await snapshot.record(personRecordId(member.actor.id)))) return member;
+  if (kind !== "human") throw unknownAgent(name, await allAgents(context, snapshot));
+  throw new RookeryError(
+    "not_found",
+    `There is no member ${quote(name)}.`,
+    "`rookery member list` shows them all.",
+  );
 }
 
 /** A teammate's actors are known only by what they have shared. */

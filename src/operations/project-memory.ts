@@ -78,7 +78,8 @@ async function switchOn(
       // So that pages from another machine, which someone has worked on, need not be merged with these.
       if (page && first.includes(page)) await logPage(writer, now, file, { ...how, fresh: true });
       // So that deleting the copy differs from never having had it.
-      else if (page && loggedAs(now, file.name)?.origin !== origin) await logPage(writer, now, file, how);
+      else if (page && (context.hosted || loggedAs(now, file.name)?.origin !== origin))
+        await logPage(writer, now, file, how);
     }
     return missing.map(({ name }) => name);
   });

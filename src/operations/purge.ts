@@ -1,4 +1,5 @@
 import { shortId } from "../core/ids.js";
+import { canRead } from "../core/visibility.js";
 import { decidePurge } from "../memory/decide.js";
 import type { LoggedPage } from "../pages/page.js";
 import type { Snapshot } from "../store/port.js";
@@ -9,7 +10,7 @@ import { followDecisions } from "./decision-entries.js";
 import { idempotencyKey, recordId } from "./fields.js";
 import { type AnyRecord, findRecord, stateOf } from "./find.js";
 import { blankInKeeps } from "./keeps/upkeep.js";
-import { operation, requireHuman } from "./operation.js";
+import { type Context, operation, requireHuman, requireOverseer } from "./operation.js";
 import type { Outcome } from "./present.js";
 import { recordTypeNamed } from "./record-types.js";
 import { eventsAfter } from "./replay.js";
@@ -29,7 +30,11 @@ export const purge = operation({
     requireHuman(context, "purge a record");
     const { type, found } = await context.read(async (snapshot) => {
       const record = await findRecord(context, snapshot, id);
-      return { type: recordTypeNamed<AnyRecord>(record.type), found: await copiesOf(snapshot, record) };
+      requireOverseer(context, record.owner, "purge that record");
+      return {
+        type: recordTypeNamed<AnyRecord>(record.type),
+        found: await copiesOf(context, snapshot, record),
+      };
     });
     // The copies are kept with the result, since a retry has no text left to look for.
     const { copies = [], ...outcome } = await context.write(
@@ -55,19 +60,26 @@ export const purge = operation({
 });
 
 /** Other records that hold the text, in any field, version or status. Only the log knows all of those. */
-async function copiesOf(snapshot: Snapshot, record: AnyRecord): Promise<string[]> {
+async function copiesOf(context: Context, snapshot: Snapshot, record: AnyRecord): Promise<string[]> {
   const texts = (isWork(record) ? [record.title, ...textsOf(record).slice(0, 1)] : [record.content.text])
     .map((text) => text.trim())
     .filter(Boolean);
   const copies = new Set<string>();
   for await (const { event } of texts.length === 0 ? [] : eventsAfter(snapshot, 0)) {
     if (event.record === record.id || !texts.some((text) => holdsText(event.payload, text))) continue;
+    // On a server, naming one would tell what another member has written.
+    if (context.hosted && !(await isVisible(context, snapshot, String(event.record)))) continue;
     copies.add(
       `${await nameOf(snapshot, String(event.record), String(event.type))}, which has or had the same text`,
     );
     if (copies.size === MOST_COPIES) return [...copies, "perhaps more records"];
   }
   return [...copies];
+}
+
+async function isVisible({ principal }: Context, snapshot: Snapshot, record: string): Promise<boolean> {
+  const state = await stateOf(snapshot, record);
+  return state !== undefined && canRead(principal, recordTypeNamed(state.type).listing(state).facet.audience);
 }
 
 async function nameOf(snapshot: Snapshot, record: string, eventType: string): Promise<string> {

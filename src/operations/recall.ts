@@ -1,5 +1,5 @@
 import { LIMITS } from "../core/limits.js";
-import { endOf, type Moment, readMoment } from "../core/time.js";
+import { endOf, type Moment, movedTo, readMoment } from "../core/time.js";
 import { STATEMENT_KINDS } from "../memory/memory.js";
 import { personTerms, tagTerm } from "../recall/analyze.js";
 import { type Found, type Shelf, search } from "../recall/search.js";
@@ -37,7 +37,9 @@ export const recall = operation({
   async run(context, input): Promise<Recalled> {
     const { query, confident, deep, limit = LIMITS.recall.usual } = input;
     const now =
-      input.now === undefined ? context.now : new Date((await readMoment(input.now, "now", context.now)).ms);
+      input.now === undefined
+        ? context.now
+        : movedTo(context.now, (await readMoment(input.now, "now", context.now)).ms);
     const period = await periodOf(input, now);
     const projects = (await refreshIfAble(context))?.projects ?? [];
     const question = { query, limit, now, confident };

@@ -104,7 +104,7 @@ function batchEnds(sizes: readonly number[]): number[] {
   return ends;
 }
 
-function withProgress(error: unknown, before: string, after: string, details: object): RookeryError {
+export function withProgress(error: unknown, before: string, after: string, details: object): RookeryError {
   const failure = asRookeryError(error);
   return new RookeryError(failure.code, before + failure.problem, failure.nextStep + after, {
     details: { ...failure.details, ...details },

@@ -3,7 +3,7 @@ import { digest } from "../core/digest.js";
 import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
 import type { Archive, Snapshot, Store } from "../store/port.js";
 import { parseInput } from "./input.js";
-import type { Context, Progress } from "./operation.js";
+import type { Context, Hosted, Progress } from "./operation.js";
 import { findAgent, knownAgent, principalOf } from "./parties.js";
 import { RULES_VERSION } from "./rules-version.js";
 import { loadOperation, type OperationName, type ResultOf, type Service } from "./table.js";
@@ -19,6 +19,9 @@ export interface Host {
   readonly progress?: Progress;
   /** An unknown agent is created on its first call, not refused. */
   readonly registers?: boolean;
+  readonly hosted?: Hosted;
+  /** Ends a call's waiting. */
+  readonly signal?: AbortSignal;
 }
 
 /** Runs the table's operations on a store. */
@@ -33,6 +36,8 @@ export class StoreService implements Service {
   constructor(host: Host) {
     this.#host = host;
     this.#principal = host.principal;
+    // A server made the agent along with its token.
+    this.#admitted = host.hosted !== undefined;
   }
 
   async run<Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>> {
@@ -46,6 +51,11 @@ export class StoreService implements Service {
     } finally {
       this.#running.delete(call);
     }
+  }
+
+  /** For a host's own work, which is no operation. */
+  perform<Result>(work: (context: Context) => Promise<Result>): Promise<Result> {
+    return this.#within(undefined, work);
   }
 
   /** Creates the acting agent if it is new. A store that cannot be written to stays open for reading. */
@@ -81,6 +91,7 @@ export class StoreService implements Service {
     if (!operation.forRepair) await this.#admit();
     return this.#within(request, async (context) => {
       if (!operation.forRepair && !operation.unattended) await renewLeases(context);
+      if (context.hosted?.firstTried) await (await import("./page-redeliver.js")).redeliver(context);
       const result = await operation.run(context, input);
       // Not after a sync, which would then have left something unsaved.
       if (!operation.readOnly && "idempotencyKey" in operation.fields)
@@ -105,7 +116,7 @@ export class StoreService implements Service {
     request: Request | undefined,
     work: (context: Context) => Promise<Result>,
   ): Promise<Result> {
-    const { store, workplace, clock, progress = () => {} } = this.#host;
+    const { store, workplace, clock, hosted, signal, progress = () => {} } = this.#host;
     const principal = this.#principal;
     let wrote = false;
     const noted = <Written>(result: Written): Written => {
@@ -118,7 +129,8 @@ export class StoreService implements Service {
       workplace,
       store,
       progress,
-      isClosing: () => this.#closed,
+      hosted,
+      isClosing: () => this.#closed || signal?.aborted === true,
       read: (reading) => readCurrent(context, reading),
       write: async (writing, step) =>
         noted(await (await import("./writer.js")).write(context, writing, request, step)),
@@ -135,7 +147,7 @@ export class StoreService implements Service {
       return await work(context);
     } finally {
       // What fails here is left for the next write, and for `doctor` to report.
-      if (wrote) await (await import("./agent-views/refresh.js")).refreshViews(context);
+      if (wrote && workplace.views) await (await import("./agent-views/refresh.js")).refreshViews(context);
     }
   }
 }

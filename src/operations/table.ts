@@ -94,6 +94,7 @@ export const OPERATIONS = {
   "page.write": async () => (await import("./pages.js")).writePage,
   "page.history": async () => (await import("./pages.js")).pageHistory,
   "page.restore": async () => (await import("./pages.js")).restorePage,
+  "page.merge": async () => (await import("./keeps/pages.js")).mergePages,
   "page.purge": async () => (await import("./pages.js")).purgePage,
   "hooks.on": async () => (await import("./switches.js")).hooksOn,
   "hooks.off": async () => (await import("./switches.js")).hooksOff,
@@ -130,5 +131,7 @@ export async function loadOperation(name: OperationName): Promise<Operation> {
 /** Runs operations as one actor. The library, the CLI and the MCP server each hold one. */
 export interface Service {
   run<Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>>;
+  /** Creates the acting agent if it is new. */
+  register(): Promise<void>;
   close(): Promise<void>;
 }

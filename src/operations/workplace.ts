@@ -28,7 +28,8 @@ export interface Workplace {
   checkouts(): Workplace[];
   /** Absent for a caller that must never load one. */
   readonly models?: () => Promise<Models>;
-  views(): Promise<ViewFolders>;
+  /** Absent where there are none. */
+  readonly views?: () => Promise<ViewFolders>;
   personaFolders(): Promise<{ home: Folder; project?: Folder }>;
   /** No name, and no link, may lead out of `boundary`, which is the folder itself unless given. */
   folderAt(path: string, boundary?: string): Promise<Folder>;

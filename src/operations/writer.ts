@@ -28,6 +28,7 @@ export function write<Result>(
   // Keys are trimmed, so no caller's own key can end in a space as a later step's does.
   const request = call && step > 0 ? { ...call, key: `${call.key} step ${step} ` } : call;
   const source = context.workplace.source();
+  context.hosted?.admitWrite();
   return context.store.write(async (transaction) => {
     const head = await catchUp(transaction, context.progress);
     const earlier = request && (await replay<Result>(transaction, context.principal.actor, request));
@@ -36,6 +37,7 @@ export function write<Result>(
 
     const writer = new LogWriter(transaction, head, context, source);
     const result = await work(writer);
+    if (context.hosted) await (await import("./screen.js")).screen(writer.changes, context.hosted.allowed);
     await writer.finish(request, result);
     return result;
   });
@@ -59,6 +61,7 @@ export async function replay<Result>(
 
 class LogWriter implements Writer {
   readonly transaction: Transaction;
+  readonly changes: Change[] = [];
   readonly #context: Context;
   readonly #head: LogHead;
   readonly #source?: EventSource;
@@ -94,6 +97,7 @@ class LogWriter implements Writer {
       const event = this.#event(id, (state?.version ?? 0) + 1, change);
       sequence = this.#lastSequence = await this.transaction.append(event);
       state = advance(type, state, event);
+      this.changes.push(change);
     }
     if (!state) throw new Error(`no change creates ${type.name} ${id}`);
     return sequence === undefined ? state : project(this.transaction, type, before, { state, sequence });

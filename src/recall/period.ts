@@ -1,5 +1,5 @@
 import type * as Chrono from "chrono-node/en";
-import { calendarDay, DAY_MS } from "../core/time.js";
+import { calendarDay, DAY_MS, zoneOf } from "../core/time.js";
 import { wordSet } from "./english.js";
 
 /** A stretch of time that a query names. */
@@ -30,7 +30,7 @@ export async function periodsIn(query: string, now: Date): Promise<Period[]> {
   const { parse } = (parser ??= await import("chrono-node/en"));
   // The parser takes "May" alone for a month only after "in".
   const text = query.replace(/\b(before|after|since|during) May\b/g, "$1 in May");
-  return parse(text, now)
+  return parse(text, { instant: now, timezone: zoneOf(now)?.offset(now.getTime()) })
     .filter((found) => mayNameDate(found.text) && !namesNoPeriod(found, text))
     .map((found) => {
       const [from, to] = spanOf(found, now);

@@ -11,7 +11,7 @@ const ARGUMENT = String.raw`["']?(?![$-])((?<=")[^"\n]{1,200}(?=")|(?<=')[^'\n]{
  * and secrets that the words before them announce. The last group of a match is the secret.
  */
 const PATTERNS: readonly RegExp[] = [
-  /(?<![\w-])((?:sk|pk|rk|xai|gsk|hf|npm|glpat|pypi|whsec|github_pat|gh[pousr]|xox[abeprs])[-_](?=[\w-]{0,200}(?:\d[\w-]{0,200}[A-Za-z]|[A-Z]|[a-z0-9]{20}))[\w-]{16,})/dg,
+  /(?<![\w-])((?:sk|pk|rk|rook|xai|gsk|hf|npm|glpat|pypi|whsec|github_pat|gh[pousr]|xox[abeprs])[-_](?=[\w-]{0,200}(?:\d[\w-]{0,200}[A-Za-z]|[A-Z]|[a-z0-9]{20}))[\w-]{16,})/dg,
   /\b((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,})/dg,
   /(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/dg,
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]{1,50}-----|$))/dg,

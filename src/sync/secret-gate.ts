@@ -4,7 +4,7 @@ import { digest } from "../core/digest.js";
 import { RookeryError } from "../core/errors.js";
 import { describeBytes, LIMITS } from "../core/limits.js";
 import { oneLine } from "../core/text.js";
-import { findSecrets } from "../secrets/mask.js";
+import { findSecrets, MASK } from "../secrets/mask.js";
 import type { Git } from "./git.js";
 import { unpushed } from "./unpushed.js";
 
@@ -34,6 +34,7 @@ export async function findingsIn(suspects: readonly Suspect[]): Promise<Finding[
       continue;
     for (const { text, place, remedy, numbered } of some) {
       for (const [from, to] of await findSecrets(text)) {
+        if (text.slice(from, to) === MASK) continue;
         const line =
           numbered && findings.length < MOST_NAMED * 10
             ? `, line ${text.slice(0, from).split("\n").length}`

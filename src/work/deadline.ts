@@ -1,6 +1,6 @@
 import { invalidField } from "../core/errors.js";
 import { quote } from "../core/text.js";
-import { dayOf, readMoment, toIso } from "../core/time.js";
+import { dayOf, readMoment, toIso, zoneOf } from "../core/time.js";
 
 export interface Deadline {
   /** A date, or a moment with its offset. */
@@ -29,7 +29,8 @@ export async function readDeadline(
       "Use a name like Europe/Paris or UTC.",
     );
   }
-  const zone = name === undefined ? SystemZone.instance : IANAZone.create(name);
+  const meant = name ?? zoneOf(now)?.name;
+  const zone = meant === undefined ? SystemZone.instance : IANAZone.create(meant);
   const written = text.replace(NAMED_ZONE, "").replace(/^by /i, "");
   const { ms, wholeDay, wall, offset } = await readMoment(
     written,

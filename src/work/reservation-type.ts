@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { actorKey, actorName, sameActor } from "../core/actors.js";
+import { actorKey, actorName, oversees, sameActor } from "../core/actors.js";
 import { RookeryError } from "../core/errors.js";
 import { shortId } from "../core/ids.js";
 import type { ChangeOf } from "../core/records.js";
@@ -106,10 +106,11 @@ export function decideFree(
   freed: readonly string[],
   force = false,
 ): ReservationChange[] {
-  if (!by.admin && !sameActor(reservation.owner, by.actor))
+  const overseen = oversees(by, reservation.owner);
+  if (!overseen && !sameActor(reservation.owner, by.actor))
     throw onlyFor(reservation, actorName(reservation.owner), "release");
   if (reservation.status !== "active") return [];
-  if (!by.admin && !force && !sameHolder(holderOf(reservation), holder)) {
+  if (!overseen && !force && !sameHolder(holderOf(reservation), holder)) {
     throw new RookeryError(
       "already_reserved",
       `The reservation ${shortId(reservation.id)} is held by ${holderName(holderOf(reservation), holder)}.`,

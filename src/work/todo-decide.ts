@@ -1,4 +1,4 @@
-import { type Actor, actorName, type Principal, sameActor } from "../core/actors.js";
+import { type Actor, actorName, mayMove, oversees, type Principal, sameActor } from "../core/actors.js";
 import { invalidField, RookeryError, staleVersion } from "../core/errors.js";
 import { shortId } from "../core/ids.js";
 import { LIMITS } from "../core/limits.js";
@@ -34,7 +34,8 @@ export function decideDone(
 ): TodoChange[] {
   const { by } = turn;
   const allowed = todo.to ? isFor(todo, by.actor) : by.actor.kind !== "system";
-  if (!allowed && !by.admin) throw onlyFor(todo, todo.to ? actorName(todo.to) : "an agent", "finish");
+  if (!allowed && !oversees(by, todo.to))
+    throw onlyFor(todo, todo.to ? actorName(todo.to) : "an agent", "finish");
   if (canceledBy) {
     const why = todo.reason === undefined ? "" : `: "${clip(oneLine(todo.reason), LIMITS.summaryLength)}"`;
     throw new RookeryError(
@@ -67,12 +68,12 @@ export function decideAssign(todo: Todo, turn: Turn, to: Actor | undefined): Tod
   const { by } = turn;
   const { visibility } = todo.placement;
   requireParty(todo, by, "assign");
-  if (isClosed(visibility) && !by.admin && !sameActor(by.actor, todo.owner))
+  if (isClosed(visibility) && !mayMove(by, todo.owner))
     throw onlyFor(todo, `its owner, ${actorName(todo.owner)},`, `give new readers to the ${visibility}`);
   requireStatus(todo, "assigned", by);
   if (todo.status !== "rejected" && sameJson(to, todo.to)) return [];
   requireUnclaimed(todo, turn);
-  requireReach(visibility, to);
+  requireReach(visibility, by.actor, to);
   if (!to && isClosed(visibility)) {
     throw new RookeryError(
       "wrong_state",
@@ -121,11 +122,12 @@ export function requireWorkVersion(
 
 function requireParty(todo: Todo, by: Principal, action: string, other?: Actor): void {
   const parties = [todo.owner, todo.to, other].filter((party) => party !== undefined);
-  if (by.admin || parties.some((party) => sameActor(party, by.actor))) return;
+  if (parties.some((party) => sameActor(party, by.actor) || oversees(by, party))) return;
   throw onlyFor(todo, [...new Set(parties.map(actorName))].join(", "), action);
 }
 
 function requireUnclaimed(todo: Todo, turn: Turn): void {
   const claim = liveClaim(todo, turn.now);
-  if (claim && !turn.by.admin && !sameHolder(claim, turn.holder)) throw claimedBy(todo, claim, turn);
+  if (claim && !oversees(turn.by, claim.actor) && !sameHolder(claim, turn.holder))
+    throw claimedBy(todo, claim, turn);
 }

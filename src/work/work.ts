@@ -67,13 +67,20 @@ export function placeWork(
       "Make it personal, workspace or public.",
     );
   }
-  requireReach(visibility, to);
+  requireReach(visibility, owner, to);
   return sharedWith(defined({ visibility, project }), owner, to);
 }
 
-/** Only what a shared keep carries ever gets to a teammate. */
-export function requireReach(visibility: Visibility, to: Actor | undefined): void {
-  if (!to || !isTeammate(to.id) || visibility === "workspace" || visibility === "public") return;
+/** Only what a shared keep carries ever gets to a teammate. On a server, where the sender has a name too, everything does. */
+export function requireReach(visibility: Visibility, from: Actor, to: Actor | undefined): void {
+  if (
+    !to ||
+    !isTeammate(to.id) ||
+    isTeammate(from.id) ||
+    visibility === "workspace" ||
+    visibility === "public"
+  )
+    return;
   throw invalidField(
     "visibility",
     `cannot be ${visibility} for ${actorName(to)}, who is a teammate's and would never get it`,

@@ -22,7 +22,8 @@ const MOST_TOLD = 10;
  */
 export async function refreshViews({ store, workplace }: Context, all = false): Promise<ViewFailure[]> {
   try {
-    const folders = await workplace.views();
+    const folders = await workplace.views?.();
+    if (!folders) return [];
     // As the only writer, so that an older state cannot overwrite a newer one's files.
     return await store.write(async (transaction) => {
       const head = await transaction.head();

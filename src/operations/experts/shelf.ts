@@ -1,5 +1,6 @@
 import { agentType, decideCreateAgent } from "../../agents/agent-type.js";
 import { agentRecordId } from "../../agents/identity.js";
+import { ownId } from "../../core/actors.js";
 import { hasCode, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
@@ -118,7 +119,11 @@ export function summaryOfPersona({
 }
 
 /** A persona is an agent. Gives that agent's id, which is another only where the name is an alias. */
-export async function ensureAgent(context: Context, { id, name, description }: Persona): Promise<string> {
+export async function ensureAgent(
+  context: Context,
+  { name, description, ...persona }: Persona,
+): Promise<string> {
+  const id = ownId(context.principal, persona.id);
   const known = await context.read((snapshot) => knownAgent(context, snapshot, id));
   if (known) return known.agentId;
   await context.writeAside(async (writer) => {
@@ -145,10 +150,12 @@ async function writeIndex(home: Folder, text: string): Promise<void> {
     await home.write(INDEX_FILE, text);
 }
 
+export function personaFiles(folder: Folder): string[] {
+  return folder.names().filter((name) => /^[^.].*\.md$/i.test(name) && !/^(?:index|readme)\.md$/i.test(name));
+}
+
 function personasIn(folder: Folder, scope: Shelved["scope"], problems: string[]): Shelved[] {
-  const names = folder
-    .names()
-    .filter((name) => /^[^.].*\.md$/i.test(name) && !/^(?:index|readme)\.md$/i.test(name));
+  const names = personaFiles(folder);
   if (names.length > LIMITS.personas.count)
     problems.push(`${folder.path} has over ${LIMITS.personas.count} personas, and the rest were not read.`);
   const found = new Map<string, Shelved>();

@@ -1,3 +1,4 @@
+import { plainId } from "../../agents/identity.js";
 import { invalidField, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
@@ -113,7 +114,10 @@ export function speaker<Of extends { id: string }>(
 ): Of | undefined {
   const { actor } = context.principal;
   const find = (wanted: string | undefined): Of | undefined => personas.find(({ id }) => id === wanted);
-  return find(context.workplace.source()?.persona) ?? (actor.kind === "agent" ? find(actor.id) : undefined);
+  return (
+    find(context.workplace.source()?.persona) ??
+    (actor.kind === "agent" ? find(plainId(actor.id)) : undefined)
+  );
 }
 
 export async function bootPackage(

@@ -8,7 +8,7 @@ import { readLedger } from "../../sync/ledger.js";
 import type { FileConflict } from "../../sync/merge.js";
 import { followDecisions } from "../decision-entries.js";
 import { findStates } from "../find.js";
-import type { Context } from "../operation.js";
+import { type Context, operation } from "../operation.js";
 import { followPages } from "../page-follow.js";
 import { refresh } from "../page-refresh.js";
 import { type PagesHere, pagesHere, settingsOf } from "../pages-here.js";
@@ -39,6 +39,25 @@ export async function syncPages(
   }
   return [...conflicts.values()];
 }
+
+/** What `sync` is with a server, whose log has everyone's versions at once. */
+export const mergePages = operation({
+  summary: "Bring this checkout's pages in line with what other checkouts have logged",
+  fields: {},
+  readOnly: false,
+  async run(context): Promise<{ conflicts: FileConflict[]; warnings: string[] }> {
+    const checkout = context.workplace.checkout();
+    const warnings: string[] = [];
+    if (!checkout) return { conflicts: [], warnings };
+    await refresh(context, checkout);
+    const { path } = checkout.pages();
+    const conflicts = await syncCheckout(context, checkout, "after", warnings);
+    return {
+      conflicts: conflicts.map(({ page, copy }) => ({ file: join(path, page), copy: join(path, copy) })),
+      warnings,
+    };
+  },
+});
 
 async function syncCheckout(
   context: Context,
@@ -96,7 +115,8 @@ async function decisionsIn(context: Context, { projects }: PagesHere): Promise<s
   return decisions.map(({ id }) => id);
 }
 
-function pushedEverywhere({ store }: Context): number {
+function pushedEverywhere({ store, hosted }: Context): number {
+  if (hosted) return Number.MAX_SAFE_INTEGER;
   const keeps = readKeeps(store.home).filter(({ audience }) => audience !== "agent");
   return Math.min(...keeps.map(({ folder }) => readLedger(folder).pushed));
 }

@@ -1,5 +1,6 @@
 import { RookeryError } from "../../core/errors.js";
 import { shortId } from "../../core/ids.js";
+import { textsIn } from "../../core/objects.js";
 import type { RecordState } from "../../core/records.js";
 import { clip, oneLine, plural } from "../../core/text.js";
 import { type Finding, findingsIn } from "../../sync/secret-gate.js";
@@ -88,9 +89,4 @@ function nameOf({ type, id, name }: Titled): string {
 function summaryOf({ title, content }: Titled): string {
   const text = content?.text ?? title;
   return text ? `: ${clip(oneLine(text), 80)}` : "";
-}
-
-function textsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }

@@ -50,6 +50,7 @@ async function checkKeep(keep: Keep, home: string): Promise<Omit<Check, "name">>
 
 /** Blanks a purged record in every keep's segments at once. Gives the places that this cannot reach. */
 export async function blankInKeeps(context: Context, record: string): Promise<string[]> {
+  if (context.hosted) return [];
   const root = keepsFolder(context.store.home);
   if (!existsSync(root)) return [];
   const history =

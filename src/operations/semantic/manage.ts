@@ -6,6 +6,7 @@ import { quote } from "../../core/text.js";
 import type { Check } from "../../store/port.js";
 import { flag, type Parsed, phrase } from "../fields.js";
 import { type Context, operation, requireHuman } from "../operation.js";
+import type { Workplace } from "../workplace.js";
 import { embedRound } from "./embed.js";
 import type { ModelChoice, Models } from "./port.js";
 import { embeddable, isSameModel, SEMANTIC, type SemanticSetting, semanticSetting } from "./setting.js";
@@ -32,7 +33,7 @@ export interface CaughtUp {
 
 const PASSAGES_IN_A_ROUND = 128;
 
-const CHOICE = {
+export const CHOICE = {
   model: phrase(
     "english (unless given), multilingual, a model's folder, or its name at the endpoint",
     LIMITS.pathBytes,
@@ -52,7 +53,7 @@ export const semanticOn = operation({
   async run(context, { anyway, ...input }): Promise<SemanticStatus> {
     const models = await modelsOf(context);
     const before = await context.read(semanticSetting);
-    const choice = choiceOf(context, models, input, before);
+    const choice = choiceOf(context.workplace, models, input, before);
     const isNew = !isSameModel(before ?? { model: models.names[0]! }, choice);
     if (isNew || (choice.endpoint !== undefined && !before?.on))
       requireHuman(context, "choose the model, which reads every record");
@@ -172,9 +173,10 @@ function statusOf(context: Context): Promise<SemanticStatus> {
   });
 }
 
-async function choose(context: Context, setting: SemanticSetting): Promise<void> {
+export async function choose(context: Context, setting: SemanticSetting): Promise<void> {
   if (sameJson(await context.read(semanticSetting), setting)) return;
-  if (context.principal.actor.kind === "system") requireHuman(context, "switch semantic recall");
+  if (context.principal.actor.kind === "system" && !context.principal.admin)
+    requireHuman(context, "switch semantic recall");
   await context.writeAside(async ({ transaction }) => {
     if (!isSameModel(await semanticSetting(transaction), setting)) await transaction.resetVectors(undefined);
     await transaction.putSetting(SEMANTIC, setting);
@@ -182,8 +184,8 @@ async function choose(context: Context, setting: SemanticSetting): Promise<void>
 }
 
 /** What is left out stays as it was. */
-function choiceOf(
-  { workplace }: Context,
+export function choiceOf(
+  workplace: Pick<Workplace, "absolute">,
   { names }: Models,
   { model, endpoint, deep }: Parsed<typeof CHOICE>,
   before: ModelChoice | undefined,

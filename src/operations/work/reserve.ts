@@ -1,3 +1,4 @@
+import { oversees } from "../../core/actors.js";
 import { invalidField } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { sameJson } from "../../core/objects.js";
@@ -82,7 +83,7 @@ export const release = operation({
     const turn = turnOf(context);
     const projects = await context.read((snapshot) => projectIds(context, snapshot));
     const isOwn = (held: Reservation): boolean =>
-      (force && turn.by.admin) ||
+      (force && oversees(turn.by, held.owner)) ||
       sameHolder(holderOf(held), force ? { ...turn.holder, worker: {} } : turn.holder);
 
     const outcomes = await context.write(async (writer) => {

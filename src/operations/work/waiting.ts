@@ -1,4 +1,5 @@
 import { LIMITS } from "../../core/limits.js";
+import { movedTo } from "../../core/time.js";
 import { type Field, integer } from "../fields.js";
 import type { Context } from "../operation.js";
 
@@ -33,10 +34,10 @@ export async function waitFor<Result>(
     if (enough(result) || !waiting()) return result;
     // Other processes write the file and tell nobody, so it is polled.
     for (let moved = false; !moved && waiting(); ) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      await (context.hosted?.pause(sequence) ?? new Promise((resolve) => setTimeout(resolve, POLL_MS)));
       const freeAt = Date.now() + ahead;
       // In place, since the writer stamps events with it: a claim from before a lease's end would lose to it.
-      Object.assign(context, { now: new Date(freeAt) });
+      Object.assign(context, { now: movedTo(context.now, freeAt) });
       moved = await context.read(
         async (snapshot) =>
           (await snapshot.head()).sequence !== sequence ||

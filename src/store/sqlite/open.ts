@@ -8,12 +8,19 @@ import { type Migration, schemaVersion } from "./schema.js";
 const CACHE_KIB = { least: 4 * 1024, most: 96 * 1024 };
 const WAL_KEPT_BYTES = 16 * 1024 * 1024;
 
+export const IN_MEMORY = ":memory:";
+
 /** Opens the database, creating or migrating it if need be. One from a newer release is left as it is. */
 export async function openDatabase(
   file: string,
   migrations: readonly Migration[],
   waitMs: number,
 ): Promise<Connection> {
+  if (file === IN_MEMORY) {
+    const db = new Connection(file);
+    await (await import("./migrate.js")).migrate(db, file, migrations, waitMs);
+    return db;
+  }
   if (!existsSync(file)) createHome(file);
   const cacheKib = Math.round(
     Math.min(CACHE_KIB.most, Math.max(CACHE_KIB.least, statSync(file).size / 1024 / 32)),

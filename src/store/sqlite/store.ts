@@ -5,19 +5,24 @@ import type { Connection } from "./connection.js";
 import { EventTable } from "./event-table.js";
 import { explain, patiently } from "./failures.js";
 import { databaseFile, makePrivate } from "./files.js";
-import { openDatabase } from "./open.js";
+import { IN_MEMORY, openDatabase } from "./open.js";
 import { MIGRATIONS, type Migration, schemaVersion } from "./schema.js";
 import { createSession, type Session } from "./transaction.js";
 
 export interface SqliteOptions {
   readonly busyWaitMs?: number;
   readonly migrations?: readonly Migration[];
+  /** As its events name it. */
+  readonly workspace?: string;
+  /** It has no file, and is gone when it is closed. */
+  readonly inMemory?: boolean;
 }
 
 /** The store of a home. It touches no file until it is first used. */
 export class SqliteStore implements Store, Archive {
   readonly home: string;
   readonly #file: string;
+  readonly #workspace: string;
   readonly #waitMs: number;
   readonly #migrations: readonly Migration[];
   #db?: Connection;
@@ -26,9 +31,18 @@ export class SqliteStore implements Store, Archive {
   #queue: Promise<unknown> = Promise.resolve();
   #closed = false;
 
-  constructor(home: string, { busyWaitMs = LIMITS.busyWaitMs, migrations = MIGRATIONS }: SqliteOptions = {}) {
+  constructor(
+    home: string,
+    {
+      busyWaitMs = LIMITS.busyWaitMs,
+      migrations = MIGRATIONS,
+      workspace = "local",
+      inMemory,
+    }: SqliteOptions = {},
+  ) {
     this.home = home;
-    this.#file = databaseFile(home);
+    this.#file = inMemory ? IN_MEMORY : databaseFile(home);
+    this.#workspace = workspace;
     this.#waitMs = busyWaitMs;
     this.#migrations = migrations;
   }
@@ -40,7 +54,7 @@ export class SqliteStore implements Store, Archive {
   write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
     return this.#transact("BEGIN IMMEDIATE", async (session) => {
       const { placeOf, useOrigin } = await import("./origin.js");
-      useOrigin(this.#db!, (this.#place ??= placeOf(this.#file)));
+      if (this.#file !== IN_MEMORY) useOrigin(this.#db!, (this.#place ??= placeOf(this.#file)));
       return work(session);
     });
   }
@@ -100,7 +114,9 @@ export class SqliteStore implements Store, Archive {
     return this.#inTurn(async (db) => {
       const session =
         this.#session ??
-        createSession(db, async () => (await import("./origin.js")).renewOrigin(db, this.#place!));
+        createSession(db, this.#workspace, async () =>
+          (await import("./origin.js")).renewOrigin(db, this.#place!),
+        );
       // Held back until the commit: after a rollback its caches may hold what never happened.
       this.#session = undefined;
       try {

@@ -7,9 +7,6 @@ import { createIndexes, dropIndexes, indexState } from "./schema.js";
 import { SearchTables } from "./search-tables.js";
 import { VectorTables } from "./vector-tables.js";
 
-/** A database file holds one workspace. */
-const WORKSPACE = "local";
-
 /** The port's methods over one connection. It lasts as long as its caches are good. */
 export interface Session extends Transaction {
   /** Drops the caches if another process has reset the indexes. */
@@ -17,7 +14,7 @@ export interface Session extends Transaction {
   beforeCommit(): void;
 }
 
-export function createSession(db: Connection, renewOrigin: () => Promise<void>): Session {
+export function createSession(db: Connection, workspace: string, renewOrigin: () => Promise<void>): Session {
   const events = new EventTable(db);
   let records = new RecordTable(db);
   let facets = new FacetTable(db);
@@ -51,7 +48,7 @@ export function createSession(db: Connection, renewOrigin: () => Promise<void>):
       const origin = db.value<string>("SELECT value FROM home WHERE name = 'origin'") ?? "";
       const { indexed, rulesVersion } = indexState(db);
       return {
-        workspace: WORKSPACE,
+        workspace,
         origin,
         counter: events.lastCounter(origin),
         clock: events.latestClock(),

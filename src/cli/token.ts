@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { readName } from "../api/protocol.js";
+import { invalidField } from "../core/errors.js";
+import { phrase } from "../operations/fields.js";
+import { parseInput } from "../operations/input.js";
+import { readBackend } from "../remote/backend.js";
+import { openDatabase, serverFolder } from "../server/database.js";
+import { DATABASE_URL, databaseUrlOf } from "../server/settings.js";
+import { Workspace } from "../server/workspace.js";
+import { OPERATOR_FIELDS, operatorToken } from "../team/first-token.js";
+import { TOKEN_FIELDS } from "../team/token-operations.js";
+import type { NewToken } from "../team/tokens.js";
+import { showNewToken } from "../views/team.js";
+import { teamOf } from "./backend.js";
+import type { Invocation, Loaded } from "./command.js";
+
+const USUAL_WORKSPACE = "main";
+
+const FIELDS = {
+  workspace: phrase(`Beside the server: ${USUAL_WORKSPACE} unless given`),
+  ...TOKEN_FIELDS,
+  ...OPERATOR_FIELDS,
+  databaseUrl: DATABASE_URL,
+};
+
+export const createTokenCommand: Loaded = {
+  summary:
+    "Make a token. Beside the server, with its home or database, it makes the workspace, member and agent too if they are new. In a home that uses a server, it makes one of your own there",
+  fields: FIELDS,
+  async run(invocation) {
+    await invocation.terminal.result(await createToken(invocation), showNewToken);
+    return undefined;
+  },
+};
+
+async function createToken(invocation: Invocation): Promise<NewToken> {
+  const { home } = invocation;
+  const { workspace, databaseUrl, ...input } = parseInput(FIELDS, invocation.input);
+  const url = databaseUrlOf(databaseUrl);
+  const backend = url === undefined && !existsSync(serverFolder(home)) ? readBackend(home) : undefined;
+  const name = readName(workspace ?? backend?.workspace ?? USUAL_WORKSPACE, "workspace");
+  if (backend) {
+    const field =
+      Object.keys(OPERATOR_FIELDS).find((one) => one in input) ??
+      (name === backend.workspace ? undefined : "workspace");
+    if (field === undefined) return teamOf(invocation)("token.create", input);
+    throw invalidField(
+      field,
+      "works only beside the server",
+      "Run it there. From here, an admin can run `rookery member add`.",
+    );
+  }
+  const database = await openDatabase(home, url);
+  const premises = new Workspace(database, name);
+  try {
+    return await operatorToken(premises.premises(), input);
+  } finally {
+    await premises.close();
+    await database.close();
+  }
+}

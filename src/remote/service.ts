@@ -1,0 +1,170 @@
+import { isServed } from "../api/protocol.js";
+import { type Actor, actorName } from "../core/actors.js";
+import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
+import { isPlainObject } from "../core/objects.js";
+import type { Progress } from "../operations/operation.js";
+import type { OperationName, ResultOf, Service } from "../operations/table.js";
+import type { Workplace } from "../operations/workplace.js";
+import type { TeamResultOf } from "../team/table.js";
+import { bearerFor } from "./acting.js";
+import { checkedBackend } from "./address.js";
+import type { Backend } from "./backend.js";
+import { type Bearer, Link } from "./link.js";
+import { type Line, runServed } from "./served.js";
+
+export interface RemoteHost {
+  readonly backend: Backend;
+  readonly token?: string;
+  readonly actor: Actor;
+  readonly workplace: Workplace;
+  readonly registers: boolean;
+  readonly patienceMs?: number;
+  readonly progress?: Progress;
+  /** A service whose log is in memory, for the operations that are about files. */
+  readonly scratch: () => Service;
+}
+
+/** Runs the table's operations on a server. */
+export class RemoteService implements Service {
+  readonly #host: RemoteHost;
+  readonly #link: Link;
+  readonly #running = new Set<Promise<unknown>>();
+  readonly #closing = new AbortController();
+  #bearer: Bearer;
+
+  constructor(host: RemoteHost) {
+    if (host.actor.kind === "system")
+      throw new RookeryError(
+        "forbidden",
+        "A server knows only members and their agents.",
+        "Act as an agent.",
+      );
+    this.#host = host;
+    this.#link = new Link(checkedBackend(host.backend), host.patienceMs);
+    this.#bearer = this.#bearerThat(host.registers);
+  }
+
+  async run<Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>> {
+    if (this.#closing.signal.aborted)
+      throw new RookeryError("wrong_state", "This Rookery is closed.", "Open it again.");
+    const call = this.#call(name, input);
+    this.#running.add(call);
+    try {
+      return (await call) as ResultOf<Name>;
+    } catch (error) {
+      throw asRookeryError(error);
+    } finally {
+      this.#running.delete(call);
+    }
+  }
+
+  async register(): Promise<void> {
+    if (this.#host.actor.kind !== "agent") return;
+    if (!this.#host.registers) this.#bearer = this.#bearerThat(true);
+    await this.#bearer();
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await Promise.allSettled(this.#running);
+  }
+
+  #bearerThat(creates: boolean): Bearer {
+    const { actor, registers: implied, token } = this.#host;
+    return bearerFor(this.#link, {
+      agent: actor.kind === "agent" ? actor.id : undefined,
+      implied,
+      creates,
+      token,
+    });
+  }
+
+  async #call(name: OperationName, input: unknown): Promise<unknown> {
+    const { workplace, progress = () => {} } = this.#host;
+    const line: Line = {
+      link: this.#link,
+      bearer: this.#bearer,
+      workplace,
+      closing: this.#closing.signal,
+      locally: (one, given) => this.#locally(one, given),
+    };
+    const flags = isPlainObject(input) ? input : {};
+    if (name === "rememberMany") return (await import("./many.js")).rememberInParts(line, input, progress);
+    if (name === "sync" && flags.keep === undefined) return this.#mergePages(line);
+    if (name === "doctor" || name === "repair") return this.#diagnose();
+    // The server embeds by itself, and whoever runs it chooses the model.
+    if (name === "semantic.catchUp" && flags.ifIdle) return { embedded: 0, refused: 0, pending: 0 };
+    if (name === "semantic.on" && flags.anyway) return runServed(line, "semantic.status", {});
+    if (name.startsWith("persona.")) return this.#changePersonas(line, name, input);
+    if (!isServed(name)) throw notWithServer(name);
+    const result = await runServed(line, name, input);
+    if (name === "purge" || name === "page.purge") workplace.dropHookNotes();
+    // Only git here can tell what came of the server's wish.
+    if (name === "project.on")
+      return { ...(result as object), tracked: await workplace.checkout()?.tracking() };
+    return result;
+  }
+
+  async #locally(name: OperationName, input: unknown): Promise<unknown> {
+    const service = this.#host.scratch();
+    return service.run(name, input).finally(() => service.close());
+  }
+
+  /** A persona is a file here, and an agent there. */
+  async #changePersonas(line: Line, name: OperationName, input: unknown): Promise<unknown> {
+    const result = await this.#locally(name, input);
+    if (name !== "persona.new" && name !== "persona.add") return result;
+    // The first summons makes it too.
+    await runServed(line, "agent.create", { id: (result as { id: string }).id }).catch((error: unknown) => {
+      if (!hasCode(error, "already_exists", "forbidden", "unreachable")) throw error;
+    });
+    return result;
+  }
+
+  /** Records are everyone's as soon as they are written. Only the files of pages can be behind. */
+  async #mergePages(line: Line): Promise<ResultOf<"sync">> {
+    const folder = line.workplace.checkout()?.pages();
+    const read = (): Map<string, string> => {
+      const pages = line.workplace.checkout()?.pages();
+      return new Map(pages?.exists ? pages.read().files.map(({ name, text }) => [name, text]) : []);
+    };
+    const before = read();
+    const merged = (await runServed(line, "page.merge", {})) as ResultOf<"page.merge">;
+    const after = read();
+    const changedFiles = [...new Set([...before.keys(), ...after.keys()])].filter(
+      (name) => before.get(name) !== after.get(name),
+    );
+    const report = {
+      keep: this.#link.backend.workspace,
+      folder: folder?.path ?? "",
+      committed: false,
+      pushed: false,
+      races: [],
+      skipped: [],
+    };
+    return {
+      keeps: [{ ...report, ...merged, receivedFiles: changedFiles.length, changedFiles }],
+      others: [],
+    };
+  }
+
+  async #diagnose(): Promise<ResultOf<"doctor">> {
+    const { url, workspace } = this.#link.backend;
+    const check = await this.#link.call<TeamResultOf<"whoami">>(this.#bearer, "whoami").then(
+      ({ actor }) => ({ ok: true, detail: `${url} takes you for ${actorName(actor)} in ${workspace}` }),
+      (error: unknown) => ({ ok: false, detail: asRookeryError(error).message }),
+    );
+    return { ok: check.ok, checks: [{ name: "server", ...check }] };
+  }
+}
+
+function notWithServer(name: OperationName): RookeryError {
+  const nextStep = name.startsWith("semantic.")
+    ? "Whoever runs the server chooses that, with `rookery serve --semantic`."
+    : "Name a local home with --home, or go back to this one's own with `rookery backend use local`.";
+  return new RookeryError(
+    "local_only",
+    `"${name.replace(".", " ")}" is for a local home, and this one uses a server.`,
+    nextStep,
+  );
+}

@@ -1,0 +1,53 @@
+import { timeLimitMs } from "../api/protocol.js";
+import { RookeryError } from "../core/errors.js";
+import { isPlainObject } from "../core/objects.js";
+import { type Call, type Outcome, runCall } from "./call.js";
+import type { Site } from "./site.js";
+
+/** Runs a call within the limits on time and on waiting. */
+export async function dispatch(site: Site, call: Call): Promise<Outcome> {
+  const waits = isPlainObject(call.input) && Boolean(call.input.wait);
+  const release = waits ? site.limiter.hold(call.caller) : undefined;
+  const ended = new AbortController();
+  const end = (): void => ended.abort();
+  // Not `AbortSignal.any`, which leaves something behind in a signal that lasts, for every call.
+  const signals = [call.signal, site.stopping];
+  for (const signal of signals) signal.addEventListener("abort", end);
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    const outcome = await Promise.race([
+      site.workspaces.use(call.caller.workspace, (workspace) =>
+        runCall(workspace, { ...call, signal: ended.signal }),
+      ),
+      new Promise<never>((_, reject) => {
+        timer = setTimeout(
+          () => reject(unfinished("The call took too long.")),
+          timeLimitMs(call.name, call.input),
+        );
+      }),
+    ]);
+    // A wait that was cut short has not shown that there is nothing.
+    if (waits && site.stopping.aborted) throw unfinished("The server is stopping.");
+    return outcome;
+  } finally {
+    end();
+    clearTimeout(timer);
+    for (const signal of signals) signal.removeEventListener("abort", end);
+    release?.();
+  }
+}
+
+/** For a caller that has no files to change. */
+export async function resultOf(site: Site, call: Call): Promise<unknown> {
+  const outcome = await dispatch(site, call);
+  if ("error" in outcome) throw outcome.error;
+  return outcome.result;
+}
+
+export function unfinished(problem: string): RookeryError {
+  return new RookeryError(
+    "busy",
+    problem,
+    "Try again. With the same idempotency key, nothing is done twice.",
+  );
+}

@@ -1,0 +1,6 @@
+export { createAdaptorServer } from "@hono/node-server";
+export { Hono } from "hono";
+export { bodyLimit } from "hono/body-limit";
+export { streamSSE } from "hono/streaming";
+export { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+export { RateLimiterMemory, RateLimiterRes } from "rate-limiter-flexible";

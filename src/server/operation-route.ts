@@ -1,0 +1,43 @@
+import { HEADERS, isServed } from "../api/protocol.js";
+import { invalidField, RookeryError } from "../core/errors.js";
+import { isPlainObject } from "../core/objects.js";
+import { quote } from "../core/text.js";
+import { loadOperation } from "../operations/table.js";
+import { isTeamOperation } from "../team/table.js";
+import { readCall, readJson } from "./body.js";
+import type { Outcome } from "./call.js";
+import { dispatch } from "./dispatch.js";
+import type { Exchange, Site } from "./site.js";
+
+/** Allows for the time that the retry was on its way. */
+const RETRY_SLACK_MS = 2000;
+
+export async function callOperation(site: Site, exchange: Exchange): Promise<Outcome> {
+  const { req } = exchange;
+  const name = req.param("name") ?? "";
+  if (!isServed(name) && !isTeamOperation(name))
+    throw new RookeryError(
+      "not_found",
+      `This server has no operation ${quote(name)}.`,
+      "/openapi.json lists them all.",
+    );
+  exchange.get("visit").route = name;
+  const { input, place } = readCall(readJson(new Uint8Array(await req.arrayBuffer())));
+  const retryMs = /^\d{1,9}$/.exec(req.header(HEADERS.retry) ?? "")?.[0];
+  return dispatch(site, {
+    caller: exchange.get("caller"),
+    name,
+    input: await withKey(name, input ?? {}, req.header(HEADERS.key)),
+    place,
+    signal: req.raw.signal,
+    firstTried: retryMs === undefined ? undefined : new Date(Date.now() - Number(retryMs) - RETRY_SLACK_MS),
+  });
+}
+
+/** A call that does no harm when repeated has no use for one. */
+async function withKey(name: string, input: unknown, header: string | undefined): Promise<unknown> {
+  if (!header || !isServed(name) || !isPlainObject(input)) return input;
+  if (!("idempotencyKey" in (await loadOperation(name)).fields)) return input;
+  if ((input.idempotencyKey ?? header) === header) return { ...input, idempotencyKey: header };
+  throw invalidField("idempotencyKey", `differs from the header ${HEADERS.key}`, "Give only one of them.");
+}

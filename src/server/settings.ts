@@ -1,0 +1,40 @@
+import * as z from "zod/mini";
+import { invalidField } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
+import { type Field, flag, integer, phrase } from "../operations/fields.js";
+import { CHOICE } from "../operations/semantic/manage.js";
+
+export const USUAL_PORT = 7665;
+
+const port: Field<number, number> = {
+  ...integer(`${USUAL_PORT} unless given. With 0 it takes a free one`),
+  schema: () => z.int().check(z.gte(0), z.lte(65_535)),
+  expected: "a port from 0 to 65535",
+};
+
+export const DATABASE_URL = phrase(
+  "PostgreSQL's: ROOKERY_DATABASE_URL, or else SQLite in the home is used",
+  LIMITS.pathBytes,
+);
+
+export const SERVE_FIELDS = {
+  port,
+  host: phrase("The address to listen on: 127.0.0.1 unless given. Any other needs --public-url"),
+  publicUrl: phrase("The https address of the proxy before it"),
+  databaseUrl: DATABASE_URL,
+  connections: integer("The most that it opens to PostgreSQL: 10 unless given", 1000),
+  rate: integer(`Requests a second for one token: ${LIMITS.request.rate} unless given`),
+  semantic: flag("Recall by meaning too, in every workspace. It fetches the model first"),
+  ...CHOICE,
+};
+
+/** It is never quoted, since it may hold a password. */
+export function databaseUrlOf(given: string | undefined): string | undefined {
+  const url = given ?? (process.env.ROOKERY_DATABASE_URL || undefined);
+  if (url === undefined || /^postgres(?:ql)?:\/\//.test(url)) return url;
+  throw invalidField(
+    "databaseUrl",
+    "is no PostgreSQL URL",
+    "Give one like postgres://rookery@db.example.com/rookery.",
+  );
+}
