@@ -1,4 +1,4 @@
-import type { InputOf, Rookery } from "../src/index.js";
+import type { InputOf, OpenOptions, Rookery } from "../src/index.js";
 import { inScratch, open as openBuilt } from "./scratch.js";
 import type { SetCorpus, SetQuery } from "./sets.js";
 
@@ -14,16 +14,17 @@ export function withCorpus<Result>(
   { memories, queries }: SetCorpus,
   work: (ask: Ask, reader: Rookery) => Promise<Result>,
   open = openBuilt,
+  server?: OpenOptions["server"],
 ): Promise<Result> {
   return inScratch(async (home) => {
-    const writer = await open({ home, actor: { kind: "agent", id: "writer" } });
+    const writer = await open({ home, server, actor: { kind: "agent", id: "writer" } });
     const stored = await writer.rememberMany(
       memories.map(({ text, at, thread, people }) => ({ text, at, thread, people })),
     );
     await writer.close();
     const idInSet = new Map(stored.map(({ id }, index) => [id, memories[index]!.id]));
 
-    const reader = await open({ home, actor: { kind: "agent", id: "reader" } });
+    const reader = await open({ home, server, actor: { kind: "agent", id: "reader" } });
     const ask: Ask = async (options) => {
       const answers = [];
       for (const asked of queries) {

@@ -3,6 +3,8 @@ import { parseArgs } from "node:util";
 import { benchConfident } from "./confident.js";
 import { benchPeers } from "./peers.js";
 import { benchQuality } from "./quality.js";
+import { benchServer } from "./server.js";
+import { benchServerQuality } from "./server-quality.js";
 import { setNames } from "./sets.js";
 import { benchSignals } from "./signals.js";
 import { benchSpeed, LARGE } from "./speed.js";
@@ -49,4 +51,7 @@ if (parts.includes("upkeep")) {
   await benchUse(values.sets, names);
   await benchScan(workloadOf(values.sets, names, LARGE));
 }
+if (parts.includes("server")) await benchServer(workloadOf(values.sets, names, sizes.at(-1)!));
+if (parts.includes("server-quality"))
+  await benchServerQuality(values.sets, names, parts.includes("by-meaning"));
 if (parts.includes("peers")) await benchPeers(values.sets, names);

@@ -24,6 +24,7 @@ export async function redeliver(context: Context): Promise<void> {
         (held !== undefined && !page.traces?.some((trace) => trace.checksum === checksum(held)))
       )
         continue;
+      if (!folder.exists) await checkout.tracking("hide");
       const whole = { name: file?.name ?? page.name, text: keepingEntries(page.text, file?.text ?? "") };
       await folder.write(whole.name, await followedText(snapshot, whole, projects));
     }

@@ -49,8 +49,9 @@ export async function advise(
 
 async function rarestOf(corpus: Corpus, terms: readonly QueryTerm[]): Promise<readonly QueryTerm[]> {
   if (corpus.count <= BUDGET) return terms;
-  const sized = [];
-  for (const term of terms) sized.push({ term, size: await corpus.estimate(term.text) });
+  const sized = await Promise.all(
+    terms.map(async (term) => ({ term, size: await corpus.estimate(term.text) })),
+  );
   const rarest = [];
   let [spent, held] = [0, 0];
   for (const { term, size } of sized.toSorted((a, b) => a.size - b.size)) {

@@ -71,16 +71,23 @@ export async function gatherClues(
   const guessing = guess !== "nothing" && terms.length <= MOST_GUESSED;
   let typos = guess === "typos" ? MOST_TYPOS : 0;
   const hasPeople = guessing && (await corpus.hasTermsFrom(PERSON_MARK));
+  // All at once, which a store across a network can answer in one trip.
+  const looked = await Promise.all(
+    terms.map(async (term) => {
+      const exact = await corpus.postings(term.text);
+      const found = exact.documents.length > 0;
+      const prefix = guessing ? prefixOf(term, found) : undefined;
+      const [longer, person] = await Promise.all([
+        prefix === undefined ? undefined : corpus.completions(prefix),
+        hasPeople && found ? corpus.postings(personTerm(term)) : undefined,
+      ]);
+      return { term, exact, found, prefix, longer, person };
+    }),
+  );
   const clues: Clue[] = [];
-  for (const term of terms) {
+  for (const { term, exact, found, prefix, longer, person } of looked) {
     const weight = term.role === "whole" || term.role === "fragment" ? WEIGHTS[term.role] : 1;
-    const exact = await corpus.postings(term.text);
-    const found = exact.documents.length > 0;
-    const prefix = guessing ? prefixOf(term, found) : undefined;
-    let loose: Clue["loose"] =
-      prefix === undefined
-        ? undefined
-        : { kind: "completion", shown: `${prefix}…`, postings: await corpus.completions(prefix) };
+    let loose: Clue["loose"] = longer && { kind: "completion", shown: `${prefix}…`, postings: longer };
     if (!found && loose?.postings.documents.length === 0 && MAY_HAVE_TYPO.test(term.word) && typos-- > 0) {
       // A slip near its end changes where the stemmer cuts.
       const spellings = new Set([
@@ -93,7 +100,6 @@ export async function gatherClues(
         postings: await corpus.anyOf([...spellings]),
       };
     }
-    const person = hasPeople && found ? await corpus.postings(personTerm(term)) : undefined;
     clues.push({ term, weight, exact, loose, person });
   }
   return clues;

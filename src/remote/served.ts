@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { NEEDS, type Need } from "../api/needs.js";
 import type { Place } from "../api/place.js";
 import type { Wanted } from "../api/protocol.js";
+import { RookeryError } from "../core/errors.js";
 import { parseInput } from "../operations/input.js";
 import { loadOperation, type OperationName } from "../operations/table.js";
 import type { Workplace } from "../operations/workplace.js";
@@ -29,8 +30,8 @@ const SURE_TO_NEED: Partial<Record<OperationName, readonly Need[]>> = {
 
 /** Runs an operation on the server, and gives it whatever it asks for of this machine. */
 export async function runServed(line: Line, name: OperationName, given: unknown): Promise<unknown> {
-  const { link, bearer, workplace } = line;
-  const { fields, readOnly } = await loadOperation(name);
+  const { link, bearer, workplace, closing } = line;
+  const { fields } = await loadOperation(name);
   // The server checks it too. Here a mistake costs no request, and a Date becomes text.
   const input: Record<string, unknown> = parseInput(fields, given);
   const key = "idempotencyKey" in fields && input.idempotencyKey === undefined ? randomUUID() : undefined;
@@ -42,13 +43,16 @@ export async function runServed(line: Line, name: OperationName, given: unknown)
     if (wanted.needs.includes("personas")) await line.locally("persona.list");
     const offers = round < MOST_ROUNDS ? NEEDS : [];
     place = { ...place, ...(await describeMore(workplace, name, place, wanted)), offers };
-    const answer = await link.send(
-      bearer,
-      name,
-      { input, place },
-      key,
-      readOnly && input.wait ? line.closing : undefined,
-    );
+    const answer = await link
+      .send(bearer, name, { input, place }, key, input.wait ? closing : undefined)
+      .catch((error: unknown) => {
+        if (!input.wait || !closing.aborted) throw error;
+        throw new RookeryError(
+          "wrong_state",
+          "This Rookery was closed while the call waited.",
+          "Open it again.",
+        );
+      });
     if (answer.effects) await (await import("./effects.js")).applyEffects(workplace, place, answer.effects);
     if ("result" in answer) return answer.result;
     if (answer.error.code !== "incomplete" || offers.length === 0) throw errorOf(answer.error);

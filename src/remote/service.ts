@@ -99,10 +99,10 @@ export class RemoteService implements Service {
     if (!isServed(name)) throw notWithServer(name);
     const result = await runServed(line, name, input);
     if (name === "purge" || name === "page.purge") workplace.dropHookNotes();
-    // Only git here can tell what came of the server's wish.
-    if (name === "project.on")
-      return { ...(result as object), tracked: await workplace.checkout()?.tracking() };
-    return result;
+    if (name !== "project.on") return result;
+    // The result holds the server's wish, also where the first answer was lost. Only git here can tell what comes of it.
+    const wish = (result as ResultOf<"project.on">).tracked ? "track" : "hide";
+    return { ...(result as object), tracked: await workplace.checkout()?.tracking(wish) };
   }
 
   async #locally(name: OperationName, input: unknown): Promise<unknown> {

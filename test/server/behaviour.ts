@@ -209,7 +209,12 @@ export function behaviour(name, newWorld) {
         triggers: ["sourdough"],
       });
       await claude.personas.newScript({ name: "baker", script: "proof.py", purpose: "Times the proof" });
-      await claude.learn({ title: "Cold proof", triggers: "dough", worked: "A night in the fridge", persona: "baker" });
+      await claude.learn({
+        title: "Cold proof",
+        triggers: "dough",
+        worked: "A night in the fridge",
+        persona: "baker",
+      });
       const summoned = await claude.summon("my sourdough is flat");
       expect(summoned).toMatchObject({ persona: { id: "baker", file }, patterns: [{ title: "Cold proof" }] });
       expect(summoned.resources).toMatchObject([{ name: "scripts/proof.py" }]);
