@@ -9,6 +9,7 @@ import {
   statusOf,
   tooLarge,
 } from "../api/protocol.js";
+import { METADATA_PATH } from "../api/sign-in.js";
 import { actorKey } from "../core/actors.js";
 import { asRookeryError, RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
@@ -24,7 +25,6 @@ import { forCaller } from "./observe.js";
 import { callOperation } from "./operation-route.js";
 import type { Env, Exchange, Site } from "./site.js";
 
-const METADATA = "/.well-known/oauth-protected-resource";
 const REQUEST_ID = /^[0-9a-f-]{16,64}$/i;
 
 export function createApp(site: Site): Hono<Env> {
@@ -75,7 +75,7 @@ export function createApp(site: Site): Hono<Env> {
   );
   if (provider)
     app.get(
-      `${METADATA}/*`,
+      `${METADATA_PATH}/*`,
       route("metadata", (exchange) => exchange.json(provider.metadata())),
     );
 
@@ -121,7 +121,7 @@ function refuse(site: Site, exchange: Exchange, error: RookeryError, effects?: E
   if (status === 401)
     exchange.header(
       "WWW-Authenticate",
-      site.provider ? `Bearer resource_metadata="${site.url()}${METADATA}"` : "Bearer",
+      site.provider ? `Bearer resource_metadata="${site.url()}${METADATA_PATH}"` : "Bearer",
     );
   const answer: Answer = {
     request: visit.request,

@@ -2,5 +2,7 @@ export { createAdaptorServer } from "@hono/node-server";
 export { Hono } from "hono";
 export { bodyLimit } from "hono/body-limit";
 export { streamSSE } from "hono/streaming";
+export { createRemoteJWKSet, errors as joseErrors, type JWTVerifyGetKey, jwtVerify } from "jose";
+export { allowInsecureRequests, discovery } from "openid-client";
 export { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 export { RateLimiterMemory, RateLimiterRes } from "rate-limiter-flexible";

@@ -24,6 +24,9 @@ export const SERVE_FIELDS = {
   databaseUrl: DATABASE_URL,
   connections: integer("The most that it opens to PostgreSQL: 10 unless given", 1000),
   rate: integer(`Requests a second for one token: ${LIMITS.request.rate} unless given`),
+  issuer: phrase("The team's OpenID provider, whose tokens are then taken too"),
+  clientId: phrase("The public client at that provider which `rookery login` uses"),
+  audience: phrase("What the provider's tokens must be for: the server's own address unless given"),
   semantic: flag("Recall by meaning too, in every workspace. It fetches the model first"),
   ...CHOICE,
 };

@@ -13,6 +13,7 @@ import { openDatabase } from "./database.js";
 import { createAdaptorServer } from "./libraries.js";
 import { Limiter } from "./limiter.js";
 import { type Log, logFieldsOf, Observer } from "./observe.js";
+import { providerOf } from "./provider.js";
 import { type SERVE_FIELDS, USUAL_PORT } from "./settings.js";
 import type { Meaning } from "./workspace.js";
 import { Workspaces } from "./workspaces.js";
@@ -49,6 +50,7 @@ export async function startServer(
       "is not loopback, and the server speaks plain HTTP",
       "Put a proxy with TLS before it, and give that address as --public-url.",
     );
+  const provider = providerOf(settings, () => url());
   const meaning = await meaningOf(settings, log, progress);
   const database = await openDatabase(home, databaseUrl, settings.connections);
   const workspaces = new Workspaces(database, meaning);
@@ -62,6 +64,7 @@ export async function startServer(
     workspaces,
     limiter: new Limiter(rate),
     observer: new Observer(log),
+    provider,
     url,
     stopping: stopping.signal,
   });
