@@ -11,7 +11,7 @@ const shared = {
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
-  external: [DRIVER, "pg-native"],
+  external: [DRIVER, "@napi-rs/keyring", "pg-native"],
   metafile: true,
   logLevel: "warning",
 };
@@ -71,7 +71,14 @@ const results = await Promise.all([
     ...command,
     entryPoints: ["src/cli/main.ts"],
     outfile: "dist/cli-main.cjs",
+    define: { "import.meta.url": "__filename" },
     plugins: [setApart, inlineDriver],
+  }),
+  build({
+    ...command,
+    entryPoints: ["src/remote/keychain/main.ts"],
+    outfile: "dist/cli-keychain.cjs",
+    plugins: [setApart],
   }),
   build({ ...command, entryPoints: ["src/cli/launch.ts"], outfile: "dist/cli.cjs" }),
   ...SET_APART.map(({ source, file }) =>

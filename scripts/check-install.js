@@ -1,7 +1,7 @@
 // Installs the package outside the checkout, from a tarball and from a git URL, and uses what was installed.
 // The git URL installs the last commit, not the working tree.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -42,7 +42,24 @@ function checkCommand(name, source) {
   };
   const hello = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`;
   assert.equal(JSON.parse(rookery(["mcp", "--as", "check"], hello)).result.serverInfo.name, "rookery");
-  console.log(`Installed from ${name}: the command remembers, recalls and serves MCP.`);
+  checkKeychain(prefix, join(prefix, "bin", "rookery"));
+  console.log(`Installed from ${name}: the command remembers, recalls, serves MCP and asks the keychain.`);
+}
+
+/** Only the native binding can say that the bus is missing, or that the keychain has nothing. */
+function checkKeychain(cwd, rookery) {
+  runIn(cwd, rookery, [
+    "backend",
+    "use",
+    "remote",
+    "--url",
+    "https://rookery.invalid",
+    "--workspace",
+    "none",
+  ]);
+  const env = { PATH: process.env.PATH, HOME: cwd, DBUS_SESSION_BUS_ADDRESS: `unix:path=${cwd}/no-bus` };
+  const { stderr } = spawnSync(rookery, ["whoami"], { cwd, env, encoding: "utf8" });
+  assert.match(stderr, /no-bus|Platform|has no credential/);
 }
 
 function checkLibrary(tarball) {

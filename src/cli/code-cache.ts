@@ -8,5 +8,8 @@ export const BUNDLE = "cli-main.cjs";
 export const CODE_CACHE = `cli-main.${process.platform}-${process.arch}-${process.versions.v8}.cache`;
 
 export function compileBundle(source: string, filename: string, cachedData?: Buffer): Script {
-  return new Script(`(function (require, packageFolder) {${source}\n})`, { filename, cachedData });
+  return new Script(`(function (require, packageFolder, __filename) {${source}\n})`, {
+    filename,
+    cachedData,
+  });
 }

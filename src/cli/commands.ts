@@ -15,6 +15,7 @@ import { AGENT_COMMANDS } from "./agent-commands.js";
 import { type Command, over } from "./command.js";
 import { EXPERT_COMMANDS } from "./expert-commands.js";
 import { KEEP_COMMANDS } from "./keep-commands.js";
+import { LOGIN_COMMANDS } from "./login-commands.js";
 import { PROJECT_COMMANDS } from "./project-commands.js";
 import { SEMANTIC_COMMANDS } from "./semantic-commands.js";
 import { SETUP_COMMANDS } from "./setup-commands.js";
@@ -96,6 +97,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   ...KEEP_COMMANDS,
   mcp: { examples: ["mcp --as claude"], load: async () => (await import("./serve-mcp.js")).serveMcpCommand },
   ...TEAM_COMMANDS,
+  ...LOGIN_COMMANDS,
   init: over("init", {
     show: ({ home }) => `The home at ${home} is ready.`,
     examples: ["init --home ~/work-memory"],

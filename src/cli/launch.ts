@@ -10,8 +10,8 @@ const script = compileBundle(
   bundle,
   existsSync(cache) ? readFileSync(cache) : undefined,
 );
-const start = script.runInThisContext() as (...given: ((name: string) => unknown)[]) => void;
-start((name) => module.require(name), packageFolder);
+const start = script.runInThisContext() as (...given: unknown[]) => void;
+start((name: string) => module.require(name), packageFolder, bundle);
 
 function packageFolder(name: string): string | undefined {
   return module.paths.map((modules) => join(modules, name)).find(existsSync);

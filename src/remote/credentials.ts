@@ -16,11 +16,9 @@ export function givenToken(given?: string): Bearer | undefined {
 
 /** The credential to start from: the agent's own if there is one, or else the member's. */
 export async function credentialFor(
-  _backend: Backend,
-  _agent: string | undefined,
+  backend: Backend,
+  agent: string | undefined,
   given?: string,
 ): Promise<Bearer> {
-  const bearer = givenToken(given);
-  if (bearer) return bearer;
-  throw new RookeryError("unauthorized", "There is no credential for this server.", "Set ROOKERY_TOKEN.");
+  return givenToken(given) ?? (await import("./keychain/bearer.js")).storedBearer(backend, agent);
 }

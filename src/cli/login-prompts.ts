@@ -1,0 +1,37 @@
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { RookeryError } from "../core/errors.js";
+import type { Terminal } from "./terminal.js";
+
+const OPENERS: Partial<Record<NodeJS.Platform, readonly [string, ...string[]]>> = {
+  darwin: ["open"],
+  // `start` would need a shell, which reads the address's ampersands.
+  win32: ["rundll32", "url.dll,FileProtocolHandler"],
+};
+
+export function sendToBrowser(address: string, opens: boolean): void {
+  process.stderr.write(`To sign in, open this address in a browser on this machine:\n${address}\n`);
+  if (!opens) return;
+  const [program, ...args] = OPENERS[process.platform] ?? ["xdg-open"];
+  spawn(program, [...args, address], { detached: true, stdio: "ignore" })
+    .on("error", () => process.stderr.write("No browser could be started.\n"))
+    .unref();
+}
+
+export async function readToken(terminal: Terminal): Promise<string> {
+  const token = (await (process.stdin.isTTY ? readUnseen() : terminal.readInput())).trim();
+  if (token !== "") return token;
+  throw new RookeryError("invalid_input", "Standard input has no token.", "Pipe one in, or paste it.");
+}
+
+async function readUnseen(): Promise<string> {
+  // With no output, it echoes nothing.
+  const lines = createInterface({ input: process.stdin, terminal: true });
+  process.stderr.write("Paste the token, which is not shown, and press Enter: ");
+  const line = await new Promise<string>((resolve) => {
+    lines.once("line", resolve).once("close", () => resolve(""));
+  });
+  lines.close();
+  process.stderr.write("\n");
+  return line;
+}

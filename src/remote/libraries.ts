@@ -1,0 +1,3 @@
+// The build keeps these out of the command's start-up.
+export * as oauth from "openid-client";
+export { lock } from "proper-lockfile";
