@@ -1,9 +1,10 @@
+import { spawn } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { HAS_KEYCHAIN } from "../support/keychain-notice.js";
 import { browse, listening, newProvider } from "../support/provider.js";
-import { scratch } from "../support/scratch.js";
+import { finished, scratch } from "../support/scratch.js";
 import { newServer } from "../support/server.js";
 import { homeAt, newWorld, PATIENTLY } from "./sign-in-support.js";
 
@@ -33,6 +34,12 @@ describe.skipIf(!HAS_KEYCHAIN)("with a keychain", () => {
     expect(Math.max(...sizes)).toBeLessThanOrEqual(2560);
     expect(await home.json(["agent", "create", "codex"])).toMatchObject({ exit: 0 });
     expect(await home.json(["whoami", "--as", "codex"])).toMatchObject({ actor: { id: "codex@ann" } });
+    const program = `const rookery = await (await import("rookery")).open();
+      await rookery.remember({ text: "Staging listens on 6432" });
+      console.log((await rookery.recall({ query: "staging" })).hits[0].text);
+      await rookery.close();`;
+    const library = spawn(process.execPath, ["--input-type=module", "-e", program], { env: home.env });
+    expect(await finished(library)).toEqual({ status: 0, stdout: "Staging listens on 6432\n", stderr: "" });
     expect(leaked([...provider.issued, answer.searchParams.get("code")])).toEqual([]);
     expect(readdirSync(home.home)).toEqual(["backend.json"]);
 
