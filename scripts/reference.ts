@@ -6,6 +6,7 @@ import { PROMPTS } from "../src/mcp/prompts.js";
 import { RESOURCE_TEMPLATES, RESOURCES } from "../src/mcp/resources.js";
 import { INSTRUCTIONS, TOOLS } from "../src/mcp/tools.js";
 import { loadOperation } from "../src/operations/table.js";
+import { openApiFile } from "./openapi/document.js";
 
 const NOTICE = "<!-- Generated from the code by `npm run docs`. Do not edit. -->";
 
@@ -21,7 +22,11 @@ const EXIT_MEANINGS = [
 
 /** The generated pages of the manual, by path. */
 export async function referencePages(): Promise<Record<string, string>> {
-  return { "docs/cli.md": await cliPage(), "docs/mcp.md": await mcpPage() };
+  return {
+    "docs/cli.md": await cliPage(),
+    "docs/mcp.md": await mcpPage(),
+    "docs/openapi.json": await openApiFile(),
+  };
 }
 
 async function cliPage(): Promise<string> {

@@ -49,7 +49,7 @@ async function definitionOf({
 }
 
 /** Only what every harness passes on. Some drop limits and formats, so descriptions carry those. */
-function propertyOf({ form, description, choices }: Field): PropertySchema {
+export function propertyOf({ form, description, choices }: Field): PropertySchema {
   if (form === "list" || form === "commas") return { type: "array", items: { type: "string" }, description };
   const type = form === "integer" ? "integer" : form === "flag" ? "boolean" : "string";
   return defined({ type, enum: choices && [...choices], description });

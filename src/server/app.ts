@@ -22,6 +22,7 @@ import { callerOf } from "./gate.js";
 import { bodyLimit, Hono } from "./libraries.js";
 import { serveMcp } from "./mcp-route.js";
 import { forCaller } from "./observe.js";
+import { serveOpenApi } from "./openapi.js";
 import { callOperation } from "./operation-route.js";
 import type { Env, Exchange, Site } from "./site.js";
 
@@ -73,6 +74,7 @@ export function createApp(site: Site): Hono<Env> {
       });
     }),
   );
+  app.get("/openapi.json", route("openapi", serveOpenApi));
   if (provider)
     app.get(
       `${METADATA_PATH}/*`,

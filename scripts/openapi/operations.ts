@@ -1,0 +1,83 @@
+import type { Type } from "typescript/sync";
+import { HEADERS, isServed, pathOf, timeLimitMs } from "../../src/api/protocol.js";
+import { LIMITS } from "../../src/core/limits.js";
+import type { Operation } from "../../src/operations/operation.js";
+import { ENTRY_FIELDS } from "../../src/operations/remember-many.js";
+import { loadOperation, OPERATIONS } from "../../src/operations/table.js";
+import type { Scope } from "../../src/team/access.js";
+import { isTeamOperation, loadTeamOperation, TEAM_OPERATIONS } from "../../src/team/table.js";
+import { inputSchema } from "./input-schemas.js";
+import { ANSWER_HEADERS, parameters, REFUSAL } from "./protocol.js";
+import { json, object, ref, type Schema } from "./schema.js";
+import type { Sources } from "./sources.js";
+import type { TypeSchemas } from "./type-schemas.js";
+
+interface Served extends Pick<Operation, "summary" | "fields" | "readOnly"> {
+  readonly name: string;
+  readonly scope: Scope;
+  /** The type of its table. */
+  readonly table: Type;
+  readonly isTeams: boolean;
+}
+
+/** One path for each operation that a server has, in the order of the tables. */
+export async function operationPaths(sources: Sources, types: TypeSchemas): Promise<Record<string, object>> {
+  const paths: Record<string, object> = {};
+  for (const { name, summary, fields, readOnly, scope, table, isTeams } of await served(sources)) {
+    const definition = sources.resultOf(sources.within(table, name));
+    const listOf = (field: string): Schema =>
+      name === "rememberMany"
+        ? { type: "array", items: inputSchema(ENTRY_FIELDS, listOf) }
+        : types.of(sources.within(definition, "fields", field, "given"));
+    const input = inputSchema(fields, listOf);
+    const result = types.of(sources.resultOf(sources.within(definition, "run")));
+    const takesKey = !isTeams && "idempotencyKey" in fields;
+    const limitMs = timeLimitMs(name, {});
+    paths[pathOf("{workspace}", name)] = {
+      post: {
+        operationId: name,
+        summary,
+        tags: [name.includes(".") ? name.split(".")[0] : "general"],
+        security: [{ bearer: [scope] }],
+        "x-read-only": readOnly,
+        "x-timeout-ms": limitMs === LIMITS.request.timeoutMs ? undefined : limitMs,
+        parameters: parameters(...(isTeams ? [] : [HEADERS.retry]), ...(takesKey ? [HEADERS.key] : [])),
+        requestBody: {
+          required: input.required ? true : undefined,
+          content: json({
+            ...object({ input, place: ref("Place") }, input.required ? ["input"] : []),
+            additionalProperties: false,
+          }),
+        },
+        responses: {
+          200: {
+            description: "Done",
+            headers: ANSWER_HEADERS,
+            content: json({ allOf: [ref("Answer"), object({ result })] }),
+          },
+          default: REFUSAL,
+        },
+      },
+    };
+  }
+  return paths;
+}
+
+async function served(sources: Sources): Promise<Served[]> {
+  const all: Served[] = [];
+  const common = sources.exported("src/operations/table.ts", "OPERATIONS");
+  for (const name of Object.keys(OPERATIONS).filter(isServed)) {
+    const operation = await loadOperation(name);
+    all.push({
+      ...operation,
+      name,
+      scope: operation.readOnly ? "read" : "write",
+      table: common,
+      isTeams: false,
+    });
+  }
+  const teams = sources.exported("src/team/table.ts", "TEAM_OPERATIONS");
+  for (const name of Object.keys(TEAM_OPERATIONS).filter(isTeamOperation))
+    all.push({ ...(await loadTeamOperation(name)), name, table: teams, isTeams: true });
+  return all;
+}
