@@ -54,6 +54,8 @@ export const OPEN_PATHS = {
           authorization_servers: described(STRINGS, "The provider's issuer"),
           scopes_supported: STRINGS,
           bearer_methods_supported: STRINGS,
+          resource_name: STRING,
+          rookery_client_id: text("The client that `rookery login` signs in as at the provider"),
         },
         ["resource", "authorization_servers"],
       ),
