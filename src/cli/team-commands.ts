@@ -25,6 +25,18 @@ export const TEAM_COMMANDS: Readonly<Record<string, Command>> = {
     examples: ["backend allow 3f9a1c07"],
     load: async () => (await backend()).allowCommand,
   },
+  "backend move-in": {
+    examples: [
+      "backend move-in --url https://memory.example.com --workspace acme --project shop --global --dry-run",
+      "backend move-in --url https://memory.example.com --workspace acme --all-projects --without 4HB6RNP0QZ",
+    ],
+    load: async () => (await import("./move.js")).moveInCommand,
+  },
+  "backend move-out": {
+    positionals: ["folder"],
+    examples: ["backend move-out ~/acme-memory"],
+    load: async () => (await import("./move.js")).moveOutCommand,
+  },
   whoami: { examples: ["whoami", "whoami --as codex"], load: async () => (await backend()).whoamiCommand },
   "token create": {
     examples: [

@@ -72,6 +72,8 @@ export const LIMITS = {
     exchangedMs: 15 * MINUTE_MS,
   },
   members: 1000,
+  /** A batch is closed at `events` or `bytes`, or holds one larger event. `aheadMs` is of the server's clock. */
+  move: { batches: 500, events: 1000, bytes: KIB * KIB, eventBytes: 4 * KIB * KIB, aheadMs: DAY_MS },
   syncWaitMs: 5 * MINUTE_MS,
   busyWaitMs: 15_000,
 } as const;

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readActorId } from "../agents/identity.js";
 import { ACTOR_KINDS, type Actor, LOCAL_HUMAN, localPrincipal } from "../core/actors.js";
 import { invalidField } from "../core/errors.js";
@@ -5,11 +6,12 @@ import type { EventSource } from "../core/events.js";
 import { LIMITS } from "../core/limits.js";
 import { anyText, flag, integer, nonBlankText, phrase, required } from "../operations/fields.js";
 import { parseInput } from "../operations/input.js";
-import type { Progress } from "../operations/operation.js";
+import type { Context, Progress } from "../operations/operation.js";
 import type { Models } from "../operations/semantic/port.js";
 import { StoreService } from "../operations/service.js";
 import type { Service } from "../operations/table.js";
 import { readBackend } from "../remote/backend.js";
+import { databaseFile } from "../store/sqlite/files.js";
 import { SqliteStore } from "../store/sqlite/store.js";
 import { absolutePath, homeFolder } from "./paths.js";
 import { localWorkplace } from "./workplace.js";
@@ -81,6 +83,30 @@ export function connect(
     });
   const host = { ...shared, backend, token, actor: principal.actor, patienceMs: options.busyWaitMs, scratch };
   return loadedLater(async () => new (await import("../remote/service.js")).RemoteService(host));
+}
+
+/** Works on a home's own store as its human, also where the home's commands go to a server. */
+export async function inLocalHome<Result>(
+  { home, cwd, progress }: { home: string; cwd?: string; progress?: Progress },
+  work: (context: Context) => Promise<Result>,
+): Promise<Result> {
+  const service = new StoreService({
+    store: new SqliteStore(home),
+    principal: localPrincipal(LOCAL_HUMAN),
+    workplace: localWorkplace(home, cwd, {}),
+    clock: () => new Date(),
+    progress,
+  });
+  try {
+    return await service.perform(work);
+  } finally {
+    await service.close();
+  }
+}
+
+/** Any use of a store makes it, so what must change nothing asks this first. */
+export function hasStore(home: string): boolean {
+  return existsSync(databaseFile(home));
 }
 
 async function loadModels(): Promise<Models> {

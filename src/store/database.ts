@@ -43,11 +43,10 @@ export const ACCOUNT_MIGRATIONS: readonly string[] = [
   CREATE TABLE uploads (
     workspace TEXT NOT NULL,
     member TEXT NOT NULL,
-    snapshot TEXT NOT NULL,
     batch INTEGER NOT NULL,
     checksum TEXT NOT NULL,
     events TEXT NOT NULL,
-    PRIMARY KEY (workspace, member, snapshot, batch)
+    PRIMARY KEY (workspace, member, batch)
   );
   `,
 ];

@@ -123,7 +123,7 @@ export function admitsProject(
 }
 
 /** Ids of pages can be foreseen, so one could otherwise take the id that another project's page will have. */
-function isRecordOf(record: string, project: string, name: string): boolean {
+export function isRecordOf(record: string, project: string, name: string): boolean {
   for (let purges = 0; purges < MOST_PURGES; purges += 1)
     if (record === pageRecordId(project, name, purges)) return true;
   return false;
@@ -136,7 +136,8 @@ function placedIn(placement: Placement | undefined, projects: Projects): string 
     : undefined;
 }
 
-function asOf(event: LogEvent, state: Shareable): LogEvent {
+/** An earlier event, with the wording and the placement of a later state. */
+export function asOf(event: LogEvent, state: Shareable): LogEvent {
   if (event.payload === null) return event;
   const { content, forgotten } = state as { content?: Fields; forgotten?: Fields };
   const now: Fields = { ...state, ...content, ...forgotten };

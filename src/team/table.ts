@@ -11,6 +11,10 @@ export const TEAM_OPERATIONS = {
   "member.list": async () => (await import("./members.js")).listMembers,
   "member.set": async () => (await import("./members.js")).setMember,
   "member.remove": async () => (await import("./members.js")).removeMember,
+  "move.status": async () => (await import("./move.js")).moveStatus,
+  "move.begin": async () => (await import("./move.js")).beginMove,
+  "move.stage": async () => (await import("./move.js")).stageBatch,
+  "move.commit": async () => (await import("./move.js")).commitMove,
 } satisfies Record<string, () => Promise<TeamOperation>>;
 
 export type TeamOperationName = keyof typeof TEAM_OPERATIONS;

@@ -50,9 +50,16 @@ export class SqliteDatabase implements Database {
     (await this.#db?.catch(() => undefined))?.close();
   }
 
+  async #open(): Promise<Connection> {
+    const db = await openDatabase(this.#file, MIGRATIONS, LIMITS.busyWaitMs);
+    // A move stages memories here, and no purge would reach what its deleted rows left in the file.
+    db.exec("PRAGMA secure_delete = ON");
+    return db;
+  }
+
   async #using<Result>(work: (db: Connection) => Result): Promise<Result> {
     try {
-      const db = await (this.#db ??= openDatabase(this.#file, MIGRATIONS, LIMITS.busyWaitMs));
+      const db = await (this.#db ??= this.#open());
       return await patiently(LIMITS.busyWaitMs, () => work(db));
     } catch (error) {
       throw explain(error, this.#file);
