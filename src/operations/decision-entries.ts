@@ -65,6 +65,8 @@ export async function followDecisions(
   ids: readonly string[],
   before?: Memory,
 ): Promise<string[]> {
+  // A server reaches no checkout but the caller's.
+  if (ids.length === 0 || (context.hosted && !context.workplace.checkout()?.pages().exists)) return [];
   try {
     const { memories, folders } = await context.read((snapshot) => concerned(context, snapshot, ids, before));
     const warnings: string[] = [];

@@ -61,7 +61,10 @@ export const remember = operation({
   readOnly: false,
   async run(context, input): Promise<Remembered> {
     const stored = (await context.earlier<Stored>()) ?? (await adviseAndStore(context, input));
-    const similar = await context.read((snapshot) => withTexts(context, snapshot, stored.similar));
+    const similar =
+      stored.similar.length === 0
+        ? []
+        : await context.read((snapshot) => withTexts(context, snapshot, stored.similar));
     const warnings = [
       ...(await followDecisions(context, [stored.id, ...stored.superseded])),
       ...(await doubtsAbout(context, input.persona)),

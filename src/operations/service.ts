@@ -21,7 +21,7 @@ export interface Host {
   readonly registers?: boolean;
   readonly hosted?: Hosted;
   /** Ends a call's waiting. */
-  readonly signal?: AbortSignal;
+  readonly isOver?: () => boolean;
 }
 
 /** Runs the table's operations on a store. */
@@ -116,7 +116,7 @@ export class StoreService implements Service {
     request: Request | undefined,
     work: (context: Context) => Promise<Result>,
   ): Promise<Result> {
-    const { store, workplace, clock, hosted, signal, progress = () => {} } = this.#host;
+    const { store, workplace, clock, hosted, isOver, progress = () => {} } = this.#host;
     const principal = this.#principal;
     let wrote = false;
     const noted = <Written>(result: Written): Written => {
@@ -130,7 +130,7 @@ export class StoreService implements Service {
       store,
       progress,
       hosted,
-      isClosing: () => this.#closed || signal?.aborted === true,
+      isClosing: () => this.#closed || isOver?.() === true,
       read: (reading) => readCurrent(context, reading),
       write: async (writing, step) =>
         noted(await (await import("./writer.js")).write(context, writing, request, step)),

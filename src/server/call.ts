@@ -18,7 +18,7 @@ export interface Call {
   readonly input: unknown;
   readonly place: Place;
   /** The caller has gone, or the server is stopping. */
-  readonly signal: AbortSignal;
+  readonly isOver: () => boolean;
   readonly firstTried?: Date;
 }
 
@@ -29,7 +29,7 @@ export type Outcome = { readonly effects?: Effects } & (
 
 /** Runs one operation for a caller. Routes, MCP and the stream of changes all come through here. */
 export async function runCall(workspace: Workspace, call: Call): Promise<Outcome> {
-  const { caller, name, input, place, signal, firstTried } = call;
+  const { caller, name, input, place, isOver, firstTried } = call;
   if (isTeamOperation(name)) {
     const operation = await loadTeamOperation(name);
     requireScope(caller, operation.scope);
@@ -54,7 +54,7 @@ export async function runCall(workspace: Workspace, call: Call): Promise<Outcome
     principal: principalOf(caller),
     workplace,
     clock,
-    signal,
+    isOver,
     hosted: {
       allowed: place.allow ?? [],
       firstTried,

@@ -24,7 +24,7 @@ export async function streamChanges(site: Site, exchange: Exchange): Promise<Res
       name: "changes",
       input: { ...filters, limit: 1, ...more },
       place,
-      signal,
+      isOver: () => signal.aborted,
     })) as ResultOf<"changes">;
 
   const given = req.header("Last-Event-ID") ?? req.query("after");

@@ -8,17 +8,12 @@ import type { Site } from "./site.js";
 export async function dispatch(site: Site, call: Call): Promise<Outcome> {
   const waits = isPlainObject(call.input) && Boolean(call.input.wait);
   const release = waits ? site.limiter.hold(call.caller) : undefined;
-  const ended = new AbortController();
-  const end = (): void => ended.abort();
-  // Not `AbortSignal.any`, which leaves something behind in a signal that lasts, for every call.
-  const signals = [call.signal, site.stopping];
-  for (const signal of signals) signal.addEventListener("abort", end);
   let timer: NodeJS.Timeout | undefined;
+  let isAnswered = false;
+  const isOver = (): boolean => isAnswered || site.stopping.aborted || call.isOver();
   try {
     const outcome = await Promise.race([
-      site.workspaces.use(call.caller.workspace, (workspace) =>
-        runCall(workspace, { ...call, signal: ended.signal }),
-      ),
+      site.workspaces.use(call.caller.workspace, (workspace) => runCall(workspace, { ...call, isOver })),
       new Promise<never>((_, reject) => {
         timer = setTimeout(
           () => reject(unfinished("The call took too long.")),
@@ -30,9 +25,8 @@ export async function dispatch(site: Site, call: Call): Promise<Outcome> {
     if (waits && site.stopping.aborted) throw unfinished("The server is stopping.");
     return outcome;
   } finally {
-    end();
+    isAnswered = true;
     clearTimeout(timer);
-    for (const signal of signals) signal.removeEventListener("abort", end);
     release?.();
   }
 }

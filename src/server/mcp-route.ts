@@ -19,10 +19,12 @@ export async function serveMcp(site: Site, exchange: Exchange): Promise<Response
       const worker = defined({ session: (await found).session });
       const { place } = readCall({ place: { ...where, worker, source: worker.session && worker } });
       const run = (name: string, input: unknown): Promise<unknown> =>
-        resultOf(site, { caller, name, input, place, signal: req.raw.signal }).catch((error: unknown) => {
-          visit.error = asRookeryError(error);
-          throw forCaller(visit.error, visit.request);
-        });
+        resultOf(site, { caller, name, input, place, isOver: () => req.raw.signal.aborted }).catch(
+          (error: unknown) => {
+            visit.error = asRookeryError(error);
+            throw forCaller(visit.error, visit.request);
+          },
+        );
       return call({ run } as Runner);
     },
   };

@@ -29,7 +29,7 @@ export async function callOperation(site: Site, exchange: Exchange): Promise<Out
     name,
     input: await withKey(name, input ?? {}, req.header(HEADERS.key)),
     place,
-    signal: req.raw.signal,
+    isOver: () => req.raw.signal.aborted,
     firstTried: retryMs === undefined ? undefined : new Date(Date.now() - Number(retryMs) - RETRY_SLACK_MS),
   });
 }

@@ -1,4 +1,4 @@
-import { once, setMaxListeners } from "node:events";
+import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { isLoopback, readSecureUrl } from "../api/protocol.js";
@@ -55,7 +55,6 @@ export async function startServer(
   const database = await openDatabase(home, databaseUrl, settings.connections);
   const workspaces = new Workspaces(database, meaning);
   const stopping = new AbortController();
-  setMaxListeners(0, stopping.signal);
 
   const url = (): string =>
     publicUrl ??

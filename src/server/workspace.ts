@@ -32,7 +32,7 @@ export class Workspace {
   readonly #database: Database;
   readonly #store: Store & Archive;
   readonly #meaning?: Meaning;
-  readonly #closing = new AbortController();
+  #closed = false;
   #chosen?: Promise<void>;
   #timer?: NodeJS.Timeout;
   #embedding: Promise<unknown> = Promise.resolve();
@@ -78,7 +78,7 @@ export class Workspace {
 
   embedSoon(): void {
     const meaning = this.#meaning;
-    if (!meaning || this.#closing.signal.aborted) return;
+    if (!meaning || this.#closed) return;
     const embed = async (context: Context): Promise<unknown> => {
       this.#timer = undefined;
       return (await import("../operations/semantic/manage.js")).catchUp.run(context, {});
@@ -89,7 +89,7 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort();
+    this.#closed = true;
     clearTimeout(this.#timer);
     await this.#embedding;
     await this.#store.close();
@@ -101,7 +101,7 @@ export class Workspace {
       principal,
       workplace,
       clock: () => new Date(),
-      signal: this.#closing.signal,
+      isOver: () => this.#closed,
     }).perform(work);
   }
 }
