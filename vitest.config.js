@@ -1,11 +1,28 @@
 import { defineConfig } from "vitest/config";
 
+const OWN_MODELS = ["test/semantic/*.test.ts"];
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
     globalSetup: ["test/support/postgres-notice.ts", "test/support/keychain-notice.ts"],
-    setupFiles: ["test/support/setup.ts"],
-    testTimeout: 120_000,
     maxWorkers: "100%",
+    projects: [
+      // Loading the source anew for each file would add minutes.
+      project({ name: "shared", include: ["test/**/*.test.ts"], exclude: OWN_MODELS, isolate: false }),
+      // A process keeps the models that it has loaded.
+      project({ name: "apart", include: OWN_MODELS }),
+    ],
   },
 });
+
+function project(test) {
+  return {
+    test: {
+      setupFiles: ["test/support/setup.ts"],
+      testTimeout: 120_000,
+      unstubEnvs: true,
+      restoreMocks: true,
+      ...test,
+    },
+  };
+}

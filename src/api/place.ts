@@ -188,6 +188,8 @@ export const placeSchema = z.object({
   files: z.optional(some(namedFile, MOST_FILES)),
   /** The codes of findings, from the error `secret_found`, that the caller holds to be no secrets. */
   allow: z.optional(some(label, 1000)),
+  /** Recall by words alone, also where the server has a model. */
+  wordsOnly: z.optional(z.boolean()),
   /** Which of `pages`, `git`, `survey`, `personas` and `anchors` the caller will send if the error `incomplete` asks. */
   offers: z.optional(some(label, 100)),
   /** What the folder of pages holds. */

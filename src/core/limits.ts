@@ -79,5 +79,6 @@ export const LIMITS = {
 } as const;
 
 export function describeBytes(bytes: number): string {
+  if (bytes < KIB) return `${bytes} bytes`;
   return bytes >= KIB * KIB ? `${bytes / KIB / KIB} MiB` : `${bytes / KIB} KiB`;
 }

@@ -81,7 +81,15 @@ export function connect(
       principal: localPrincipal(LOCAL_HUMAN),
       workplace: { ...workplace, views: undefined },
     });
-  const host = { ...shared, backend, token, actor: principal.actor, patienceMs: options.busyWaitMs, scratch };
+  const host = {
+    ...shared,
+    backend,
+    token,
+    actor: principal.actor,
+    patienceMs: options.busyWaitMs,
+    wordsOnly: options.semantic === false,
+    scratch,
+  };
   return loadedLater(async () => new (await import("../remote/service.js")).RemoteService(host));
 }
 

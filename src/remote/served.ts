@@ -13,6 +13,7 @@ export interface Line {
   readonly link: Link;
   readonly bearer: Bearer;
   readonly workplace: Workplace;
+  readonly wordsOnly?: boolean;
   /** Ends a call that is only waiting. */
   readonly closing: AbortSignal;
   /** Runs an operation on files alone. */
@@ -35,7 +36,11 @@ export async function runServed(line: Line, name: OperationName, given: unknown)
   // The server checks it too. Here a mistake costs no request, and a Date becomes text.
   const input: Record<string, unknown> = parseInput(fields, given);
   const key = "idempotencyKey" in fields && input.idempotencyKey === undefined ? randomUUID() : undefined;
-  let place: Place = { ...(await describePlace(workplace, name, input)), allow: link.backend.allow };
+  let place: Place = {
+    ...(await describePlace(workplace, name, input)),
+    allow: link.backend.allow,
+    wordsOnly: line.wordsOnly,
+  };
   let wanted: Wanted = { needs: SURE_TO_NEED[name] ?? [] };
 
   for (let round = 1; ; round++) {

@@ -18,6 +18,7 @@ export interface RemoteHost {
   readonly actor: Actor;
   readonly workplace: Workplace;
   readonly registers: boolean;
+  readonly wordsOnly?: boolean;
   readonly patienceMs?: number;
   readonly progress?: Progress;
   /** A service whose log is in memory, for the operations that are about files. */
@@ -85,6 +86,7 @@ export class RemoteService implements Service {
       link: this.#link,
       bearer: this.#bearer,
       workplace,
+      wordsOnly: this.#host.wordsOnly,
       closing: this.#closing.signal,
       locally: (one, given) => this.#locally(one, given),
     };

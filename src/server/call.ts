@@ -48,7 +48,7 @@ export async function runCall(workspace: Workspace, call: Call): Promise<Outcome
   const recallNotes = notesOver(workspace.recalls);
   const { workplace, lack, effects } = sentWorkplace(place, clock(), {
     recallNotes,
-    models: workspace.models,
+    models: place.wordsOnly ? undefined : workspace.models,
   });
   const service = workspace.service({
     principal: principalOf(caller),

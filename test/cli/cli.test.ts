@@ -3,6 +3,7 @@ import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/commands.js";
+import { helpFor } from "../../src/cli/help.js";
 import { CLI, cleanEnv, finished, newHome, scratch } from "../support/scratch.js";
 
 const has = (program) => spawnSync(program, ["--version"]).status === 0;
@@ -136,13 +137,15 @@ test("~ in ROOKERY_HOME is the user's home folder, and parents are created", () 
   expect(readdirSync(folder)).toEqual([]);
 });
 
-test("help has examples for every command, and touches no home", () => {
+test("help has examples for every command, and touches no home", async () => {
   const { cli, folder } = newHome();
   const overview = cli([]).stdout;
   for (const name of Object.keys(COMMANDS)) {
     expect(overview).toContain(`  ${name} `);
-    expect(cli([...name.split(" "), "--help"]).stdout).toContain(`Examples:\n  rookery ${name}`);
+    expect(await helpFor(name, COMMANDS[name])).toContain(`Examples:\n  rookery ${name}`);
   }
+  for (const name of ["recall", "todo add", "serve", "mcp"])
+    expect(cli([...name.split(" "), "--help"]).stdout).toBe(`${await helpFor(name, COMMANDS[name])}\n`);
   expect(cli(["help", "agent"]).stdout).toContain("agent show");
   expect(cli(["--version"]).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
   expect(readdirSync(folder)).toEqual([]);

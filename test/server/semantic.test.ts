@@ -34,6 +34,7 @@ test.each(hasPostgres ? ["SQLite", "PostgreSQL"] : ["SQLite"])(
     expect((await texts(ann, "car"))[0]).toBe("The automobile is red");
     expect((await texts(bob, "doctor"))[0]).toBe("My physician is away");
     expect(await texts(ann, "doctor")).not.toContain("My physician is away");
+    expect(await texts(await team.human("ann", { semantic: false }), "car")).toEqual([]);
     expect((await ann.semantic.status()).embedded).toBe(31);
     await expect(ann.semantic.off()).rejects.toMatchObject({ code: "local_only" });
   },

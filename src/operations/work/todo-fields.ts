@@ -27,7 +27,7 @@ export const DETAIL_FIELDS = {
   description: phrase("All that is needed to do it", LIMITS.textBytes),
   priority,
   due: time('A date, or a time such as "friday 17:00". It is stored absolute'),
-  timeZone: phrase("Where a time without a zone is meant, such as Europe/Paris: this machine's unless given"),
+  timeZone: phrase("Where a time without a zone is meant, such as Europe/Paris: the caller's unless given"),
   tags: list("Topics", "commas"),
   people: list("Who it concerns", "commas"),
   goal: phrase("What it is for", LIMITS.detailBytes),
