@@ -5,7 +5,7 @@ import { exported, newHome, repository } from "../support/scratch.js";
 import { codeOf, runner } from "./team.js";
 
 const EXEMPT = {
-  "page.merge": "a second run finds nothing to merge",
+  "page.merge": "A second one finds nothing to merge.",
   init: "It appends no event, and a second one finds the home there.",
   rebuild: "It appends no event, and always makes the same indexes.",
   backup: "It only copies the log, so it has no event to keep a receipt on.",
