@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { OpenOptions } from "../src/index.js";
+import { maskSecrets } from "../src/secrets/mask.js";
 import { openDatabase } from "../src/server/database.js";
 import { Workspace } from "../src/server/workspace.js";
 import { operatorToken } from "../src/team/first-token.js";
@@ -14,6 +15,13 @@ export interface Served {
   /** For the clients. */
   readonly home: string;
   readonly newWorkspace: () => Promise<NonNullable<OpenOptions["server"]>>;
+}
+
+/** A few of the public texts look as if they held one, and a server would refuse those. */
+export async function withoutSecrets(texts: readonly string[]): Promise<string[]> {
+  const masked = [];
+  for (const text of texts) masked.push(await maskSecrets(text));
+  return masked;
 }
 
 /** Runs `work` beside one built `rookery serve`, on the PostgreSQL that `scripts/postgres.js` has started. */

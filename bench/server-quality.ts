@@ -1,7 +1,7 @@
 import { type Answer, withCorpus } from "./ask.js";
 import { mainMeasure, mean } from "./measures.js";
 import { open, printTable } from "./scratch.js";
-import { withServer } from "./serve.js";
+import { withoutSecrets, withServer } from "./serve.js";
 import { readSet } from "./sets.js";
 
 /** The main measure through a server on PostgreSQL, beside a local home's. Each corpus has a workspace of its own. */
@@ -14,7 +14,9 @@ export async function benchServerQuality(
   await withServer(semantic ? ["--semantic"] : [], async ({ newWorkspace }) => {
     for (const name of names) {
       const sides: Answer[][] = [[], []];
-      for (const corpus of readSet(folder, name)) {
+      for (const { memories, queries } of readSet(folder, name)) {
+        const texts = await withoutSecrets(memories.map(({ text }) => text));
+        const corpus = { queries, memories: memories.map((memory, at) => ({ ...memory, text: texts[at]! })) };
         const servers = [undefined, await newWorkspace()];
         await Promise.all(
           servers.map((server, side) =>

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Pool } from "pg";
 import type { Rookery } from "../src/index.js";
 import { open, printTable } from "./scratch.js";
-import { withServer } from "./serve.js";
+import { withoutSecrets, withServer } from "./serve.js";
 import { ms, percentile, timeInTurn } from "./timing.js";
 import type { Workload } from "./workload.js";
 
@@ -18,7 +18,8 @@ interface Run {
 }
 
 /** One server process on PostgreSQL, with the library as its clients. */
-export async function benchServer({ texts, queries }: Workload): Promise<void> {
+export async function benchServer(workload: Workload): Promise<void> {
+  const [texts, queries] = [await withoutSecrets(workload.texts), await withoutSecrets(workload.queries)];
   await withServer([], async ({ databaseUrl, home, newWorkspace }) => {
     const server = await newWorkspace();
     const clients: Rookery[] = [];

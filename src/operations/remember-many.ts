@@ -19,6 +19,8 @@ import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "./pacing.js";
 
 export const ENTRY_FIELDS = { ...CONTENT_FIELDS, text: required(CONTENT_FIELDS.text), ...PLACEMENT_FIELDS };
 
+export const NOTHING_STORED = " Nothing was stored.";
+
 export const rememberMany = operation({
   summary: "Store many memories as they are, with no advice and no merging of repeats",
   fields: {
@@ -38,7 +40,7 @@ export const rememberMany = operation({
           lengths.push(input.text.length);
           if (input.kind === "decision") decisions.push(index);
         } catch (error) {
-          throw withProgress(error, `Entry ${index}: `, " Nothing was stored.", { entry: index });
+          throw withProgress(error, `Entry ${index}: `, NOTHING_STORED, { entry: index });
         }
       }
       return lengths;

@@ -1,10 +1,10 @@
 import { digest } from "../core/digest.js";
-import { asRookeryError } from "../core/errors.js";
+import { asRookeryError, RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { readContent } from "../operations/content.js";
 import { parseInput } from "../operations/input.js";
 import type { Progress } from "../operations/operation.js";
-import { ENTRY_FIELDS, rememberMany, withProgress } from "../operations/remember-many.js";
+import { ENTRY_FIELDS, NOTHING_STORED, rememberMany, withProgress } from "../operations/remember-many.js";
 import { type Line, runServed } from "./served.js";
 
 /** A retry finds its receipts by these, so they must not change. */
@@ -31,7 +31,7 @@ export async function rememberInParts(
       parts.at(-1)!.push(input);
       bytes += size;
     } catch (error) {
-      throw withProgress(error, `Entry ${index}: `, " Nothing was stored.", { entry: index });
+      throw withProgress(error, `Entry ${index}: `, NOTHING_STORED, { entry: index });
     }
   }
 
@@ -43,12 +43,34 @@ export async function rememberInParts(
         ...((await runServed(line, "rememberMany", { entries: part, idempotencyKey })) as { id: string }[]),
       );
     } catch (error) {
-      if (stored.length === 0) throw error;
-      const { entry } = asRookeryError(error).details;
-      const details = { stored, entry: typeof entry === "number" ? stored.length + entry : undefined };
-      throw withProgress(error, `After the first ${stored.length} entries, which are stored: `, "", details);
+      const { details, code, problem, nextStep } = asRookeryError(error);
+      const at =
+        code === "secret_found" ? await firstWithSecret(part, line.link.backend.allow) : details.entry;
+      const entry = typeof at === "number" ? stored.length + at : undefined;
+      const named = entry === undefined ? problem : `Entry ${entry}: ${problem.replace(/^Entry \d+: /, "")}`;
+      if (stored.length === 0)
+        throw new RookeryError(code, named, nextStep, { details: { ...details, entry } });
+      const then = `${nextStep.replace(NOTHING_STORED, "")} The first ${stored.length} entries are stored.`;
+      throw new RookeryError(code, named, then, { details: { ...details, entry, stored } });
     }
     progress("Storing", stored.length, entries.length);
   }
   return stored;
+}
+
+/** The server's refusal does not say where. */
+async function firstWithSecret(
+  part: readonly object[],
+  allowed: readonly string[] = [],
+): Promise<number | undefined> {
+  const { screen } = await import("../operations/screen.js");
+  for (const [index, payload] of part.entries())
+    if (
+      await screen([{ type: "", payload }], allowed).then(
+        () => false,
+        () => true,
+      )
+    )
+      return index;
+  return undefined;
 }

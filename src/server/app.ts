@@ -1,25 +1,16 @@
 import { randomUUID } from "node:crypto";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import {
-  type Answer,
-  type Effects,
-  failureOf,
-  HEADERS,
-  pathOf,
-  statusOf,
-  tooLarge,
-} from "../api/protocol.js";
+import { type Answer, type Effects, failureOf, HEADERS, pathOf, statusOf } from "../api/protocol.js";
 import { METADATA_PATH } from "../api/sign-in.js";
 import { actorKey } from "../core/actors.js";
 import { asRookeryError, RookeryError } from "../core/errors.js";
-import { LIMITS } from "../core/limits.js";
 import { VERSION } from "../core/version.js";
 import { hasMembers } from "../store/accounts.js";
 import { principalOf, requireScope } from "../team/access.js";
 import { streamChanges } from "./change-stream.js";
 import { unfinished } from "./dispatch.js";
 import { callerOf } from "./gate.js";
-import { bodyLimit, Hono } from "./libraries.js";
+import { Hono } from "./libraries.js";
 import { serveMcp } from "./mcp-route.js";
 import { forCaller } from "./observe.js";
 import { serveOpenApi } from "./openapi.js";
@@ -81,21 +72,17 @@ export function createApp(site: Site): Hono<Env> {
       route("metadata", (exchange) => exchange.json(provider.metadata())),
     );
 
-  app.use(
-    pathOf(":workspace", "*"),
-    async (exchange, next) => {
-      const caller = await callerOf(site, exchange);
-      exchange.set("caller", caller);
-      Object.assign(exchange.get("visit"), {
-        workspace: caller.workspace,
-        actor: actorKey(principalOf(caller).actor),
-      });
-      if (stopping.aborted) throw unfinished("The server is stopping.");
-      await site.limiter.admit(caller);
-      await next();
-    },
-    bodyLimit({ maxSize: LIMITS.request.bytes, onError: (exchange) => refuse(site, exchange, tooLarge()) }),
-  );
+  app.use(pathOf(":workspace", "*"), async (exchange, next) => {
+    const caller = await callerOf(site, exchange);
+    exchange.set("caller", caller);
+    Object.assign(exchange.get("visit"), {
+      workspace: caller.workspace,
+      actor: actorKey(principalOf(caller).actor),
+    });
+    if (stopping.aborted) throw unfinished("The server is stopping.");
+    await site.limiter.admit(caller);
+    await next();
+  });
   app.all(
     pathOf(":workspace", "mcp"),
     route("mcp", (exchange) => {

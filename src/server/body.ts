@@ -1,4 +1,5 @@
 import { type Place, placeSchema } from "../api/place.js";
+import { tooLarge } from "../api/protocol.js";
 import { invalidField, RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { isPlainObject } from "../core/objects.js";
@@ -6,6 +7,20 @@ import { clip, oneLine } from "../core/text.js";
 
 const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 const FORM = 'Send UTF-8 JSON like {"input": {"query": "staging port"}}.';
+
+export async function bytesOf(request: Request): Promise<Uint8Array> {
+  const stated = request.headers.get("Content-Length");
+  if (Number(stated) > LIMITS.request.bytes) throw tooLarge();
+  // Node reads no more than was stated, and this way is much the quicker.
+  if (stated !== null) return new Uint8Array(await request.arrayBuffer());
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+    if ((size += chunk.length) > LIMITS.request.bytes) throw tooLarge();
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
 
 /** An empty body is an empty object. */
 export function readJson(bytes: Uint8Array): unknown {

@@ -1,6 +1,5 @@
 export { createAdaptorServer } from "@hono/node-server";
 export { Hono } from "hono";
-export { bodyLimit } from "hono/body-limit";
 export { streamSSE } from "hono/streaming";
 export { createRemoteJWKSet, errors as joseErrors, type JWTVerifyGetKey, jwtVerify } from "jose";
 export { allowInsecureRequests, discovery } from "openid-client";

@@ -3,7 +3,7 @@ import { defined } from "../core/objects.js";
 import { createMcpHandler } from "../mcp/libraries.js";
 import { createServer, type ServerHost } from "../mcp/server.js";
 import type { Runner } from "../mcp/tool.js";
-import { readCall, readJson } from "./body.js";
+import { bytesOf, readCall, readJson } from "./body.js";
 import { resultOf } from "./dispatch.js";
 import { forCaller } from "./observe.js";
 import { placeInQuery } from "./query-place.js";
@@ -28,6 +28,6 @@ export async function serveMcp(site: Site, exchange: Exchange): Promise<Response
       return call({ run } as Runner);
     },
   };
-  const parsedBody = req.method === "POST" ? readJson(new Uint8Array(await req.arrayBuffer())) : undefined;
+  const parsedBody = req.method === "POST" ? readJson(await bytesOf(req.raw)) : undefined;
   return createMcpHandler(() => createServer(host)).fetch(req.raw, { parsedBody });
 }

@@ -4,7 +4,7 @@ import { isPlainObject } from "../core/objects.js";
 import { quote } from "../core/text.js";
 import { loadOperation } from "../operations/table.js";
 import { isTeamOperation } from "../team/table.js";
-import { readCall, readJson } from "./body.js";
+import { bytesOf, readCall, readJson } from "./body.js";
 import type { Outcome } from "./call.js";
 import { dispatch } from "./dispatch.js";
 import type { Exchange, Site } from "./site.js";
@@ -22,7 +22,7 @@ export async function callOperation(site: Site, exchange: Exchange): Promise<Out
       "/openapi.json lists them all.",
     );
   exchange.get("visit").route = name;
-  const { input, place } = readCall(readJson(new Uint8Array(await req.arrayBuffer())));
+  const { input, place } = readCall(readJson(await bytesOf(req.raw)));
   const retryMs = /^\d{1,9}$/.exec(req.header(HEADERS.retry) ?? "")?.[0];
   return dispatch(site, {
     caller: exchange.get("caller"),

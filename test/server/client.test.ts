@@ -172,6 +172,20 @@ test("teammates' pages merge at a sync, and a reader's edits stay on their machi
   expect(await texts(ann, "graffiti")).toEqual([]);
 });
 
+test("of many entries, the one that the server refuses is named, with how many are stored", async () => {
+  const rookery = await (await newServer()).human("ann");
+  const entries = Array.from({ length: 1002 }, (_, n) => ({ text: `entry ${n}` }));
+  for (const bad of [{ text: "The password is marzipan1" }, { text: "x", to: "nobody" }]) {
+    const { message, details } = await rookery
+      .rememberMany([...entries, bad], { idempotencyKey: "k" })
+      .catch((error) => error);
+    expect([details.entry, details.stored.length]).toEqual([1002, 1000]);
+    expect(message).toMatch(
+      /^Entry 1002: There (?!.*Nothing was stored).* The first 1000 entries are stored\.$/,
+    );
+  }
+});
+
 test("a server cannot write outside the folder of pages", async () => {
   const { cwd } = checkout();
   const url = await newProxy((incoming, outgoing) => {

@@ -92,6 +92,23 @@ test("size, nesting and rate have limits", async () => {
   expect((await post(await tokenOf("bob"), "whoami")).status).toBe(200);
 });
 
+test("a body of no stated length is read, up to the same limit", async () => {
+  const { url, workspace, token } = await served();
+  const send = async (text) => {
+    const body = new Blob([JSON.stringify({ input: { text } })]).stream();
+    const headers = { Authorization: `Bearer ${token}` };
+    return (
+      await fetch(`${url}/v1/workspaces/${workspace}/remember`, {
+        method: "POST",
+        headers,
+        body,
+        duplex: "half",
+      })
+    ).status;
+  };
+  expect([await send("Short"), await send("x".repeat(LIMITS.request.bytes))]).toEqual([200, 413]);
+});
+
 test("a body is too deep exactly where its value is", () => {
   const depthOf = (value) =>
     typeof value === "object" && value !== null ? 1 + Math.max(0, ...Object.values(value).map(depthOf)) : 0;

@@ -10,7 +10,8 @@ export function codex(server: ServerCommand): Description {
   return {
     title: "Codex",
     home,
-    server: { file, at, entry: server },
+    // Codex hides the environment from a server, and with it both ways to a team's credential.
+    server: { file, at, entry: { ...server, env_vars: ["ROOKERY_TOKEN", "DBUS_SESSION_BUS_ADDRESS"] } },
     hooks: {
       file: json(home, "hooks.json"),
       shape: "grouped",
