@@ -85,6 +85,12 @@ const results = await Promise.all([
     build({ ...command, entryPoints: [source], outfile: join("dist", file) }),
   ),
 ]);
+// The launcher reads it as Latin-1, in a fraction of the time. esbuild escapes all but what is in patterns.
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync(
+  "dist/cli-main.cjs",
+  readFileSync("dist/cli-main.cjs", "utf8").replace(/[\u0080-\uffff]/g, escaped),
+);
 const node = (...args) => execFileSync(process.execPath, args, { stdio: "inherit" });
 node("--import", "tsx", "scripts/write-code-cache.ts");
 node("node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json");

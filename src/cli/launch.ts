@@ -6,7 +6,7 @@ import { BUNDLE, CODE_CACHE, compileBundle } from "./code-cache.js";
 // Built as CommonJS, which is where `__dirname` and `module` come from.
 const [bundle, cache] = [join(__dirname, BUNDLE), join(__dirname, CODE_CACHE)];
 const script = compileBundle(
-  readFileSync(bundle, "utf8"),
+  readFileSync(bundle, "latin1"),
   bundle,
   existsSync(cache) ? readFileSync(cache) : undefined,
 );
