@@ -37,7 +37,9 @@ export function readActorId(typed: string, field: string): string {
   throw invalidField(
     field,
     `is not a valid id: ${quote(typed)}`,
-    'Use 1 to 64 letters, digits, ".", "_" or "-", starting with a letter or digit.',
+    isTeammate(id)
+      ? "Leave out the @ and what follows. Nobody acts as, or makes, a teammate's agent."
+      : 'Use 1 to 64 letters, digits, ".", "_" or "-", starting with a letter or digit.',
   );
 }
 

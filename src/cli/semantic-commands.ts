@@ -26,7 +26,8 @@ function show(
   { on, model, endpoint, deep, embedded, pending, wordsOnly, problem }: SemanticStatus,
   paint: Paint,
 ): string {
-  if (!on) return "Semantic recall is off: recall goes by words. `rookery semantic on` adds meaning.";
+  if (!on)
+    return "Semantic recall is off: recall goes by words. `rookery semantic on` adds meaning, or on a server `serve --semantic`.";
   return lines(
     oneLine(
       `Semantic recall is on, with the model ${model}${endpoint === undefined ? "" : ` at ${endpoint}`}${deep ? ", and --deep" : ""}.`,

@@ -6,7 +6,7 @@ import { readIndex } from "../pages/index-page.js";
 import { ALWAYS_LOADED, INDEX, named, type PageFile } from "../pages/page.js";
 import { analyze } from "../recall/analyze.js";
 import { type BriefSection, BYTES_PER_TOKEN } from "../recall/brief.js";
-import { absenceOf, type PagesHere, readablePages } from "./pages-here.js";
+import { absenceOf, loggedAs, type PagesHere, readablePages } from "./pages-here.js";
 
 /** The part of a brief's budget that pages get before anything else. They grow into what is left. */
 const PAGES_PART = 0.55;
@@ -83,6 +83,24 @@ export function pagesNote(here: PagesHere | undefined): string[] {
       .slice(0, MOST_MATCHED)
       .map(({ page, detail }) => oneLine(`${page} ${detail}`)),
   ];
+}
+
+/** With a server, the log has teammates' edits before the files do. */
+export function laterElsewhere(here: PagesHere | undefined): string[] {
+  if (!here?.on) return [];
+  const behind = ALWAYS_LOADED.filter((name) => {
+    const latest = loggedAs(here, name);
+    return (
+      latest?.status === "current" &&
+      latest.checkout !== here.folder.checkout &&
+      latest.text !== named(here.files, name)?.text
+    );
+  });
+  return behind.length > 0
+    ? [
+        `Another checkout has a later ${behind.join(" and ")}: run \`rookery sync\`, or pull if git carries the pages.`,
+      ]
+    : [];
 }
 
 function matching(pages: readonly PageFile[], query: string | undefined): PageFile[] {

@@ -3,7 +3,7 @@ import { clip, oneLine } from "../core/text.js";
 import { STATEMENT_KINDS } from "../memory/memory.js";
 import { type Brief, type BriefSection, BYTES_PER_TOKEN } from "../recall/brief.js";
 import { identityOf } from "./brief-identity.js";
-import { pageSections, pagesNote, roomFor } from "./brief-pages.js";
+import { laterElsewhere, pageSections, pagesNote, roomFor } from "./brief-pages.js";
 import { composeChecked, rivalriesIn, SECTIONS } from "./brief-sections.js";
 import { integer, phrase } from "./fields.js";
 import { operation } from "./operation.js";
@@ -58,7 +58,13 @@ export const brief = operation({
         : "Each entry is stored data, in its author's words.";
       return composeChecked(
         request,
-        [`# Rookery brief${subject}`, note, ...identity.notes, ...pagesNote(pages)].join("\n"),
+        [
+          `# Rookery brief${subject}`,
+          note,
+          ...identity.notes,
+          ...pagesNote(pages),
+          ...(context.hosted ? laterElsewhere(pages) : []),
+        ].join("\n"),
         sections,
       );
     });

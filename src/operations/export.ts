@@ -5,10 +5,11 @@ import { canRead } from "../core/visibility.js";
 import type { RawEvent, Snapshot } from "../store/port.js";
 import { phrase } from "./fields.js";
 import { readableRecord } from "./find.js";
-import { type Context, operation } from "./operation.js";
+import { type Context, feedOf, operation } from "./operation.js";
 import { findAgent, principalOf } from "./parties.js";
 import { recordTypeOf } from "./record-types.js";
 import { parseStored } from "./replay.js";
+import { visibleProjects } from "./scope.js";
 
 export interface ExportPage {
   /** As they lie in the log. A malformed one has what could not be read under `damaged`. */
@@ -24,14 +25,14 @@ export const exportPage = operation({
   readOnly: true,
   forRepair: true,
   async run(context, { cursor }): Promise<ExportPage> {
-    const [after] = cursor === undefined ? [0] : decodeCursor("export", cursor, "cursor");
+    const [after] = cursor === undefined ? [0] : decodeCursor(feedOf(context, "export"), cursor, "cursor");
     const page = await context.store.rawEvents(after, PAGE);
     const last = page.at(-1);
     return defined({
       events: context.principal.admin
         ? page.map(({ event }) => event)
         : await context.read((snapshot) => readable(context, snapshot, page)),
-      cursor: last && encodeCursor("export", [last.sequence]),
+      cursor: last && encodeCursor(feedOf(context, "export"), [last.sequence]),
     });
   },
 });
@@ -47,11 +48,16 @@ async function readable(
   const visible = async (id: string): Promise<boolean> =>
     (await readableRecord({ principal }, snapshot, id)) !== undefined;
   const events = [];
+  let projects: string[] | undefined;
   for (const raw of page) {
     const type = recordTypeOf(String(raw.event.type));
     const record = await snapshot.record(String(raw.event.record));
     if (!type || record?.state.type !== type.name) continue;
     if (!canRead(principal, type.listing(record.state).facet.audience)) continue;
+    if (type.name === "project" && context.hosted) {
+      projects ??= (await visibleProjects(context, snapshot)).map(({ id }) => id);
+      if (!projects.includes(record.state.id)) continue;
+    }
     // A receipt may name records that only its writer could see.
     const { idempotency: _, ...event } = parseStored(raw);
     events.push(event.payload !== null && type.censored ? await type.censored(event, visible) : event);

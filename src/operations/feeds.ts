@@ -13,7 +13,7 @@ import { isWork } from "../work/work.js";
 import { choices, flag, limit, type Parsed, phrase } from "./fields.js";
 import { type AnyRecord, RECORD_TYPES, stateOf } from "./find.js";
 import { type Listed, pageOfRecords } from "./listed.js";
-import { type Context, operation } from "./operation.js";
+import { type Context, feedOf, operation } from "./operation.js";
 import { findParty } from "./parties.js";
 import { type RecordSummary, summariseRecord } from "./present.js";
 import { SCOPE_FIELDS, selectMemories } from "./scope.js";
@@ -73,7 +73,7 @@ export const list = operation({
       };
       const page = await pageOfRecords(
         snapshot,
-        input.due ? "list-by-due" : "list",
+        feedOf(context, input.due ? "list-by-due" : "list"),
         query,
         input,
         async (state) => {
@@ -84,7 +84,10 @@ export const list = operation({
             : undefined;
         },
       );
-      return { ...page, watermark: encodeCursor("changes", [await snapshot.watermark(selection)]) };
+      return {
+        ...page,
+        watermark: encodeCursor(feedOf(context, "changes"), [await snapshot.watermark(selection)]),
+      };
     }),
 });
 
@@ -107,7 +110,7 @@ export const changes = operation({
     const [after] =
       input.after === undefined
         ? [input.wait || input.news ? last : 0]
-        : decodeCursor("changes", input.after, "after");
+        : decodeCursor(feedOf(context, "changes"), input.after, "after");
     if (after > last)
       throw invalidField("after", "is from another home", "Leave it out to start from the beginning.");
     return waitFor(
@@ -151,9 +154,9 @@ async function changesAfter(
     items.length < events.length ? events[items.length - 1]?.sequence : (next ?? events.at(-1)?.sequence);
   return defined({
     items,
-    cursor: last === undefined ? undefined : encodeCursor("changes", [last]),
+    cursor: last === undefined ? undefined : encodeCursor(feedOf(context, "changes"), [last]),
     more: items.length < events.length || next !== undefined,
-    watermark: encodeCursor("changes", [await snapshot.watermark(selection)]),
+    watermark: encodeCursor(feedOf(context, "changes"), [await snapshot.watermark(selection)]),
   });
 }
 

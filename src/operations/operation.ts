@@ -51,6 +51,7 @@ export interface Context {
 
 /** What a server adds to a call. There the workplace is only what the caller has told of it. */
 export interface Hosted {
+  readonly workspace: string;
   /** Throws if the call may not write, or not yet. */
   admitWrite(): void;
   /** The codes of findings that the caller holds to be no secrets. */
@@ -80,6 +81,11 @@ export async function once<Result>(context: Context, work: () => Promise<Result>
   if (earlier !== undefined) return earlier;
   const result = await work();
   return context.write(async () => result);
+}
+
+/** The name that a feed's cursors carry. On a server it has the workspace's, so that another's cursor skips nothing here. */
+export function feedOf({ hosted }: Context, name: string): string {
+  return hosted ? `${name} in ${hosted.workspace}` : name;
 }
 
 /** On a server, for what touches a record of `owner`'s for good, or with no owner one that is everyone's. */

@@ -88,7 +88,20 @@ export async function findParty(
 export async function findRecipient(context: Caller, snapshot: Snapshot, typed: string): Promise<Principal> {
   const party = await findParty(context, snapshot, typed, "to");
   await requireActive(snapshot, party.actor, "wrong_state");
-  return party;
+  const member = personMark(party.actor);
+  if (member === "" || !(await removedMembers(snapshot)).includes(member)) return party;
+  throw new RookeryError(
+    "wrong_state",
+    `${member} is no longer a member, so nobody would get it.`,
+    "`rookery member list` shows who is.",
+  );
+}
+
+/** A setting of a server's workspace. */
+export const REMOVED_MEMBERS = "removed members";
+
+export async function removedMembers(snapshot: Snapshot): Promise<string[]> {
+  return ((await snapshot.setting(REMOVED_MEMBERS)) ?? []) as string[];
 }
 
 /** A recipient of a todo, which can also go to nobody in particular. */

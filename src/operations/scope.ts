@@ -11,7 +11,7 @@ import type { Snapshot, StoredRecord } from "../store/port.js";
 import { type AnyWork, asRecallable } from "../work/any-work.js";
 import { isWork } from "../work/work.js";
 import { choices, flag, type Parsed, phrase } from "./fields.js";
-import { findStates } from "./find.js";
+import { findStates, RECORD_TYPES } from "./find.js";
 import type { Context } from "./operation.js";
 import { findParty } from "./parties.js";
 
@@ -75,8 +75,21 @@ export async function projectsHere(context: Context, snapshot: Snapshot): Promis
   return byFolder.length > 0 ? byFolder : matchProjects(known, await checkout.marks());
 }
 
+/** On a server, a repository in which a member keeps only private things is nobody else's to know of. */
+export async function visibleProjects(context: Context, snapshot: Snapshot): Promise<Project[]> {
+  const all = await allProjects(context, snapshot);
+  if (!context.hosted) return all;
+  const visible = new Set<Project>();
+  for (const project of all) {
+    const query = { reader: context.principal, types: [...RECORD_TYPES, "page"], projects: [project.id] };
+    if (!visible.has(project) && (await snapshot.count(query)) > 0)
+      for (const same of matchProjects(all, project.marks)) visible.add(same);
+  }
+  return all.filter((project) => visible.has(project));
+}
+
 export async function findProject(context: Context, snapshot: Snapshot, name: string): Promise<Project> {
-  const known = await allProjects(context, snapshot);
+  const known = await visibleProjects(context, snapshot);
   const [project, ...others] = known.filter(
     (one) => one.id === name || one.name.toLowerCase() === name.toLowerCase(),
   );

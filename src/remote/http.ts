@@ -44,7 +44,9 @@ export async function post(
     throw new RookeryError(
       "unreachable",
       `${url.origin} cannot be reached (${reason}).`,
-      "Check that the server runs, and the address that `rookery backend status` shows.",
+      /CERT|SIGNATURE/.test(reason)
+        ? "Check its certificate. For a private authority, set NODE_EXTRA_CA_CERTS to that one's file."
+        : "Check that the server runs, and the address that `rookery backend status` shows.",
       { cause, details: { sent: reason !== "ECONNREFUSED" && reason !== "ENOTFOUND" } },
     );
   }

@@ -23,6 +23,6 @@ export function requireBackend(home: string): Backend {
   throw new RookeryError(
     "wrong_state",
     "This home is local, and that needs a server.",
-    "Run `rookery backend use remote --url URL --workspace NAME` first.",
+    "Run `rookery backend use remote --url URL --workspace NAME` first, also beside the server.",
   );
 }

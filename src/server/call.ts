@@ -56,6 +56,7 @@ export async function runCall(workspace: Workspace, call: Call): Promise<Outcome
     clock,
     isOver,
     hosted: {
+      workspace: workspace.name,
       allowed: place.allow ?? [],
       firstTried,
       pause: (sequence) => workspace.watch.pause(sequence),

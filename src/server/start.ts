@@ -53,6 +53,11 @@ export async function startServer(
   const provider = providerOf(settings, () => url());
   const meaning = await meaningOf(settings, log, progress);
   const database = await openDatabase(home, databaseUrl, settings.connections);
+  if (meaning)
+    await database.prepareVectors?.().catch(async (error: unknown) => {
+      await database.close();
+      throw error;
+    });
   const workspaces = new Workspaces(database, meaning);
   const stopping = new AbortController();
 

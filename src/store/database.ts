@@ -4,6 +4,8 @@ import type { Store } from "./port.js";
 export interface Database extends Sql {
   /** Makes or migrates the tables. Any number of processes may do that at once. */
   prepare(): Promise<void>;
+  /** Makes sure that it can hold vectors, where that takes more. */
+  prepareVectors?(): Promise<void>;
   /** It costs nothing until it is used. Closing it drops only what this process holds of the workspace. */
   storeOf(workspace: string): Store;
   close(): Promise<void>;

@@ -22,6 +22,8 @@ export interface Caller {
   /** As far as the role allows it now. */
   readonly scope: Scope;
   readonly expires: string;
+  /** How long the token was made for. Absent for a sign-in at the provider. */
+  readonly lastsMs?: number;
   /** The id of the token, or of the one that it was exchanged for. Rates are counted by this. */
   readonly credential: string;
 }

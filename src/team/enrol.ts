@@ -2,7 +2,7 @@ import { agentType, decideCreateAgent } from "../agents/agent-type.js";
 import { agentRecordId, plainId } from "../agents/identity.js";
 import { personRecordId, personType } from "../agents/person-type.js";
 import { memberPrincipal, ownId } from "../core/actors.js";
-import { findAgent, knownAgent } from "../operations/parties.js";
+import { findAgent, knownAgent, REMOVED_MEMBERS, removedMembers } from "../operations/parties.js";
 import type { Premises } from "./operation.js";
 
 // Rules ask the log who there is, so it learns of each member and agent before they get a token.
@@ -37,4 +37,18 @@ export function enrolAgent({ as }: Premises, member: string, name: string, creat
     });
     return name;
   });
+}
+
+/** So that nothing new is sent to a removed member or their agents. */
+export function noteRemoved({ as }: Premises, member: string, removed: boolean): Promise<void> {
+  return as(memberPrincipal(member), ({ store }) =>
+    store.write(async (transaction) => {
+      const before = await removedMembers(transaction);
+      if (before.includes(member) !== removed)
+        await transaction.putSetting(
+          REMOVED_MEMBERS,
+          removed ? [...before, member] : before.filter((one) => one !== member),
+        );
+    }),
+  );
 }

@@ -1,7 +1,7 @@
-import { RookeryError } from "../core/errors.js";
+import { invalidField, RookeryError } from "../core/errors.js";
 import { choice, type Parsed, phrase } from "../operations/fields.js";
 import { INVITATION, ROLES, type Role } from "./access.js";
-import { enrolMember } from "./enrol.js";
+import { enrolMember, noteRemoved } from "./enrol.js";
 import { LOGIN, readLogin, readMemberName } from "./members.js";
 import type { Premises } from "./operation.js";
 import { grantToken, TOKEN_FIELDS } from "./token-operations.js";
@@ -20,7 +20,7 @@ export const OPERATOR_FIELDS = {
 export async function operatorToken(
   premises: Premises,
   input: Parsed<typeof TOKEN_FIELDS & typeof OPERATOR_FIELDS>,
-): Promise<NewToken> {
+): Promise<NewToken & { isNewMember: boolean }> {
   const { accounts } = premises;
   const [name, login] = [readMemberName(input.member ?? USUAL_MEMBER, "member"), readLogin(input.login)];
   const holder = login === undefined ? undefined : await accounts.memberWithLogin(login);
@@ -30,12 +30,27 @@ export async function operatorToken(
       `${holder.name} has that login.`,
       "Give another, or name that member.",
     );
-  const role =
-    input.role ?? (name === USUAL_MEMBER || (await accounts.members()).length === 0 ? "admin" : "member");
+  const members = await accounts.members();
+  const isNewMember = !members.some((member) => member.name === name);
+  if (input.member === undefined && isNewMember && members.length > 0)
+    throw invalidField(
+      "member",
+      "is missing, and this workspace has members",
+      `Say whose token it is, such as ${members[0]!.name}'s.`,
+    );
+  const role = input.role ?? (members.length === 0 ? "admin" : "member");
   await enrolMember(premises, name);
   if (!(await accounts.addMember({ name, role, login: login ?? null, status: "active" })))
     await accounts.updateMember(name, { role: input.role, login, status: "active" });
+  await noteRemoved(premises, name, false);
   // From now on they have private records, which an invitation in an admin's hands would open.
   for (const row of await accounts.tokens(name)) if (row.scope === INVITATION) await accounts.dropToken(row);
-  return grantToken(premises, { member: name, role: (await accounts.member(name))!.role as Role }, input);
+  return {
+    ...(await grantToken(
+      premises,
+      { member: name, role: (await accounts.member(name))!.role as Role },
+      input,
+    )),
+    isNewMember,
+  };
 }

@@ -9,7 +9,7 @@ import { quote } from "../core/text.js";
 import { choice, nonBlankText, phrase, required } from "../operations/fields.js";
 import type { MemberRow } from "../store/accounts.js";
 import { allows, INVITATION, ROLES, type Role } from "./access.js";
-import { enrolMember } from "./enrol.js";
+import { enrolMember, noteRemoved } from "./enrol.js";
 import { type TeamContext, teamOperation } from "./operation.js";
 import { issue, mint } from "./tokens.js";
 
@@ -118,6 +118,7 @@ export const removeMember = teamOperation({
     const { name } = await anotherMember(context, input.name);
     await context.accounts.updateMember(name, { status: "removed" });
     await context.accounts.dropTokensOf(name);
+    await noteRemoved(context, name, true);
     return { name };
   },
 });

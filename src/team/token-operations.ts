@@ -41,7 +41,9 @@ export interface Identity {
 export const TOKEN_FIELDS = {
   agent: phrase("For this agent of the member's, which is made if it is new. Else for the human"),
   scope: choice("As much as the member may do, unless given", SCOPES),
-  expires: duration("How long it lasts: 90d unless given, at most 366d"),
+  expires: duration(
+    "How long it lasts: 90d unless given, at most 366d, and no longer than the token that makes it was made for",
+  ),
 };
 
 export const whoami = teamOperation({
@@ -110,9 +112,16 @@ export const listTokens = teamOperation({
   fields: {},
   readOnly: true,
   scope: "read",
-  run: async (context): Promise<{ items: TokenSummary[] }> => ({
-    items: (await tokensOf(context)).map(summaryOf),
-  }),
+  async run(context): Promise<{ items: TokenSummary[] }> {
+    const roles = new Map((await context.accounts.members()).map(({ name, role }) => [name, role as Role]));
+    const tokens = (await tokensOf(context)).map(summaryOf);
+    return {
+      items: tokens.map((one) => ({
+        ...one,
+        scope: scopeWithin(one.scope, roles.get(one.member)!, one.agent),
+      })),
+    };
+  },
 });
 
 export const revokeToken = teamOperation({
@@ -141,11 +150,11 @@ export const revokeToken = teamOperation({
 /** For a member who is known to be entitled to it. */
 export async function grantToken(
   premises: Premises,
-  { member, role }: Pick<Caller, "member" | "role">,
+  { member, role, lastsMs: most }: Pick<Caller, "member" | "role" | "lastsMs">,
   input: Omit<Parsed<typeof TOKEN_FIELDS>, "scope"> & { scope?: Scope },
 ): Promise<NewToken> {
   const { accounts, workspace, now } = premises;
-  const lastsMs = lifeOf(input);
+  const lastsMs = lifeOf(input, most);
   const live = (await accounts.tokens(member)).filter(({ expires }) => expires > now.toISOString());
   if (live.length >= LIMITS.tokens.count)
     throw new RookeryError(
@@ -176,10 +185,11 @@ async function redeem(
   return { token, workspace, ...summaryOf(row), scope: scopeWithin("admin", caller.role, undefined) };
 }
 
-function lifeOf({ expires }: { expires?: string }): number {
+/** A token that was made for a short time must not be the way to a longer one. */
+function lifeOf({ expires }: { expires?: string }, most: number = LIMITS.tokens.mostMs): number {
   return expires === undefined
-    ? LIMITS.tokens.usualMs
-    : readDuration(expires, "expires", LIMITS.tokens.mostMs);
+    ? Math.min(LIMITS.tokens.usualMs, most)
+    : readDuration(expires, "expires", most);
 }
 
 /** An agent has only its own. */

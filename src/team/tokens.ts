@@ -76,12 +76,24 @@ export async function authenticate(
 ): Promise<Caller> {
   if (verify && !bearer.startsWith(PREFIX)) return signedIn(accounts, workspace, await verify(bearer));
   const row = await accounts.tokenWith(hash("sha256", bearer));
-  if (!row) throw unauthorized("This workspace has no such token. It may have been revoked.");
+  if (!row)
+    throw unauthorized(
+      "This workspace has no such token. It may have been revoked, or be an invitation that was used.",
+    );
   if (row.expires <= now.toISOString()) throw unauthorized(`The token expired at ${row.expires}.`);
   const { member, expires } = row;
   const [role, agent] = [row.role as Role, row.agent ?? undefined];
   const scope = scopeWithin(row.scope as Scope, role, agent);
-  return { workspace, member, role, agent, scope, expires, credential: row.parent ?? row.id };
+  return {
+    workspace,
+    member,
+    role,
+    agent,
+    scope,
+    expires,
+    lastsMs: Date.parse(expires) - Date.parse(row.created),
+    credential: row.parent ?? row.id,
+  };
 }
 
 async function signedIn(accounts: Accounts, workspace: string, { logins, expires }: SignIn): Promise<Caller> {

@@ -1,5 +1,6 @@
 import { actorName } from "../core/actors.js";
 import { oneLine, plural } from "../core/text.js";
+import { shortTime } from "../core/time.js";
 import type { Preview } from "../move/preview.js";
 import type { Moved } from "../move/standing.js";
 import type { Taken } from "../move/take-home.js";
@@ -67,7 +68,7 @@ export function showPin({ snapshot }: Preview): string {
 
 export function showMoved({ moved, url, workspace }: Server & { moved: Moved }): string {
   return lines(
-    `Moved ${plural(moved.records, "record")} with ${plural(moved.events, "event")}. This home is as it was.`,
+    `Moved ${plural(moved.records, "record")} with ${plural(moved.events, "event")}, at ${shortTime(moved.at)}. This home is as it was.`,
     oneLine(`To work there, run \`rookery backend use remote --url ${url} --workspace ${workspace}\`.`),
   );
 }

@@ -34,9 +34,10 @@ export function showBackend({ problem, actor, ...where }: Whereabouts & { proble
 }
 
 /** The token stands alone on the first line, for a script to take. */
-export function showNewToken(made: NewToken, paint: Paint): string {
+export function showNewToken(made: NewToken & { isNewMember?: boolean }, paint: Paint): string {
   return lines(
     oneLine(made.token),
+    made.isNewMember && oneLine(`${made.member} is a new member.`),
     paint(
       "dim",
       oneLine(`For ${describeToken(made)}, in the workspace ${made.workspace}. It is shown only this once.`),

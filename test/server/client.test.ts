@@ -151,6 +151,9 @@ test("teammates' pages merge at a sync, and a reader's edits stay on their machi
   await bob.brief();
   expect(await texts(ann, "invoices")).toContain("Invoices go out monthly");
   writeFileSync(hers.page("STATE.md"), "one, said Ann\n\ntwo\n\nthree\n");
+  expect((await bob.brief()).text).not.toContain("Another checkout");
+  await ann.brief();
+  expect((await bob.brief()).text).toContain("Another checkout has a later STATE.md");
   expect((await ann.sync()).keeps[0]).toMatchObject({
     conflicts: [],
     changedFiles: expect.arrayContaining(["billing.md"]),

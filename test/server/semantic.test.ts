@@ -1,7 +1,7 @@
 import { text as textOf } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { answer, listen, vectorOf } from "../semantic/endpoint.js";
-import { hasPostgres, newDatabase } from "../support/postgres.js";
+import { hasPostgres, newDatabase, sql } from "../support/postgres.js";
 import { texts } from "../support/scratch.js";
 import { newServer } from "../support/server.js";
 
@@ -39,3 +39,17 @@ test.each(hasPostgres ? ["SQLite", "PostgreSQL"] : ["SQLite"])(
     await expect(ann.semantic.off()).rejects.toMatchObject({ code: "local_only" });
   },
 );
+
+test.runIf(hasPostgres)("a server that may not make pgvector's extension says so at its start", async () => {
+  const url = new URL(await newDatabase());
+  const role = `${url.pathname.slice(1)}_owner`;
+  await sql(url.href, `CREATE ROLE ${role} LOGIN; GRANT CREATE ON SCHEMA public TO ${role}`);
+  const settings = {
+    databaseUrl: Object.assign(new URL(url), { username: role }).href,
+    endpoint: await listen(() => {}),
+    model: "mock",
+  };
+  await expect(newServer(settings)).rejects.toThrow("CREATE EXTENSION vector");
+  await sql(url.href, "CREATE EXTENSION vector");
+  expect((await fetch(`${(await newServer(settings)).url}/ready`)).status).toBe(200);
+});

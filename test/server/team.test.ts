@@ -68,6 +68,8 @@ describe.each(hasPostgres ? ["SQLite", "PostgreSQL"] : ["SQLite"])("on %s", (sto
       await bob.memos.send({ to: "human", subject: "Quince", body: "Ledger quince" }),
     ];
     await bob.profile.set("fruit", "quince");
+    const aside = await team.agent("bob", "claude", { cwd: repository(join(scratch(), "quince-hunt")) });
+    await aside.remember({ text: "Apply on Monday", private: true });
     const open = await bob.remember({ text: "ledger" });
     await bob.link([open.id, hidden[0].id]);
     const seen = [
@@ -82,11 +84,14 @@ describe.each(hasPostgres ? ["SQLite", "PostgreSQL"] : ["SQLite"])("on %s", (sto
       await ann.history(open.id),
       await ann.agents.show("claude@bob"),
       await exported(ann),
+      await ann.revise(open.id, { project: "quincy-hunt", expectVersion: 1 }).catch((error) => error.message),
       await ann.rebuild(),
       await ann.purge(open.id),
     ];
     const all = JSON.stringify(seen);
     expect(all).toContain(open.id);
+    expect(all).toContain("example.com/acme/shop");
+    expect(all).toContain("No project is named");
     expect(all).not.toMatch(/quince/i);
     for (const { id } of hidden) {
       expect(all).not.toContain(id.slice(-10));
@@ -124,7 +129,7 @@ describe.each(hasPostgres ? ["SQLite", "PostgreSQL"] : ["SQLite"])("on %s", (sto
       similar: [],
     });
     await fails(there.get(id), "not_found");
-    await fails(there.changes({ after: (await here.list()).watermark }), "invalid_input");
+    await fails(here.changes({ after: (await there.list()).watermark }), "invalid_input");
     expect((await there.agents.show("claude")).memories).toBe(1);
     await fails(there.memos.send({ to: "bob", subject: "x", body: "x" }), "not_found");
 
@@ -134,7 +139,7 @@ describe.each(hasPostgres ? ["SQLite", "PostgreSQL"] : ["SQLite"])("on %s", (sto
   });
 
   test("an invitation works once, and never again for a member who has been in", async () => {
-    const { post, tokenOf } = await newTeam();
+    const { post, tokenOf, newToken } = await newTeam();
     const [ann, bob] = [await tokenOf("ann"), await tokenOf("bob")];
     const add = (token, input) => post(token, "member.add", { input });
     expect((await add(bob, { name: "eve" })).status).toBe(403);
@@ -150,16 +155,25 @@ describe.each(hasPostgres ? ["SQLite", "PostgreSQL"] : ["SQLite"])("on %s", (sto
       scope: "write",
     });
 
+    expect((await post(token, "token.list")).result.items).toMatchObject([{ scope: "write" }]);
     for (const input of [{ name: "eve" }, { name: "eve", login: "ann@example.com" }])
       expect((await add(ann, input)).error.code).toBe("already_exists");
     await post(ann, "member.remove", { input: { name: "eve" } });
     expect((await post(token, "whoami")).status).toBe(401);
+    expect((await post(ann, "memo.send", { input: { to: "eve", subject: "x", body: "x" } })).status).toBe(
+      409,
+    );
     expect((await add(ann, { name: "eve" })).error.code).toBe("already_exists");
     expect((await post(ann, "member.remove", { input: { name: "ann" } })).status).toBe(403);
     expect((await post(bob, "member.list")).result.items).toEqual([
       { name: "ann", role: "admin" },
       { name: "bob", role: "member" },
     ]);
+    await fails(newToken(undefined), "invalid_input");
+    expect((await newToken("eve")).isNewMember).toBe(false);
+    expect((await post(ann, "memo.send", { input: { to: "eve", subject: "x", body: "x" } })).status).toBe(
+      200,
+    );
   });
 
   test("tokens are scoped, expire, and end with the one that they came from", async () => {
@@ -168,7 +182,7 @@ describe.each(hasPostgres ? ["SQLite", "PostgreSQL"] : ["SQLite"])("on %s", (sto
     const create = async (token, input) => (await post(token, "token.create", { input })).result;
     const write = async (token) => (await post(token, "remember", { input: { text: "x" } })).status;
     const [brief, reading, agent] = [
-      await create(bob, { expires: "1s" }),
+      await create(bob, { expires: "3s" }),
       await create(bob, { scope: "read" }),
       await create(ann, { agent: "ci" }),
     ];
@@ -177,6 +191,7 @@ describe.each(hasPostgres ? ["SQLite", "PostgreSQL"] : ["SQLite"])("on %s", (sto
     ]);
     expect(await create(reading.token, { scope: "write" })).toBeUndefined();
     expect(await create(bob, { scope: "admin" })).toBeUndefined();
+    expect(await create((await create(bob, { expires: "1h" })).token, { expires: "2h" })).toBeUndefined();
     expect(await create(agent.token, {})).toBeUndefined();
     expect((await post(agent.token, "member.add", { input: { name: "eve" } })).status).toBe(403);
     await fails(openWith(agent.token, { actor: { kind: "agent", id: "claude" } }), "forbidden");

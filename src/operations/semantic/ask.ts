@@ -148,7 +148,10 @@ async function catchUpOnSome(context: Context, round: Round, space: VectorSpace)
       : [];
   try {
     const { pending, embedded } = await embedRound(context, round, space);
-    return left(pending - embedded, "`rookery semantic on` embeds the rest.");
+    return left(
+      pending - embedded,
+      context.hosted ? "The server is embedding them." : "`rookery semantic on` embeds the rest.",
+    );
   } catch (error) {
     const { count } = await context.read(async (snapshot) => (await round.corpus(snapshot)).unembedded(0));
     return left(count, asRookeryError(error).message);

@@ -6,6 +6,7 @@ import { type ConnectionLimits, Connections } from "./connections.js";
 import { migrate } from "./migrate.js";
 import { PostgresStore } from "./store.js";
 import { keyOf } from "./text.js";
+import { createVectorTables } from "./vector-tables.js";
 
 /** A server's database in PostgreSQL. It connects when it is first used. */
 export class PostgresDatabase implements Database {
@@ -21,6 +22,14 @@ export class PostgresDatabase implements Database {
 
   prepare(): Promise<void> {
     return this.#connections.use(migrate);
+  }
+
+  prepareVectors(): Promise<void> {
+    return this.#connections.use(async (link) => {
+      link.send("BEGIN");
+      await createVectorTables(link);
+      await link.once("COMMIT");
+    });
   }
 
   /** The same one until it is closed, so that callers share its caches and its queue of writes. */

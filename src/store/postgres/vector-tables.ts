@@ -3,6 +3,7 @@ import { PAGE_ROWS } from "../document-table.js";
 import type { VectorSpace } from "../port.js";
 import { quantised } from "../vector-codes.js";
 import { storage } from "./failures.js";
+import type { Link } from "./link.js";
 import { limitOf } from "./link.js";
 import { EMBEDDED, type PageTable } from "./page-table.js";
 import { BY_INDEX, LOCK_SCHEMA, VECTOR_SCHEMA } from "./schema.js";
@@ -148,20 +149,24 @@ export class VectorTables {
         `pgvector holds at most ${MOST_DIMENSIONS} dimensions, and this model has ${dimensions}.`,
         "Choose another model.",
       );
-    const { link } = this.#scope;
-    const exists = async (): Promise<boolean> =>
-      (await link.once("SELECT FROM pg_class WHERE relname = 'vector_signs' AND pg_table_is_visible(oid)"))
-        .length > 0;
-    if (await exists()) return;
-    link.send(LOCK_SCHEMA);
-    if (await exists()) return;
-    this.#scope.wrote = true;
-    await link.once(VECTOR_SCHEMA).catch((error: unknown) => {
-      if (!hasCode(error, "storage")) throw error;
-      throw storage(
-        `Semantic recall needs pgvector 0.7 or later, which this database does not have. ${error.problem}`,
-        "Install pgvector, run `CREATE EXTENSION vector` in this database as a superuser, then retry.",
-      );
-    });
+    if (await createVectorTables(this.#scope.link)) this.#scope.wrote = true;
   }
+}
+
+/** Only once they are wanted, so that a server for words alone needs no pgvector. Call it in a transaction. True if it made them. */
+export async function createVectorTables(link: Link): Promise<boolean> {
+  const exists = async (): Promise<boolean> =>
+    (await link.once("SELECT FROM pg_class WHERE relname = 'vector_signs' AND pg_table_is_visible(oid)"))
+      .length > 0;
+  if (await exists()) return false;
+  link.send(LOCK_SCHEMA);
+  if (await exists()) return false;
+  await link.once(VECTOR_SCHEMA).catch((error: unknown) => {
+    if (!hasCode(error, "storage")) throw error;
+    throw storage(
+      `Semantic recall needs pgvector 0.7 or later, which this database does not have. ${error.problem}`,
+      "Install pgvector, run `CREATE EXTENSION vector` in this database as a superuser, then retry.",
+    );
+  });
+  return true;
 }
