@@ -1,7 +1,8 @@
 import type { Principal } from "../core/actors.js";
 import { digest } from "../core/digest.js";
-import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
+import { asRookeryError, hasCode } from "../core/errors.js";
 import type { Archive, Snapshot, Store } from "../store/port.js";
+import { Calls } from "./calls.js";
 import { parseInput } from "./input.js";
 import type { Context, Hosted, Progress } from "./operation.js";
 import { findAgent, knownAgent, principalOf } from "./parties.js";
@@ -27,11 +28,10 @@ export interface Host {
 /** Runs the table's operations on a store. */
 export class StoreService implements Service {
   readonly #host: Host;
-  readonly #running = new Set<Promise<unknown>>();
+  readonly #calls = new Calls();
   /** The host's, until an agent's alias is resolved. */
   #principal: Principal;
   #admitted = false;
-  #closed = false;
 
   constructor(host: Host) {
     this.#host = host;
@@ -40,17 +40,8 @@ export class StoreService implements Service {
     this.#admitted = host.hosted !== undefined;
   }
 
-  async run<Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>> {
-    if (this.#closed) throw new RookeryError("wrong_state", "This Rookery is closed.", "Open it again.");
-    const call = this.#call(name, input);
-    this.#running.add(call);
-    try {
-      return (await call) as ResultOf<Name>;
-    } catch (error) {
-      throw asRookeryError(error);
-    } finally {
-      this.#running.delete(call);
-    }
+  run<Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>> {
+    return this.#calls.run(() => this.#call(name, input));
   }
 
   /** For a host's own work, which is no operation. */
@@ -78,8 +69,7 @@ export class StoreService implements Service {
 
   /** Calls that are under way finish first. One that is only waiting for changes stops waiting. */
   async close(): Promise<void> {
-    this.#closed = true;
-    await Promise.allSettled(this.#running);
+    await this.#calls.close();
     await this.#host.store.close();
   }
 
@@ -130,7 +120,7 @@ export class StoreService implements Service {
       store,
       progress,
       hosted,
-      isClosing: () => this.#closed || isOver?.() === true,
+      isClosing: () => this.#calls.closed || isOver?.() === true,
       read: (reading) => readCurrent(context, reading),
       write: async (writing, step) =>
         noted(await (await import("./writer.js")).write(context, writing, request, step)),

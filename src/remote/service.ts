@@ -2,6 +2,7 @@ import { isServed } from "../api/protocol.js";
 import { type Actor, actorName } from "../core/actors.js";
 import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
 import { isPlainObject } from "../core/objects.js";
+import { Calls } from "../operations/calls.js";
 import type { Progress } from "../operations/operation.js";
 import type { OperationName, ResultOf, Service } from "../operations/table.js";
 import type { Workplace } from "../operations/workplace.js";
@@ -29,7 +30,7 @@ export interface RemoteHost {
 export class RemoteService implements Service {
   readonly #host: RemoteHost;
   readonly #link: Link;
-  readonly #running = new Set<Promise<unknown>>();
+  readonly #calls = new Calls();
   readonly #closing = new AbortController();
   #bearer: Bearer;
 
@@ -45,18 +46,8 @@ export class RemoteService implements Service {
     this.#bearer = this.#bearerThat(host.registers);
   }
 
-  async run<Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>> {
-    if (this.#closing.signal.aborted)
-      throw new RookeryError("wrong_state", "This Rookery is closed.", "Open it again.");
-    const call = this.#call(name, input);
-    this.#running.add(call);
-    try {
-      return (await call) as ResultOf<Name>;
-    } catch (error) {
-      throw asRookeryError(error);
-    } finally {
-      this.#running.delete(call);
-    }
+  run<Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>> {
+    return this.#calls.run(() => this.#call(name, input));
   }
 
   async register(): Promise<void> {
@@ -67,7 +58,7 @@ export class RemoteService implements Service {
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await Promise.allSettled(this.#running);
+    await this.#calls.close();
   }
 
   #bearerThat(creates: boolean): Bearer {

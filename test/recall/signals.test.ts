@@ -137,3 +137,14 @@ test.each([
   );
   expect((await texts(rookery, query, { now: "2026-12-26T12:00Z" }))[0]).toBe(wanted);
 });
+
+test("a pasted error finds the memory that quotes it before a shorter one with the same words", async () => {
+  const [quoting, other] = [
+    "It fails with: the lock is not held by this worker",
+    "The lock is held by the worker",
+  ];
+  const { rookery } = await holding(other, quoting);
+  const { hits } = await rookery.recall({ query: "the lock is not held by this worker", explain: true });
+  expect(hits.map(({ text }) => text)).toEqual([quoting, other]);
+  expect(hits[0].score - hits[0].signals.verbatim).toBeLessThan(hits[1].score);
+});
