@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { LOCAL_HUMAN, oversees, type Principal, sameActor } from "../core/actors.js";
+import { actsFor, LOCAL_HUMAN, type Principal } from "../core/actors.js";
 import { invalidField, RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
@@ -117,7 +117,7 @@ export function decideArchived(agent: Agent, archived: boolean): AgentChange[] {
 
 export function requireKeeper({ agentId }: Agent, by: Principal): void {
   const agent = { kind: "agent", id: agentId } as const;
-  if (oversees(by, agent) || sameActor(by.actor, agent)) return;
+  if (actsFor(by, agent)) return;
   throw new RookeryError(
     "forbidden",
     `Only its human or ${agentId} itself can change that agent.`,

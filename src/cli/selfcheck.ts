@@ -1,10 +1,10 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { asRookeryError, EXIT_UNHEALTHY } from "../core/errors.js";
 import { oneLine } from "../core/text.js";
 import { VERSION } from "../core/version.js";
-import { connect } from "../local/connect.js";
+import { connect, hasStore } from "../local/connect.js";
 import type { Service } from "../operations/table.js";
 import { readBackend } from "../remote/backend.js";
 import { runningInstallation } from "../setup/installation.js";
@@ -52,7 +52,7 @@ const TRIALS: Readonly<Record<string, Trial>> = {
   },
   async "store health"(service, home) {
     const { checks } = await service.run("doctor");
-    if (!existsSync(join(home, "rookery.db")) || readBackend(home)) return [failing(checks), "sound"];
+    if (!hasStore(home) || readBackend(home)) return [failing(checks), "sound"];
     const own = connect({ home });
     return [
       failing([...checks, ...(await own.run("store.check").finally(() => own.close())).checks]),

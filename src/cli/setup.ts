@@ -1,9 +1,8 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { EXIT_CODES, EXIT_UNHEALTHY, hasCode, RookeryError } from "../core/errors.js";
 import { didYouMean } from "../core/suggest.js";
 import { quote } from "../core/text.js";
 import { HARNESSES, type Harness, harnessNamed } from "../hooks/harnesses.js";
+import { hasStore } from "../local/connect.js";
 import { flag, list } from "../operations/fields.js";
 import { parseInput } from "../operations/input.js";
 import { readBackend } from "../remote/backend.js";
@@ -99,7 +98,7 @@ function agentsOf({ home, connect }: Invocation): Agents {
       // A server makes it when it first calls.
       if (readBackend(home)) return true;
       // Asking would create the store, and a dry run creates nothing.
-      if (!existsSync(join(home, "rookery.db"))) return false;
+      if (!hasStore(home)) return false;
       try {
         await as(id).run("agent.show", { id });
         return true;

@@ -69,6 +69,11 @@ export function oversees(by: Principal, actor: Actor | undefined): boolean {
   return by.admin || by.moderates === true || (actor !== undefined && isMemberBehind(by, actor.id));
 }
 
+/** Whether `by` is that actor, or may step in for it. */
+export function actsFor(by: Principal, actor: Actor): boolean {
+  return sameActor(by.actor, actor) || oversees(by, actor);
+}
+
 /** Where a record lies is for its owner to say, or for the owner's own human. */
 export function mayMove(by: Principal, owner: Actor): boolean {
   return sameActor(by.actor, owner) || isMemberBehind(by, owner.id) || (by.admin && !isTeammate(owner.id));

@@ -1,3 +1,5 @@
+export const ULID = /^[0-9A-Z]{26}$/;
+
 export const SHORT_ID_LENGTH = 10;
 
 /** Fewer characters than this would too easily name the wrong record. */

@@ -5,14 +5,14 @@ import { memberPrincipal } from "../core/actors.js";
 import { CLOCK_START, tick } from "../core/clock.js";
 import { hasCode } from "../core/errors.js";
 import type { LogEvent } from "../core/events.js";
+import { ULID } from "../core/ids.js";
 import { describeBytes, LIMITS } from "../core/limits.js";
 import type { Recall } from "../core/usage.js";
 import type { Placement } from "../core/visibility.js";
 import { parseEvent, recordTypeOf } from "../operations/record-types.js";
-import { screenedText } from "../operations/screen.js";
+import { secretsAmong } from "../operations/screen.js";
 import { isPageName } from "../pages/page.js";
 import { actorsIn } from "../sync/people.js";
-import { findingsIn } from "../sync/secret-gate.js";
 import { isRecordOf } from "../sync/sharing.js";
 import { isMovedBy } from "./names.js";
 
@@ -45,7 +45,6 @@ interface Payload {
   readonly recalls?: readonly Recall[];
 }
 
-const ULID = /^[0-9A-Z]{26}$/;
 const PROJECT = /^project:[0-9a-f]{20}$/;
 const PAGE = /^page:[0-9a-f]{20}$/;
 /** Later writes count on from a version, and must still give numbers that the log can hold. */
@@ -104,15 +103,10 @@ export function readEvent(value: unknown): LogEvent | string {
 }
 
 export async function secretsIn(events: readonly LogEvent[], allowed: readonly string[]): Promise<Secret[]> {
-  const found = await findingsIn(
-    events.map((event, index) => ({ text: screenedText(event), place: String(index), remedy: "" })),
-  );
-  return found
-    .filter(({ code }) => !allowed.includes(code))
-    .map(({ place, code }) => {
-      const { record, version } = events[Number(place)]!;
-      return { record, version, code };
-    });
+  return (await secretsAmong(events, allowed)).map(({ index, code }) => {
+    const { record, version } = events[index]!;
+    return { record, version, code };
+  });
 }
 
 function parsedOrText(line: string): unknown {

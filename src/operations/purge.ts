@@ -1,4 +1,5 @@
 import { shortId } from "../core/ids.js";
+import { textsIn } from "../core/objects.js";
 import { canRead } from "../core/visibility.js";
 import { decidePurge } from "../memory/decide.js";
 import type { LoggedPage } from "../pages/page.js";
@@ -66,7 +67,8 @@ async function copiesOf(context: Context, snapshot: Snapshot, record: AnyRecord)
     .filter(Boolean);
   const copies = new Set<string>();
   for await (const { event } of texts.length === 0 ? [] : eventsAfter(snapshot, 0)) {
-    if (event.record === record.id || !texts.some((text) => holdsText(event.payload, text))) continue;
+    if (event.record === record.id) continue;
+    if (!textsIn(event.payload).some((held) => texts.some((text) => held.includes(text)))) continue;
     // On a server, naming one would tell what another member has written.
     if (context.hosted && !(await isVisible(context, snapshot, String(event.record)))) continue;
     copies.add(
@@ -86,11 +88,4 @@ async function nameOf(snapshot: Snapshot, record: string, eventType: string): Pr
   if (!record.startsWith("page:"))
     return record.includes(":") ? record : `${eventType.split(".")[0]} ${shortId(record)}`;
   return `the page ${(await stateOf<LoggedPage>(snapshot, record))?.name} (see \`rookery page purge\`)`;
-}
-
-function holdsText(value: unknown, text: string): boolean {
-  if (typeof value === "string") return value.includes(text);
-  return (
-    typeof value === "object" && value !== null && Object.values(value).some((part) => holdsText(part, text))
-  );
 }

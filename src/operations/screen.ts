@@ -8,18 +8,28 @@ const OWN_TEXT = /^(?:[0-9A-Z]{26}|(?:[a-z]+:)?[0-9a-f]{16,64})$/;
 const MOST_NAMED = 20;
 
 /** What a server looks for secrets in, as one text. */
-export function screenedText({ payload }: Change): string {
+function screenedText({ payload }: Change): string {
   return textsIn(payload)
     .filter((text) => !OWN_TEXT.test(text))
     .join("\n");
 }
 
+/** The findings that are not allowed, each with the index of its change. */
+export async function secretsAmong(
+  changes: readonly Change[],
+  allowed: readonly string[],
+): Promise<{ index: number; code: string }[]> {
+  const found = await findingsIn(
+    changes.map((change, index) => ({ text: screenedText(change), place: String(index), remedy: "" })),
+  );
+  return found
+    .filter(({ code }) => !allowed.includes(code))
+    .map(({ place, code }) => ({ index: Number(place), code }));
+}
+
 /** Refuses changes that would bring a secret to a server. */
 export async function screen(changes: readonly Change[], allowed: readonly string[]): Promise<void> {
-  const found = await findingsIn(
-    changes.map((change) => ({ text: screenedText(change), place: "", remedy: "" })),
-  );
-  const codes = [...new Set(found.map(({ code }) => code))].filter((code) => !allowed.includes(code));
+  const codes = [...new Set((await secretsAmong(changes, allowed)).map(({ code }) => code))];
   if (codes.length === 0) return;
   const findings = codes.slice(0, MOST_NAMED).map((code) => ({ code }));
   throw new RookeryError(

@@ -3,12 +3,11 @@ import type { Wanted } from "../api/protocol.js";
 import { hasCode } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { isPlainObject } from "../core/objects.js";
+import { IN_A_HURRY_MS } from "../operations/upkeep/anchors.js";
 import type { Folder, Workplace } from "../operations/workplace.js";
 import { isPageName, named, STATE } from "../pages/page.js";
 
 // What a call tells a server of this machine.
-
-const ANCHOR_PATIENCE_MS = 500;
 
 export async function describePlace(
   workplace: Workplace,
@@ -59,9 +58,7 @@ export async function describeMore(
     more.personas = { home: await personasIn(home), project: project && (await personasIn(project)) };
   }
   if (needs.includes("anchors")) {
-    const check = await workplace.anchorCheck(
-      /^(?:brief|about)$/.test(name) ? ANCHOR_PATIENCE_MS : undefined,
-    );
+    const check = await workplace.anchorCheck(/^(?:brief|about)$/.test(name) ? IN_A_HURRY_MS : undefined);
     const checked = [...(place.anchors ?? [])];
     for (const anchor of anchors) {
       const now = await check(anchor);

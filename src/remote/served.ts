@@ -47,7 +47,7 @@ export async function runServed(line: Line, name: OperationName, given: unknown)
     // That installs the built-in ones, whose files a summons names.
     if (wanted.needs.includes("personas")) await line.locally("persona.list");
     const offers = round < MOST_ROUNDS ? NEEDS : [];
-    place = { ...place, ...(await describeMore(workplace, name, place, wanted)), offers };
+    place = { ...(await describeMore(workplace, name, place, wanted)), offers };
     const answer = await link
       .send(bearer, name, { input, place }, key, input.wait ? closing : undefined)
       .catch((error: unknown) => {

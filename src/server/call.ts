@@ -63,7 +63,8 @@ export async function runCall(workspace: Workspace, call: Call): Promise<Outcome
       admitWrite() {
         // Some reads write on the side, and go on where they may not.
         requireScope(caller, "write");
-        if (lack()) throw lack()!;
+        const lacking = lack();
+        if (lacking) throw lacking;
         workspace.embedSoon();
       },
     },

@@ -1,5 +1,6 @@
 import { type Actor, isTeammate, personMark } from "../core/actors.js";
 import type { LogEvent } from "../core/events.js";
+import { ULID } from "../core/ids.js";
 import { defined, sameJson } from "../core/objects.js";
 import { advance, type RecordState, type RecordType } from "../core/records.js";
 import type { Placement } from "../core/visibility.js";
@@ -26,7 +27,6 @@ const WORDING =
     " ",
   );
 const MOST_PURGES = 200;
-const ULID = /^[0-9A-Z]{26}$/;
 
 /** The project under which a record is shared, if it is. */
 export function sharedIn(state: Shareable | undefined, projects: Projects): string | undefined {

@@ -1,4 +1,4 @@
-import { actorName, oversees, type Principal, sameActor } from "../core/actors.js";
+import { actorName, actsFor, oversees, type Principal, sameActor } from "../core/actors.js";
 import { RookeryError } from "../core/errors.js";
 import { shortId } from "../core/ids.js";
 import { LIMITS } from "../core/limits.js";
@@ -52,8 +52,7 @@ export function decideRelease(todo: Todo, turn: Turn, force = false): TodoChange
   const { by, holder, now } = turn;
   const { claim } = todo;
   if (!claim) throw unclaimed(todo, "There is nothing to release.");
-  if (!oversees(by, claim.actor) && !sameActor(claim.actor, by.actor))
-    throw onlyFor(todo, actorName(claim.actor), "release");
+  if (!actsFor(by, claim.actor)) throw onlyFor(todo, actorName(claim.actor), "release");
   if (!oversees(by, claim.actor) && !force && liveClaim(todo, now) && !sameHolder(claim, holder))
     throw claimedBy(todo, claim, turn);
   return [{ type: "todo.released", payload: {} }];

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { actorName, oversees, type Principal, sameActor } from "../core/actors.js";
+import { actorName, actsFor, type Principal } from "../core/actors.js";
 import { invalidField } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import type { ChangeOf } from "../core/records.js";
@@ -61,8 +61,7 @@ export function decideAcknowledge(kudos: Kudos, by: Principal): KudosChange[] {
 }
 
 export function decideRevoke(kudos: Kudos, by: Principal, reason: string): KudosChange[] {
-  if (!oversees(by, kudos.owner) && !sameActor(by.actor, kudos.owner))
-    throw onlyFor(kudos, actorName(kudos.owner), "revoke");
+  if (!actsFor(by, kudos.owner)) throw onlyFor(kudos, actorName(kudos.owner), "revoke");
   if (!STANDING.includes(kudos.status)) throw wrongStatus(kudos, "revoked now", "It counts no more.");
   return [{ type: "kudos.revoked", payload: { reason } }];
 }

@@ -1,4 +1,4 @@
-import { actorName, oversees, type Principal, sameActor } from "../core/actors.js";
+import { actorName, actsFor, type Principal } from "../core/actors.js";
 import { claimedBy, requireStatus, type Turn } from "./claims.js";
 import { liveClaim, type Todo } from "./todo.js";
 import type { TodoChange } from "./todo-events.js";
@@ -7,7 +7,7 @@ import { onlyFor } from "./work.js";
 // Putting todos away, and bringing them back.
 
 export function mayCompact({ owner, to, doneBy }: Todo, by: Principal): boolean {
-  return [owner, to, doneBy].some((party) => party && (sameActor(party, by.actor) || oversees(by, party)));
+  return [owner, to, doneBy].some((party) => party && actsFor(by, party));
 }
 
 export function decideCompact(todo: Todo, turn: Turn, reason: string, drop: boolean): TodoChange[] {

@@ -1,4 +1,4 @@
-import { type Actor, actorName, mayMove, oversees, type Principal, sameActor } from "../core/actors.js";
+import { type Actor, actorName, actsFor, mayMove, oversees, type Principal } from "../core/actors.js";
 import { invalidField, RookeryError, staleVersion } from "../core/errors.js";
 import { shortId } from "../core/ids.js";
 import { LIMITS } from "../core/limits.js";
@@ -122,7 +122,7 @@ export function requireWorkVersion(
 
 function requireParty(todo: Todo, by: Principal, action: string, other?: Actor): void {
   const parties = [todo.owner, todo.to, other].filter((party) => party !== undefined);
-  if (parties.some((party) => sameActor(party, by.actor) || oversees(by, party))) return;
+  if (parties.some((party) => actsFor(by, party))) return;
   throw onlyFor(todo, [...new Set(parties.map(actorName))].join(", "), action);
 }
 
