@@ -74,6 +74,15 @@ export const LIMITS = {
   members: 1000,
   /** A batch is closed at `events` or `bytes`, or holds one larger event. `aheadMs` is of the server's clock. */
   move: { batches: 500, events: 1000, bytes: KIB * KIB, eventBytes: 4 * KIB * KIB, aheadMs: DAY_MS },
+  /** `wholeBytes` is of what is read at once. An archive may unpack to `growth` times its size, or to `wholeBytes`. */
+  import: {
+    files: 500_000,
+    depth: 32,
+    lineBytes: 32 * KIB * KIB,
+    wholeBytes: 64 * KIB * KIB,
+    unpackedBytes: 64 * KIB * KIB * KIB,
+    growth: 200,
+  },
   syncWaitMs: 5 * MINUTE_MS,
   busyWaitMs: 15_000,
 } as const;

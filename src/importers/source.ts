@@ -1,0 +1,31 @@
+/** A file, a folder or a zip, seen alike and never written to. */
+export interface Source {
+  /** Absolute. */
+  readonly path: string;
+  /** The one file, where the path names a file that is no archive. */
+  readonly only?: SourceFile;
+  /** All, by name, except what is under `.git` and `node_modules`. A zip's one top folder is left off. */
+  readonly files: readonly SourceFile[];
+  /** In any letter case. For a source of one file, it finds the files beside that one. */
+  file(name: string): SourceFile | undefined;
+}
+
+/** Its methods throw `invalid_input`, with the file's name. */
+export interface SourceFile {
+  /** From the source's top, with forward slashes. */
+  readonly name: string;
+  readonly size: number;
+  readonly modifiedAt: string;
+  /** Unpacked, if its name ends in `.gz`. */
+  bytes(): AsyncIterable<Uint8Array>;
+  /** A copy, with what its WAL holds. Nothing if the file is not SQLite. */
+  database(): Promise<ForeignDatabase | undefined>;
+}
+
+export interface ForeignDatabase {
+  readonly userVersion: number;
+  /** None if there is no such table. */
+  columns(table: string): string[];
+  /** One at a time, without blobs. In the order of that column, if the table has it, or else as stored. */
+  rows(table: string, orderBy?: string): Iterable<Readonly<Record<string, unknown>>>;
+}
