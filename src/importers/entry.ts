@@ -29,7 +29,12 @@ export type Entry = { readonly place: string } & (
   | RecordEntry
   | { readonly type: "link"; readonly keys: readonly [Key, Key]; readonly at?: string }
   /** Two memories were recalled together. The weight held at that time. */
-  | { readonly type: "association"; readonly keys: readonly [Key, Key]; readonly at: string; readonly weight: number }
+  | {
+      readonly type: "association";
+      readonly keys: readonly [Key, Key];
+      readonly at: string;
+      readonly weight: number;
+    }
   | AgentEntry
   /** The text of its file. The scripts and references that it names are taken from under `folder` in the source. */
   | { readonly type: "persona"; readonly source: unknown; readonly folder?: string }
@@ -140,7 +145,9 @@ export interface MemoEntry extends Recorded<{ readonly type: "read" | "archived"
 }
 
 export interface KudosEntry
-  extends Recorded<{ readonly type: "acknowledged" } | { readonly type: "revoked"; readonly reason?: string }> {
+  extends Recorded<
+    { readonly type: "acknowledged" } | { readonly type: "revoked"; readonly reason?: string }
+  > {
   readonly type: "kudos";
   /** title, reason, tags, evidence (a list of texts). */
   readonly fields: unknown;

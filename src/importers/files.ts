@@ -13,7 +13,11 @@ export type Line = { readonly place: string; readonly number: number } & (
   | { readonly value?: undefined; readonly problem: string }
 );
 
-export function unreadableFile(file: Pick<SourceFile, "name">, problem: string, nextStep: string): RookeryError {
+export function unreadableFile(
+  file: Pick<SourceFile, "name">,
+  problem: string,
+  nextStep: string,
+): RookeryError {
   return new RookeryError("invalid_input", `${file.name} ${problem}.`, nextStep);
 }
 
@@ -74,16 +78,24 @@ export async function* jsonLines(file: SourceFile): AsyncGenerator<Line> {
     else parts.push(part);
   };
   const finish = (isLast: boolean): Line | undefined => {
-    const [bytes, isTooLong] = [parts.length === 1 ? parts[0] : Buffer.concat(parts), size > LIMITS.import.lineBytes];
+    const [bytes, isTooLong] = [
+      parts.length === 1 ? parts[0] : Buffer.concat(parts),
+      size > LIMITS.import.lineBytes,
+    ];
     [parts, size] = [[], 0];
     const where = { place: `${file.name}, line ${++number}`, number };
-    if (isTooLong) return { ...where, problem: `The line is over ${describeBytes(LIMITS.import.lineBytes)}.` };
+    if (isTooLong)
+      return { ...where, problem: `The line is over ${describeBytes(LIMITS.import.lineBytes)}.` };
     let text: string | undefined;
     try {
       text = decoder.decode(bytes).trim();
       return text === "" ? undefined : { ...where, value: JSON.parse(text) };
     } catch {
-      if (isLast) return { ...where, problem: "The last line is not whole. If the file is still being written, import it again later." };
+      if (isLast)
+        return {
+          ...where,
+          problem: "The last line is not whole. If the file is still being written, import it again later.",
+        };
       return { ...where, problem: text === undefined ? "The line is not UTF-8." : "The line is not JSON." };
     }
   };

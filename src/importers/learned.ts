@@ -3,6 +3,7 @@ import { isPlainObject } from "../core/objects.js";
 import { quote } from "../core/text.js";
 import { personaId } from "../personas/persona.js";
 import type { Entry, Importer } from "./entry.js";
+import { startOf, textOf } from "./files.js";
 
 const VERSION = 1;
 const MARK = /"rookery"\s*:\s*"\s*learned\s*"/i;
@@ -11,16 +12,21 @@ const FENCE = /^[ \t]*(?:`{3,}|~{3,}).*$/m;
 /** The file in which a packed skill hands back what it has learned. */
 export const learned: Importer = {
   name: "learned",
-  read(text, file) {
-    // People save a chat's answers with the code fences and the words around them.
-    const parts = text.trim().split(FENCE);
-    const blocks = parts.filter((part) => MARK.test(part) && (parts.length === 1 || /^\s*\{/.test(part)));
-    if (blocks.length === 0) return undefined;
-    return blocks.flatMap((block, index) =>
-      entriesIn(block, file, blocks.length > 1 ? `block ${index + 1}, ` : ""),
+  openToAgents: true,
+  recognises: async ({ only }) => only !== undefined && blocksIn(await startOf(only)).length > 0,
+  async *read({ only, path }) {
+    const blocks = only ? blocksIn(await textOf(only)) : [];
+    yield* blocks.flatMap((block, index) =>
+      entriesIn(block, path, blocks.length > 1 ? `block ${index + 1}, ` : ""),
     );
   },
 };
+
+/** People save a chat's answers with the code fences and the words around them. */
+function blocksIn(text: string): string[] {
+  const parts = text.trim().split(FENCE);
+  return parts.filter((part) => MARK.test(part) && (parts.length === 1 || /^\s*\{/.test(part)));
+}
 
 function entriesIn(block: string, file: string, within: string): Entry[] {
   const unreadable = (problem: string): RookeryError =>

@@ -6,6 +6,7 @@ import { defined } from "../core/objects.js";
 import { oneLine } from "../core/text.js";
 import type { Entry } from "../importers/entry.js";
 import { learned } from "../importers/learned.js";
+import type { SourceFile } from "../importers/source.js";
 import { decideCreate } from "../memory/decide.js";
 import { type Content, EVERY_PERSONA, type Memory, PATTERN_KINDS, statusOf } from "../memory/memory.js";
 import { place } from "../memory/placement.js";
@@ -65,9 +66,21 @@ export const importFile = operation({
       basename(file),
       LIMITS.pages.totalBytes,
     );
-    for (const { name: format, read } of IMPORTERS.filter(({ name }) => name === (from ?? name))) {
-      const entries = read(text, file);
-      if (entries) return { format, ...(await takeIn(context, format, entries, dryRun)), dryRun };
+    const only: SourceFile = {
+      name: basename(file),
+      size: text.length,
+      modifiedAt: context.now.toISOString(),
+      async *bytes() {
+        yield Buffer.from(text);
+      },
+      database: async () => undefined,
+    };
+    const source = { path: file, only, files: [only], file: () => undefined };
+    for (const importer of IMPORTERS.filter(({ name }) => name === (from ?? name))) {
+      if (!(await importer.recognises(source))) continue;
+      const entries: Entry[] = [];
+      for await (const entry of importer.read(source, {})) entries.push(entry);
+      return { format: importer.name, ...(await takeIn(context, importer.name, entries, dryRun)), dryRun };
     }
     throw invalidField(
       "path",
@@ -95,7 +108,8 @@ async function takeIn(
           idOf(format, entry.key),
           await readContent(context, parseInput(ENTRY_FIELDS, entry.fields)),
         );
-      else for (const id of await takePersona(context, entry, dryRun)) personas.add(id);
+      else if (entry.type === "persona")
+        for (const id of await takePersona(context, entry, dryRun)) personas.add(id);
     } catch (error) {
       if (!hasCode(error, "invalid_input", "already_exists")) throw error;
       reasons.push(
