@@ -10,6 +10,14 @@ export interface Source {
   file(name: string): SourceFile | undefined;
 }
 
+export interface OpenSource extends Source {
+  /** What lies there and is not among its files. */
+  readonly passedOver: readonly { readonly place: string; readonly reason: string }[];
+  /** Of its files' sizes, for showing progress. */
+  bytesRead(): number;
+  close(): void;
+}
+
 /** Its methods throw `invalid_input`, with the file's name. */
 export interface SourceFile {
   /** From the source's top, with forward slashes. */
@@ -26,6 +34,6 @@ export interface ForeignDatabase {
   readonly userVersion: number;
   /** None if there is no such table. */
   columns(table: string): string[];
-  /** One at a time, without blobs. In the order of that column, if the table has it, or else as stored. */
+  /** One at a time, with null for blobs. In the order of that column, if the table has it, or else as stored. */
   rows(table: string, orderBy?: string): Iterable<Readonly<Record<string, unknown>>>;
 }

@@ -4,8 +4,8 @@ import { invalidField, messageOf, RookeryError } from "../core/errors.js";
 import { describeBytes, LIMITS } from "../core/limits.js";
 import type { ExportEntry } from "../operations/workplace.js";
 import { databaseFile } from "../store/sqlite/files.js";
+import { DATABASE_HEADER } from "../store/sqlite/foreign.js";
 
-const DATABASE_HEADER = "SQLite format 3\0";
 const SNIFFED_BYTES = 256;
 
 /** The entries of an export, in either of its two forms. Nothing if the file is a database. */

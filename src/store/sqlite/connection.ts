@@ -10,6 +10,7 @@ interface Statement {
   run(...values: Value[]): { lastInsertRowid: number | bigint };
   get(...values: Value[]): unknown;
   all(...values: Value[]): unknown[];
+  iterate(): Iterable<unknown>;
 }
 
 /**
@@ -44,6 +45,14 @@ export class Connection {
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
     return this.#prepared(sql).all(...values) as Row[];
+  }
+
+  /** One row at a time. The statement is its own, so two of these may run at once. */
+  each<Row>(sql: string): Iterable<Row> {
+    const statement: Statement = this.#database.prepare(sql);
+    // Held here, so that it outlives its iterator.
+    this.#statements.set(`${this.#statements.size}: ${sql}`, statement);
+    return statement.iterate() as Iterable<Row>;
   }
 
   /** The first column of the first row. */
