@@ -15,6 +15,8 @@ export interface Teamwork {
     reject(id: string, options?: Rest<"todo.reject">): Result<"todo.reject">;
     /** What you can start, the most urgent first. */
     ready(input?: InputOf<"todo.ready">): Result<"todo.ready">;
+    /** One column of the board: offered, open, claimed or done. */
+    board(input: InputOf<"todo.board">): Result<"todo.board">;
     /** With no id, the next ready one. Fails as `already_claimed`, or as `not_found` if none is ready within `wait`. */
     claim(id?: string, options?: Rest<"todo.claim">): Result<"todo.claim">;
     renew(id: string, options?: Rest<"todo.renew">): Result<"todo.renew">;
@@ -71,6 +73,7 @@ export function teamworkOver(service: Service): Teamwork {
       accept: withId("todo.accept"),
       reject: withId("todo.reject"),
       ready: withInput("todo.ready"),
+      board: withInput("todo.board"),
       claim: withId("todo.claim"),
       renew: withId("todo.renew"),
       release: withId("todo.release"),

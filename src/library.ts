@@ -31,6 +31,12 @@ export interface Rookery extends Teamwork, Upkeep, Experts {
   purge(id: string, options?: Rest<"purge">): Result<"purge">;
   list(input?: InputOf<"list">): Result<"list">;
   changes(input?: InputOf<"changes">): Result<"changes">;
+  /** How many records `list` would give, over all its pages. */
+  count(input?: InputOf<"count">): Result<"count">;
+  /** What changed, the latest first. */
+  timeline(input?: InputOf<"timeline">): Result<"timeline">;
+  /** Makes a memory say what it said at an earlier version, or a superseded one the current value again. */
+  revert(id: string, options: Rest<"revert">): Result<"revert">;
   readonly agents: {
     create(id: string, details?: Rest<"agent.create">): Result<"agent.create">;
     list(input?: InputOf<"agent.list">): Result<"agent.list">;
@@ -119,6 +125,9 @@ export function libraryOver(service: Service): Rookery {
     purge: (id, options) => service.run("purge", { ...options, id }),
     list: (input) => service.run("list", input),
     changes: (input) => service.run("changes", input),
+    count: (input) => service.run("count", input),
+    timeline: (input) => service.run("timeline", input),
+    revert: (id, options) => service.run("revert", { ...options, id }),
     agents: {
       create: (id, details) => service.run("agent.create", { ...details, id }),
       list: (input) => service.run("agent.list", input),

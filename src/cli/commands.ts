@@ -9,6 +9,7 @@ import {
   showOutcome,
   showPurged,
   showRecord,
+  showTimeline,
 } from "../views/records.js";
 import { lines } from "../views/text.js";
 import { AGENT_COMMANDS } from "./agent-commands.js";
@@ -67,6 +68,11 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
       "revise 7Q2M9XKD4T --visibility private --global --clear due --expect-version 2",
     ],
   }),
+  revert: over("revert", {
+    positionals: ["id"],
+    show: showOutcome,
+    examples: ["revert 7Q2M9XKD4T --expect-version 3", "revert 7Q2M9XKD4T --version 1 --expect-version 3"],
+  }),
   forget: over("forget", {
     positionals: ["ids"],
     preset: { id: null },
@@ -83,6 +89,14 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   list: over("list", {
     show: showList,
     examples: ["list --kind decision --limit 20", "list --status forgotten", "list --type todo,memo --to me"],
+  }),
+  count: over("count", {
+    show: ({ total }) => String(total),
+    examples: ["count --type memory --all-projects", "count --type todo --status done"],
+  }),
+  timeline: over("timeline", {
+    show: showTimeline,
+    examples: ["timeline", "timeline --agent codex --type todo"],
   }),
   changes: over("changes", {
     show: showChanges,

@@ -2,6 +2,7 @@ import type { OperationName, ResultOf } from "../operations/table.js";
 import type { WorkOutcome } from "../operations/work/change.js";
 import { showList } from "../views/records.js";
 import {
+  showColumn,
   showInbox,
   showMemoRead,
   showReady,
@@ -43,6 +44,11 @@ export const WORK_COMMANDS: Readonly<Record<string, Command>> = {
   ),
   "todo list": listOf("todo", "todos", "todo list --to me", "todo list --status done --all-projects"),
   "todo ready": over("todo.ready", { show: showReady, examples: ["todo ready"] }),
+  "todo board": over("todo.board", {
+    positionals: ["column"],
+    show: showColumn,
+    examples: ["todo board open", "todo board claimed --all-projects"],
+  }),
   "todo accept": write("todo.accept", ["id"], "todo accept 7Q2M9XKD4T"),
   "todo reject": write("todo.reject", ["id"], 'todo reject 7Q2M9XKD4T --reason "I cannot reach staging"'),
   "todo claim": write(

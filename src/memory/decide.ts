@@ -4,7 +4,15 @@ import { shortId } from "../core/ids.js";
 import { defined, sameJson } from "../core/objects.js";
 import { covers, type Placement } from "../core/visibility.js";
 import type { MemoryChange } from "./events.js";
-import { type Content, type Memory, type OptionalField, readersOf, statusOf, takesEffect } from "./memory.js";
+import {
+  type Content,
+  type Memory,
+  OPTIONAL_FIELDS,
+  type OptionalField,
+  readersOf,
+  statusOf,
+  takesEffect,
+} from "./memory.js";
 import { keyDigestOf } from "./scope.js";
 
 // Each function takes a memory that the actor may read, and gives the changes to append. No change
@@ -34,6 +42,12 @@ export function decideRevise(memory: Memory, revision: Revision, by: Principal):
   const both = revision.clear?.find((field) => revision.set[field] !== undefined);
   if (both) throw invalidField(both, "is both set and cleared", "Do one or the other.");
   return [...edit(memory, revision.set, revision.clear), ...move(memory, revision.placement, by)];
+}
+
+/** Only what it says goes back. Who may read it stays as it is. */
+export function decideRevert(memory: Memory, earlier: Content, by: Principal): MemoryChange[] {
+  const clear = OPTIONAL_FIELDS.filter((field) => earlier[field] === undefined);
+  return decideRevise(memory, { set: earlier, clear, expectVersion: memory.version }, by);
 }
 
 export function decideSupersede(

@@ -6,7 +6,7 @@ import { defined } from "../core/objects.js";
 import { decodeCursor, encodeCursor, fitPage } from "../core/paging.js";
 import { POOL, type Selection } from "../core/selection.js";
 import { STATUSES, statusOf } from "../memory/memory.js";
-import type { Snapshot } from "../store/port.js";
+import type { RawEvent, RecordQuery, Snapshot } from "../store/port.js";
 import { BY_THE_CLOCK, WORK_STATUSES, workStatus } from "../work/summary.js";
 import { RENEWED } from "../work/todo.js";
 import { isWork } from "../work/work.js";
@@ -36,7 +36,7 @@ export type ChangeSummary = RecordSummary & {
   readonly remark?: string;
 };
 
-const FILTERS = {
+export const FILTERS = {
   type: choices("Only records of these types", [...RECORD_TYPES, "note"]),
   ...SCOPE_FIELDS,
   to: phrase(`Only what this actor holds or was sent: an agent, human, me or ${POOL}`),
@@ -45,32 +45,43 @@ const FILTERS = {
 /** What is not over yet. */
 const LIVE = ["current", "assigned", "open", "sent", "read", "given", "acknowledged", "active"] as const;
 
+/** Which records `list` gives and `count` counts. */
+export const LIST_FILTERS = {
+  ...FILTERS,
+  status: choices("Those that are not over, unless given", [...STATUSES, ...WORK_STATUSES]),
+  all: flag("In any status"),
+  pin: flag("Only pinned memories"),
+  due: flag("Only what has a due date, the earliest first"),
+};
+
+/** The query has the stored statuses behind those that are `wanted`. */
+export async function listQuery(
+  context: Context,
+  snapshot: Snapshot,
+  input: Parsed<typeof LIST_FILTERS>,
+): Promise<{ selection: Selection; query: RecordQuery; wanted?: readonly string[] }> {
+  const selection = await select(context, snapshot, input);
+  const wanted = input.status?.length ? input.status : input.all ? undefined : LIVE;
+  const query = {
+    ...selection,
+    statuses: wanted?.map((status) => BY_THE_CLOCK[status as keyof typeof BY_THE_CLOCK] ?? status),
+    pinned: input.pin,
+    dueBy: input.due ? Number.MAX_SAFE_INTEGER : undefined,
+  };
+  return { selection, query, wanted };
+}
+
 export const list = operation({
   summary: "List records in short, the latest first",
   fields: {
-    ...FILTERS,
-    status: choices("Those that are not over, unless given", [...STATUSES, ...WORK_STATUSES]),
-    all: flag("In any status"),
-    pin: flag("Only pinned memories"),
-    due: flag("Only what has a due date, the earliest first"),
+    ...LIST_FILTERS,
     limit: limit(LIMITS.list),
     cursor: phrase("From the page before"),
   },
   readOnly: true,
   run: (context, input): Promise<Page<RecordSummary>> =>
     context.read(async (snapshot) => {
-      const selection = await select(context, snapshot, input);
-      const wanted: readonly string[] | undefined = input.status?.length
-        ? input.status
-        : input.all
-          ? undefined
-          : LIVE;
-      const query = {
-        ...selection,
-        statuses: wanted?.map((status) => BY_THE_CLOCK[status as keyof typeof BY_THE_CLOCK] ?? status),
-        pinned: input.pin,
-        dueBy: input.due ? Number.MAX_SAFE_INTEGER : undefined,
-      };
+      const { selection, query, wanted } = await listQuery(context, snapshot, input);
       const page = await pageOfRecords(
         snapshot,
         feedOf(context, input.due ? "list-by-due" : "list"),
@@ -134,21 +145,11 @@ async function changesAfter(
     ? await newsAfter(context, snapshot, selection, after, size + 1)
     : { events: await snapshot.changes(selection, after, size + 1, [RENEWED]), next: undefined };
   const summaries: ChangeSummary[] = [];
-  for (const { event } of events) {
-    const { id, type: name, record, actor, time } = event as Partial<LogEvent> as LogEvent;
-    const state = (await stateOf<AnyRecord>(snapshot, record))!;
-    const summary = await summariseRecord(snapshot, state, context.now);
-    const sealed = summary.status === "scheduled" && !sameActor(summary.author, context.principal.actor);
+  for (const { event } of events)
     summaries.push({
-      event: name,
-      eventId: id,
-      actor,
-      time,
-      ...summary,
-      ...(sealed && { title: "" }),
+      ...(await summariseChange(context, snapshot, event)),
       ...(input.news && remarkOn(event)),
     });
-  }
   const items = fitPage(summaries, size);
   const last =
     items.length < events.length ? events[items.length - 1]?.sequence : (next ?? events.at(-1)?.sequence);
@@ -160,7 +161,19 @@ async function changesAfter(
   });
 }
 
-async function select(
+export async function summariseChange(
+  context: Context,
+  snapshot: Snapshot,
+  event: RawEvent["event"],
+): Promise<ChangeSummary> {
+  const { id, type: name, record, actor, time } = event as Partial<LogEvent> as LogEvent;
+  const state = (await stateOf<AnyRecord>(snapshot, record))!;
+  const summary = await summariseRecord(snapshot, state, context.now);
+  const sealed = summary.status === "scheduled" && !sameActor(summary.author, context.principal.actor);
+  return { event: name, eventId: id, actor, time, ...summary, ...(sealed && { title: "" }) };
+}
+
+export async function select(
   context: Context,
   snapshot: Snapshot,
   input: Parsed<typeof FILTERS>,

@@ -28,7 +28,11 @@ export const get = operation({
   },
 });
 
-async function earlier(snapshot: Snapshot, record: AnyRecord, version: number): Promise<AnyRecord> {
+export async function earlier<State extends AnyRecord>(
+  snapshot: Snapshot,
+  record: State,
+  version: number,
+): Promise<State> {
   const state = await atVersion(snapshot, record, version);
   if (state) return state;
   const problem =

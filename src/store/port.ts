@@ -35,6 +35,13 @@ export interface Snapshot {
   receipt(actor: Actor, key: string): Promise<Receipt | undefined>;
   /** The events of selected records, in order of arrival, except those of the types in `skip`. */
   changes(selection: Selection, after: number, limit: number, skip?: readonly string[]): Promise<RawEvent[]>;
+  /** The same, the latest first. */
+  changesBefore(
+    selection: Selection,
+    before: number,
+    limit: number,
+    skip: readonly string[],
+  ): Promise<RawEvent[]>;
   /** The sequence of the last event of a selected record, or zero. */
   watermark(selection: Selection): Promise<number>;
   /** The time of the actor's last event on a selected record. */

@@ -11,7 +11,7 @@ import type { WorkOutcome } from "../operations/work/change.js";
 import type { WorkRecord } from "../operations/work/present.js";
 import { showMemory, showWarnings, showWholeMemory } from "./memories.js";
 import type { Paint } from "./paint.js";
-import { idOf, indented, lines, moreAt } from "./text.js";
+import { idOf, indented, lines, moreAt, verbOf } from "./text.js";
 import { showWholeWork, showWork, showWorkOutcome } from "./work.js";
 
 // The results of operations that take any type of record.
@@ -85,25 +85,22 @@ export function showList({ items, cursor }: Listed<RecordSummary>, paint: Paint)
   );
 }
 
+function showChange(change: ChangeSummary, paint: Paint): string {
+  const { time, actor, event, id, type, title = "", text = title, remark } = change;
+  const what = type === "memory" ? verbOf(event) : `${verbOf(event)} ${type}`;
+  return `${paint("dim", time)} ${actorName(actor)} ${what} ${idOf(id, paint)} ${oneLine(remark === undefined ? text : `${text}: ${remark}`)}`.trimEnd();
+}
+
 export function showChanges({ items, cursor, more, watermark }: Page<ChangeSummary>, paint: Paint): string {
-  const entries = items.map(({ time, actor, event, id, type, title = "", text = title, remark }) => {
-    const what = type === "memory" ? verbOf(event) : `${verbOf(event)} ${type}`;
-    return `${paint("dim", time)} ${actorName(actor)} ${what} ${idOf(id, paint)} ${oneLine(remark === undefined ? text : `${text}: ${remark}`)}`.trimEnd();
-  });
   return lines(
-    ...entries,
+    ...items.map((item) => showChange(item, paint)),
     paint("dim", `${more ? "More" : "Up to date. Next time"}: --after ${cursor ?? watermark}`),
   );
 }
 
-const PAST_TENSE: Readonly<Record<string, string>> = {
-  forgotten: "forgot",
-  unforgotten: "unforgot",
-  done: "finished",
-  given: "gave",
-};
-
-function verbOf(event: string): string {
-  const verb = event.slice(event.indexOf(".") + 1);
-  return PAST_TENSE[verb] ?? oneLine(verb);
+export function showTimeline({ items, cursor }: Listed<ChangeSummary>, paint: Paint): string {
+  return (
+    lines(...items.map((item) => showChange(item, paint)), moreAt(cursor, paint)) ||
+    "Nothing has happened here."
+  );
 }

@@ -35,3 +35,16 @@ export function fieldLines(
     return written === "" ? [] : [`${paint("dim", `${name}:`)} ${oneLine(written)}`];
   });
 }
+
+const PAST_TENSE: Readonly<Record<string, string>> = {
+  forgotten: "forgot",
+  unforgotten: "unforgot",
+  done: "finished",
+  given: "gave",
+};
+
+/** What the actor of an event did. */
+export function verbOf(event: string): string {
+  const verb = event.slice(event.indexOf(".") + 1);
+  return PAST_TENSE[verb] ?? oneLine(verb);
+}

@@ -1,9 +1,10 @@
 import { actorName, isTeammate } from "../core/actors.js";
 import { shortId } from "../core/ids.js";
-import { clip, oneLine } from "../core/text.js";
+import { clip, oneLine, plural } from "../core/text.js";
 import { shortTime } from "../core/time.js";
 import type { Listed } from "../operations/listed.js";
 import type { KudosTally } from "../operations/roster.js";
+import type { Column } from "../operations/work/board.js";
 import type { Inbox, InboxItem } from "../operations/work/inbox.js";
 import type { MemoRead, ThreadEntry } from "../operations/work/memos.js";
 import type { WorkRecord } from "../operations/work/present.js";
@@ -34,6 +35,17 @@ export function showWork(work: Omit<WorkSummary, "text"> & { readonly text?: str
   return lines(
     `${idOf(work.id, paint)} ${paint(work.overdue ? "warn" : "dim", `${labelOfWork(work)}, v${work.version}`)}`,
     work.status !== "purged" && indented(work.text ?? subjectOf(work)),
+  );
+}
+
+export function showColumn({ items, total, cursor }: Column, paint: Paint): string {
+  return lines(
+    paint("dim", plural(total, "todo")),
+    ...items.flatMap((card) => [
+      showWork(card, paint),
+      card.waitsFor && paint("dim", `  waits for ${card.waitsFor.map(({ id }) => shortId(id)).join(", ")}`),
+    ]),
+    moreAt(cursor, paint),
   );
 }
 

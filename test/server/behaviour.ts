@@ -129,6 +129,102 @@ export function behaviour(name, newWorld) {
     });
   });
 
+  describe(`${name}: what the viewer needs`, () => {
+    test("a count is the length of its list, also for statuses that follow the clock", async () => {
+      const { claude, codex } = await inProject();
+      const [first] = await claude.rememberMany([
+        { text: "a" },
+        { text: "b", pin: true },
+        { text: "c", private: true },
+      ]);
+      await claude.forget(first.id);
+      await claude.memos.send({ to: "codex", subject: "Now", body: "." });
+      await claude.memos.send({ to: "codex", subject: "Later", body: ".", notBefore: "2099-01-01" });
+      await claude.reserve({ paths: ["src"], reason: "tidying" });
+      const cases = [
+        [{}, 3],
+        [{ all: true }, 5],
+        [{ pin: true }, 1],
+        [{ type: "memory", status: "forgotten" }, 1],
+        [{ status: "scheduled" }, 1],
+        [{ status: ["sent", "scheduled"] }, 2],
+        [{ status: "active" }, 1],
+        [{ status: "expired" }, 0],
+      ] as const;
+      for (const [filters, total] of cases) {
+        const listed = (await codex.list(filters)).items.length;
+        expect([filters, await codex.count(filters), listed]).toEqual([filters, { total }, total]);
+      }
+    });
+
+    test("the timeline is the feed backwards, across pages, and only what the reader may see", async () => {
+      const { claude, codex } = await inProject();
+      const [{ id }] = await claude.rememberMany([
+        { text: "a" },
+        { text: "b", private: true },
+        { text: "c" },
+      ]);
+      await claude.forget(id);
+      const first = await codex.timeline({ limit: 2 });
+      const second = await codex.timeline({ limit: 2, cursor: first.cursor });
+      expect([first.more, second.more, second.cursor]).toEqual([true, false, undefined]);
+      expect([...first.items, ...second.items]).toEqual((await codex.changes()).items.toReversed());
+      expect(first.items.map(({ event }) => event)).toEqual(["memory.forgotten", "memory.created"]);
+    });
+
+    test("revert takes back a revision, but not who may read, and brings back a superseded value", async () => {
+      const { claude, codex } = await inProject();
+      const { id } = await claude.remember({ text: "The port is 5432", key: "port", source: "deploy.yml" });
+      const change = { text: "The port is 1", tags: ["db"], clear: ["source"], visibility: "personal" };
+      await claude.revise(id, { ...change, expectVersion: 1 });
+      await fails(codex.revert(id, { version: 1, expectVersion: 1 }), "stale_version");
+      await fails(codex.revert(id, { version: 9, expectVersion: 3 }), "invalid_input");
+      await codex.revert(id, { version: 1, expectVersion: 3 });
+      const reverted = await codex.get(id);
+      expect(reverted).toMatchObject({
+        text: "The port is 5432",
+        source: "deploy.yml",
+        visibility: "personal",
+      });
+      expect(reverted.tags).toBeUndefined();
+
+      const next = await claude.remember({ text: "The port is 6432", supersedes: id });
+      await claude.remember({ text: "The port is 7432", supersedes: next.id });
+      const copy = await codex.revert(id, { expectVersion: (await codex.get(id)).version });
+      expect(await texts(claude, "port")).toEqual(["The port is 5432"]);
+      expect(await claude.get(copy.id)).toMatchObject({
+        key: "port",
+        source: "deploy.yml",
+        status: "current",
+      });
+      await claude.forget(copy.id);
+      await fails(claude.revert(copy.id, { expectVersion: 2 }), "wrong_state");
+    });
+
+    test("the board has each todo in one column, the most urgent first, with what it waits for", async () => {
+      const { claude, codex } = await inProject();
+      const add = (title, more = {}) => claude.todos.add({ title, pool: true, ...more });
+      const schema = await add("Schema");
+      await add("Docs");
+      await add("Cart", { blockedBy: [schema.id], priority: "high" });
+      await claude.todos.add({ title: "Review", to: "codex" });
+      await codex.todos.done((await add("Plan")).id);
+      await codex.todos.claim(schema.id);
+      const titles = async (column) => (await claude.todos.board({ column })).items.map(({ title }) => title);
+      expect(await Promise.all(["offered", "open", "claimed", "done"].map(titles))).toEqual([
+        ["Review"],
+        ["Cart", "Docs"],
+        ["Schema"],
+        ["Plan"],
+      ]);
+      expect(await claude.todos.board({ column: "open", limit: 1 })).toMatchObject({
+        items: [{ waitsFor: [{ id: schema.id, title: "Schema" }] }],
+        total: 2,
+        more: true,
+      });
+    });
+  });
+
   describe(`${name}: work`, () => {
     test("a todo needs consent, and a claim is won once", async () => {
       const { claude, codex } = await inProject();

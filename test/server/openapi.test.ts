@@ -430,6 +430,10 @@ async function withoutFiles(team) {
   await ann("agent.show", { id: "codex" });
   await ann("list", { all: true, limit: 50 });
   await ann("changes", { limit: 100 });
+  await ann("count");
+  await ann("timeline", { limit: 100 });
+  await ann("todo.board", { column: "offered" });
+  await ann("revert", { id, version: 1, expectVersion: (await ann("get", { id })).version });
   await ann("hooks.off", { project: true });
   const bare =
     "hooks.on hooks.status thresholds scan render export export.public project.status semantic.status";

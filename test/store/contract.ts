@@ -294,6 +294,10 @@ export function storeContract(name, newWorkspace, beyondReach = []) {
         const changes = await snapshot.changes(all, 1, 10);
         expect(changes.map((raw) => raw.event.record)).toEqual(["AAAB", "C"]);
         expect(await snapshot.watermark(all)).toBe(changes[1].sequence);
+        expect(await snapshot.changesBefore(all, changes[1].sequence + 1, 2, [])).toEqual(
+          changes.toReversed(),
+        );
+        expect(await snapshot.changesBefore(all, changes[1].sequence, 1, [])).toEqual([changes[0]]);
       });
     });
 

@@ -77,6 +77,18 @@ export class EventTable {
     return this.#read(sql, sequenceOf(after), limitOf(limit), facets, matchable(skip));
   }
 
+  async inFacetsBefore(
+    facets: readonly number[],
+    before: number,
+    limit: number,
+    skip: readonly string[],
+  ): Promise<RawEvent[]> {
+    if (facets.length === 0) return [];
+    const sql = `SELECT * FROM events WHERE workspace = $1 AND sequence < $2 AND type <> ALL ($5::text[])
+      AND ${FACET} = ANY ($4::int[]) ORDER BY sequence DESC LIMIT $3`;
+    return this.#read(sql, sequenceOf(before), limitOf(limit), facets, matchable(skip));
+  }
+
   async lastInFacets(facets: readonly number[]): Promise<number> {
     if (facets.length === 0) return 0;
     const sql = `SELECT sequence FROM events WHERE workspace = $1 AND ${FACET} = ANY ($2::int[]) ORDER BY sequence DESC LIMIT 1`;

@@ -71,6 +71,8 @@ export async function inSession<Result>(
     receipt: (actor, key) => events.receipt(actor, key),
     changes: async (selection, after, limit, skip = []) =>
       events.inFacets(await joined(selection), after, limit, skip),
+    changesBefore: async (selection, before, limit, skip) =>
+      events.inFacetsBefore(await joined(selection), before, limit, skip),
     watermark: async (selection) => events.lastInFacets(await joined(selection)),
     lastWrite: async (selection, actor) => events.lastBy(actor, await joined(selection)),
     facetsChangedAfter: async (sequence) =>

@@ -68,12 +68,18 @@ export class EventTable {
     return new Set(this.#db.all<{ value: string }>(sql, JSON.stringify(records)).map(({ value }) => value));
   }
 
-  inFacets(facets: readonly number[], after: number, limit: number, skip: readonly string[]): RawEvent[] {
+  inFacets(
+    facets: readonly number[],
+    from: number,
+    limit: number,
+    skip: readonly string[],
+    way?: "back",
+  ): RawEvent[] {
     return this.#read(
       `SELECT events.* FROM events CROSS JOIN records ON records.id = events.record
-       WHERE events.sequence > ? AND +records.facet ${IN_LIST} AND events.type NOT ${IN_LIST}
-       ORDER BY events.sequence LIMIT ?`,
-      after,
+       WHERE events.sequence ${way ? "<" : ">"} ? AND +records.facet ${IN_LIST} AND events.type NOT ${IN_LIST}
+       ORDER BY events.sequence ${way ? "DESC" : ""} LIMIT ?`,
+      from,
       JSON.stringify(facets),
       JSON.stringify(skip),
       limit,

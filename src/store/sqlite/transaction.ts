@@ -65,6 +65,8 @@ export function createSession(db: Connection, workspace: string, renewOrigin: ()
     receipt: async (actor, key) => events.receipt(actor, key),
     changes: async (selection, after, limit, skip = []) =>
       events.inFacets(facets.admitted(selection), after, limit, skip),
+    changesBefore: async (selection, before, limit, skip) =>
+      events.inFacets(facets.admitted(selection), before, limit, skip, "back"),
     watermark: async (selection) => events.lastInFacets(facets.admitted(selection)),
     lastWrite: async (selection, actor) => events.lastBy(actor, facets.admitted(selection)),
     facetsChangedAfter: async (sequence) => facets.numbered(records.tallies.changedAfter(sequence)),
