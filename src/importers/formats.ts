@@ -1,5 +1,6 @@
 import type { Importer } from "./entry.js";
 import { learned } from "./learned.js";
+import { rows } from "./tables/rows.js";
 
 /** Every format. The first that recognises a source reads it, and the general ones come last. */
 export const IMPORTERS: readonly Importer[] = [
@@ -13,4 +14,5 @@ export const IMPORTERS: readonly Importer[] = [
   // Markdown
 
   // Tables
+  rows,
 ];
