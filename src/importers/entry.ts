@@ -22,6 +22,8 @@ export interface ReadOptions {
   /** For a table: the column with the text, and how to read 03/04/2027. */
   readonly textColumn?: string;
   readonly dates?: "day-first" | "month-first";
+  /** For telling what has expired. */
+  readonly now?: Date;
 }
 
 /** `place` says where in the source it was, such as "notes/a.md, line 12". */

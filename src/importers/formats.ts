@@ -1,5 +1,12 @@
 import type { Importer } from "./entry.js";
 import { learned } from "./learned.js";
+import { beads } from "./stores/beads/index.js";
+import { claudeMem } from "./stores/claude-mem.js";
+import { engram } from "./stores/engram.js";
+import { mem0 } from "./stores/mem0.js";
+import { serverMemory } from "./stores/server-memory.js";
+import { synapse } from "./stores/synapse/index.js";
+import { synomem } from "./stores/synomem/index.js";
 import { rows } from "./tables/rows.js";
 
 /** Every format. The first that recognises a source reads it, and the general ones come last. */
@@ -8,6 +15,13 @@ export const IMPORTERS: readonly Importer[] = [
   learned,
 
   // Other tools' stores
+  synapse,
+  synomem,
+  serverMemory,
+  mem0,
+  claudeMem,
+  engram,
+  beads,
 
   // Conversations
 

@@ -124,7 +124,7 @@ export function boundsOf(source: readonly string[], title: string): [start: numb
 }
 
 /** Blanks fenced code, where a comment or an example would pass for a heading. An unclosed fence hides nothing. */
-function withoutCode(source: readonly string[]): string[] {
+export function withoutCode(source: readonly string[]): string[] {
   const lines = [...source];
   let open: { at: number; mark: string } | undefined;
   for (const [at, line] of source.entries()) {

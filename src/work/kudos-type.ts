@@ -5,7 +5,7 @@ import { LIMITS } from "../core/limits.js";
 import type { ChangeOf } from "../core/records.js";
 import { storedActor } from "../core/schemas.js";
 import { quote } from "../core/text.js";
-import { type Kudos, STANDING } from "./kudos.js";
+import { isReference, type Kudos, STANDING } from "./kudos.js";
 import { isFor, onlyFor, requireRecipient, wrongStatus } from "./work.js";
 import { maybeTexts, OPENING, workType } from "./work-type.js";
 
@@ -40,9 +40,7 @@ export function decideGive(payload: z.infer<(typeof PAYLOADS)["kudos.given"]>, b
   if (isFor(payload, by.actor))
     throw invalidField("to", "is you, and kudos are for others", "To keep what you achieved, remember it.");
   const { length, words } = LIMITS.evidence;
-  const output = payload.evidence?.find(
-    (one) => one.length > length || /\p{Cc}/u.test(one) || one.split(/\s+/).length > words,
-  );
+  const output = payload.evidence?.find((one) => !isReference(one));
   if (output !== undefined) {
     throw invalidField(
       "evidence",

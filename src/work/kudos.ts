@@ -1,3 +1,4 @@
+import { LIMITS } from "../core/limits.js";
 import type { Work } from "./work.js";
 
 export interface Kudos extends Work<"kudos", "given" | "acknowledged" | "revoked"> {
@@ -9,3 +10,9 @@ export interface Kudos extends Work<"kudos", "given" | "acknowledged" | "revoked
 
 /** The statuses in which it counts. */
 export const STANDING = ["given", "acknowledged"];
+
+/** Whether it may be evidence: pasted output may not. */
+export function isReference(text: string): boolean {
+  const { length, words } = LIMITS.evidence;
+  return text.length <= length && !/\p{Cc}/u.test(text) && text.split(/\s+/).length <= words;
+}
