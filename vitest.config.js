@@ -4,7 +4,11 @@ const OWN_MODELS = ["test/semantic/*.test.ts"];
 
 export default defineConfig({
   test: {
-    globalSetup: ["test/support/postgres-notice.ts", "test/support/keychain-notice.ts"],
+    globalSetup: [
+      "test/support/postgres-notice.ts",
+      "test/support/keychain-notice.ts",
+      "test/support/browser-notice.ts",
+    ],
     maxWorkers: "100%",
     projects: [
       // Loading the source anew for each file would add minutes.

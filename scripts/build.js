@@ -1,8 +1,9 @@
-// Builds dist/: the library, its types, the command, and the licences of the code bundled into them.
+// Builds dist/: the library, its types, the command, the viewer, and the licences of the code bundled into them.
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { build } from "esbuild";
+import { buildViewer } from "./build-viewer.js";
 
 const DRIVER = "@photostructure/sqlite";
 
@@ -82,8 +83,15 @@ const results = await Promise.all([
   }),
   build({ ...command, entryPoints: ["src/cli/launch.ts"], outfile: "dist/cli.cjs" }),
   ...SET_APART.map(({ source, file }) =>
-    build({ ...command, entryPoints: [source], outfile: join("dist", file) }),
+    // With no address of its own, `open` uses the system's xdg-open.
+    build({
+      ...command,
+      entryPoints: [source],
+      outfile: join("dist", file),
+      define: { "import.meta.url": '""' },
+    }),
   ),
+  buildViewer("dist/viewer"),
 ]);
 // The launcher reads it as Latin-1, in a fraction of the time. esbuild escapes all but what is in patterns.
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;

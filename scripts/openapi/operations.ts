@@ -20,6 +20,8 @@ interface Served extends Pick<Operation, "summary" | "fields" | "readOnly"> {
   readonly isTeams: boolean;
 }
 
+const AS: Schema = { type: "string", description: "Read as this agent of yours, and change nothing" };
+
 /** One path for each operation that a server has, in the order of the tables. */
 export async function operationPaths(sources: Sources, types: TypeSchemas): Promise<Record<string, object>> {
   const paths: Record<string, object> = {};
@@ -45,7 +47,10 @@ export async function operationPaths(sources: Sources, types: TypeSchemas): Prom
         requestBody: {
           required: input.required ? true : undefined,
           content: json({
-            ...object({ input, place: ref("Place") }, input.required ? ["input"] : []),
+            ...object(
+              { input, place: ref("Place"), ...(readOnly && !isTeams && { as: AS }) },
+              input.required ? ["input"] : [],
+            ),
             additionalProperties: false,
           }),
         },

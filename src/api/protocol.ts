@@ -90,6 +90,8 @@ export function tooLarge(): RookeryError {
 export interface CallBody {
   readonly input?: unknown;
   readonly place?: Place;
+  /** One of the calling human's agents. A read then gives what that agent would get, and changes nothing. */
+  readonly as?: string;
 }
 
 /** What the client is to do to the pages that it sent, whether or not the call succeeded. */

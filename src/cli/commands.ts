@@ -109,6 +109,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   ...AGENT_COMMANDS,
   ...PROJECT_COMMANDS,
   ...KEEP_COMMANDS,
+  ui: { examples: ["ui", "ui --port 8080 --no-open"], load: async () => (await import("./ui.js")).uiCommand },
   mcp: { examples: ["mcp --as claude"], load: async () => (await import("./serve-mcp.js")).serveMcpCommand },
   ...TEAM_COMMANDS,
   ...LOGIN_COMMANDS,

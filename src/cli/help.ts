@@ -71,7 +71,7 @@ const PLACEHOLDERS: Readonly<Record<string, string>> = {
 
 function flagRow({ name, spellings, field }: Flag): [string, string] {
   if (field.form === "flag")
-    return [name === "reinforce" ? "--no-reinforce" : `--${spellings[0]}`, describe(field)];
+    return [/^(?:reinforce|open)$/.test(name) ? `--no-${name}` : `--${spellings[0]}`, describe(field)];
   const byForm = field.form === "integer" ? "N" : field.form === "time" ? "TIME" : "TEXT";
   return [`--${spellings[0]} ${PLACEHOLDERS[name] ?? (field.choices ? "NAME" : byForm)}`, describe(field)];
 }

@@ -20,7 +20,7 @@ const USUAL_WAIT_SECONDS = 300;
 const LOGIN_FIELDS = {
   ...SERVER_FIELDS,
   withToken: flag("Store a token from standard input instead. An invitation is traded for one"),
-  open: flag("Start a browser, which it does unless --no-open is given"),
+  open: flag("Only print the address: do not open a browser"),
   port: integer("The port of 127.0.0.1 that the browser comes back to: a free one unless given", 65_535),
   wait: integer(`Seconds to wait for the browser: ${USUAL_WAIT_SECONDS} unless given`, 3600),
 };

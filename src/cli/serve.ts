@@ -2,6 +2,7 @@ import { defined } from "../core/objects.js";
 import { parseInput } from "../operations/input.js";
 import { databaseUrlOf, SERVE_FIELDS } from "../server/settings.js";
 import type { Loaded } from "./command.js";
+import { stopSignal } from "./stop-signal.js";
 
 export const serveCommand: Loaded = {
   summary: "Run a team's server until it is stopped. Its log goes to standard error",
@@ -17,9 +18,7 @@ export const serveCommand: Loaded = {
     const log = logTo((line) => process.stderr.write(line));
     const databaseUrl = databaseUrlOf(settings.databaseUrl);
     const running = await startServer(home, { ...settings, databaseUrl }, log, terminal.progress);
-    const stopped = new Promise<string>((resolve) => {
-      for (const signal of ["SIGTERM", "SIGINT"]) process.once(signal, resolve);
-    });
+    const stopped = stopSignal();
     const { url, port, database, isNew } = running;
     const where = databaseUrl === undefined ? "home" : "database URL";
     const nextStep = isNew

@@ -8,7 +8,7 @@ import { anyText, flag, integer, nonBlankText, phrase, required } from "../opera
 import { parseInput } from "../operations/input.js";
 import type { Context, Progress } from "../operations/operation.js";
 import type { Models } from "../operations/semantic/port.js";
-import { StoreService } from "../operations/service.js";
+import { type Host, StoreService } from "../operations/service.js";
 import type { Service } from "../operations/table.js";
 import { readBackend } from "../remote/backend.js";
 import { databaseFile } from "../store/sqlite/files.js";
@@ -74,13 +74,6 @@ export function connect(
     const store = new SqliteStore(home, { busyWaitMs: options.busyWaitMs });
     return new StoreService({ ...shared, store, principal, workplace: { ...workplace, models } });
   }
-  const scratch = (): Service =>
-    new StoreService({
-      ...shared,
-      store: new SqliteStore(home, { inMemory: true }),
-      principal: localPrincipal(LOCAL_HUMAN),
-      workplace: { ...workplace, views: undefined },
-    });
   const host = {
     ...shared,
     backend,
@@ -88,9 +81,19 @@ export function connect(
     actor: principal.actor,
     patienceMs: options.busyWaitMs,
     wordsOnly: options.semantic === false,
-    scratch,
+    scratch: () => scratchService(home, shared),
   };
   return loadedLater(async () => new (await import("../remote/service.js")).RemoteService(host));
+}
+
+/** A service whose log is in memory, for the operations on files where a home uses a server. */
+export function scratchService(home: string, host: Omit<Host, "store" | "principal">): Service {
+  return new StoreService({
+    ...host,
+    store: new SqliteStore(home, { inMemory: true }),
+    principal: localPrincipal(LOCAL_HUMAN),
+    workplace: { ...host.workplace, views: undefined },
+  });
 }
 
 /** Works on a home's own store as its human, also where the home's commands go to a server. */
@@ -117,7 +120,7 @@ export function hasStore(home: string): boolean {
   return existsSync(databaseFile(home));
 }
 
-async function loadModels(): Promise<Models> {
+export async function loadModels(): Promise<Models> {
   return (await import("../semantic/models.js")).MODELS;
 }
 

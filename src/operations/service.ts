@@ -1,10 +1,10 @@
 import type { Principal } from "../core/actors.js";
 import { digest } from "../core/digest.js";
-import { asRookeryError, hasCode } from "../core/errors.js";
+import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
 import type { Archive, Snapshot, Store } from "../store/port.js";
 import { Calls } from "./calls.js";
 import { parseInput } from "./input.js";
-import type { Context, Hosted, Progress } from "./operation.js";
+import type { Context, Hosted, Progress, Writer } from "./operation.js";
 import { findAgent, knownAgent, principalOf } from "./parties.js";
 import { RULES_VERSION } from "./rules-version.js";
 import { loadOperation, type OperationName, type ResultOf, type Service } from "./table.js";
@@ -21,6 +21,8 @@ export interface Host {
   /** An unknown agent is created on its first call, not refused. */
   readonly registers?: boolean;
   readonly hosted?: Hosted;
+  /** It shows a person what their agent would get, so it runs only reads, and they leave no trace. */
+  readonly onlyLooks?: boolean;
   /** Ends a call's waiting. */
   readonly isOver?: () => boolean;
 }
@@ -34,7 +36,9 @@ export class StoreService implements Service {
   #admitted = false;
 
   constructor(host: Host) {
-    this.#host = host;
+    const { workplace, onlyLooks } = host;
+    const recallNotes = { ...workplace.recallNotes, add() {} };
+    this.#host = onlyLooks ? { ...host, workplace: { ...workplace, recallNotes } } : host;
     this.#principal = host.principal;
     // A server made the agent along with its token.
     this.#admitted = host.hosted !== undefined;
@@ -75,6 +79,7 @@ export class StoreService implements Service {
 
   async #call(name: OperationName, given: unknown): Promise<unknown> {
     const operation = await loadOperation(name);
+    if (this.#host.onlyLooks && !operation.readOnly) throw onlyLooking();
     const input: Record<string, unknown> = parseInput(operation.fields, given);
     const { idempotencyKey: key, ...content } = input;
     const request = typeof key === "string" ? { key, digest: digest([name, content]) } : undefined;
@@ -106,10 +111,16 @@ export class StoreService implements Service {
     request: Request | undefined,
     work: (context: Context) => Promise<Result>,
   ): Promise<Result> {
-    const { store, workplace, clock, hosted, isOver, progress = () => {} } = this.#host;
+    const { store, workplace, clock, hosted, isOver, onlyLooks, progress = () => {} } = this.#host;
     const principal = this.#principal;
     let wrote = false;
-    const noted = <Written>(result: Written): Written => {
+    const write = async <Written>(
+      writing: (writer: Writer) => Promise<Written>,
+      asked?: Request,
+      step?: number,
+    ): Promise<Written> => {
+      if (onlyLooks) throw onlyLooking();
+      const result = await (await import("./writer.js")).write(context, writing, asked, step);
       wrote = true;
       return result;
     };
@@ -122,10 +133,8 @@ export class StoreService implements Service {
       hosted,
       isClosing: () => this.#calls.closed || isOver?.() === true,
       read: (reading) => readCurrent(context, reading),
-      write: async (writing, step) =>
-        noted(await (await import("./writer.js")).write(context, writing, request, step)),
-      writeAside: async (writing) =>
-        noted(await (await import("./writer.js")).write(context, writing, undefined)),
+      write: (writing, step) => write(writing, request, step),
+      writeAside: (writing) => write(writing),
       earlier: async <Earlier>() => {
         if (!request) return undefined;
         const { replay } = await import("./writer.js");
@@ -140,6 +149,10 @@ export class StoreService implements Service {
       if (wrote && workplace.views) await (await import("./agent-views/refresh.js")).refreshViews(context);
     }
   }
+}
+
+function onlyLooking(): RookeryError {
+  return new RookeryError("forbidden", "A call that is made as an agent can only read.", 'Leave out "as".');
 }
 
 async function readCurrent<Result>(

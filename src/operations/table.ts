@@ -91,6 +91,7 @@ export const OPERATIONS = {
   "profile.set": async () => (await import("./profile.js")).setProfile,
   "profile.unset": async () => (await import("./profile.js")).unsetProfile,
   about: async () => (await import("./about.js")).about,
+  "project.list": async () => (await import("./project-list.js")).listProjects,
   "project.on": async () => (await import("./project-memory.js")).projectOn,
   "project.off": async () => (await import("./project-memory.js")).projectOff,
   "project.status": async () => (await import("./project-memory.js")).projectStatus,

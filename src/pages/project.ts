@@ -52,7 +52,7 @@ export function repositoryName(remote: string): string {
   return remote.slice(remote.lastIndexOf("/") + 1);
 }
 
-function sameRepository(a: Marks, b: Marks): boolean {
+export function sameRepository(a: Marks, b: Marks): boolean {
   if (overlap(a.folders, b.folders) || overlap(a.remotes, b.remotes)) return true;
   if (!overlap(a.roots, b.roots)) return false;
   // Projects started from one template share a first commit. A fork or a transfer keeps the name too.

@@ -14,6 +14,8 @@ export interface Line {
   readonly bearer: Bearer;
   readonly workplace: Workplace;
   readonly wordsOnly?: boolean;
+  /** See `CallBody.as`. */
+  readonly as?: string;
   /** Ends a call that is only waiting. */
   readonly closing: AbortSignal;
   /** Runs an operation on files alone. */
@@ -49,7 +51,7 @@ export async function runServed(line: Line, name: OperationName, given: unknown)
     const offers = round < MOST_ROUNDS ? NEEDS : [];
     place = { ...(await describeMore(workplace, name, place, wanted)), offers };
     const answer = await link
-      .send(bearer, name, { input, place }, key, input.wait ? closing : undefined)
+      .send(bearer, name, { input, place, as: line.as }, key, input.wait ? closing : undefined)
       .catch((error: unknown) => {
         if (!input.wait || !closing.aborted) throw error;
         throw new RookeryError(

@@ -20,11 +20,15 @@ export interface RemoteHost {
   readonly workplace: Workplace;
   readonly registers: boolean;
   readonly wordsOnly?: boolean;
+  /** See `CallBody.as`. */
+  readonly as?: string;
   readonly patienceMs?: number;
   readonly progress?: Progress;
   /** A service whose log is in memory, for the operations that are about files. */
   readonly scratch: () => Service;
 }
+
+type Spot = Pick<RemoteHost, "workplace" | "as" | "scratch">;
 
 /** Runs the table's operations on a server. */
 export class RemoteService implements Service {
@@ -50,6 +54,11 @@ export class RemoteService implements Service {
     return this.#calls.run(() => this.#call(name, input));
   }
 
+  /** The same actor somewhere else. It shares this one's credential, and stops waiting when this one closes. */
+  beside(other: Spot): Pick<Service, "run"> {
+    return { run: (name, input) => this.#calls.run(() => this.#call(name, input, other)) };
+  }
+
   async register(): Promise<void> {
     if (this.#host.actor.kind !== "agent") return;
     if (!this.#host.registers) this.#bearer = this.#bearerThat(true);
@@ -71,15 +80,23 @@ export class RemoteService implements Service {
     });
   }
 
-  async #call(name: OperationName, input: unknown): Promise<unknown> {
-    const { workplace, progress = () => {} } = this.#host;
+  async #call(
+    name: OperationName,
+    input: unknown,
+    { workplace, as, scratch }: Spot = this.#host,
+  ): Promise<unknown> {
+    const { progress = () => {} } = this.#host;
     const line: Line = {
       link: this.#link,
       bearer: this.#bearer,
       workplace,
       wordsOnly: this.#host.wordsOnly,
+      as,
       closing: this.#closing.signal,
-      locally: (one, given) => this.#locally(one, given),
+      locally(one, given) {
+        const service = scratch();
+        return service.run(one, given).finally(() => service.close());
+      },
     };
     const flags = isPlainObject(input) ? input : {};
     if (name === "rememberMany") return (await import("./many.js")).rememberInParts(line, input, progress);
@@ -98,14 +115,9 @@ export class RemoteService implements Service {
     return { ...(result as object), tracked: await workplace.checkout()?.tracking(wish) };
   }
 
-  async #locally(name: OperationName, input: unknown): Promise<unknown> {
-    const service = this.#host.scratch();
-    return service.run(name, input).finally(() => service.close());
-  }
-
   /** A persona is a file here, and an agent there. */
   async #changePersonas(line: Line, name: OperationName, input: unknown): Promise<unknown> {
-    const result = await this.#locally(name, input);
+    const result = await line.locally(name, input);
     if (name !== "persona.new" && name !== "persona.add") return result;
     // The first summons makes it too.
     await runServed(line, "agent.create", { id: (result as { id: string }).id }).catch((error: unknown) => {
@@ -141,9 +153,13 @@ export class RemoteService implements Service {
     };
   }
 
+  whoami(): Promise<TeamResultOf<"whoami">> {
+    return this.#link.call(this.#bearer, "whoami");
+  }
+
   async #diagnose(): Promise<ResultOf<"doctor">> {
     const { url, workspace } = this.#link.backend;
-    const check = await this.#link.call<TeamResultOf<"whoami">>(this.#bearer, "whoami").then(
+    const check = await this.whoami().then(
       ({ actor }) => ({ ok: true, detail: `${url} takes you for ${actorName(actor)} in ${workspace}` }),
       (error: unknown) => ({ ok: false, detail: asRookeryError(error).message }),
     );

@@ -1,3 +1,4 @@
+import { readActorId } from "../agents/identity.js";
 import { type Place, placeSchema } from "../api/place.js";
 import { tooLarge } from "../api/protocol.js";
 import { invalidField, RookeryError } from "../core/errors.js";
@@ -38,14 +39,16 @@ export function readJson(bytes: Uint8Array): unknown {
   }
 }
 
-export function readCall(body: unknown): { input: unknown; place: Place } {
+export function readCall(body: unknown): { input: unknown; place: Place; as?: string } {
   if (!isPlainObject(body)) throw new RookeryError("invalid_input", "The body is not an object.", FORM);
-  const { input, place, ...rest } = body;
+  const { input, place, as, ...rest } = body;
   const [stranger] = Object.keys(rest);
   if (stranger !== undefined)
-    throw invalidField(clip(oneLine(stranger), 60), 'is neither "input" nor "place"', FORM);
+    throw invalidField(clip(oneLine(stranger), 60), 'is not "input", "place" or "as"', FORM);
+  if (as !== undefined && typeof as !== "string")
+    throw invalidField("as", "is not text", "Give an agent's id.");
   const { data, error } = placeSchema.safeParse(place ?? {});
-  if (data) return { input, place: data };
+  if (data) return { input, place: data, as: as === undefined ? as : readActorId(as, "agent") };
   throw invalidField(
     ["place", ...error.issues[0]!.path].join("."),
     "is missing, too long or of the wrong form",

@@ -1,25 +1,31 @@
 import type { Place } from "../api/place.js";
 import { type Effects, isServed, localOnly } from "../api/protocol.js";
-import { asRookeryError, invalidField, type RookeryError } from "../core/errors.js";
+import { asRookeryError, invalidField, RookeryError } from "../core/errors.js";
 import { quote } from "../core/text.js";
 import { type Zone, ZonedDate } from "../core/time.js";
 import { parseInput } from "../operations/input.js";
 import { loadOperation } from "../operations/table.js";
 import { type Caller, principalOf, requireScope } from "../team/access.js";
+import { enrolAgent } from "../team/enrol.js";
 import { isTeamOperation, loadTeamOperation } from "../team/table.js";
 import { IANAZone } from "../work/libraries.js";
 import { notesOver } from "./recall-notes.js";
 import { sentWorkplace } from "./sent-workplace.js";
 import type { Workspace } from "./workspace.js";
 
-export interface Call {
-  readonly caller: Caller;
+/** What a request asks for, whoever sent it. */
+export interface Asked {
   readonly name: string;
   readonly input: unknown;
   readonly place: Place;
+  readonly as?: string;
   /** The caller has gone, or the server is stopping. */
   readonly isOver: () => boolean;
   readonly firstTried?: Date;
+}
+
+export interface Call extends Asked {
+  readonly caller: Caller;
 }
 
 export type Outcome = { readonly effects?: Effects } & (
@@ -29,7 +35,8 @@ export type Outcome = { readonly effects?: Effects } & (
 
 /** Runs one operation for a caller. Routes, MCP and the stream of changes all come through here. */
 export async function runCall(workspace: Workspace, call: Call): Promise<Outcome> {
-  const { caller, name, input, place, isOver, firstTried } = call;
+  const { name, input, place, as, isOver, firstTried } = call;
+  const caller = as === undefined ? call.caller : await lookingAs(workspace, call, as);
   if (isTeamOperation(name)) {
     const operation = await loadTeamOperation(name);
     requireScope(caller, operation.scope);
@@ -41,7 +48,7 @@ export async function runCall(workspace: Workspace, call: Call): Promise<Outcome
     return { result };
   }
   if (!isServed(name)) throw localOnly(quote(name));
-  requireScope(caller, (await loadOperation(name)).readOnly ? "read" : "write");
+  requireScope(call.caller, (await loadOperation(name)).readOnly ? "read" : "write");
 
   const zone = zoneNamed(place.timeZone ?? "UTC");
   const clock = (): Date => new ZonedDate(Date.now(), zone);
@@ -55,6 +62,7 @@ export async function runCall(workspace: Workspace, call: Call): Promise<Outcome
     workplace,
     clock,
     isOver,
+    onlyLooks: as !== undefined,
     hosted: {
       workspace: workspace.name,
       allowed: place.allow ?? [],
@@ -76,6 +84,22 @@ export async function runCall(workspace: Workspace, call: Call): Promise<Outcome
   const error = lack();
   if (!error) recallNotes.keep();
   return { ...(error ? { error } : outcome), effects: effects() };
+}
+
+/** It gives no new right: a member can get a token for any agent of theirs. */
+async function lookingAs(workspace: Workspace, { caller, name }: Call, agent: string): Promise<Caller> {
+  requireScope(caller, "read");
+  if (caller.agent !== undefined || isTeamOperation(name))
+    throw new RookeryError(
+      "forbidden",
+      "Only a human can read as an agent, and only records.",
+      'Leave out "as".',
+    );
+  return {
+    ...caller,
+    agent: await enrolAgent(workspace.premises(), caller.member, agent, false),
+    scope: "read",
+  };
 }
 
 /** Only real ones are kept, so there is an end to them. */

@@ -3,32 +3,30 @@ import { invalidField, RookeryError } from "../core/errors.js";
 import { isPlainObject } from "../core/objects.js";
 import { quote } from "../core/text.js";
 import { loadOperation } from "../operations/table.js";
-import { isTeamOperation } from "../team/table.js";
 import { bytesOf, readCall, readJson } from "./body.js";
 import type { Outcome } from "./call.js";
-import { dispatch } from "./dispatch.js";
-import type { Exchange, Site } from "./site.js";
+import type { Api, Exchange } from "./site.js";
 
 /** Allows for the time that the retry was on its way. */
 const RETRY_SLACK_MS = 2000;
 
-export async function callOperation(site: Site, exchange: Exchange): Promise<Outcome> {
+export async function callOperation(api: Api, exchange: Exchange): Promise<Outcome> {
   const { req } = exchange;
   const name = req.param("name") ?? "";
-  if (!isServed(name) && !isTeamOperation(name))
+  if (!api.offers(name))
     throw new RookeryError(
       "not_found",
       `This server has no operation ${quote(name)}.`,
       "/openapi.json lists them all.",
     );
   exchange.get("visit").route = name;
-  const { input, place } = readCall(readJson(await bytesOf(req.raw)));
+  const { input, place, as } = readCall(readJson(await bytesOf(req.raw)));
   const retryMs = /^\d{1,9}$/.exec(req.header(HEADERS.retry) ?? "")?.[0];
-  return dispatch(site, {
-    caller: exchange.get("caller"),
+  return api.run(exchange, {
     name,
     input: await withKey(name, input ?? {}, req.header(HEADERS.key)),
     place,
+    as,
     isOver: () => req.raw.signal.aborted,
     firstTried: retryMs === undefined ? undefined : new Date(Date.now() - Number(retryMs) - RETRY_SLACK_MS),
   });

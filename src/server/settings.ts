@@ -1,16 +1,10 @@
-import * as z from "zod/mini";
 import { invalidField } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
-import { type Field, flag, integer, phrase } from "../operations/fields.js";
+import { flag, integer, phrase } from "../operations/fields.js";
 import { CHOICE } from "../operations/semantic/manage.js";
+import { portField } from "./port-field.js";
 
 export const USUAL_PORT = 7665;
-
-const port: Field<number, number> = {
-  ...integer(`${USUAL_PORT} unless given. With 0 it takes a free one`),
-  schema: () => z.int().check(z.gte(0), z.lte(65_535)),
-  expected: "a port from 0 to 65535",
-};
 
 export const DATABASE_URL = phrase(
   "PostgreSQL's: ROOKERY_DATABASE_URL, or else SQLite in the home is used",
@@ -18,7 +12,7 @@ export const DATABASE_URL = phrase(
 );
 
 export const SERVE_FIELDS = {
-  port,
+  port: portField(`${USUAL_PORT} unless given. With 0 it takes a free one`),
   host: phrase("The address to listen on: 127.0.0.1 unless given. Any other needs --public-url"),
   publicUrl: phrase("The https address of the proxy before it"),
   databaseUrl: DATABASE_URL,

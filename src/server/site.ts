@@ -1,6 +1,8 @@
 import type { Context } from "hono";
+import type { RookeryError } from "../core/errors.js";
 import type { Caller } from "../team/access.js";
 import type { SignIn } from "../team/tokens.js";
+import type { Asked, Outcome } from "./call.js";
 import type { Limiter } from "./limiter.js";
 import type { Observer, Visit } from "./observe.js";
 import type { Workspaces } from "./workspaces.js";
@@ -21,6 +23,20 @@ export interface Site {
   /** The address that clients use, with no slash at its end. */
   readonly url: () => string;
   readonly stopping: AbortSignal;
+}
+
+/** What differs between the servers that have the routes of the API: a team's, and the viewer's on one machine. */
+export interface Api {
+  offers(name: string): boolean;
+  /** Throws unless the request's bearer token is good now. */
+  authenticate(exchange: Exchange): Promise<void>;
+  run(exchange: Exchange, asked: Asked): Promise<Outcome>;
+  /** The error as far as the caller may know it. */
+  forCaller(error: RookeryError, request: string): RookeryError;
+  /** The `WWW-Authenticate` of a refusal. */
+  challenge(): string;
+  /** Gives the function that ends the visit. */
+  observe?(visit: Visit): (status: number) => void;
 }
 
 export interface Env {

@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { isLoopback, readSecureUrl } from "../api/protocol.js";
 import { asRookeryError, invalidField, RookeryError, systemCode } from "../core/errors.js";
@@ -10,7 +9,7 @@ import type { Progress } from "../operations/operation.js";
 import { hasMembers } from "../store/accounts.js";
 import { createApp } from "./app.js";
 import { openDatabase } from "./database.js";
-import { createAdaptorServer } from "./libraries.js";
+import { drain, httpServer } from "./http-server.js";
 import { Limiter } from "./limiter.js";
 import { type Log, logFieldsOf, Observer } from "./observe.js";
 import { providerOf } from "./provider.js";
@@ -30,10 +29,6 @@ export interface Running {
 }
 
 type Settings = Parsed<typeof SERVE_FIELDS>;
-
-const GRACE_MS = 10_000;
-/** Longer than proxies keep an idle connection, so that they are the ones to close it. */
-const KEEP_ALIVE_MS = 75_000;
 
 export async function startServer(
   home: string,
@@ -72,11 +67,7 @@ export async function startServer(
     url,
     stopping: stopping.signal,
   });
-  const server = createAdaptorServer({
-    fetch: app.fetch,
-    overrideGlobalObjects: false,
-    serverOptions: { requestTimeout: LIMITS.request.timeoutMs, keepAliveTimeout: KEEP_ALIVE_MS },
-  }) as Server;
+  const server = httpServer(app);
   try {
     await once(server.listen(port, host), "listening");
   } catch (cause) {
@@ -92,12 +83,7 @@ export async function startServer(
     isNew: !(await hasMembers(database)),
     async stop() {
       stopping.abort();
-      const closed = once(server.close(), "close");
-      const sweep = setInterval(() => server.closeIdleConnections(), 50);
-      const last = setTimeout(() => server.closeAllConnections(), GRACE_MS);
-      await closed;
-      clearInterval(sweep);
-      clearTimeout(last);
+      await drain(server);
       await workspaces.close();
     },
   };

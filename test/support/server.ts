@@ -26,11 +26,14 @@ export async function newServer(settings = {}) {
 }
 
 /** `rookery serve` as a process of its own. */
-export async function spawnServer(home, args = []) {
+export function spawnServer(home, args = []) {
   const port = args.includes("--port") ? [] : ["--port", "0"];
-  const child = spawn(process.execPath, [CLI, "serve", "--home", home, "--json", ...port, ...args], {
-    env: cleanEnv(),
-  });
+  return spawnListener(["serve", "--home", home, ...port, ...args], { env: cleanEnv() });
+}
+
+/** A command that prints one line and then runs until it is stopped. */
+export async function spawnListener(args, options) {
+  const child = spawn(process.execPath, [CLI, "--json", ...args], options);
   const ended = finished(child);
   onTestFinished(async () => {
     child.kill("SIGKILL");

@@ -1,9 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { RookeryError } from "../../core/errors.js";
+import { builtFile } from "../../local/built.js";
 import type { Backend } from "../backend.js";
 import { noKeychain } from "./failure.js";
 import type { JOBS } from "./jobs.js";
@@ -39,8 +38,7 @@ export async function askKeychain<Job extends keyof Jobs>(
 }
 
 async function run(order: Order): Promise<Outcome> {
-  const root = dirname(createRequire(import.meta.url).resolve("rookery/package.json"));
-  const child = spawn(process.execPath, [join(root, "dist", "cli-keychain.cjs")], {
+  const child = spawn(process.execPath, [builtFile("cli-keychain.cjs")], {
     detached: true,
     stdio: ["pipe", "pipe", "ignore"],
     windowsHide: true,
