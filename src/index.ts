@@ -5,6 +5,7 @@ export type { Actor } from "./core/actors.js";
 export { type ErrorCode, RookeryError } from "./core/errors.js";
 export { LIMITS } from "./core/limits.js";
 export type { Visibility } from "./core/visibility.js";
+export type { ExportedFolder } from "./exporters/folder.js";
 export type { Rookery } from "./library.js";
 export type { Confidence, Kind, Status } from "./memory/memory.js";
 export type { BootPackage } from "./operations/experts/summon.js";
@@ -44,5 +45,5 @@ export async function open(options: OpenOptions = {}): Promise<Rookery> {
     await service.close();
     throw error;
   }
-  return libraryOver(service);
+  return libraryOver(service, options.cwd);
 }

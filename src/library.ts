@@ -1,3 +1,4 @@
+import type { ExportedFolder } from "./exporters/folder.js";
 import { type Experts, expertsOver } from "./library-experts.js";
 import { type Upkeep, upkeepOver } from "./library-upkeep.js";
 import { type Rest, type Result, type Teamwork, teamworkOver } from "./library-work.js";
@@ -87,6 +88,10 @@ export interface Rookery extends Teamwork, Upkeep, Experts {
   export(): AsyncIterable<object>;
   /** The public records as they are now. Fails as `secret_found` before it gives any. */
   exportPublic(options?: Rest<"export.public", "cursor">): AsyncIterable<PublicRecord>;
+  /** Writes a note for each record, for Obsidian, or brings an earlier export there up to date. */
+  exportMarkdown(folder: string): Promise<ExportedFolder>;
+  /** The text of a CSV file with a row for each record, in pieces. */
+  exportCsv(): AsyncIterable<string>;
   backup(path?: string): Result<"backup">;
   /** Adds the events of a backup or an export that the home lacks. */
   restore(path: string, options?: Rest<"restore", "path">): Result<"restore">;
@@ -106,7 +111,7 @@ export interface Rookery extends Teamwork, Upkeep, Experts {
   close(): Promise<void>;
 }
 
-export function libraryOver(service: Service): Rookery {
+export function libraryOver(service: Service, cwd?: string): Rookery {
   return {
     ...teamworkOver(service),
     ...upkeepOver(service),
@@ -170,6 +175,11 @@ export function libraryOver(service: Service): Rookery {
     },
     export: () => exportedEvents(service),
     exportPublic: (options) => publicRecords(service, options),
+    exportMarkdown: async (folder) =>
+      (await import("./exporters/folder.js")).exportMarkdown(service, { folder, cwd }),
+    async *exportCsv() {
+      yield* (await import("./exporters/csv.js")).exportCsv(service);
+    },
     backup: (path) => service.run("backup", { path }),
     restore: (path, options) => service.run("restore", { ...options, path }),
     semantic: {

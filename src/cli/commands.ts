@@ -127,9 +127,12 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     examples: ["rebuild"],
   }),
   export: {
+    positionals: ["folder"],
     examples: [
       "export > rookery.jsonl",
       "export --format json > rookery.json",
+      "export --format markdown ~/Obsidian/Rookery",
+      "export --format csv > rookery.csv",
       "export --public > public.jsonl",
     ],
     load: async () => (await import("./export.js")).exportCommand(),

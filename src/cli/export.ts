@@ -1,13 +1,18 @@
 import { invalidField } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
 import { exportedEvents, publicRecords } from "../operations/export-stream.js";
-import { choice, flag, list } from "../operations/fields.js";
+import { choice, flag, list, phrase } from "../operations/fields.js";
 import { parseInput } from "../operations/input.js";
-import { loadOperation } from "../operations/table.js";
+import { showExportedFolder } from "../views/export.js";
 import type { Loaded } from "./command.js";
 import { outputIsTerminal } from "./output.js";
 
 const FIELDS = {
-  format: choice("jsonl, one event to a line, unless given. json is one array", ["jsonl", "json"]),
+  folder: phrase("With --format markdown: where the notes go", LIMITS.pathBytes),
+  format: choice(
+    "jsonl, one event to a line, unless given. json is one array. markdown and csv hold the records as they are now",
+    ["jsonl", "json", "markdown", "csv"],
+  ),
   public: flag(
     "Only the public records, as they are now, with no link to any other. A secret in one stops it",
   ),
@@ -15,14 +20,39 @@ const FIELDS = {
 };
 const CHUNK = 1 << 16;
 
-export async function exportCommand(): Promise<Loaded> {
+export function exportCommand(): Loaded {
   return {
-    summary: (await loadOperation("export")).summary,
+    summary:
+      "Write out the log's events, or the records as Markdown or CSV: all for a human, and for others what they may read",
     fields: FIELDS,
     async run({ input, terminal, connect }) {
-      const { format, public: published, allow } = parseInput(FIELDS, input);
+      const { folder, format, public: published, allow } = parseInput(FIELDS, input);
       if (allow && !published)
         throw invalidField("allow", "goes with --public only", "Add --public, or leave it out.");
+      if ((format === "markdown") !== (folder !== undefined))
+        throw folder === undefined
+          ? invalidField("folder", "is missing", "Name one, as in `rookery export --format markdown notes`.")
+          : invalidField(
+              "folder",
+              "goes with --format markdown only",
+              "Add that, or send the output to a file with >.",
+            );
+      if (published && (format === "markdown" || format === "csv"))
+        throw invalidField("public", `does not go with --format ${format}`, "Leave one of them out.");
+      const progress = (done: number): void => terminal.progress("Exporting", done);
+      if (folder !== undefined) {
+        const { exportMarkdown } = await import("../exporters/folder.js");
+        await terminal.result(await exportMarkdown(connect(), { folder }, progress), showExportedFolder);
+        return undefined;
+      }
+      if (format === "csv") {
+        if (terminal.json)
+          throw invalidField("format", "cannot be csv with --json", "Leave one of them out.");
+        const { exportCsv } = await import("../exporters/csv.js");
+        for await (const piece of exportCsv(connect(), outputIsTerminal() ? undefined : progress))
+          await terminal.write(piece);
+        return undefined;
+      }
       const asArray = format === "json";
       let count = 0;
       let chunk = "";
@@ -37,7 +67,7 @@ export async function exportCommand(): Promise<Loaded> {
           if (chunk.length < CHUNK) continue;
           await terminal.write(chunk);
           chunk = "";
-          if (!outputIsTerminal()) terminal.progress("Exporting", count);
+          if (!outputIsTerminal()) progress(count);
         }
         if (asArray) chunk += count === 0 ? "[]\n" : "\n]\n";
       } finally {

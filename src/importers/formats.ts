@@ -1,5 +1,11 @@
 import type { Importer } from "./entry.js";
 import { learned } from "./learned.js";
+import { claudeMemory } from "./markdown/claude-memory.js";
+import { hermes } from "./markdown/hermes.js";
+import { letta } from "./markdown/letta.js";
+import { openclaw } from "./markdown/openclaw.js";
+import { memoryBank, shob } from "./markdown/pages.js";
+import { basicMemory, markdown, obsidian } from "./markdown/vaults.js";
 import { beads } from "./stores/beads/index.js";
 import { claudeMem } from "./stores/claude-mem.js";
 import { engram } from "./stores/engram.js";
@@ -26,6 +32,15 @@ export const IMPORTERS: readonly Importer[] = [
   // Conversations
 
   // Markdown
+  shob,
+  memoryBank,
+  letta,
+  hermes,
+  openclaw,
+  claudeMemory,
+  basicMemory,
+  obsidian,
+  markdown,
 
   // Tables
   rows,

@@ -1,20 +1,19 @@
 import { RookeryError } from "../core/errors.js";
 import { shortId } from "../core/ids.js";
 import { defined } from "../core/objects.js";
-import { decodeCursor, encodeCursor } from "../core/paging.js";
 import { statusOf } from "../memory/memory.js";
 import { maskSecrets } from "../secrets/mask.js";
 import type { Snapshot } from "../store/port.js";
 import { isWork } from "../work/work.js";
+import { pageOfAll } from "./export-records.js";
 import { list, phrase } from "./fields.js";
-import { type AnyRecord, placeOf, RECORD_TYPES, readableRecord, readId } from "./find.js";
+import { type AnyRecord, readableRecord, readId } from "./find.js";
 import { type Context, operation } from "./operation.js";
 import { type MemoryRecord, presentWhole } from "./present.js";
 import { presentWork, type WorkRecord } from "./work/present.js";
 
 export type PublicRecord = MemoryRecord | WorkRecord;
 
-const PAGE = 200;
 const ABSOLUTE = /^(?:\/|[a-z]:\/)/i;
 
 // Records as they are now, not events: earlier versions may date from when a record was not public.
@@ -26,20 +25,12 @@ export const exportPublic = operation({
   },
   readOnly: true,
   async run(context, { allow = [], cursor }): Promise<{ records: PublicRecord[]; cursor?: string }> {
-    const [place, number = 0] = cursor === undefined ? [] : decodeCursor("public", cursor, "cursor");
-    const query = {
-      reader: context.principal,
-      types: RECORD_TYPES,
-      after: place === undefined ? undefined : { place, number },
-    };
     const page = await context.read(async (snapshot) => {
-      const found = await snapshot.records(query, PAGE);
+      const found = await pageOfAll(context, snapshot, "public", cursor);
       const records = [];
-      for (const { state } of found)
-        if (isPublished(state as AnyRecord))
-          records.push(await present(context, snapshot, state as AnyRecord));
-      const last = found.length === PAGE ? placeOf(query, found.at(-1)!) : undefined;
-      return defined({ records, cursor: last && encodeCursor("public", [last.place, last.number]) });
+      for (const record of found.records.filter(isPublished))
+        records.push(await present(context, snapshot, record));
+      return defined({ records, cursor: found.cursor });
     });
     await requireNoSecret(page.records, allow.map(readId));
     return page;

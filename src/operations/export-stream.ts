@@ -1,14 +1,27 @@
 import type { PublicRecord } from "./export-public.js";
-import type { InputOf, Service } from "./table.js";
+import type { InputOf, ResultOf, Service } from "./table.js";
+
+async function* pagesOf<Name extends "export" | "export.public" | "export.records">(
+  service: Service,
+  name: Name,
+  input?: object,
+): AsyncGenerator<ResultOf<Name>> {
+  let cursor: string | undefined;
+  do {
+    const page = await service.run(name, { ...input, cursor });
+    yield page;
+    ({ cursor } = page as { cursor?: string });
+  } while (cursor !== undefined);
+}
 
 /** Every page of an export, one event after another. */
 export async function* exportedEvents(service: Service): AsyncGenerator<object> {
-  let cursor: string | undefined;
-  do {
-    const page = await service.run("export", { cursor });
-    yield* page.events;
-    cursor = page.cursor;
-  } while (cursor !== undefined);
+  for await (const page of pagesOf(service, "export")) yield* page.events;
+}
+
+/** There is at least one. */
+export function recordPages(service: Service): AsyncGenerator<ResultOf<"export.records">> {
+  return pagesOf(service, "export.records");
 }
 
 /** A first pass gives nothing, so that a secret on a late page stops the export before it starts. */
@@ -16,12 +29,6 @@ export async function* publicRecords(
   service: Service,
   input?: Omit<InputOf<"export.public">, "cursor">,
 ): AsyncGenerator<PublicRecord> {
-  for (const checked of [false, true]) {
-    let cursor: string | undefined;
-    do {
-      const page = await service.run("export.public", { ...input, cursor });
-      if (checked) yield* page.records;
-      cursor = page.cursor;
-    } while (cursor !== undefined);
-  }
+  for (const checked of [false, true])
+    for await (const page of pagesOf(service, "export.public", input)) if (checked) yield* page.records;
 }

@@ -116,6 +116,7 @@ export const OPERATIONS = {
   backup: async () => (await import("./home.js")).backup,
   export: async () => (await import("./export.js")).exportPage,
   "export.public": async () => (await import("./export-public.js")).exportPublic,
+  "export.records": async () => (await import("./export-records.js")).exportRecords,
   restore: async () => (await import("./restore.js")).restore,
   "store.check": async () => (await import("./doctor.js")).checkStore,
   doctor: async () => (await import("./doctor.js")).doctor,

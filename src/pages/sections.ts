@@ -38,11 +38,15 @@ export function sectionsOf(text: string): Section[] {
     const last = draft.path.at(-1) ?? "";
     const texts = pack(draft.blocks.map((block) => block.join("\n").trimEnd()).filter(Boolean));
     const isLeaf = draft.headed && (drafts[index + 1]?.path.length ?? 0) <= draft.path.length;
-    // "## Use pnpm" says something alone. "## Risks" above a TBD does not.
-    if (texts.length === 0 && isLeaf && /\S\s+\S+\s+\S/.test(last)) texts.push(last);
+    if (texts.length === 0 && isLeaf && speaksAlone(last)) texts.push(last);
     const title = clip(draft.path.join(" › "), LONGEST_TITLE);
     return texts.map((part) => ({ title, text: part, day: dayIn(last), copyOf: draft.copyOf }));
   });
+}
+
+/** "## Use pnpm everywhere" says something with no text under it. "## Risks" does not. */
+export function speaksAlone(heading: string): boolean {
+  return /\S\s+\S+\s+\S/.test(heading);
 }
 
 function draftsOf(raw: readonly string[]): Draft[] {
@@ -97,7 +101,7 @@ function pack(blocks: readonly string[]): string[] {
   return packed;
 }
 
-function dayIn(heading: string): string | undefined {
+export function dayIn(heading: string): string | undefined {
   const day = /^\d{4}-\d\d-\d\d/.exec(heading)?.[0];
   return day !== undefined && new Date(day).toJSON()?.startsWith(day) ? day : undefined;
 }

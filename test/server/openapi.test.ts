@@ -436,6 +436,6 @@ async function withoutFiles(team) {
   await ann("revert", { id, version: 1, expectVersion: (await ann("get", { id })).version });
   await ann("hooks.off", { project: true });
   const bare =
-    "hooks.on hooks.status thresholds scan render export export.public project.status semantic.status";
+    "hooks.on hooks.status thresholds scan render export export.public export.records project.status semantic.status";
   for (const name of `${bare} agent.list member.list token.list whoami rebuild`.split(" ")) await ann(name);
 }

@@ -27,7 +27,10 @@ export async function entriesOf(
   order: DateOrder | undefined,
 ): Promise<Entry[]> {
   const chosen = byRole(cells, textColumn);
-  const rest = new Set(cells.filter(([, value]) => !isBlank(value)));
+  // That a row is a memory goes without saying.
+  const rest = new Set(
+    cells.filter(([name, value]) => !isBlank(value) && !(name === "type" && value === "memory")),
+  );
   const use = <Value>(role: Role, value: Value | undefined): Value | undefined => {
     if (value !== undefined) rest.delete(chosen.get(role)!);
     return value;

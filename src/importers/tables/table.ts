@@ -1,6 +1,7 @@
 import { messageOf, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { isPlainObject } from "../../core/objects.js";
+import { unguardCell } from "../cells.js";
 import type { Entry } from "../entry.js";
 import { jsonLines, piecesOf, startOf, unreadableFile } from "../files.js";
 import { jsonItems } from "../json-items.js";
@@ -84,7 +85,11 @@ async function* csvRows(file: SourceFile, { delimiter, columns, ...header }: Hea
       else if (columns.every((name, index) => name === record[index]))
         yield { type: "ignored", place, reason: "It repeats the table's header." };
       else if (record.slice(names.length).every(isBlank))
-        yield { type: "row", place, cells: names.map((name, index) => [name, record[index]]) };
+        yield {
+          type: "row",
+          place,
+          cells: names.map((name, index) => [name, record[index] && unguardCell(record[index])]),
+        };
       else
         yield {
           type: "unreadable",

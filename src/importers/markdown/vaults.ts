@@ -1,0 +1,88 @@
+import type { Entry, Importer, ReadOptions } from "../entry.js";
+import type { Source } from "../source.js";
+import { exportedEntries } from "./exported.js";
+import { isHidden, notesUnder, pathOf, someNote } from "./folders.js";
+import { valuesOf } from "./front-matter.js";
+import { HTML_COMMENTS, tagsIn, textOfLines } from "./lines.js";
+import { isNote, type Note, type Part, readNote, sectionsOf, stemOf, withEntries } from "./note.js";
+import { ignored, readNotes } from "./notebook.js";
+
+const COMMENTS = { ...HTML_COMMENTS, "%%": "%%" };
+const DRAWING = /\.excalidraw\.md$/i;
+/** Not a checkbox, a timecode, a link or a wiki link. */
+const CATEGORY = /^\[(?![ xX/-]\]|[\d:.]+\])([^[\]()]{1,80})\](?![([])\s*(?=\S)/;
+
+export const markdown: Importer = {
+  name: "markdown",
+  general: true,
+  recognises: async (source) => (source.only ? isNote(source.only) : notesUnder(source).length > 0),
+  read: (source, options) => readVault(source, options, sectionsOf),
+};
+
+export const obsidian: Importer = {
+  name: "obsidian",
+  places: [
+    "~/Obsidian*",
+    "~/Documents/Obsidian*",
+    "~/Documents/Obsidian*/*",
+    "~/Library/Mobile Documents/iCloud~md~obsidian/Documents/*",
+  ],
+  recognises: async ({ files }) => files.some(({ name }) => name.startsWith(".obsidian/")),
+  read: (source, options) => readVault(source, options, sectionsOf),
+};
+
+export const basicMemory: Importer = {
+  name: "basic-memory",
+  places: ["$BASIC_MEMORY_HOME", "~/basic-memory"],
+  async recognises(source) {
+    const files = notesUnder(source).map(({ file }) => file);
+    if (files.length > 0 && pathOf(source).endsWith("/basic-memory")) return true;
+    // A static site's pages have permalinks too.
+    return someNote(
+      files,
+      (properties, body) =>
+        properties.has("permalink") &&
+        !properties.has("layout") &&
+        (properties.has("type") || /^- \[[a-z]{2,}\] /m.test(body)),
+    );
+  },
+  read: (source, options) => readVault(source, options, observationsOf),
+};
+
+async function* readVault(
+  source: Source,
+  { dates }: ReadOptions,
+  partsOf: (note: Note) => Part[],
+): AsyncGenerator<Entry> {
+  const notes = [];
+  for (const file of source.files) {
+    const { name } = file;
+    if (source.only || (isNote(file) && !isHidden(name) && !DRAWING.test(name))) notes.push(file);
+    else if (!isHidden(name)) yield ignored(name, "It is no note.");
+    else if (isNote(file)) yield ignored(name, "It is hidden, or in the trash.");
+  }
+  yield* readNotes(source, notes, {
+    read: (file) => readNote(file, { comments: COMMENTS, order: dates }),
+    partsOf: async (note) => (await exportedEntries(note, source)) ?? partsOf(note),
+  });
+}
+
+/** An observation seldom names its subject, so the note's title leads it. */
+function observationsOf(note: Note): Part[] {
+  const [formerId] = valuesOf(note.properties, "permalink");
+  const isObservation = (prose: string): boolean =>
+    CATEGORY.test(prose) || (!prose.startsWith("[") && tagsIn(prose).length > 0);
+  return sectionsOf(note)
+    .flatMap((section) => withEntries(section, isObservation))
+    .map((part) => {
+      if (!part.isEntry) return part.isOpening ? { ...part, formerId } : part;
+      const said = textOfLines(part.lines);
+      const [lead = "", category] = CATEGORY.exec(said) ?? [];
+      return {
+        ...part,
+        text: `${note.title ?? stemOf(note.file.name)}: ${said.slice(lead.length)}`,
+        kind: category?.toLowerCase() === "decision" ? "decision" : "fact",
+        tags: [...(part.tags ?? []), ...(category ? [category] : [])],
+      };
+    });
+}
