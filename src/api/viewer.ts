@@ -1,4 +1,5 @@
 import type { Actor } from "../core/actors.js";
+import type { Pending } from "../oauth/client.js";
 import type { KeepStatus } from "../operations/keeps/status.js";
 import type { ProjectSummary } from "../operations/project-list.js";
 import type { Check } from "../store/port.js";
@@ -11,6 +12,11 @@ export interface ViewerSettings {
   readonly mode: "local" | "team";
   /** The team has an OpenID provider. */
   readonly hasProvider?: boolean;
+}
+
+/** What `sign-in/start` gives on a team's server. The page sends it to `sign-in/finish`, with the provider's `query`. */
+export interface StartedSignIn extends Pending {
+  readonly address: string;
 }
 
 /** What `whoami` gives on the server of `rookery ui`. */

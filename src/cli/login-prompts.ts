@@ -1,21 +1,11 @@
-import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { RookeryError } from "../core/errors.js";
+import { openBrowser } from "./browser.js";
 import type { Terminal } from "./terminal.js";
-
-const OPENERS: Partial<Record<NodeJS.Platform, readonly [string, ...string[]]>> = {
-  darwin: ["open"],
-  // `start` would need a shell, which reads the address's ampersands.
-  win32: ["rundll32", "url.dll,FileProtocolHandler"],
-};
 
 export function sendToBrowser(address: string, opens: boolean): void {
   process.stderr.write(`To sign in, open this address in a browser on this machine:\n${address}\n`);
-  if (!opens) return;
-  const [program, ...args] = OPENERS[process.platform] ?? ["xdg-open"];
-  spawn(program, [...args, address], { detached: true, stdio: "ignore" })
-    .on("error", () => process.stderr.write("No browser could be started.\n"))
-    .unref();
+  if (opens) void openBrowser(address);
 }
 
 export async function readToken(terminal: Terminal): Promise<string> {

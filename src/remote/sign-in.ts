@@ -3,9 +3,9 @@ import { RookeryError } from "../core/errors.js";
 import { quote } from "../core/text.js";
 import type { Backend } from "./backend.js";
 import { listenForCallback } from "./callback.js";
-import { oauth } from "./libraries.js";
-import { asking, credentialOf, discover } from "./provider.js";
-import type { Credential, SignInClient } from "./stored.js";
+import { discover, newPending, redeemCode, type SignInClient, signInAddress } from "../oauth/client.js";
+import { credentialOf } from "./provider.js";
+import type { Credential } from "./stored.js";
 
 export interface Browsing {
   /** With 0, a free one. */
@@ -20,28 +20,19 @@ const METADATA_WAIT_MS = 10_000;
 /** The authorization code flow with PKCE, as RFC 8252 has it for a native program. */
 export async function signIn(backend: Backend, { port, waitSeconds, visit }: Browsing): Promise<Credential> {
   const client = await clientOf(backend);
-  const { issuer, resource } = client;
   const provider = await discover(client);
-  const [state, verifier] = [oauth.randomState(), oauth.randomPKCECodeVerifier()];
-  const callback = await listenForCallback(port, state);
+  const pending = newPending();
+  const callback = await listenForCallback(port, pending.state);
   try {
-    const address = oauth.buildAuthorizationUrl(provider, {
+    const address = await signInAddress(provider, pending, {
       redirect_uri: callback.address,
       scope: SIGN_IN_SCOPES.join(" "),
       // OpenID Connect gives offline access only with this.
       prompt: "consent",
-      resource,
-      state,
-      code_challenge: await oauth.calculatePKCECodeChallenge(verifier),
-      code_challenge_method: "S256",
+      resource: client.resource,
     });
-    visit(address.href);
-    const answer = await callback.arrival(waitSeconds);
-    const checks = { pkceCodeVerifier: verifier, expectedState: state };
-    const tokens = await asking(issuer, () =>
-      oauth.authorizationCodeGrant(provider, answer, checks, { resource }),
-    );
-    return credentialOf(tokens, client);
+    visit(address);
+    return credentialOf(await redeemCode(provider, client, pending, await callback.arrival(waitSeconds)), client);
   } finally {
     callback.close();
   }

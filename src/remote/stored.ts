@@ -1,9 +1,4 @@
-/** Whom a sign-in goes through, and what it is for. */
-export interface SignInClient {
-  readonly issuer: string;
-  readonly clientId: string;
-  readonly resource: string;
-}
+import type { SignInClient } from "../oauth/client.js";
 
 /** A refresh token goes only to the provider that gave it, whatever the server says later. */
 export interface Renewal extends SignInClient {

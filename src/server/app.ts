@@ -13,6 +13,7 @@ import { serveMcp } from "./mcp-route.js";
 import { forCaller } from "./observe.js";
 import { serveOpenApi } from "./openapi.js";
 import type { Api, Env, Site } from "./site.js";
+import { addViewer } from "./viewer-routes.js";
 
 export function createApp(site: Site): Hono<Env> {
   const { observer, provider, stopping } = site;
@@ -55,6 +56,7 @@ export function createApp(site: Site): Hono<Env> {
       `${METADATA_PATH}/*`,
       route("metadata", (exchange) => exchange.json(provider.metadata())),
     );
+  addViewer(app, site);
 
   app.use(pathOf(":workspace", "*"), async (exchange, next) => {
     await api.authenticate(exchange);

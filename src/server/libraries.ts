@@ -4,6 +4,5 @@ export { getCookie, setCookie } from "hono/cookie";
 export { streamSSE } from "hono/streaming";
 export { getMimeType } from "hono/utils/mime";
 export { createRemoteJWKSet, errors as joseErrors, type JWTVerifyGetKey, jwtVerify } from "jose";
-export { allowInsecureRequests, discovery } from "openid-client";
 export { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 export { RateLimiterMemory, RateLimiterRes } from "rate-limiter-flexible";

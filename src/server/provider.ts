@@ -3,11 +3,10 @@ import { isSecureEndpoint, type ResourceMetadata, SIGN_IN_SCOPES } from "../api/
 import { invalidField, RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { toIso } from "../core/time.js";
+import { oauth } from "../oauth/libraries.js";
 import { type SignIn, unauthorized } from "../team/tokens.js";
 import {
-  allowInsecureRequests,
   createRemoteJWKSet,
-  discovery,
   type JWTVerifyGetKey,
   joseErrors,
   jwtVerify,
@@ -73,9 +72,9 @@ export function providerOf(settings: ProviderSettings, url: () => string): Provi
 }
 
 async function discover(address: URL, clientId: string): Promise<Signer> {
-  const found = await discovery(address, clientId, undefined, undefined, {
+  const found = await oauth.discovery(address, clientId, undefined, undefined, {
     timeout: WAIT_MS / 1000,
-    execute: address.protocol === "http:" ? [allowInsecureRequests] : [],
+    execute: address.protocol === "http:" ? [oauth.allowInsecureRequests] : [],
   });
   const { issuer, jwks_uri: keys = "" } = found.serverMetadata();
   if (!isSecureEndpoint(keys)) throw new Error("The provider names no https address for its keys.");

@@ -1,4 +1,5 @@
 import type { Context } from "hono";
+import type { ResourceMetadata } from "../api/sign-in.js";
 import type { RookeryError } from "../core/errors.js";
 import type { Caller } from "../team/access.js";
 import type { SignIn } from "../team/tokens.js";
@@ -11,7 +12,7 @@ import type { Workspaces } from "./workspaces.js";
 export interface Provider {
   verify(bearer: string): Promise<SignIn>;
   /** As RFC 9728 has it. */
-  metadata(): object;
+  metadata(): ResourceMetadata;
 }
 
 /** All that the routes of one process share. */

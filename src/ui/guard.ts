@@ -5,6 +5,8 @@ import { getCookie, setCookie } from "../server/libraries.js";
 import type { Exchange } from "../server/site.js";
 
 const TICKET_MS = 120_000;
+/** It outlasts a restart of the browser. It is worth nothing once the server has stopped. */
+const COOKIE_SECONDS = 365 * 86_400;
 
 /** Any page and any user of this machine can reach loopback. This decides who is let in. */
 export class Guard {
@@ -62,9 +64,6 @@ export class Guard {
     return true;
   }
 }
-
-/** It outlasts a restart of the browser. It is worth nothing once the server has stopped. */
-const COOKIE_SECONDS = 365 * 86_400;
 
 function newSecret(): string {
   return randomBytes(32).toString("base64url");

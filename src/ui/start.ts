@@ -37,10 +37,11 @@ export async function startViewer(home: string, cwd: string, wanted?: number): P
     await desk.close();
     throw error;
   }
+  const origin = `http://${(server.address() as AddressInfo).address}:${port}`;
   return {
-    url: `http://${HOST}:${port}/?token=${guard.token}`,
+    url: `${origin}/?token=${guard.token}`,
     port,
-    ticketUrl: () => `http://${HOST}:${port}/?ticket=${guard.newTicket()}`,
+    ticketUrl: () => `${origin}/?ticket=${guard.newTicket()}`,
     async stop() {
       stopping.abort();
       await drain(server, GRACE_MS);

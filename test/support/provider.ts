@@ -52,7 +52,7 @@ export async function newProvider() {
         application_type: "native",
         token_endpoint_auth_method: "none",
         grant_types: ["authorization_code", "refresh_token"],
-        redirect_uris: ["http://127.0.0.1/callback"],
+        redirect_uris: ["http://127.0.0.1/callback", "http://127.0.0.1/ui/"],
         id_token_signed_response_alg: "ES256",
       },
     ],

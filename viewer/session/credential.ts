@@ -3,6 +3,8 @@
 export interface Credential {
   readonly workspace: string;
   readonly token: string;
+  /** Of a token that was made for this browser, and so ends with signing out. */
+  readonly id?: string;
 }
 
 const KEY = "rookery.credential";
@@ -16,9 +18,15 @@ export function storeCredential(credential: Credential | undefined): void {
   else localStorage.removeItem(KEY);
 }
 
+export function onSignedOutElsewhere(act: () => void): void {
+  addEventListener("storage", ({ key, newValue }) => {
+    if (key === KEY && newValue === null) act();
+  });
+}
+
 /** Gives the address's query, and takes it out of the address bar and the tab's history. */
-export function takeQuery(hash = location.hash): URLSearchParams {
+export function takeQuery(): URLSearchParams {
   const query = new URLSearchParams(location.search);
-  history.replaceState(history.state, "", location.pathname + hash);
+  history.replaceState(history.state, "", location.pathname + location.hash);
   return query;
 }

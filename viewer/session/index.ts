@@ -4,8 +4,9 @@ import type { ProjectSummary } from "../../src/operations/project-list.js";
 import type { InputOf, OperationName, ResultOf } from "../../src/operations/table.js";
 import { sameRepository } from "../../src/pages/project.js";
 import { type LiveState, watchChanges } from "./changes.js";
-import { type Credential, storeCredential, storedCredential, takeQuery } from "./credential.js";
+import { type Credential, onSignedOutElsewhere, storeCredential, storedCredential, takeQuery } from "./credential.js";
 import { ApiError, isUnauthorized } from "./errors.js";
+import { finishSignIn, noteRefusal, signOut } from "./signing.js";
 import { post, viewerSettings } from "./wire.js";
 
 export { SignIn } from "./sign-in.js";
@@ -47,14 +48,17 @@ export interface Session {
 /** Call it before reading the address. Without a session, show `SignIn`. It rejects if the server does not answer. */
 export async function startSession(): Promise<Session | undefined> {
   const { mode } = await viewerSettings();
-  const token = mode === "local" ? takeQuery().get("token") : null;
-  if (token) storeCredential({ workspace: "local", token });
+  const query = takeQuery();
+  const token = query.get("token");
+  if (mode === "local" && token) storeCredential({ workspace: "local", token });
+  if (mode === "team" && query.has("state") && !(await finishSignIn(query))) return undefined;
   const credential = storedCredential();
   try {
     return credential && (await openSession(mode, credential, await post(credential, "whoami")));
   } catch (error) {
-    if (isUnauthorized(error)) return undefined;
-    throw error;
+    if (!isUnauthorized(error)) throw error;
+    noteRefusal(error);
+    return undefined;
   }
 }
 
@@ -100,6 +104,7 @@ async function openSession(
     return post<never>(credential(), name, { input, place, as }, signal);
   };
 
+  onSignedOutElsewhere(() => location.reload());
   if (started) await projects();
   return {
     mode,
@@ -119,9 +124,6 @@ async function openSession(
       const detail = `It answers, and you have the role ${role} in ${workspace}`;
       return { checks: [{ name: "server", ok: true, detail }], keeps: [], harnesses: [] };
     },
-    signOut() {
-      storeCredential(undefined);
-      location.reload();
-    },
+    signOut: () => void signOut(),
   };
 }

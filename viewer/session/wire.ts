@@ -5,6 +5,8 @@ import { ApiError } from "./errors.js";
 
 // Addresses are relative to the page, so that a proxy may serve it under any path.
 
+const SIGN_IN_AGAIN = "Sign in again. To keep what you have typed, do that in a new tab.";
+
 let settings: Promise<ViewerSettings> | undefined;
 
 export function viewerSettings(): Promise<ViewerSettings> {
@@ -29,7 +31,9 @@ export async function send<Result>(path: string, body: object, init: RequestInit
   if ("result" in answer) return answer.result as Result;
   if (!answer.error?.code) throw unreachable();
   const { code, problem, nextStep, details } = answer.error;
-  throw new ApiError(code, problem, nextStep, details);
+  // The server's next step is for the command line.
+  const signsIn = code === "unauthorized" && (await viewerSettings()).mode === "team";
+  throw new ApiError(code, problem, signsIn ? SIGN_IN_AGAIN : nextStep, details);
 }
 
 async function fetchJson<Value>(path: string, init?: RequestInit): Promise<Value> {

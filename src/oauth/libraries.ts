@@ -1,0 +1,1 @@
+export * as oauth from "openid-client";
