@@ -12,7 +12,7 @@ const textsOf = ({ result }) => result.hits.map(({ text }) => text).toSorted();
 async function localHome() {
   const home = newHome();
   const human = await home.human();
-  await human.agent.create({ id: "codex" });
+  await human.agents.create("codex");
   return { ...home, ...(await newViewer(home)), open: home.human };
 }
 
@@ -21,14 +21,14 @@ async function remoteHome() {
   mkdirSync(home.home);
   writeFileSync(backendFile(home.home), JSON.stringify({ url: server.url, workspace: server.workspace }));
   vi.stubEnv("ROOKERY_TOKEN", await server.tokenOf("ann"));
-  await (await home.human()).agent.create({ id: "codex" });
+  await (await home.human()).agents.create("codex");
   return { ...home, ...(await newViewer(home)), open: home.human };
 }
 
 async function teamServer() {
   const [home, server] = [newHome(), await newServer()];
   const token = await server.tokenOf("ann");
-  await (await server.human("ann")).agent.create({ id: "codex" });
+  await (await server.human("ann")).agents.create("codex");
   const open = (options) => server.human("ann", options);
   return { ...home, post: (name, body) => server.post(token, name, body), open };
 }
@@ -62,7 +62,7 @@ describe.each([
     const [human, codex] = [await open(), await open({ actor: { kind: "agent", id: "codex" } })];
     await human.remember({ text: "The human's own port", visibility: "private", pin: true });
     const { id } = await codex.remember({ text: "The agent's own port", visibility: "private", pin: true });
-    await human.memo.send({ to: "codex", subject: "Unread news", body: "Hello" });
+    await human.memos.send({ to: "codex", subject: "Unread news", body: "Hello" });
     const before = [await exported(human), await human.get(id)];
 
     const as = "codex";
@@ -83,10 +83,10 @@ test("a look as an agent neither renews its lease nor logs an edited page", asyn
   const cwd = repository(join(folder, "shop"));
   const human = await open({ cwd });
   const { folder: pages } = await human.project.on();
-  const { id } = await human.todo.add({ title: "Ship it", pool: true });
+  const { id } = await human.todos.add({ title: "Ship it", pool: true });
   const earlier = () => new Date(Date.now() - 40 * 60_000);
   const codex = await open({ actor: { kind: "agent", id: "codex" }, cwd, clock: earlier });
-  await codex.todo.claim({ id, lease: "1h" });
+  await codex.todos.claim(id, { lease: "1h" });
   writeFileSync(join(pages, "STATE.md"), "# State\n\nEdited by hand.\n");
   const before = await exported(human);
 
@@ -109,7 +109,7 @@ test("on a team's server nobody looks through another's agent, or learns of anot
   const server = await newServer();
   const cwd = repository(join(newHome().folder, "secret-plan"));
   await server.tokenOf("ann");
-  await (await server.human("bob")).agent.create({ id: "codex" });
+  await (await server.human("bob")).agents.create("codex");
   await (await server.agent("bob", "codex", { cwd })).remember({ text: "Bob's own", visibility: "private" });
   const admin = await server.tokenOf("ann");
   for (const as of ["codex", "codex@bob"])

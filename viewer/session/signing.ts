@@ -63,7 +63,7 @@ export async function finishSignIn(query: URLSearchParams): Promise<boolean> {
     if (away?.state !== query.get("state"))
       throw new ApiError("unauthorized", "That sign-in was not started in this tab.", "Sign in again.");
     const { workspace, hash, ...pending } = away;
-    history.replaceState(null, "", location.pathname + hash);
+    if (hash) location.replace(hash);
     const given = await send<{ token: string }>("sign-in/finish", { ...pending, query: query.toString() });
     const { token, id } = await post<TeamResultOf<"token.create">>({ workspace, ...given }, "token.create", {
       input: { expires: SIGN_IN_LASTS },
