@@ -26,7 +26,11 @@ export const serveCommand: Loaded = {
       : undefined;
     try {
       await terminal.result(defined({ url, port, database, nextStep }), () =>
-        [`Serving at ${url}, on ${database === "sqlite" ? "SQLite" : "PostgreSQL"}.`, `The viewer is at ${url}/ui/`, nextStep]
+        [
+          `Serving at ${url}, on ${database === "sqlite" ? "SQLite" : "PostgreSQL"}.`,
+          `The viewer is at ${url}/ui/`,
+          nextStep,
+        ]
           .filter(Boolean)
           .join("\n"),
       );

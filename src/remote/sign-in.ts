@@ -1,9 +1,9 @@
 import { METADATA_PATH, type ResourceMetadata, SIGN_IN_SCOPES } from "../api/sign-in.js";
 import { RookeryError } from "../core/errors.js";
 import { quote } from "../core/text.js";
+import { discover, newPending, redeemCode, type SignInClient, signInAddress } from "../oauth/client.js";
 import type { Backend } from "./backend.js";
 import { listenForCallback } from "./callback.js";
-import { discover, newPending, redeemCode, type SignInClient, signInAddress } from "../oauth/client.js";
 import { credentialOf } from "./provider.js";
 import type { Credential } from "./stored.js";
 
@@ -32,7 +32,10 @@ export async function signIn(backend: Backend, { port, waitSeconds, visit }: Bro
       resource: client.resource,
     });
     visit(address);
-    return credentialOf(await redeemCode(provider, client, pending, await callback.arrival(waitSeconds)), client);
+    return credentialOf(
+      await redeemCode(provider, client, pending, await callback.arrival(waitSeconds)),
+      client,
+    );
   } finally {
     callback.close();
   }

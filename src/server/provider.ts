@@ -5,12 +5,7 @@ import { LIMITS } from "../core/limits.js";
 import { toIso } from "../core/time.js";
 import { oauth } from "../oauth/libraries.js";
 import { type SignIn, unauthorized } from "../team/tokens.js";
-import {
-  createRemoteJWKSet,
-  type JWTVerifyGetKey,
-  joseErrors,
-  jwtVerify,
-} from "./libraries.js";
+import { createRemoteJWKSet, type JWTVerifyGetKey, joseErrors, jwtVerify } from "./libraries.js";
 import type { Provider } from "./site.js";
 
 interface ProviderSettings {

@@ -19,7 +19,8 @@ const FINISH = {
 /** The page holds no data and needs no token. It asks for one, and calls the API like any other client. */
 export function addViewer(app: Hono<Env>, { provider }: Site): void {
   const settings: ViewerSettings = { mode: "team", hasProvider: provider !== undefined };
-  const get = (path: string, answer: Parameters<typeof route>[1]): unknown => app.get(path, route("viewer", answer));
+  const get = (path: string, answer: Parameters<typeof route>[1]): unknown =>
+    app.get(path, route("viewer", answer));
   get("/ui", (exchange) => exchange.redirect("ui/"));
   get("/ui/", (exchange) => serveViewerFile(exchange, "index.html"));
   get("/ui/settings.json", (exchange) => exchange.json(settings));

@@ -46,7 +46,9 @@ describe.each([
   test("are made in the project that they name, also once its checkout is gone", async () => {
     const { folder, post, open } = await start();
     for (const name of ["shop", "blog"])
-      await (await open({ cwd: repository(join(folder, name)) })).remember({ text: `The ${name} has a port` });
+      await (await open({ cwd: repository(join(folder, name)) })).remember({
+        text: `The ${name} has a port`,
+      });
     const [place, input] = [await placeOf(post, "shop"), { query: "port" }];
     expect(textsOf(await post("recall", { input }))).toEqual([]);
     expect(textsOf(await post("recall", { input, place }))).toEqual(["The shop has a port"]);
@@ -100,7 +102,10 @@ test("a look as an agent neither renews its lease nor logs an edited page", asyn
 test("a page that is written in the viewer reaches the checkout's file", async () => {
   const { folder, post, open } = await localHome();
   const { folder: pages } = await (await open({ cwd: repository(join(folder, "shop")) })).project.on();
-  await post("page.write", { input: { name: "billing", text: "# Billing" }, place: await placeOf(post, "shop") });
+  await post("page.write", {
+    input: { name: "billing", text: "# Billing" },
+    place: await placeOf(post, "shop"),
+  });
   expect(readdirSync(pages)).toContain("billing.md");
   expect(readFileSync(join(pages, "billing.md"), "utf8")).toBe("# Billing\n");
 });
@@ -113,7 +118,9 @@ test("on a team's server nobody looks through another's agent, or learns of anot
   await (await server.agent("bob", "codex", { cwd })).remember({ text: "Bob's own", visibility: "private" });
   const admin = await server.tokenOf("ann");
   for (const as of ["codex", "codex@bob"])
-    expect((await server.post(admin, "list", { input: { allProjects: true }, as })).status).toBeOneOf([400, 403, 404]);
+    expect((await server.post(admin, "list", { input: { allProjects: true }, as })).status).toBeOneOf([
+      400, 403, 404,
+    ]);
   expect((await server.post(admin, "project.list")).result.items).toEqual([]);
 
   const { token } = await server.newToken("bob", { agent: "claude" });
@@ -150,5 +157,8 @@ test("health has doctor's checks, the keeps and the harnesses that are installed
   const { post } = await spawnViewer({ ...home, env: { ...home.env, HOME: home.folder } });
   const { checks, keeps, harnesses } = (await post("health")).result;
   expect(checks.map(({ name }) => name)).toEqual(home.json(["doctor"]).checks.map(({ name }) => name));
-  expect({ keeps, harnesses }).toMatchObject({ keeps: [], harnesses: [{ harness: "codex", state: "not set up" }] });
+  expect({ keeps, harnesses }).toMatchObject({
+    keeps: [],
+    harnesses: [{ harness: "codex", state: "not set up" }],
+  });
 });

@@ -50,7 +50,13 @@ test("it is on loopback, where another host's name and another page's origin are
   const statuses = async (headers) => [
     (await ask(url, headers)).status,
     (await ask(`${origin}/main.js`, headers)).status,
-    (await ask(`${origin}/v1/workspaces/local/list`, { Authorization: `Bearer ${token}`, ...headers }, "POST")).status,
+    (
+      await ask(
+        `${origin}/v1/workspaces/local/list`,
+        { Authorization: `Bearer ${token}`, ...headers },
+        "POST",
+      )
+    ).status,
   ];
   for (const headers of [
     { Host: `other.example:${port}` },
@@ -61,7 +67,10 @@ test("it is on loopback, where another host's name and another page's origin are
     { Origin: "null" },
   ])
     expect([headers, await statuses(headers)]).toEqual([headers, [403, 403, 403]]);
-  for (const headers of [{ Origin: origin }, { Host: `localhost:${port}`, Origin: `http://localhost:${port}` }])
+  for (const headers of [
+    { Origin: origin },
+    { Host: `localhost:${port}`, Origin: `http://localhost:${port}` },
+  ])
     expect(await statuses(headers)).toEqual([200, 200, 200]);
 });
 
@@ -103,24 +112,27 @@ test("a page cannot name a file, and a body has limits", async () => {
   expect((await ask(`${origin}/v1/workspaces/local/remember`, tooLong, "POST")).status).toBe(413);
 });
 
-test.skipIf(process.platform !== "linux")("the browser gets an address that works once, and not the token", async () => {
-  const home = newHome();
-  const bin = scratch();
-  const opened = join(bin, "opened");
-  writeFileSync(join(bin, "xdg-open"), `#!/bin/sh\nprintf '%s\\n' "$@" > ${opened}\n`, { mode: 0o755 });
-  const { url, token, child, ended } = await spawnViewer(
-    { ...home, env: { ...home.env, PATH: bin } },
-    { args: ["--port", "0"] },
-  );
-  const [given] = await vi.waitFor(() => [.../^.*(?=\n)/.exec(readFileSync(opened, "utf8"))], 30_000);
-  expect(given).not.toContain(token);
-  expect((await fetch(given)).url).toBe(url);
-  expect((await fetch(given)).status).toBe(401);
+test.skipIf(process.platform !== "linux")(
+  "the browser gets an address that works once, and not the token",
+  async () => {
+    const home = newHome();
+    const bin = scratch();
+    const opened = join(bin, "opened");
+    writeFileSync(join(bin, "xdg-open"), `#!/bin/sh\nprintf '%s\\n' "$@" > ${opened}\n`, { mode: 0o755 });
+    const { url, token, child, ended } = await spawnViewer(
+      { ...home, env: { ...home.env, PATH: bin } },
+      { args: ["--port", "0"] },
+    );
+    const [given] = await vi.waitFor(() => [.../^.*(?=\n)/.exec(readFileSync(opened, "utf8"))], 30_000);
+    expect(given).not.toContain(token);
+    expect((await fetch(given)).url).toBe(url);
+    expect((await fetch(given)).status).toBe(401);
 
-  child.kill("SIGINT");
-  const { status, stdout } = await ended;
-  expect([status, stdout.trim().split("\n").length]).toEqual([0, 1]);
-});
+    child.kill("SIGINT");
+    const { status, stdout } = await ended;
+    expect([status, stdout.trim().split("\n").length]).toEqual([0, 1]);
+  },
+);
 
 test("a ticket runs out", async () => {
   const viewer = await newViewer(newHome());

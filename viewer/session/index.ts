@@ -4,7 +4,13 @@ import type { ProjectSummary } from "../../src/operations/project-list.js";
 import type { InputOf, OperationName, ResultOf } from "../../src/operations/table.js";
 import { sameRepository } from "../../src/pages/project.js";
 import { type LiveState, watchChanges } from "./changes.js";
-import { type Credential, onSignedOutElsewhere, storeCredential, storedCredential, takeQuery } from "./credential.js";
+import {
+  type Credential,
+  onSignedOutElsewhere,
+  storeCredential,
+  storedCredential,
+  takeQuery,
+} from "./credential.js";
 import { ApiError, isUnauthorized } from "./errors.js";
 import { finishSignIn, noteRefusal, signOut } from "./signing.js";
 import { post, viewerSettings } from "./wire.js";

@@ -19,7 +19,8 @@ function Locked() {
     <>
       <h1>Rookery is locked</h1>
       <p>
-        This browser lacks the token. Open the whole address that <code>rookery ui</code> printed in your terminal.
+        This browser lacks the token. Open the whole address that <code>rookery ui</code> printed in your
+        terminal.
       </p>
     </>
   );
@@ -65,7 +66,9 @@ function TeamForm({ hasProvider }: ViewerSettings) {
         {hasProvider && "Leave it empty to use your team's sign-in. "}
         <code>rookery token create</code> makes one. It stays in this browser until you sign out.
       </p>
-      {failure !== undefined && <p role="alert">{isUnauthorized(failure) ? failure.problem : messageOf(failure)}</p>}
+      {failure !== undefined && (
+        <p role="alert">{isUnauthorized(failure) ? failure.problem : messageOf(failure)}</p>
+      )}
       <button type="submit" class="primary">
         Sign in
       </button>

@@ -51,7 +51,10 @@ export async function signInWithToken(workspace: string, token: string): Promise
 export async function signInAtProvider(workspace: string): Promise<void> {
   const { address, ...pending } = await send<StartedSignIn>("sign-in/start", {});
   localStorage.setItem(WORKSPACE, workspace);
-  sessionStorage.setItem(PENDING, JSON.stringify({ ...pending, workspace, hash: location.hash } satisfies Away));
+  sessionStorage.setItem(
+    PENDING,
+    JSON.stringify({ ...pending, workspace, hash: location.hash } satisfies Away),
+  );
   location.assign(address);
 }
 
@@ -81,6 +84,7 @@ export async function signOut(): Promise<void> {
   const credential = storedCredential();
   storeCredential(undefined);
   // Nobody has the token any more, so one that cannot be revoked now may as well run out.
-  if (credential?.id) await post(credential, "token.revoke", { input: { id: credential.id } }).catch(() => {});
+  if (credential?.id)
+    await post(credential, "token.revoke", { input: { id: credential.id } }).catch(() => {});
   location.reload();
 }
