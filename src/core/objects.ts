@@ -19,3 +19,16 @@ export function textsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
+
+/** The first of these dotted paths that leads to some text. */
+export function textAt(value: unknown, paths: readonly string[]): string | undefined {
+  return paths
+    .map((path) => at(value, path))
+    .find((found): found is string => typeof found === "string" && found !== "");
+}
+
+export function at(value: unknown, path: string): unknown {
+  const step = (from: unknown, key: string): unknown =>
+    isPlainObject(from) || Array.isArray(from) ? (from as Record<string, unknown>)[key] : undefined;
+  return path.split(".").reduce(step, value);
+}

@@ -4,9 +4,9 @@ import { clip, oneLine } from "../core/text.js";
 import { labelOf, STALE } from "../memory/label.js";
 import type { MemorySummary } from "../operations/present.js";
 import { BYTES_PER_TOKEN } from "../recall/brief.js";
+import { leadsToWork } from "../turns/exchange.js";
+import { asStoredData, turnOf } from "../turns/own-text.js";
 import { DIALECTS } from "./dialects.js";
-import { leadsToWork } from "./exchange.js";
-import { asStoredData, turnOf } from "./own-text.js";
 import type { Scene } from "./scene.js";
 import { arrivals, reservedFiles, todoNews } from "./teamwork.js";
 

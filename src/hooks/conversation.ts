@@ -16,7 +16,7 @@ import { checksum } from "../core/digest.js";
 import { systemCode } from "../core/errors.js";
 import { DAY_MS } from "../core/time.js";
 import { conversationsFolder } from "../local/paths.js";
-import { PROMPT_KINDS } from "./exchange.js";
+import { PROMPT_KINDS } from "../turns/exchange.js";
 import { parsed } from "./input.js";
 
 // What hooks note between the events of one conversation. It is bookkeeping: losing it repeats a

@@ -2,8 +2,7 @@ import { checksum } from "../core/digest.js";
 import { clip } from "../core/text.js";
 import { branchOf, findRepository } from "../local/repository.js";
 import { FILES_LINE, HOOK_KEY } from "../operations/brief-handoffs.js";
-import { afterTurn, type Exchange } from "./exchange.js";
-import { withoutOwnText } from "./own-text.js";
+import { afterTurn, type Exchange } from "../turns/exchange.js";
 import type { Scene } from "./scene.js";
 import { noteFiles } from "./turn-files.js";
 import { captured, LONGEST } from "./turns.js";
@@ -47,11 +46,10 @@ export async function handOff(scene: Scene): Promise<void> {
 /** The notes lack what was said before hooks were set up, and the words of a turn that is still going. */
 async function exchangeOf({ call, notes: { exchange = {}, turn } }: Scene): Promise<Exchange> {
   const knowsRequest = exchange.request !== undefined || turn?.kind === "request";
-  const told =
+  const turns =
     call.transcript !== undefined && !(knowsRequest && turn?.answer)
       ? (await import("./transcript.js")).turnsIn(call.transcript)
       : [];
-  const turns = told.map((one) => ({ ...one, answer: withoutOwnText(one.answer ?? "") || undefined }));
   const before = knowsRequest ? exchange : turns.reduce(afterTurn, exchange);
   return turn ? afterTurn(before, { ...turn, answer: turn.answer ?? turns.at(-1)?.answer }) : before;
 }

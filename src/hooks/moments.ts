@@ -1,6 +1,6 @@
+import { isNotice, isReminder } from "../turns/own-text.js";
 import { contextFor } from "./context.js";
 import { type Answer, DIALECTS } from "./dialects.js";
-import { isNotice, isReminder } from "./own-text.js";
 import type { Scene } from "./scene.js";
 import { noteAnswer, notePrompt } from "./turns.js";
 

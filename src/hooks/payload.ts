@@ -1,4 +1,4 @@
-import { isPlainObject } from "../core/objects.js";
+import { at, textAt } from "../core/objects.js";
 import { type Harness, HOOK_EVENTS, type HookEvent, type Moment } from "./harnesses.js";
 
 /** One event of a conversation, whichever harness sent it. */
@@ -120,17 +120,4 @@ function filesOf(payload: Payload): string[] {
   if (file !== undefined) return [file];
   const patch = textAt(input, ["command", "patchText"]) ?? "";
   return [...patch.matchAll(PATCHED_FILE)].map((match) => match[1]!.trim());
-}
-
-/** The first of these dotted paths that leads to some text. */
-export function textAt(value: unknown, paths: readonly string[]): string | undefined {
-  return paths
-    .map((path) => at(value, path))
-    .find((found): found is string => typeof found === "string" && found !== "");
-}
-
-export function at(value: unknown, path: string): unknown {
-  const step = (from: unknown, key: string): unknown =>
-    isPlainObject(from) || Array.isArray(from) ? (from as Payload)[key] : undefined;
-  return path.split(".").reduce(step, value);
 }

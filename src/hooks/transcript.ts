@@ -1,8 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
-import type { Turn } from "./exchange.js";
+import type { Turn } from "../turns/exchange.js";
+import { listener, messageIn } from "../turns/messages.js";
 import { parsed } from "./input.js";
-import { isReminder, turnOf } from "./own-text.js";
-import { at, textAt } from "./payload.js";
 
 const TAIL_BYTES = 2 * 1024 * 1024;
 
@@ -12,26 +11,14 @@ const TAIL_BYTES = 2 * 1024 * 1024;
  */
 export function turnsIn(path: string): Turn[] {
   const turns: Turn[] = [];
-  let reminded = false;
+  const hear = listener();
   for (const line of tailOf(path).split("\n")) {
-    const entry = parsed(line.trim());
-    if (!entry || entry.isSidechain || entry.isCompactSummary) continue;
-    const role = textAt(entry, ["payload.role", "role", "type"]);
-    const text = saidIn(at(entry, "message.content") ?? at(entry, "payload.content") ?? entry.content);
-    if (role === "user") {
-      const turn = entry.isMeta ? undefined : turnOf(text);
-      reminded = turn === undefined && (reminded || isReminder(text));
-      if (turn) turns.push(turn);
-    } else if ((role === "assistant" || role === "gemini") && text.trim() !== "" && !reminded) {
-      turns.push({ ...(turns.pop() ?? { kind: "notice", said: "" }), answer: text });
-    }
+    const message = messageIn(parsed(line.trim()));
+    const { turn, answer } = message ? hear(message) : {};
+    if (turn) turns.push(turn);
+    if (answer) turns.push({ ...(turns.pop() ?? { kind: "notice", said: "" }), answer });
   }
   return turns;
-}
-
-function saidIn(content: unknown): string {
-  if (typeof content === "string") return content;
-  return Array.isArray(content) ? content.flatMap((part) => textAt(part, ["text"]) ?? []).join("\n") : "";
 }
 
 function tailOf(path: string): string {

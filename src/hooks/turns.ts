@@ -1,8 +1,8 @@
 import { clip, oneLine } from "../core/text.js";
 import { withoutControls } from "../secrets/controls.js";
 import { maskSecrets } from "../secrets/mask.js";
-import { afterTurn } from "./exchange.js";
-import { turnOf, withoutOwnText } from "./own-text.js";
+import { afterTurn } from "../turns/exchange.js";
+import { turnOf, withoutOwnText } from "../turns/own-text.js";
 import type { Scene } from "./scene.js";
 
 // What is noted of each turn, for the hand-off.

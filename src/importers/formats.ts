@@ -1,3 +1,8 @@
+import { chatgpt } from "./conversations/chatgpt.js";
+import { claudeAi } from "./conversations/claude-ai.js";
+import { claudeCode } from "./conversations/claude-code.js";
+import { codex } from "./conversations/codex.js";
+import { gemini } from "./conversations/gemini.js";
 import type { Importer } from "./entry.js";
 import { learned } from "./learned.js";
 import { claudeMemory } from "./markdown/claude-memory.js";
@@ -30,6 +35,11 @@ export const IMPORTERS: readonly Importer[] = [
   beads,
 
   // Conversations
+  codex,
+  gemini,
+  claudeCode,
+  chatgpt,
+  claudeAi,
 
   // Markdown
   shob,

@@ -16,8 +16,17 @@ const BLOCK = new RegExp(
 );
 /** Within a sentence, a tag that is quoted or never closes is only mentioned. */
 const INLINE_BLOCK = new RegExp(`(?<!\`)<(${ADDED})\\b[^<]*(?:<(?!/?\\1\\b)[^<]*){0,2000}</\\1>`, "g");
-const NOT_THE_USER =
-  /^(?:# AGENTS\.md instructions|\[Request interrupted|This session is being continued from|<turn_aborted>)/;
+/** Of what a harness sends as a whole message in the user's name. */
+const SENT =
+  "turn_aborted|bash-(?:input|stdout|stderr)|user_shell_command|session_context|state_snapshot|subagent_notification|teammate-message|codex_internal_context|recommended_plugins";
+const NOT_THE_USER = new RegExp(
+  String.raw`^(?:# AGENTS\.md instructions|\[Request interrupted|This session is being continued from|System: Please continue|<(?:${SENT})\b|<skill>\s{1,8}<name>|<image(?: name=[^<>]{0,500})?>$|</image>$)`,
+);
+/** How Claude Code notes a command that was typed, and how Codex's editor leads up to a prompt. */
+const WRAPPED_COMMAND =
+  /^\s*(?:<command-message>[^<]*<\/command-message>\s*)?<command-name>([^<]*)<\/command-name>[^]{0,500}?<command-args>([^]*)<\/command-args>\s*$/;
+const EDITOR_CONTEXT =
+  /^\s*# (?:Context from my IDE setup|Files mentioned by the user):[^]*?\n## My request for Codex:/;
 const COMMAND = /^\/[\w:-]+$/;
 const PLEASANTRY =
   /^(?:(?:thanks?|thank you|thx|ty|cheers|ok|okay|k|yes|yeah|yep|no|nope|sure|great|good|nice|cool|perfect|please|continue|go on|go ahead|got it|a lot|so much|hi|bye)\b|[\s\p{P}\p{S}])*$/iu;
@@ -57,7 +66,7 @@ export function isNotice(prompt: string): boolean {
 /** The turn that a prompt starts. Nothing for the reminder, or for what a harness adds by itself. */
 export function turnOf(prompt: string): Turn | undefined {
   if (isNotice(prompt)) return { kind: "notice", said: "" };
-  const said = withoutOwnText(prompt);
+  const said = withoutOwnText(prompt.replace(WRAPPED_COMMAND, "$1 $2").replace(EDITOR_CONTEXT, ""));
   if (said === "" || NOT_THE_USER.test(said) || isReminder(prompt)) return undefined;
   if (COMMAND.test(said)) return { kind: "command", said };
   return {

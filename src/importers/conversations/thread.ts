@@ -1,0 +1,57 @@
+import { listener, type Message } from "../../turns/messages.js";
+import type { Entry, Key, ProjectHint } from "../entry.js";
+import { ignored } from "../stores/values.js";
+
+export interface Conversation {
+  /** The id of the agent that answers. */
+  readonly agent: string;
+  readonly id: string;
+  readonly title?: string;
+  readonly project?: ProjectHint;
+}
+
+export interface Noted extends Message {
+  readonly place: string;
+  readonly id?: unknown;
+  readonly at?: string;
+  /** Where the id, the time and the words do not tell a copy from a new message. */
+  readonly key?: Key;
+}
+
+export const NO_MESSAGE = "Bookkeeping, tool calls and their output, and thinking are left out.";
+export const OF_A_SUBAGENT = "A subagent's conversation is left out.";
+export const ADDED = "What a harness or Rookery added to a conversation is left out.";
+
+/** Takes a conversation's messages in order, and gives the entry for each. */
+export function threadOf({ agent, id, title, project }: Conversation): (message: Noted) => Entry {
+  const hear = listener();
+  let opening: { title?: string; formerId?: string } = { title, formerId: id };
+  return (message) => {
+    const { place, role, parts, at } = message;
+    if (!parts.some((part) => /\S/.test(part))) return ignored(place, NO_MESSAGE);
+    const { turn, answer } = hear(message);
+    const text = turn?.kind === "command" ? undefined : (turn?.said ?? answer);
+    if (!text) return ignored(place, turn?.kind === "command" ? "A bare command is left out." : ADDED);
+    const first = opening;
+    opening = {};
+    return {
+      type: "memory",
+      place,
+      // Without the conversation's id, since a fork repeats earlier messages under a new one.
+      key: message.key ?? [message.id ?? id, at ?? null, role, parts],
+      formerId: first.formerId,
+      author: role === "user" ? { kind: "human" } : { kind: "agent", id: agent },
+      at,
+      project,
+      captured: true,
+      fields: { text, kind: "turn", thread: `${agent}:${id}`, title: first.title },
+    };
+  };
+}
+
+/** From ISO 8601, or from Unix time in seconds or milliseconds. */
+export function momentOf(value: unknown): string | undefined {
+  if (typeof value === "string") return Number.isNaN(Date.parse(value)) ? undefined : value;
+  if (typeof value !== "number" || value <= 0) return undefined;
+  return new Date(value < 1e11 ? Math.round(value * 1000) : value).toJSON() ?? undefined;
+}
