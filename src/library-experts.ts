@@ -22,7 +22,6 @@ export interface Experts {
     newScript(input: InputOf<"persona.script">): Result<"persona.script">;
   };
   packSkill(input?: InputOf<"skill.pack">): Result<"skill.pack">;
-  import(path: string, options?: Rest<"import", "path">): Result<"import">;
 }
 
 export function expertsOver(service: Service): Experts {
@@ -44,6 +43,5 @@ export function expertsOver(service: Service): Experts {
       newScript: (input) => service.run("persona.script", input),
     },
     packSkill: (input) => service.run("skill.pack", input),
-    import: (path, options) => service.run("import", { ...options, path }),
   };
 }

@@ -1,5 +1,6 @@
 import type { ExportedFolder } from "./exporters/folder.js";
 import { type Experts, expertsOver } from "./library-experts.js";
+import { type Imports, importsOver } from "./library-imports.js";
 import { type Upkeep, upkeepOver } from "./library-upkeep.js";
 import { type Rest, type Result, type Teamwork, teamworkOver } from "./library-work.js";
 import type { PublicRecord } from "./operations/export-public.js";
@@ -7,7 +8,7 @@ import { exportedEvents, publicRecords } from "./operations/export-stream.js";
 import type { InputOf, Service } from "./operations/table.js";
 
 /** One home, used as one actor. Every method fails with a `RookeryError`. */
-export interface Rookery extends Teamwork, Upkeep, Experts {
+export interface Rookery extends Teamwork, Upkeep, Experts, Imports {
   /** Stores a memory, and advises on others that repeat or contradict it. */
   remember(input: InputOf<"remember">): Result<"remember">;
   /** Stores entries as they are, in order. If one is invalid, none is stored. */
@@ -116,6 +117,7 @@ export function libraryOver(service: Service, cwd?: string): Rookery {
     ...teamworkOver(service),
     ...upkeepOver(service),
     ...expertsOver(service),
+    ...importsOver(service),
     remember: (input) => service.run("remember", input),
     rememberMany: (entries, options) => service.run("rememberMany", { ...options, entries }),
     check: (input) => service.run("check", input),

@@ -131,8 +131,10 @@ export function inboxItem(entry: Shown<AnyWork>, now: Date): string {
   ]);
 }
 
+export const NOTES_FILE = "NOTES.md";
+
 export function notesFile(agentId: string): string {
-  return `# Notes on ${agentId}\n\nThis file is yours. Rookery never changes it.\n`;
+  return `# Notes on ${agentId}\n\nThis file is yours. Rookery never rewrites it.\n`;
 }
 
 function workEntry(now: Date): (entry: Shown<AnyWork>) => string {

@@ -15,6 +15,7 @@ import { lines } from "../views/text.js";
 import { AGENT_COMMANDS } from "./agent-commands.js";
 import { type Command, over } from "./command.js";
 import { EXPERT_COMMANDS } from "./expert-commands.js";
+import { IMPORT_COMMANDS } from "./import-commands.js";
 import { KEEP_COMMANDS } from "./keep-commands.js";
 import { LOGIN_COMMANDS } from "./login-commands.js";
 import { PROJECT_COMMANDS } from "./project-commands.js";
@@ -108,6 +109,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   ...WORK_COMMANDS,
   ...AGENT_COMMANDS,
   ...PROJECT_COMMANDS,
+  ...IMPORT_COMMANDS,
   ...KEEP_COMMANDS,
   ui: { examples: ["ui", "ui --port 8080 --no-open"], load: async () => (await import("./ui.js")).uiCommand },
   mcp: { examples: ["mcp --as claude"], load: async () => (await import("./serve-mcp.js")).serveMcpCommand },

@@ -3,7 +3,6 @@ import { oneLine, plural } from "../core/text.js";
 import {
   showConvened,
   showDecided,
-  showImported,
   showPersona,
   showPersonaCheck,
   showPersonaSaved,
@@ -96,11 +95,6 @@ export const EXPERT_COMMANDS: Readonly<Record<string, Command>> = {
         ...showWarnings(rest, paint),
       ),
     examples: ["skill pack", "skill pack experts.skill --all-projects"],
-  }),
-  import: over("import", {
-    positionals: ["path"],
-    show: showImported,
-    examples: ["import rookery-learned.json --dry-run"],
   }),
   update: {
     examples: ["update --check", "update", "update --from ~/src/rookery --tag v0.2.0"],

@@ -56,8 +56,15 @@ export class RookeryError extends Error {
   }
 }
 
-export function invalidField(field: string, problem: string, nextStep: string): RookeryError {
-  return new RookeryError("invalid_input", `"${field}" ${problem}.`, nextStep, { details: { field } });
+export function invalidField(
+  field: string,
+  problem: string,
+  nextStep: string,
+  more: object = {},
+): RookeryError {
+  return new RookeryError("invalid_input", `"${field}" ${problem}.`, nextStep, {
+    details: { field, ...more },
+  });
 }
 
 /** `name` is the record's, as a sentence starts with it. */

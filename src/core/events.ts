@@ -12,6 +12,8 @@ export interface EventSource {
   readonly commit?: string;
   /** The persona that it had summoned. It gives no rights. */
   readonly persona?: string;
+  /** The format that it was imported from. */
+  readonly imported?: string;
 }
 
 /** What a retry is answered from. It holds ids and numbers, never stored text. */

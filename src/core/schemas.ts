@@ -40,6 +40,7 @@ export const storedEvent = z.strictObject({
       branch: maybeText,
       commit: maybeText,
       persona: maybeText,
+      imported: maybeText,
     }),
   ),
   payload: z.unknown(),

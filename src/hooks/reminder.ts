@@ -1,9 +1,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { oneLine } from "../core/text.js";
-import { OWN_FOLDER, SHOB_FOLDER } from "../local/page-folder.js";
 import { findRepository } from "../local/repository.js";
-import { NEXT, named, STATE } from "../pages/page.js";
+import { NEXT, named, OWN_FOLDER, SHOB_FOLDER, STATE } from "../pages/page.js";
 import { reminder } from "../turns/own-text.js";
 import type { Scene } from "./scene.js";
 import { changedSince } from "./turn-files.js";

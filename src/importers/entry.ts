@@ -12,6 +12,8 @@ export interface Importer {
   readonly general?: boolean;
   /** Its entries need name no author, so an agent may import it as its own. */
   readonly openToAgents?: boolean;
+  /** It may hand back what Rookery told it, so a memory that says what one here says is left out. */
+  readonly mayRepeat?: boolean;
   /** By content, and quickly. */
   recognises(source: Source): Promise<boolean>;
   /** It throws only before its first entry, for a source or a version that it cannot read at all. */

@@ -11,6 +11,7 @@ import { letta } from "./markdown/letta.js";
 import { openclaw } from "./markdown/openclaw.js";
 import { memoryBank, shob } from "./markdown/pages.js";
 import { basicMemory, markdown, obsidian } from "./markdown/vaults.js";
+import { rookery } from "./rookery.js";
 import { beads } from "./stores/beads/index.js";
 import { claudeMem } from "./stores/claude-mem.js";
 import { engram } from "./stores/engram.js";
@@ -23,6 +24,7 @@ import { rows } from "./tables/rows.js";
 /** Every format. The first that recognises a source reads it, and the general ones come last. */
 export const IMPORTERS: readonly Importer[] = [
   // Rookery's own
+  rookery,
   learned,
 
   // Other tools' stores

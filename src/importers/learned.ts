@@ -13,6 +13,7 @@ const FENCE = /^[ \t]*(?:`{3,}|~{3,}).*$/m;
 export const learned: Importer = {
   name: "learned",
   openToAgents: true,
+  mayRepeat: true,
   recognises: async ({ only }) => only !== undefined && blocksIn(await startOf(only)).length > 0,
   async *read({ only, path }) {
     const blocks = only ? blocksIn(await textOf(only)) : [];

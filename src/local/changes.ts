@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
+import { OWN_FOLDER, SHOB_FOLDER } from "../pages/page.js";
 import { runGit } from "./git.js";
-import { OWN_FOLDER, SHOB_FOLDER } from "./page-folder.js";
 import { findRepository } from "./repository.js";
 
 export interface ChangedFile {

@@ -12,11 +12,8 @@ import { dirname, join } from "node:path";
 import { messageOf, RookeryError, systemCode } from "../core/errors.js";
 import { describeBytes, LIMITS } from "../core/limits.js";
 import type { PageFolder, SkippedFile } from "../operations/workplace.js";
-import { looksLikePage, named, type PageFile } from "../pages/page.js";
+import { looksLikePage, named, OWN_FOLDER, type PageFile, SHOB_FOLDER } from "../pages/page.js";
 import { isInside, resolvedPath } from "./paths.js";
-
-export const OWN_FOLDER = ".rookery/memory";
-export const SHOB_FOLDER = ".shob/memory";
 
 /** Folders are listed up to this many entries, pages or not. */
 const MOST_ENTRIES = 10 * LIMITS.pages.count;

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { joinLike, linesOf } from "../pages/markdown.js";
+import { OWN_FOLDER, SHOB_FOLDER } from "../pages/page.js";
 import { askGit } from "./git.js";
-import { OWN_FOLDER, SHOB_FOLDER, writeWhole } from "./page-folder.js";
+import { writeWhole } from "./page-folder.js";
 import { mainRoot, type Repository } from "./repository.js";
 
 // What git makes of a repository's pages.

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
-import { GENERATED, notesFile } from "../agents/view-files.js";
+import { GENERATED, NOTES_FILE, notesFile } from "../agents/view-files.js";
 import { digest } from "../core/digest.js";
 import { messageOf } from "../core/errors.js";
 import type { ViewFailure, ViewFiles, ViewFolders } from "../operations/workplace.js";
@@ -64,8 +64,8 @@ function writeFolder(
   attempt: (path: string, work: () => void) => boolean,
 ): void {
   const before = readJson(join(folder, MANIFEST), storedManifest);
-  if (!before && !statOf(join(folder, "NOTES.md")))
-    writeFileSync(join(folder, "NOTES.md"), notesFile(agent), { flag: "wx", mode: 0o600 });
+  if (!before && !statOf(join(folder, NOTES_FILE)))
+    writeFileSync(join(folder, NOTES_FILE), notesFile(agent), { flag: "wx", mode: 0o600 });
 
   const usable = new Set(["."]);
   for (const name of folders.length > 0 ? ["inbox", ...folders] : [])

@@ -90,5 +90,9 @@ export function localWorkplace(home: string, cwd: string | undefined, given: Eve
     dropHookNotes: () => rmSync(conversationsFolder(home), { recursive: true, force: true }),
     absolute: (path) => absolutePath(path, "path", cwd),
     readExport: async (path) => (await import("./export-file.js")).readExport(path, home),
+    surroundings: async () =>
+      (await import("./surroundings.js")).surroundingsOf(home, cwd, (folder) =>
+        localWorkplace(home, folder, given),
+      ),
   };
 }

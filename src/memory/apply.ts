@@ -24,9 +24,20 @@ export function applyToMemory(memory: Memory | undefined, event: LogEvent<Memory
       return {
         ...memory,
         forgotten: { at: event.time, ...event.payload },
+        withdrawn: undefined,
         links: undefined,
         unlinkedAt: event.time,
       };
+    case "memory.withdrawn":
+      return {
+        ...memory,
+        withdrawn: memory.withdrawn ?? { forgotten: memory.forgotten },
+        forgotten: { at: event.time, reason: "Its import was undone" },
+      };
+    case "memory.reinstated":
+      return memory.withdrawn
+        ? { ...memory, forgotten: memory.withdrawn.forgotten, withdrawn: undefined }
+        : memory;
     case "memory.reconfirmed":
       return { ...memory, confirmedAt: event.time };
     case "memory.linked":
@@ -37,7 +48,7 @@ export function applyToMemory(memory: Memory | undefined, event: LogEvent<Memory
       return { ...memory, links };
     }
     default:
-      return { ...memory, forgotten: undefined };
+      return { ...memory, forgotten: undefined, withdrawn: undefined };
   }
 }
 

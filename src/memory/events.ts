@@ -38,6 +38,8 @@ export const MEMORY_PAYLOADS = {
   "memory.superseded": z.strictObject({ replacement: successor }),
   "memory.forgotten": z.strictObject({ reason: text }),
   "memory.unforgotten": z.strictObject({}),
+  "memory.withdrawn": z.strictObject({}),
+  "memory.reinstated": z.strictObject({}),
   "memory.reconfirmed": z.strictObject({}),
   // Without `other` where the reader of an export may not see it.
   "memory.linked": z.strictObject({ other: text }),

@@ -112,6 +112,8 @@ export interface Memory extends RecordState, Owned, Edited {
   readonly unlinkedAt?: string;
   readonly confirmedAt?: string;
   readonly forgotten?: { readonly at: string; readonly reason?: string };
+  /** Its import was undone, so it counts as forgotten. This holds whether it was so before. */
+  readonly withdrawn?: Pick<Memory, "forgotten">;
   /** A purged value keeps its key's digest, so that the value before it stays retired. */
   readonly purged?: { readonly keyDigest?: string };
 }

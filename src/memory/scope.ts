@@ -21,7 +21,8 @@ export function slotOf(memory: Memory): Slot | undefined {
   const key = memory.purged?.keyDigest ?? keyDigestOf(memory.content.key);
   // Replaced by something said before it, it was never the value, and must not retire its replacement.
   const neverTrue = memory.replacement !== undefined && memory.replacement.at < memory.content.at;
-  if (key === undefined || neverTrue) return undefined;
+  // Once its import is undone, the value that it retired holds again.
+  if (key === undefined || neverTrue || memory.withdrawn) return undefined;
   return { name: digest([scopeOf(memory), key]), position: timelineOf(memory) };
 }
 

@@ -40,7 +40,7 @@ export const exportPublic = operation({
 function isPublished(record: AnyRecord | undefined): boolean {
   if (record?.placement.visibility !== "public") return false;
   return isWork(record)
-    ? record.status !== "purged" && record.status !== "revoked"
+    ? !["purged", "withdrawn", "revoked"].includes(record.status)
     : statusOf(record) === "current";
 }
 

@@ -3,6 +3,7 @@ import { SHORTEST_ID_PREFIX } from "../core/ids.js";
 import type { RecordState } from "../core/records.js";
 import { quote } from "../core/text.js";
 import { canRead } from "../core/visibility.js";
+import { startForFormerId } from "../importers/ids.js";
 import { type Memory, type Recallable, readersOf } from "../memory/memory.js";
 import type { RecordQuery, Snapshot, StoredRecord } from "../store/port.js";
 import type { AnyWork } from "../work/any-work.js";
@@ -59,6 +60,10 @@ export async function stateOf<State extends RecordState>(
   return (await snapshot.record(id))?.state as State | undefined;
 }
 
+export function isPurged(record: AnyRecord): boolean {
+  return record.type === "memory" ? record.purged !== undefined : record.status === "purged";
+}
+
 export function findMemory(context: Reader, snapshot: Snapshot, typed: string): Promise<Memory> {
   return findOfType(context, snapshot, "memory", typed);
 }
@@ -106,18 +111,18 @@ export async function findRecord(
   );
 }
 
-/** By any form of its id that is ever shown, or by the start of it. */
+/** By any form of its id that is ever shown, by the start of it, or by the id that it had before an import. */
 export async function findReadable(
   context: Reader,
   snapshot: Snapshot,
   typed: string,
   noun = "record",
 ): Promise<Recallable | AnyWork> {
-  const idLike = readId(typed);
-  const query = { reader: context.principal, types: [...RECORD_TYPES, "section"] as const, idLike };
-  const [found, ...others] = idLike
-    ? await findStates<Recallable | AnyWork>(snapshot, query, MOST_CANDIDATES)
-    : [];
+  const query = { reader: context.principal, types: [...RECORD_TYPES, "section"] as const };
+  const like = async (idLike: string | undefined): Promise<(Recallable | AnyWork)[]> =>
+    idLike === undefined ? [] : findStates(snapshot, { ...query, idLike }, MOST_CANDIDATES);
+  const own = await like(readId(typed));
+  const [found, ...others] = own.length > 0 ? own : await like(startForFormerId(typed));
   if (!found) {
     throw new RookeryError(
       "not_found",

@@ -1,6 +1,6 @@
 import { type Actor, isTeammate, oversees, type Principal } from "../core/actors.js";
 import { RookeryError } from "../core/errors.js";
-import type { Change } from "../core/events.js";
+import type { Change, Envelope } from "../core/events.js";
 import type { RecordState, RecordType } from "../core/records.js";
 import type { Archive, Snapshot, Store, Transaction } from "../store/port.js";
 import type { Fields, Parsed } from "./fields.js";
@@ -71,9 +71,13 @@ export interface Writer {
     type: RecordType<State, Of>,
     record: State | string,
     changes: readonly Of[],
+    by?: Authorship,
   ): Promise<State>;
   newId(): string;
 }
+
+/** For an import, whose events are another's and from another time. Their place in the log's order is now. */
+export type Authorship = Pick<Envelope, "actor" | "time" | "source">;
 
 /** For a write that is more than one transaction and does no harm when repeated: keeps its result for a retry. */
 export async function once<Result>(context: Context, work: () => Promise<Result>): Promise<Result> {

@@ -11,3 +11,18 @@ const REST_MS = 6;
 export function rest(): Promise<void> {
   return setTimeout(REST_MS);
 }
+
+/** `sizeOf` gives an item's characters. */
+export async function* inBatches<Item>(
+  items: AsyncIterable<Item> | Iterable<Item>,
+  sizeOf: (item: Item) => number,
+): AsyncGenerator<Item[]> {
+  let [batch, characters] = [[] as Item[], 0];
+  for await (const item of items) {
+    characters += sizeOf(item);
+    if (batch.push(item) < BATCH_ENTRIES && characters < BATCH_CHARACTERS) continue;
+    yield batch;
+    [batch, characters] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}

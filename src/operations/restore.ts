@@ -4,7 +4,7 @@ import { LIMITS } from "../core/limits.js";
 import { flag, nonBlankText, required } from "./fields.js";
 import { Merger } from "./merge-events.js";
 import { type Context, operation, requireHuman } from "./operation.js";
-import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "./pacing.js";
+import { inBatches, rest } from "./pacing.js";
 import { parseEvent } from "./record-types.js";
 import type { ExportEntry } from "./workplace.js";
 
@@ -60,27 +60,23 @@ export const restore = operation({
   },
 });
 
-async function* batchesIn(
+function batchesIn(
   context: Context,
   path: string,
   onDamage: (error: RookeryError) => void,
 ): AsyncGenerator<LogEvent[]> {
-  let batch: LogEvent[] = [];
-  let characters = 0;
-  for await (const { place, value } of (await context.workplace.readExport(path)) ??
-    backupEntries(context, path)) {
-    try {
-      batch.push(parseEvent(value, `${place} of ${path}`));
-      characters += JSON.stringify(value).length;
-    } catch (error) {
-      if (!hasCode(error, "damaged")) throw error;
-      onDamage(error);
+  async function* events(): AsyncGenerator<LogEvent> {
+    for await (const { place, value } of (await context.workplace.readExport(path)) ??
+      backupEntries(context, path)) {
+      try {
+        yield parseEvent(value, `${place} of ${path}`);
+      } catch (error) {
+        if (!hasCode(error, "damaged")) throw error;
+        onDamage(error);
+      }
     }
-    if (batch.length < BATCH_ENTRIES && characters < BATCH_CHARACTERS) continue;
-    yield batch;
-    [batch, characters] = [[], 0];
   }
-  if (batch.length > 0) yield batch;
+  return inBatches(events(), (event) => JSON.stringify(event).length);
 }
 
 async function* backupEntries(context: Context, path: string): AsyncGenerator<ExportEntry> {

@@ -1,5 +1,6 @@
 import type { EventSource } from "../core/events.js";
 import type { Recall } from "../core/usage.js";
+import type { OpenSource } from "../importers/source.js";
 import type { FileAnchor } from "../memory/memory.js";
 import type { PageFile } from "../pages/page.js";
 import type { Marks } from "../pages/project.js";
@@ -37,6 +38,20 @@ export interface Workplace {
   dropHookNotes(): void;
   /** The entries of an export, or nothing if the file is a database. */
   readExport(path: string): Promise<AsyncIterable<ExportEntry> | undefined>;
+  /** Absent on a server. */
+  readonly surroundings?: () => Promise<Surroundings>;
+}
+
+/** The rest of this machine, as an import needs it. */
+export interface Surroundings {
+  open(path: string): Promise<OpenSource>;
+  /** In the nearest folder of an absolute path that is there. */
+  workplaceAt(path: string): Workplace | undefined;
+  folderOfSlug(slug: string): string | undefined;
+  /** What is there of one of an importer's `places`. */
+  pathsLike(place: string): string[];
+  /** A file of JSON Lines, which must not exist yet. */
+  newReport(path: string): { readonly add: (row: object) => void; close(): void };
 }
 
 export interface Checkout {

@@ -6,7 +6,7 @@ import { type Change, EVENT_FORMAT, type EventSource, type LogEvent } from "../c
 import { advance, type RecordState, type RecordType } from "../core/records.js";
 import { quote } from "../core/text.js";
 import type { LogHead, Snapshot, Transaction } from "../store/port.js";
-import type { Context, Writer } from "./operation.js";
+import type { Authorship, Context, Writer } from "./operation.js";
 import { requireActive } from "./parties.js";
 import { project } from "./projector.js";
 import { NO_CHANGE } from "./record-types.js";
@@ -89,12 +89,13 @@ class LogWriter implements Writer {
     type: RecordType<State, Of>,
     record: State | string,
     changes: readonly Of[],
+    by?: Authorship,
   ): Promise<State> {
     const [id, before] = typeof record === "string" ? [record, undefined] : [record.id, record];
     let state = before;
     let sequence: number | undefined;
     for (const change of changes) {
-      const event = this.#event(id, (state?.version ?? 0) + 1, change);
+      const event = this.#event(id, (state?.version ?? 0) + 1, change, by);
       sequence = this.#lastSequence = await this.transaction.append(event);
       state = advance(type, state, event);
       this.changes.push(change);
@@ -118,7 +119,7 @@ class LogWriter implements Writer {
     if (this.#lastSequence !== undefined) await this.transaction.markIndexed(this.#lastSequence);
   }
 
-  #event<Of extends Change>(record: string, version: number, change: Of): LogEvent<Of> {
+  #event<Of extends Change>(record: string, version: number, change: Of, by?: Authorship): LogEvent<Of> {
     this.#clock = tick(this.#clock, this.#context.now.getTime());
     this.#counter += 1;
     return {
@@ -133,6 +134,7 @@ class LogWriter implements Writer {
       counter: this.#counter,
       clock: this.#clock,
       source: this.#source,
+      ...by,
       ...change,
     };
   }

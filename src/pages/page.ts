@@ -5,6 +5,10 @@ import { LIMITS } from "../core/limits.js";
 import type { RecordState } from "../core/records.js";
 import { quote } from "../core/text.js";
 
+/** From the top of a checkout. */
+export const OWN_FOLDER = ".rookery/memory";
+export const SHOB_FOLDER = ".shob/memory";
+
 export const INDEX = "INDEX.md";
 export const STATE = "STATE.md";
 export const NEXT = "NEXT.md";

@@ -4,7 +4,6 @@ import type { Convened } from "../operations/experts/councils.js";
 import type { PersonaSaved } from "../operations/experts/edit.js";
 import type { Resource } from "../operations/experts/personas.js";
 import type { BootPackage } from "../operations/experts/summon.js";
-import type { Imported } from "../operations/import.js";
 import type { Warned } from "../operations/present.js";
 import type { ResultOf } from "../operations/table.js";
 import { CONDUCTOR } from "../personas/built-in.js";
@@ -79,17 +78,6 @@ export function showConvened({ id, members, missing, steps }: Convened, paint: P
     'Record with council add (over MCP, add): the id, the text, a "kind" as above, the "persona" that speaks, and an option\'s "tradeOffs".',
     'End with council decide: the id, the choice as the text, the user\'s "reason", and "userChose".',
     `Any agent can take the council up with get ${shortId(id)}, or abandon it with forget.`,
-  );
-}
-
-export function showImported(
-  { imported, skipped, reasons, dryRun, ...rest }: Imported,
-  paint: Paint,
-): string {
-  return lines(
-    `${dryRun ? "Would import" : "Imported"} ${imported}, and ${dryRun ? "skip" : "skipped"} ${skipped}.`,
-    ...reasons.map((reason) => paint("warn", `- ${oneLine(reason)}`)),
-    ...showWarnings(rest, paint),
   );
 }
 

@@ -88,6 +88,7 @@ export function requireStatus(todo: Todo, move: Move, by: Principal): void {
     canceled: "Reopen it if it is wanted after all.",
     archived: "Resurface it if it is wanted again.",
     dropped: "Resurface it if it is wanted again.",
+    withdrawn: "Its import was undone. Import it again, or add it anew.",
     purged: "Add it anew if it is still wanted.",
   }[todo.status];
   throw wrongStatus(todo, move === todo.status ? `${move} again` : move, nextStep);

@@ -52,7 +52,8 @@ export function decideRead(memo: Memo, by: Principal): MemoChange[] {
 
 export function decideArchive(memo: Memo, by: Principal): MemoChange[] {
   requireRecipient(memo, by, "archive");
-  if (memo.status === "purged") throw wrongStatus(memo, "archived", "It is in no inbox any more.");
+  if (memo.status === "purged" || memo.withdrawn)
+    throw wrongStatus(memo, "archived", "It is in no inbox any more.");
   return memo.status === "archived" ? [] : [{ type: "memo.archived", payload: {} }];
 }
 

@@ -54,28 +54,39 @@ export function requireLinkable(todo: Parameters<typeof readersOfWork>[0], other
   );
 }
 
-/** Call with the links in place. A new link can close a circle only through this todo or one under it. */
-export async function requireNoCycle(graph: TodoGraph, start: Todo, field: string): Promise<void> {
+/**
+ * Call with the links in place. A new link can close a circle only through this todo or one under it.
+ * Calls on one graph may share `cleared`. The error's details have the `ids` at fault.
+ */
+export async function requireNoCycle(
+  graph: TodoGraph,
+  start: Todo,
+  field: string,
+  cleared = new Set<string>(),
+): Promise<void> {
   const path = new Set<string>();
-  const cleared = new Set<string>();
   const visit = async (todo: Todo): Promise<void> => {
     if (cleared.has(todo.id)) return;
     if (path.has(todo.id)) {
-      const circle = [...path].slice([...path].indexOf(todo.id)).map(shortId);
+      const ids = [...path].slice([...path].indexOf(todo.id));
+      const circle = ids.map(shortId);
       const shown = circle.length > MOST_SHOWN ? [...circle.slice(0, MOST_SHOWN), "…"] : circle;
       const named = [...shown, circle[0]].map((id) => (id === shortId(start.id) ? "this todo" : id));
       throw invalidField(
         field,
         `would make a cycle, in which each waits for the next: ${named.join(", ")}`,
         "Leave out one of those links. A parent waits for the todos under it.",
+        { ids },
       );
     }
     path.add(todo.id);
-    if ((await lineOf(graph, todo)).length > LIMITS.todoDepth)
+    const line = await lineOf(graph, todo);
+    if (line.length > LIMITS.todoDepth)
       throw invalidField(
         field,
         `would nest todos more than ${LIMITS.todoDepth} deep`,
         "Choose a parent higher up.",
+        { ids: line.map(({ id }) => id) },
       );
     for (const next of [...(await blockersOf(graph, todo)), ...(await graph.children(todo.id))])
       await visit(next);

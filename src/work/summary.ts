@@ -32,6 +32,7 @@ export const WORK_STATUSES = [
   "released",
   "decided",
   "abandoned",
+  "withdrawn",
 ] as const satisfies readonly WorkStatus[];
 
 export type WorkStatus = AnyWork["status"] | keyof typeof BY_THE_CLOCK;

@@ -96,10 +96,18 @@ export function decideUpdate(todo: Todo, { by, now }: Turn, update: Update): Tod
   requireStatus(todo, "updated", by);
   const both = update.clear.find((field) => update.set[field] !== undefined);
   if (both) throw invalidField(both, "is both set and cleared", "Do one or the other.");
+  return editTodo(todo, update.set, update.clear);
+}
+
+export function editTodo(
+  todo: Todo,
+  wanted: Partial<TodoDetails>,
+  unwanted: readonly OptionalDetail[],
+): TodoChange[] {
   const set = Object.fromEntries(
-    Object.entries(update.set).filter(([field, value]) => !sameJson(value, todo[field as keyof TodoDetails])),
+    Object.entries(wanted).filter(([field, value]) => !sameJson(value, todo[field as keyof TodoDetails])),
   );
-  const clear = [...new Set(update.clear)].filter((field) => todo[field] !== undefined);
+  const clear = [...new Set(unwanted)].filter((field) => todo[field] !== undefined);
   return Object.keys(set).length + clear.length === 0
     ? []
     : [{ type: "todo.updated", payload: { set, clear } }];

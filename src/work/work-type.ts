@@ -14,6 +14,7 @@ export const storedWorker = z.strictObject({ session: maybeText, worktree: maybe
 /** What the first event of any work holds. */
 export const OPENING = { title: z.string(), placement: storedPlacement, person: maybeText };
 
+const EMPTY = z.strictObject({});
 const MOVED = z.strictObject({ placement: storedPlacement });
 /** All that is left of a purged record, since its other events are blanked. */
 const PURGED = z.strictObject({
@@ -43,9 +44,16 @@ export function workType<State extends AnyWork, Of extends Change>(
 ): RecordType<State, Of> {
   const { name } = rules;
   const [moved, purged] = [`${name}.moved`, `${name}.purged`];
+  const [withdrawn, reinstated] = [`${name}.withdrawn`, `${name}.reinstated`];
   return {
     name,
-    payloads: { ...rules.payloads, [moved]: MOVED, [purged]: PURGED },
+    payloads: {
+      ...rules.payloads,
+      [moved]: MOVED,
+      [purged]: PURGED,
+      [withdrawn]: EMPTY,
+      [reinstated]: EMPTY,
+    },
     purgedBy: purged,
     apply(work, event) {
       if (work?.status === "purged") return work;
@@ -66,7 +74,20 @@ export function workType<State extends AnyWork, Of extends Change>(
       // A move is news, so a version from before it is stale however often a lease was renewed.
       if (event.type === moved)
         return { ...work, ...(payload as { placement: Placement }), renewals: undefined };
-      return rules.step(work, event) ?? { ...work, lost: [...(work.lost ?? []), event.id] };
+      if (event.type === withdrawn)
+        return {
+          ...work,
+          status: "withdrawn",
+          withdrawn: work.withdrawn ?? { status: work.status },
+          claim: undefined,
+        };
+      if (event.type === reinstated) return { ...work, ...work.withdrawn, withdrawn: undefined };
+      return (
+        (work.withdrawn ? undefined : rules.step(work, event)) ?? {
+          ...work,
+          lost: [...(work.lost ?? []), event.id],
+        }
+      );
     },
     listing(work) {
       const { holders = work.to && [actorKey(work.to)], ...filing } = rules.filing?.(work) ?? {};
@@ -89,7 +110,8 @@ export function workType<State extends AnyWork, Of extends Change>(
 }
 
 function searchable(work: AnyWork): Searchable | undefined {
-  if (work.type === "reservation" || ["purged", "revoked", "dropped"].includes(work.status)) return undefined;
+  if (work.type === "reservation" || ["purged", "withdrawn", "revoked", "dropped"].includes(work.status))
+    return undefined;
   return {
     content: {
       body: textsOf(work),

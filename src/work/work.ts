@@ -31,7 +31,9 @@ export interface Work<Type extends WorkTypeName = WorkTypeName, Status extends s
     Owned,
     Edited {
   readonly type: Type;
-  readonly status: Status | "purged";
+  readonly status: Status | "withdrawn" | "purged";
+  /** Its import was undone. This holds the status that it had. */
+  readonly withdrawn?: { readonly status: string };
   readonly createdAt: string;
   /** The place of its first event in the log's order. */
   readonly order: string;

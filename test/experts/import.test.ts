@@ -29,8 +29,8 @@ test("a dry run only counts, and a second import adds nothing, whoever runs it",
   expect(await texts(rookery, "rye")).toEqual(["Rye is dense"]);
   expect((await rookery.summon("bread")).agent.id).toBe("baker");
   const after = await exported(rookery);
-  expect(cli(["import", "rookery-learned.json", "--as", "baker"]).stdout).toBe(
-    "Imported 0, and skipped 3.\n",
+  expect(cli(["import", "rookery-learned.json", "--as", "baker"]).stdout).toMatch(
+    /^Imported 0 from learned\.\nSkipped 3:\n- 3 × It is here already/,
   );
   expect(await exported(rookery)).toEqual(after);
 });
@@ -77,12 +77,14 @@ test("one text under two keys or two personas is two memories, and a key's new v
 });
 
 test("a persona that is not there gets a warning, and the pack itself is told from what it learned", async () => {
-  const { rookery, take } = await importer();
+  const { rookery, take, folder } = await importer();
   const memories = ["Baker", "bakre"].map((persona) => ({ text: "Knead", kind: "pattern", persona }));
   const warnings = [expect.stringMatching(/"bakre".*Did you mean "baker"/)];
   expect(await take(learned({ memories, personas: [BAKER] }))).toMatchObject({ imported: 3, warnings });
   expect(await rookery.remember({ text: "Proof it", persona: "bakre" })).toMatchObject({ warnings });
-  await expect(rookery.import("rookery-conductor.skill")).rejects.toThrow("rookery-learned.json");
+  await expect(
+    rookery.import((await rookery.packSkill({ path: join(folder, "a.skill") })).file),
+  ).rejects.toThrow("rookery-learned.json");
 });
 
 test("entries that cannot be read are named, and the others go in", async () => {
@@ -125,12 +127,12 @@ test("it reads the file as people save a chat's answer", async () => {
 test("a file that cannot be read is refused with the cause, and nothing goes in", async () => {
   const { rookery, take } = await importer();
   for (const [content, cause] of [
-    ["", "no format"],
+    ["42", "no format"],
     [SAMPLE.slice(0, -9), "not JSON"],
     [SAMPLE.replace('"version": 1', '"version": 2'), "version 2"],
     [learned({ memories: "Rye" }), "must be lists"],
     [Buffer.from(SAMPLE, "utf16le"), "not UTF-8"],
-    [SAMPLE.padEnd(8 * 1024 * 1024 + 1), "over 8 MiB"],
+    [SAMPLE.padEnd(64 * 1024 * 1024 + 1), "over 64 MiB"],
   ])
     await expect(take(content)).rejects.toMatchObject({
       code: "invalid_input",

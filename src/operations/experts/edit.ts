@@ -143,7 +143,7 @@ export async function shelve(
   source: string,
   place: string,
   { project, replace }: Omit<Parsed<typeof WHERE>, "idempotencyKey">,
-  sources: readonly Folder[] = [],
+  sources: readonly Pick<Folder, "has" | "bytes">[] = [],
 ): Promise<PersonaSaved> {
   const persona = readPersona(source, place);
   requireRoom(source);

@@ -1,0 +1,43 @@
+import { hasCode, invalidField } from "../core/errors.js";
+import { LEARNED_FILE } from "../personas/pack-pages.js";
+import type { Importer } from "./entry.js";
+import { startOf, unreadableFile } from "./files.js";
+import { IMPORTERS } from "./formats.js";
+import type { Source } from "./source.js";
+
+/** The importer for a source. One that is named must recognise it too, so that a wrong name stores nothing wrong. */
+export async function recognise(source: Source, from?: string, textColumn?: string): Promise<Importer> {
+  const name = from ?? (textColumn === undefined ? undefined : "rows");
+  const candidates = IMPORTERS.filter((importer) => importer.name === (name ?? importer.name));
+  let damage: unknown;
+  for (const importer of [false, true].flatMap((last) =>
+    candidates.filter(({ general = false }) => general === last),
+  )) {
+    // Nothing general may take a broken database's folder for plain notes.
+    if (importer.general && damage) break;
+    try {
+      if (await importer.recognises(source)) return importer;
+    } catch (error) {
+      if (!hasCode(error, "invalid_input")) throw error;
+      damage ??= error;
+    }
+  }
+  throw damage ?? (await refusalOf(source, name));
+}
+
+async function refusalOf({ path, only, files }: Source, name: string | undefined): Promise<Error> {
+  const refusal = (problem: string, nextStep: string): Error =>
+    invalidField("path", `names ${path}, which ${problem}`, nextStep);
+  if (only && (await only.database())) {
+    const isBackup = (await only.database())!.columns("events").includes("clock");
+    if (isBackup) return refusal("is a backup of Rookery", "Use `rookery restore`.");
+  } else if (only && /^[^]{0,2}.\0.\0/.test(await startOf(only, 8)))
+    return unreadableFile({ name: path }, "is not UTF-8", "Save it as UTF-8.");
+  if (files.length === 0) return refusal("holds no files", "Check the path.");
+  if (name !== undefined)
+    return refusal(`is not in the format ${name}`, 'Leave out "from" to have its format told.');
+  return refusal(
+    "is of no format that this release imports",
+    `It imports ${IMPORTERS.map((importer) => importer.name).join(", ")}. Of a packed skill, import the ${LEARNED_FILE} that it writes.`,
+  );
+}

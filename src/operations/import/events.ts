@@ -1,0 +1,110 @@
+import { hasCode, invalidField } from "../../core/errors.js";
+import type { LogEvent } from "../../core/events.js";
+import type { Entry } from "../../importers/entry.js";
+import { type AnyRecord, stateOf } from "../find.js";
+import { Merger } from "../merge-events.js";
+import { inBatches, rest } from "../pacing.js";
+import { parseEvent, recordTypeNamed } from "../record-types.js";
+import { eventsOfImport, ledgerOf } from "./ledger.js";
+import type { Run } from "./run.js";
+import { PRESENT } from "./tally.js";
+
+type Placed = { readonly place: string; readonly event: LogEvent };
+
+/** Rookery's own export goes into the log as it is. `read` is called twice. */
+export async function takeEvents(run: Run, read: () => AsyncIterable<Entry>): Promise<void> {
+  const { context, tally, wishes } = run;
+  for (const name of ["visibility", "project", "global"] as const)
+    if (wishes[name])
+      throw invalidField(name, "does not go with Rookery's own export, which keeps its own", "Leave it out.");
+  // A first pass only checks, so that an export from a newer release changes nothing.
+  let [total, done] = [0, 0];
+  for await (const batch of inBatches(
+    eventsAmong(read(), () => {}),
+    sizeOf,
+  ))
+    context.progress("Checking", (total += batch.length));
+
+  const undone = await undoneRecords(run);
+  const merger = new Merger(context);
+  const events = eventsAmong(read(), (place, problem) => tally.fault(place, problem));
+  try {
+    for await (const batch of inBatches(events, sizeOf)) {
+      const held = await context.read((snapshot) => snapshot.sequencesOf(batch.map(({ event }) => event.id)));
+      const fresh = batch.filter(({ event }) => !held.has(event.id)).map(({ event }) => event);
+      const back = batch.filter(({ event }) => held.has(event.id) && undone.has(event.record));
+      for (const { place, event } of batch)
+        if (held.has(event.id) && !undone.has(event.record)) tally.skip(place, PRESENT);
+      tally.add("event", fresh.length + back.length);
+      if (back.length > 0) await reinstate(run, new Set(back.map(({ event }) => event.record)));
+      if (fresh.length > 0 && !wishes.dryRun)
+        await context.store.write((transaction) =>
+          run.noted(transaction, () => merger.merge(transaction, fresh)),
+        );
+      context.progress("Importing events", (done += batch.length), total);
+      await rest();
+    }
+  } finally {
+    await merger.finish();
+  }
+}
+
+function sizeOf({ event }: Placed): number {
+  return JSON.stringify(event).length;
+}
+
+async function* eventsAmong(
+  entries: AsyncIterable<Entry>,
+  onFault: (place: string, problem: string) => void,
+): AsyncGenerator<Placed> {
+  for await (const { place, ...entry } of entries) {
+    if (entry.type === "unreadable") onFault(place, entry.problem);
+    if (entry.type !== "event") continue;
+    let event: LogEvent;
+    try {
+      event = parseEvent(entry.value, place);
+    } catch (error) {
+      if (!hasCode(error, "damaged")) throw error;
+      onFault(place, error.problem);
+      continue;
+    }
+    yield { place, event };
+  }
+}
+
+/** Those that an undo here took out. An export may also hold records that were withdrawn where it was made. */
+async function undoneRecords({ context, format }: Run): Promise<Set<string>> {
+  const undone = await context.read(async (snapshot) => {
+    const entries = [];
+    for await (const entry of ledgerOf(snapshot))
+      if (entry.format === format && entry.undoneAt) entries.push(entry);
+    return entries;
+  });
+  const ids = new Set<string>();
+  const cameWithdrawn = new Set<string>();
+  for (const entry of undone.toReversed())
+    for await (const events of eventsOfImport(context, entry))
+      await context.read(async (snapshot) => {
+        for (const { record, type } of events) {
+          if (type.endsWith(".withdrawn")) cameWithdrawn.add(record);
+          if (type.endsWith(".reinstated")) cameWithdrawn.delete(record);
+          if ((await stateOf<AnyRecord>(snapshot, record))?.withdrawn) ids.add(record);
+        }
+      });
+  return new Set([...ids].filter((id) => !cameWithdrawn.has(id)));
+}
+
+function reinstate(run: Run, ids: ReadonlySet<string>): Promise<void> {
+  return run.write(async (writer) => {
+    for (const id of ids) {
+      const record = await stateOf<AnyRecord>(writer.transaction, id);
+      if (record?.withdrawn)
+        await writer.commit(
+          recordTypeNamed(record.type),
+          record,
+          [{ type: `${record.type}.reinstated`, payload: {} }],
+          run.by(),
+        );
+    }
+  });
+}

@@ -1,0 +1,39 @@
+import { LIMITS } from "../../core/limits.js";
+import { openShelf } from "../experts/shelf.js";
+import type { Context } from "../operation.js";
+import { refreshIfAble } from "../page-refresh.js";
+import { restorePage } from "../pages.js";
+import { projectOff } from "../project-memory.js";
+import { digestOfFile, type LedgerEntry } from "./ledger.js";
+
+/** Takes back the personas, notes and pages that an import wrote. A file that was edited since stays. */
+export async function undoFiles(
+  context: Context,
+  { files, switchedOn }: LedgerEntry,
+  note: (outcome: string | boolean) => void,
+): Promise<void> {
+  if (files.length === 0) return;
+  const around = await context.workplace.surroundings!();
+  const inCheckout = (root: string): Context => ({ ...context, workplace: around.workplaceAt(root)! });
+  const edited = new Set<string | undefined>();
+  for (const { name, digest, size, checkout, version, ...file } of files.toReversed()) {
+    const folder = await context.workplace.folderAt(file.folder);
+    if (!folder.has(name)) continue;
+    const content = folder.bytes(name, LIMITS.import.wholeBytes);
+    if (digestOfFile(content) !== digest) {
+      note(`${folder.pathOf(name)} was edited since, and stays.`);
+      edited.add(checkout);
+      continue;
+    }
+    if (version !== undefined) await restorePage.run(inCheckout(checkout!), { name, version });
+    else if (size !== undefined) await folder.write(name, content.subarray(0, size));
+    else folder.remove(name);
+    note(true);
+  }
+  for (const root of new Set(files.map(({ checkout }) => checkout))) {
+    if (root === undefined) await openShelf(context);
+    else if (!inCheckout(root).workplace.checkout()) continue;
+    else if (switchedOn.includes(root) && !edited.has(root)) await projectOff.run(inCheckout(root), {});
+    else await refreshIfAble(inCheckout(root));
+  }
+}
