@@ -4,7 +4,7 @@ import { isHidden, notesUnder, pathOf, someNote } from "./folders.js";
 import { valuesOf } from "./front-matter.js";
 import { withoutIndex } from "./index-lines.js";
 import { textOfLines } from "./lines.js";
-import { isNote, type Note, type Part, readNote, stemOf } from "./note.js";
+import { isNote, type Note, type Part, readNote } from "./note.js";
 import { readNotes } from "./notebook.js";
 
 const KINDS = new Map([
@@ -63,7 +63,7 @@ function bySlug(source: Source): Map<string, SourceFile[]> {
 }
 
 /** A file with a type or a description is one memory, whatever headings it has. */
-function typedPart({ properties, lines, file }: Note): Part[] | undefined {
+function typedPart({ properties, lines }: Note): Part[] | undefined {
   const [[type], [description]] = [valuesOf(properties, "type"), valuesOf(properties, "description")];
   if (type === undefined && description === undefined) return undefined;
   const body = textOfLines(lines);
@@ -76,7 +76,7 @@ function typedPart({ properties, lines, file }: Note): Part[] | undefined {
       text: [summary, body].filter(Boolean).join("\n\n"),
       kind: KINDS.get(type?.toLowerCase() ?? ""),
       tags: type === undefined ? [] : [type],
-      formerId: stemOf(file.name),
+      formerId: valuesOf(properties, "name")[0],
     },
   ];
 }
