@@ -14,8 +14,10 @@ export interface Importer {
   readonly openToAgents?: boolean;
   /** It may hand back what Rookery told it, so a memory that says what one here says is left out. */
   readonly mayRepeat?: boolean;
-  /** By content, and quickly. */
-  recognises(source: Source): Promise<boolean>;
+  /** The name of another format that reads the same files alike, so that a record has one id through both. */
+  readonly sameAs?: string;
+  /** By content, and quickly. Where the user has named the format, less may be enough. */
+  recognises(source: Source, isNamed?: boolean): Promise<boolean>;
   /** It throws only before its first entry, for a source or a version that it cannot read at all. */
   read(source: Source, options: ReadOptions): AsyncIterable<Entry>;
 }
@@ -118,6 +120,8 @@ export interface MemoryEntry
   readonly type: "memory";
   /** Those of `remember`, but for `files` and `pin`. */
   readonly fields: unknown;
+  /** Its `key` field is a `spotKey`. A later run moves the memory to the spot where it then is, and makes it current there. */
+  readonly follows?: boolean;
 }
 
 export interface TodoEntry

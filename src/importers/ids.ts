@@ -23,6 +23,19 @@ export function startForFormerId(formerId: string): string {
   ).slice(0, 10)}`;
 }
 
+export function isImportedId(id: string): boolean {
+  return id.startsWith("00");
+}
+
+/** The key of the memory at one spot in a note. `spot` is a digest. */
+export function spotKey(spot: string): string {
+  return `note-${spot.slice(0, 14)}`;
+}
+
+export function isSpotKey(key: string | undefined): boolean {
+  return /^note-[\da-f]{14}$/.test(key ?? "");
+}
+
 function lettersOf(value: unknown): string {
   const digits = BigInt(`0x${digest(value)}`)
     .toString(32)

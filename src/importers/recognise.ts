@@ -16,7 +16,7 @@ export async function recognise(source: Source, from?: string, textColumn?: stri
     // Nothing general may take a broken database's folder for plain notes.
     if (importer.general && damage) break;
     try {
-      if (await importer.recognises(source)) return importer;
+      if (await importer.recognises(source, from !== undefined)) return importer;
     } catch (error) {
       if (!hasCode(error, "invalid_input")) throw error;
       damage ??= error;

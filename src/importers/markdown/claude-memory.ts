@@ -1,6 +1,6 @@
 import type { Importer } from "../entry.js";
 import type { Source, SourceFile } from "../source.js";
-import { isHidden, notesUnder, pathOf, someNote } from "./folders.js";
+import { hasNotes, isHidden, notesUnder, pathOf, someNote } from "./folders.js";
 import { valuesOf } from "./front-matter.js";
 import { withoutIndex } from "./index-lines.js";
 import { textOfLines } from "./lines.js";
@@ -14,15 +14,15 @@ const KINDS = new Map([
   ["reference", "note"],
 ]);
 /** A slug is an absolute path with dashes, so it starts with one, or with a drive's letter and two. */
-const IN_PROJECT = /(?:\/projects\/([^/]+)|\/((?:[A-Za-z]-)?-[^/]*))\/memory\//;
+const IN_PROJECT = /\/((?:[A-Za-z]-)?-[^/]*|(?<=\/\.claude\/projects\/)[^/]+)\/memory\//;
 const DIALECT = { titledBy: "name", unsaid: ["description", "type", "originsessionid", "node_type"] };
 
 /** Claude Code's own memory: of one project, or of all under `~/.claude/projects`. */
 export const claudeMemory: Importer = {
   name: "claude-memory",
   places: ["$CLAUDE_CONFIG_DIR/projects/*/memory", "~/.claude/projects/*/memory"],
-  async recognises(source) {
-    if (bySlug(source).size > 0) return true;
+  async recognises(source, isNamed) {
+    if (bySlug(source).size > 0 || (isNamed && hasNotes(source))) return true;
     const notes = notesUnder(source).map(({ file }) => file);
     // The folder may have been moved or copied.
     return (
@@ -54,7 +54,7 @@ function bySlug(source: Source): Map<string, SourceFile[]> {
   for (const file of source.files.filter(isNote)) {
     const path = pathOf(source, file);
     const found = IN_PROJECT.exec(path);
-    const slug = found?.[2] ?? (path.includes(`/.claude/projects/${found?.[1]}/`) ? found?.[1] : undefined);
+    const slug = found?.[1];
     if (slug === undefined || isHidden(path.slice(found!.index + found![0].length))) continue;
     if (!projects.has(slug)) projects.set(slug, []);
     projects.get(slug)!.push(file);

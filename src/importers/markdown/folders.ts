@@ -23,6 +23,10 @@ export function notesUnder({ files }: Source, folder = ""): { name: string; file
     .filter(({ name }) => !isHidden(name));
 }
 
+export function hasNotes(source: Source): boolean {
+  return notesUnder(source).length > 0;
+}
+
 /** For telling formats apart: whether the start of one of the first few notes passes. */
 export async function someNote(
   files: readonly SourceFile[],

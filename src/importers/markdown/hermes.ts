@@ -5,7 +5,7 @@ import type { Source, SourceFile } from "../source.js";
 import { personaOf, profileIn } from "./assistant.js";
 import { pathOf } from "./folders.js";
 import { type NoteLine, noteLines, textOfLines } from "./lines.js";
-import { type Note, type Part, stemOf } from "./note.js";
+import { isNote, type Note, type Part, stemOf } from "./note.js";
 import { readNotes } from "./notebook.js";
 
 const DIVIDER = "§";
@@ -13,8 +13,10 @@ const DIVIDER = "§";
 export const hermes: Importer = {
   name: "hermes",
   places: ["$HERMES_HOME", "~/.hermes"],
-  async recognises(source) {
-    for (const file of memoriesIn(source)) {
+  async recognises(source, isNamed) {
+    for (const file of memoriesIn(source).filter(isNote)) {
+      if (isNamed) return true;
+      if (!/^(?:MEMORY|USER)$/i.test(stemOf(file.name))) continue;
       // A file of one entry has no divider, so then only its folder tells.
       if (/\/memories\/[^/]+$/.test(pathOf(source, file))) return true;
       if (new RegExp(`^${DIVIDER}$`, "m").test(await startOf(file))) return true;

@@ -16,9 +16,9 @@ const ABOUT_THE_FILE = ["description", "read_only", "limit", "name"];
 export const letta: Importer = {
   name: "letta",
   places: ["~/.letta/agents/*/memory", "~/.letta/lc-local-backend/memfs/*/memory"],
-  async recognises(source) {
-    if (source.only) return false;
+  async recognises(source, isNamed) {
     const notes = notesUnder(source);
+    if (source.only || isNamed) return isNamed === true && notes.length > 0;
     if (notes.length > 0 && /\/\.letta\/.*\/memory$/.test(pathOf(source))) return true;
     if (source.file("system/persona.md") || (source.file("persona.md") && source.file("MEMORY.md")))
       return true;

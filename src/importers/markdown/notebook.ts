@@ -5,6 +5,7 @@ import { clip, oneLine } from "../../core/text.js";
 import { speaksAlone } from "../../pages/sections.js";
 import type { Entry, MemoryEntry } from "../entry.js";
 import { orUnreadable } from "../files.js";
+import { spotKey } from "../ids.js";
 import { piecesWithin } from "../pieces.js";
 import type { Source, SourceFile } from "../source.js";
 import { pathOf } from "./folders.js";
@@ -25,7 +26,6 @@ export interface Habits extends Pick<MemoryEntry, "author" | "project"> {
 const LONGEST_LABEL = LIMITS.labelBytes >> 2;
 /** A shorter text, such as "Done", means something only together with its note and heading. */
 const SELF_CONTAINED = 24;
-const SPOT_LENGTH = 14;
 
 /** The memories in some notes, and then the links between them. */
 export async function* readNotes(
@@ -96,12 +96,13 @@ function memoriesOf(part: Part, { note, habits, path, keyOf, spotOf, link }: Rea
       fields: {
         ...fields,
         text: piece,
-        key: `note-${spotOf([path, headings, opening]).slice(0, SPOT_LENGTH)}`,
+        key: spotKey(spotOf([path, headings, opening])),
       },
+      follows: true,
       at: part.at ?? note.at,
       author: habits.author,
       project: part.project ?? habits.project,
-      formerId,
+      formerId: index === 0 ? formerId : undefined,
       steps,
       visibility,
     });

@@ -4,7 +4,7 @@ import type { Entry, Importer } from "../entry.js";
 import { orUnreadable } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
 import { labelled, personaOf, profileIn } from "./assistant.js";
-import { notesUnder, pathOf } from "./folders.js";
+import { hasNotes, notesUnder, pathOf } from "./folders.js";
 import { textOfLines } from "./lines.js";
 import { type Note, type Part, readNote, sectionsOf, withEntries } from "./note.js";
 import { ignored, readNotes } from "./notebook.js";
@@ -20,7 +20,8 @@ const BARE_LABEL = /^\*\*[^*]+\*\*:?\s*(?:[_*]*\(.*\)[_*]*)?$/;
 export const openclaw: Importer = {
   name: "openclaw",
   places: ["$OPENCLAW_STATE_DIR/workspace*", "~/.openclaw/workspace*"],
-  recognises: async (source) => workspacesIn(source).length > 0,
+  recognises: async (source, isNamed) =>
+    workspacesIn(source).length > 0 || (isNamed === true && hasNotes(source)),
   async *read(source) {
     const found = workspacesIn(source);
     for (const folder of found.length > 0 ? found : [""]) yield* readWorkspace(source, folder);

@@ -1,7 +1,7 @@
 import type { Entry, Importer } from "../entry.js";
 import { orUnreadable, startOf, textOf } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
-import { notesUnder, pathOf } from "./folders.js";
+import { hasNotes, notesUnder, pathOf } from "./folders.js";
 import { ignored } from "./notebook.js";
 
 const SHOB_PAGES = ["INDEX", "STATE", "NEXT", "PROJECT", "DECISIONS", "CONVENTIONS", "GLOSSARY"];
@@ -18,7 +18,8 @@ const BANK_PAGES = [
 export const shob: Importer = {
   name: "shob",
   places: ["./.shob/memory"],
-  recognises: async (source) => (await shobFolder(source)) !== undefined,
+  recognises: async (source, isNamed) =>
+    (await shobFolder(source)) !== undefined || (isNamed === true && holdsPage(source, SHOB_PAGES)),
   async *read(source) {
     yield* pagesOf(notesUnder(source, await shobFolder(source)));
   },
@@ -28,7 +29,8 @@ export const shob: Importer = {
 export const memoryBank: Importer = {
   name: "memory-bank",
   places: ["./memory-bank"],
-  recognises: async (source) => bankFolder(source) !== undefined,
+  recognises: async (source, isNamed) =>
+    bankFolder(source) !== undefined || (isNamed === true && holdsPage(source, BANK_PAGES)),
   async *read(source) {
     const folder = bankFolder(source);
     // Roo may keep the brief in the repository's root.
@@ -56,6 +58,10 @@ function bankFolder(source: Source): string | undefined {
   if (notesUnder(source, "memory-bank/").length > 0) return "memory-bank/";
   const needed = /\/memory-bank$/i.test(pathOf(source)) ? 1 : 2;
   return countIn(source, "", BANK_PAGES) >= needed ? "" : undefined;
+}
+
+function holdsPage(source: Source, pages: readonly string[]): boolean {
+  return hasNotes(source) && countIn(source, "", pages) > 0;
 }
 
 function countIn(source: Source, folder: string, pages: readonly string[]): number {

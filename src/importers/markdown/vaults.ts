@@ -1,7 +1,7 @@
 import type { Entry, Importer, ReadOptions } from "../entry.js";
 import type { Source } from "../source.js";
 import { exportedEntries } from "./exported.js";
-import { isHidden, notesUnder, pathOf, someNote } from "./folders.js";
+import { hasNotes, isHidden, notesUnder, pathOf, someNote } from "./folders.js";
 import { valuesOf } from "./front-matter.js";
 import { HTML_COMMENTS, tagsIn, textOfLines } from "./lines.js";
 import { isNote, type Note, type Part, readNote, sectionsOf, stemOf, withEntries } from "./note.js";
@@ -15,28 +15,30 @@ const CATEGORY = /^\[(?![ xX/-]\]|[\d:.]+\])([^[\]()]{1,80})\](?![([])\s*(?=\S)/
 export const markdown: Importer = {
   name: "markdown",
   general: true,
-  recognises: async (source) => (source.only ? isNote(source.only) : notesUnder(source).length > 0),
+  recognises: async (source, isNamed) => hasNotes(source) || (isNamed === true && source.only !== undefined),
   read: (source, options) => readVault(source, options, sectionsOf),
 };
 
 export const obsidian: Importer = {
   name: "obsidian",
+  sameAs: markdown.name,
   places: [
     "~/Obsidian*",
     "~/Documents/Obsidian*",
     "~/Documents/Obsidian*/*",
     "~/Library/Mobile Documents/iCloud~md~obsidian/Documents/*",
   ],
-  recognises: async ({ files }) => files.some(({ name }) => name.startsWith(".obsidian/")),
+  recognises: async (source, isNamed) =>
+    isNamed ? hasNotes(source) : source.files.some(({ name }) => name.startsWith(".obsidian/")),
   read: (source, options) => readVault(source, options, sectionsOf),
 };
 
 export const basicMemory: Importer = {
   name: "basic-memory",
   places: ["$BASIC_MEMORY_HOME", "~/basic-memory"],
-  async recognises(source) {
+  async recognises(source, isNamed) {
     const files = notesUnder(source).map(({ file }) => file);
-    if (files.length > 0 && pathOf(source).endsWith("/basic-memory")) return true;
+    if (files.length > 0 && (isNamed || pathOf(source).endsWith("/basic-memory"))) return true;
     // A static site's pages have permalinks too.
     return someNote(
       files,
@@ -61,28 +63,41 @@ async function* readVault(
     else if (!isHidden(name)) yield ignored(name, "It is no note.");
     else if (isNote(file)) yield ignored(name, "It is hidden, or in the trash.");
   }
-  yield* readNotes(source, notes, {
+  const entries = readNotes(source, notes, {
     read: (file) => readNote(file, { comments: COMMENTS, order: dates }),
     partsOf: async (note) => (await exportedEntries(note, source)) ?? partsOf(note),
   });
+  // An exported reply must come after the memo that it answers, whatever their files are called.
+  const replies = [];
+  for await (const entry of entries) {
+    if (entry.type === "memo" && entry.replyTo) replies.push(entry);
+    else yield entry;
+  }
+  yield* replies;
 }
 
-/** An observation seldom names its subject, so the note's title leads it. */
 function observationsOf(note: Note): Part[] {
   const [formerId] = valuesOf(note.properties, "permalink");
   const isObservation = (prose: string): boolean =>
     CATEGORY.test(prose) || (!prose.startsWith("[") && tagsIn(prose).length > 0);
-  return sectionsOf(note)
-    .flatMap((section) => withEntries(section, isObservation))
-    .map((part) => {
-      if (!part.isEntry) return part.isOpening ? { ...part, formerId } : part;
-      const said = textOfLines(part.lines);
-      const [lead = "", category] = CATEGORY.exec(said) ?? [];
-      return {
-        ...part,
-        text: `${note.title ?? stemOf(note.file.name)}: ${said.slice(lead.length)}`,
-        kind: category?.toLowerCase() === "decision" ? "decision" : "fact",
-        tags: [...(part.tags ?? []), ...(category ? [category] : [])],
-      };
-    });
+  const parts = sectionsOf(note).flatMap((section) => withEntries(section, isObservation));
+  const first = parts.find(
+    ({ lines, isOpening }) => textOfLines(lines) !== "" || (isOpening && note.details),
+  );
+  return parts.map((part) => ({
+    ...(part.isEntry ? observation(part, note) : part),
+    formerId: part === first ? formerId : undefined,
+  }));
+}
+
+/** It seldom names its subject, so the note's title leads it. */
+function observation(part: Part, { title, file }: Note): Part {
+  const said = textOfLines(part.lines);
+  const [lead = "", category] = CATEGORY.exec(said) ?? [];
+  return {
+    ...part,
+    text: `${title ?? stemOf(file.name)}: ${said.slice(lead.length)}`,
+    kind: category?.toLowerCase() === "decision" ? "decision" : "fact",
+    tags: [...(part.tags ?? []), ...(category ? [category] : [])],
+  };
 }

@@ -60,7 +60,15 @@ export const importFile = operation({
         throw invalidField("global", 'contradicts "project"', "Give only one of them.");
       report = reportPath === undefined ? undefined : around.newReport(workplace.absolute(reportPath));
       const tally = new Tally(report?.add);
-      const run = new Run({ context, around, source, format: importer.name, wishes, tally });
+      const run = new Run({
+        context,
+        around,
+        source,
+        format: importer.name,
+        family: importer.sameAs ?? importer.name,
+        wishes,
+        tally,
+      });
       const id = (): number | undefined => (wishes.dryRun ? undefined : run.entry.id || undefined);
       const read = (): AsyncIterable<Entry> => importer.read(source, { textColumn, dates, now: context.now });
       await (importer === rookery ? takeEvents(run, read) : takeAll(run, read(), importer.mayRepeat)).catch(

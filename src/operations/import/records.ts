@@ -11,6 +11,7 @@ import { type AnyRecord, isPurged, stateOf } from "../find.js";
 import type { Writer } from "../operation.js";
 import { parseHistory } from "../replay.js";
 import type { Authors } from "./authors.js";
+import { follow, hasStrayed } from "./follow.js";
 import { memoryTaker, repeatsAmong } from "./memories.js";
 import { type Prepared, prepare, type Step } from "./prepare.js";
 import type { Projects } from "./projects.js";
@@ -88,11 +89,12 @@ export class Records {
       const formerId = entry.formerId?.trim() || undefined;
       // A note or a row that this home exported names its record.
       const own = formerId !== undefined && ULID.test(formerId) && (await snapshot.record(formerId));
-      const id = own ? formerId : importedId(run.format, entry.key, formerId);
+      const id = own ? formerId : importedId(run.family, entry.key, formerId);
       if (formerId !== undefined && (entry.fields as Prepared["fields"] | null)?.kind !== "turn")
         run.noteId(entry.key, id);
       const known = await stateOf<AnyRecord>(snapshot, id);
-      if (own || (known && !known.withdrawn && !entry.steps?.length)) run.tally.skip(entry.place, PRESENT);
+      if (own || (known && !known.withdrawn && !entry.steps?.length && !hasStrayed(known, entry)))
+        run.tally.skip(entry.place, PRESENT);
       else wanted.push([entry, id]);
     }
     return wanted;
@@ -123,7 +125,12 @@ export class Records {
       for (const [change, actor = by] of taker.steps(state, step, by))
         state = await writer.commit(taker.type, state, [change], run.by(actor, step.at));
     }
-    if (state.version === known?.version) return false;
+    const isNews = state.version !== known?.version;
+    if (hasStrayed(state, record.entry)) {
+      const followed = await follow(run, writer, state, record);
+      if (!isNews && followed.version !== state.version) run.tally.addBeside("update");
+    }
+    if (!isNews) return false;
     if (state.type === "memory") {
       const { kind, persona } = state.content;
       if (kind === "decision")

@@ -23,6 +23,8 @@ export interface Setting {
   readonly around: Surroundings;
   readonly source: OpenSource;
   readonly format: string;
+  /** The format that its records' ids are made from. */
+  readonly family: string;
   readonly wishes: Wishes;
   readonly tally: Tally;
 }
@@ -33,6 +35,7 @@ export class Run implements Setting {
   declare readonly around: Surroundings;
   declare readonly source: OpenSource;
   declare readonly format: string;
+  declare readonly family: string;
   declare readonly wishes: Wishes;
   declare readonly tally: Tally;
   /** Its id is zero until something has been imported. */
@@ -107,6 +110,6 @@ export class Run implements Setting {
 
   /** Of a record that has come in this run, or has no former id. */
   idOf(key: Key): string {
-    return this.#ids.get(digest(key)) ?? importedId(this.format, key);
+    return this.#ids.get(digest(key)) ?? importedId(this.family, key);
   }
 }
