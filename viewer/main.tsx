@@ -1,9 +1,28 @@
 import { render } from "preact";
 import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/shell.css";
+import "./styles/records.css";
+import "./styles/screens.css";
+import { Failure } from "./parts/states.js";
+import { SignIn, startSession } from "./session/index.js";
+import { App } from "./shell/app.js";
+import { applyTheme } from "./shell/theme.js";
+import { signedIn } from "./state/api.js";
+import { followAddress } from "./state/route.js";
 
-render(
-  <main>
-    <h1>Rookery</h1>
-  </main>,
-  document.querySelector("#app") ?? document.body,
-);
+applyTheme();
+const root = document.querySelector("#app") ?? document.body;
+try {
+  signedIn.set(await startSession());
+  followAddress();
+  render(signedIn.get() ? <App /> : <SignIn />, root);
+} catch (error) {
+  render(
+    <main class="sign-in">
+      <h1>Rookery</h1>
+      <Failure error={error} retry={() => location.reload()} />
+    </main>,
+    root,
+  );
+}

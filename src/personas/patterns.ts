@@ -44,7 +44,7 @@ export function patternContent({
 
 /** The persona that a memory belongs to: the one that it names, or else the one that wrote it. */
 export function personaOf(
-  { content, owner }: Pick<Memory, "content" | "owner">,
+  { content, owner }: { readonly content: Pick<Content, "persona">; readonly owner: Memory["owner"] },
   personas: ReadonlySet<string>,
 ): string | undefined {
   if (content.persona !== undefined) return content.persona === EVERY_PERSONA ? undefined : content.persona;

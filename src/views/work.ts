@@ -5,7 +5,7 @@ import { shortTime } from "../core/time.js";
 import type { Listed } from "../operations/listed.js";
 import type { KudosTally } from "../operations/roster.js";
 import type { Column } from "../operations/work/board.js";
-import type { Inbox, InboxItem } from "../operations/work/inbox.js";
+import type { Inbox } from "../operations/work/inbox.js";
 import type { MemoRead, ThreadEntry } from "../operations/work/memos.js";
 import type { WorkRecord } from "../operations/work/present.js";
 import type { Claimed } from "../operations/work/queue.js";
@@ -15,18 +15,9 @@ import type { TodoAdded } from "../operations/work/todo-add.js";
 import type { Remark } from "../work/council.js";
 import { dueLabel, labelOfWork, subjectOf } from "../work/label.js";
 import type { WorkSummary } from "../work/summary.js";
+import { INBOX_GROUPS } from "./inbox-groups.js";
 import type { Paint } from "./paint.js";
 import { fieldLines, idOf, indented, leftOut, lines, moreAt } from "./text.js";
-
-const GROUPS: Record<InboxItem["why"], string> = {
-  assigned: "To accept or reject",
-  unread: "Unread memos",
-  rejected: "Rejected, to assign anew or cancel",
-  kudos: "Kudos to acknowledge",
-  claimed: "Claimed",
-  due: "Due",
-  open: "Open",
-};
 
 const LONGEST_PATHS = 1000;
 
@@ -128,7 +119,7 @@ export function showInbox({ items, counts, omitted }: Inbox, paint: Paint): stri
   return lines(
     `Your inbox: ${total.filter(Boolean).join(", ")}.`,
     ...items.flatMap((item, index) => [
-      item.why !== items[index - 1]?.why && `\n${paint("bold", `${GROUPS[item.why]}:`)}`,
+      item.why !== items[index - 1]?.why && `\n${paint("bold", `${INBOX_GROUPS[item.why]}:`)}`,
       showWork(item, paint),
     ]),
     leftOut(omitted, paint),

@@ -1,3 +1,4 @@
+import type { Actor } from "../../core/actors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { clip } from "../../core/text.js";
@@ -12,6 +13,7 @@ import { summariseWork } from "../present.js";
 import { graphFor } from "./todo-graph.js";
 
 export interface Card extends WorkSummary {
+  readonly doneBy?: Actor;
   /** The first few of the todos that keep it from starting. */
   readonly waitsFor?: { readonly id: string; readonly title: string }[];
 }
@@ -61,6 +63,7 @@ export const board = operation({
           .map(({ id, title }) => ({ id, title: clip(title, LIMITS.summaryLength) }));
         return defined({
           ...(await summariseWork(snapshot, todo, context.now)),
+          doneBy: todo.doneBy,
           waitsFor: named.length > 0 ? named : undefined,
         });
       });
