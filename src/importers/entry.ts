@@ -33,8 +33,9 @@ export interface ReadOptions {
 /** `place` says where in the source it was, such as "notes/a.md, line 12". */
 export type Entry = { readonly place: string } & (
   | RecordEntry
+  /** Between two memories, or a todo and a memory that it needs. */
   | { readonly type: "link"; readonly keys: readonly [Key, Key]; readonly at?: string }
-  /** Two memories were recalled together. The weight held at that time. */
+  /** Two memories were recalled together. The weight held at that time. With one key twice, that memory was used then. */
   | {
       readonly type: "association";
       readonly keys: readonly [Key, Key];

@@ -1,5 +1,5 @@
 import { hasCode, invalidField } from "../core/errors.js";
-import { LEARNED_FILE } from "../personas/pack-pages.js";
+import { LEARNED_FILE, PACK_NAME } from "../personas/pack-pages.js";
 import type { Importer } from "./entry.js";
 import { startOf, unreadableFile } from "./files.js";
 import { IMPORTERS } from "./formats.js";
@@ -7,6 +7,7 @@ import type { Source } from "./source.js";
 
 /** The importer for a source. One that is named must recognise it too, so that a wrong name stores nothing wrong. */
 export async function recognise(source: Source, from?: string, textColumn?: string): Promise<Importer> {
+  await refuseOwnPack(source);
   const name = from ?? (textColumn === undefined ? undefined : "rows");
   const candidates = IMPORTERS.filter((importer) => importer.name === (name ?? importer.name));
   let damage: unknown;
@@ -23,6 +24,17 @@ export async function recognise(source: Source, from?: string, textColumn?: stri
     }
   }
   throw damage ?? (await refusalOf(source, name));
+}
+
+/** As Markdown, it would bring back a copy of what this home knows. */
+async function refuseOwnPack(source: Source): Promise<void> {
+  const skill = source.only ? undefined : source.file("SKILL.md");
+  if (skill && (await startOf(skill)).split(/\r?\n/).includes(`name: ${PACK_NAME}`))
+    throw invalidField(
+      "path",
+      `names ${source.path}, which is a packed skill and not what one has learned`,
+      `Ask the skill for ${LEARNED_FILE} at the end of a conversation, and import that.`,
+    );
 }
 
 async function refusalOf({ path, only, files }: Source, name: string | undefined): Promise<Error> {

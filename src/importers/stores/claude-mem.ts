@@ -3,7 +3,6 @@ import { unreadableFile } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
 import { fitted } from "./fit.js";
 import {
-  actorIdOf,
   details,
   ignored,
   joined,
@@ -74,10 +73,10 @@ async function* read(file: SourceFile): AsyncGenerator<Entry> {
       yield {
         type: "memory",
         place,
-        // Row ids differ between synced machines, and a session's id changes when it is resumed.
-        key: [table, row.created_at, fields.text],
+        // Every machine counts its ids from 1, and a session's id changes when it is resumed.
+        key: [table, row.id, row.created_at],
         formerId: `${prefix}${labelOf(row.id)}`,
-        author: { kind: "agent", id: actorIdOf(labelOf(session.platform_source) ?? "claude") },
+        author: { kind: "agent", id: labelOf(session.platform_source) ?? "claude" },
         at: timeOf(row.created_at),
         project: name ? { name } : undefined,
         visibility,

@@ -10,7 +10,6 @@ import {
   labelsOf,
   listOf,
   type Row,
-  requireFile,
   rowOf,
   rowsOf,
   type StepOf,
@@ -56,7 +55,6 @@ function filesIn(source: Source): SourceFile[] {
 
 async function* read(source: Source): AsyncGenerator<Entry> {
   const files = filesIn(source);
-  requireFile(files[0], source, "engram.db, export or chunk");
   for (const file of files) yield* files.length > 1 ? orUnreadable(file, entriesIn(file)) : entriesIn(file);
 }
 
@@ -91,7 +89,6 @@ async function* entriesIn(file: SourceFile): AsyncGenerator<Entry> {
     const ofSource = CHUNK.test(file.name);
     return name || folder || ofSource ? { folder, name, ofSource } : undefined;
   };
-  const namesakes = new Map<string, number>();
   let number = 0;
   for (const given of lists.observations) {
     const [row, place] = [rowOf(given), `${file.name}, observation ${++number}`];
@@ -99,15 +96,10 @@ async function* entriesIn(file: SourceFile): AsyncGenerator<Entry> {
       yield unreadable(place, "It has no text.");
       continue;
     }
-    // An id is local to one machine, and a topic's title and content change in place.
-    const mark = JSON.stringify([
-      row.session_id,
-      timeOf(row.created_at),
-      labelOf(row.topic_key) ?? labelOf(row.title),
-    ]);
-    namesakes.set(mark, (namesakes.get(mark) ?? 0) + 1);
+    // Every machine counts its ids from 1.
+    const key = [row.id, row.session_id, timeOf(row.created_at)];
     const project = projectOf(row, sessions.get(row.session_id));
-    yield { place, key: [mark, namesakes.get(mark)], project, ...observation(row, project?.name) };
+    yield { place, key, project, ...observation(row, project?.name) };
   }
   for (const row of sessions.values()) {
     const text = wordsOf(row.summary);

@@ -1,10 +1,8 @@
-import { RookeryError } from "../../core/errors.js";
 import type { Entry, Importer, MemoryEntry, ReadOptions } from "../entry.js";
 import { jsonOf, startOf, unreadableFile } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
 import { fitted } from "./fit.js";
 import {
-  actorIdOf,
   decoded,
   details,
   joined,
@@ -86,14 +84,6 @@ function snakeCased(value: unknown): Row {
 }
 
 async function* read(source: Source, { now }: ReadOptions): AsyncGenerator<Entry> {
-  const found = await filesIn(source);
-  const files = found.length === 0 && source.only ? [source.only] : found;
-  if (files.length === 0)
-    throw new RookeryError(
-      "invalid_input",
-      `${source.path} holds no ${STORE}.`,
-      "Give mem0's store, or a saved answer of getAll.",
-    );
   const memories = new Map<string, Found>();
   const problems: Entry[] = [];
   const take = (place: string, given: unknown, item?: Row): Found | undefined => {
@@ -104,7 +94,7 @@ async function* read(source: Source, { now }: ReadOptions): AsyncGenerator<Entry
     memory.item = item ?? memory.item;
     return memory;
   };
-  for (const file of files) {
+  for (const file of await filesIn(source)) {
     const database = await file.database();
     for (const { id, payload } of rowsOf(database, "vectors")) {
       const { data, ...others } = snakeCased(decoded(payload));
@@ -158,10 +148,9 @@ function entryOf(id: string, { place, item, changes }: Found, now?: Date): Entry
     .filter((wording) => wording !== first || first.at)
     .map(({ text, at: when }) => ({ type: "revised", fields: fieldsOf(text), at: when }));
   const deletion = changes.find((row) => (row.action ?? row.event) === "DELETE");
-  if (deletion && !item)
-    steps.push({ type: "forgotten", reason: "Deleted in mem0", at: timeOf(deletion.updated_at) });
+  if (deletion) steps.push({ type: "forgotten", reason: "Deleted in mem0", at: timeOf(deletion.updated_at) });
   else if (expiry && now && expiry.slice(0, 10) < now.toISOString().slice(0, 10))
     steps.push({ type: "forgotten", reason: "Expired in mem0", at: at && at > expiry ? undefined : expiry });
-  const author = agent === undefined ? undefined : { kind: "agent" as const, id: actorIdOf(agent) };
+  const author = agent === undefined ? undefined : { kind: "agent" as const, id: agent };
   return { type: "memory", place, key: id, formerId: id, at, author, fields: fieldsOf(first.text), steps };
 }

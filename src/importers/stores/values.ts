@@ -1,7 +1,5 @@
-import { isActorId } from "../../agents/identity.js";
 import { RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
-import { personaId } from "../../personas/persona.js";
 import type { Entry, RecordEntry } from "../entry.js";
 import type { ForeignDatabase, Source, SourceFile } from "../source.js";
 
@@ -71,12 +69,6 @@ export function details(values: Row): string | undefined {
   return joined(lines, "\n");
 }
 
-/** A name as it stands if it is an id already, so that people still know it. */
-export function actorIdOf(name: string): string {
-  const id = name.trim().normalize("NFC").toLowerCase();
-  return isActorId(id) ? id : personaId(name);
-}
-
 export function ignored(place: string, reason: string): Entry {
   return { type: "ignored", place, reason };
 }
@@ -85,7 +77,6 @@ export function unreadable(place: string, problem: string): Entry {
   return { type: "unreadable", place, problem };
 }
 
-/** With `--from`, a reader is given sources that it has not recognised. */
 export function requireFile(file: SourceFile | undefined, { path }: Source, name: string): SourceFile {
   if (file) return file;
   throw new RookeryError("invalid_input", `${path} holds no ${name}.`, "Give that file, or its folder.");

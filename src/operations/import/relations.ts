@@ -8,7 +8,9 @@ import type { Memory } from "../../memory/memory.js";
 import { memoryType } from "../../memory/type.js";
 import { usageType } from "../../memory/usage-type.js";
 import type { Snapshot } from "../../store/port.js";
-import { readableMemory } from "../find.js";
+import type { TodoChange } from "../../work/todo-events.js";
+import { todoType } from "../../work/todo-type.js";
+import { readableMemory, readableRecord } from "../find.js";
 import type { Writer } from "../operation.js";
 import { parseHistory } from "../replay.js";
 import type { Authors } from "./authors.js";
@@ -49,7 +51,16 @@ export class Relations {
         key === undefined ? undefined : readableMemory(run.context, writer.transaction, run.idOf(key)),
       ),
     );
-    if (one && one.id === other?.id) return;
+    if (one && one.id === other?.id) {
+      if (relation.type === "association") await this.#associate(writer, [one.id], relation.weight, at);
+      return;
+    }
+    if (
+      relation.type === "link" &&
+      !(one && other) &&
+      (await this.#attach(writer, relation.keys, one ?? other))
+    )
+      return;
     if (relation.type === "supersession") await this.#supersede(writer, one, other, relation.by, at);
     else if (!one || !other || [one, other].some(({ forgotten, purged }) => forgotten ?? purged))
       run.tally.skip(relation.place, LOOSE_END);
@@ -83,7 +94,23 @@ export class Relations {
     const by = run.by(undefined, at);
     const recall = { at: Date.parse(by.time), ids, weight: Math.min(weight, LINK_WEIGHTS.most) };
     await writer.commit(usageType, id, [{ type: "usage.rolled", payload: { recalls: [recall] } }], by);
-    run.tally.addBeside("association");
+    run.tally.addBeside(ids.length > 1 ? "association" : "last use");
+  }
+
+  /** Whether the other end is a todo. One that has had the memory does not get it again. */
+  async #attach(writer: Writer, keys: readonly Key[], memory: Memory | undefined): Promise<boolean> {
+    const run = this.#run;
+    const id = keys.map((key) => run.idOf(key)).find((end) => end !== memory?.id);
+    const todo = await readableRecord(run.context, writer.transaction, id);
+    if (!memory || memory.forgotten || memory.purged || todo?.type !== "todo") return false;
+    const memories = [...(todo.memories ?? []), memory.id];
+    const had = JSON.stringify([todo, parseHistory(await writer.transaction.eventsOf(todo.id))]);
+    if (todo.status === "purged" || had.includes(memory.id) || memories.length > LIMITS.listItems)
+      return true;
+    const change = { type: "todo.updated", payload: { set: { memories }, clear: [] } } satisfies TodoChange;
+    await writer.commit(todoType, todo, [change], run.by(todo.owner, todo.updatedAt));
+    run.tally.addBeside("link");
+    return true;
   }
 
   async #link(writer: Writer, place: string, [one, other]: [Memory, Memory], at?: string): Promise<void> {

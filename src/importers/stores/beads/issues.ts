@@ -1,6 +1,5 @@
 import type { Entry, Key, MemoEntry, MemoryEntry, Party, TodoEntry } from "../../entry.js";
 import {
-  actorIdOf,
   details,
   ignored,
   joined,
@@ -44,9 +43,7 @@ function becomes({ issue_type: type, ephemeral, is_template: isTemplate }: Row):
 /** beads does not say who is a person. By default it takes the name or address from git. */
 function partyOf(value: unknown): Party | undefined {
   const name = labelOf(value);
-  return name === undefined
-    ? undefined
-    : { kind: /[\s@]/.test(name) ? "human" : "agent", id: actorIdOf(name) };
+  return name === undefined ? undefined : { kind: /[\s@]/.test(name) ? "human" : "agent", id: name };
 }
 
 export function issueEntries(place: string, row: Row, all: ReadonlyMap<unknown, Known>): Entry[] {
@@ -127,7 +124,7 @@ function endOf(row: Row): string | undefined {
   return timeOf(row.deleted_at ?? row.closed_at ?? row.updated_at);
 }
 
-/** The file has no earlier wording, so an update only serves a later run. */
+/** The file has no earlier wording, so an update or a reopening only serves a later run. */
 function todoOf(
   row: Row,
   description: string | undefined,
@@ -143,7 +140,10 @@ function todoOf(
   };
   const [to, at, note] = [partyOf(row.assignee), endOf(row), wordsOf(row.close_reason ?? row.delete_reason)];
   const steps: StepOf<TodoEntry>[] = [];
-  if (at && at !== timeOf(row.created_at)) steps.push({ type: "updated", fields, at, by: to });
+  if (at && at !== timeOf(row.created_at)) {
+    if (row.status !== "closed" && row.status !== "tombstone") steps.push({ type: "reopened", at, by: to });
+    steps.push({ type: "updated", fields, at, by: to });
+  }
   const isGivenUp =
     GIVEN_UP.test(note ?? "") ||
     dependencies.some(({ type }) => type === "supersedes" || type === "duplicates");

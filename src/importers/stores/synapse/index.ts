@@ -1,4 +1,4 @@
-import { hasCode, RookeryError } from "../../../core/errors.js";
+import { hasCode } from "../../../core/errors.js";
 import type { Entry, Importer } from "../../entry.js";
 import { jsonOf, orUnreadable, startOf, unreadableFile } from "../../files.js";
 import type { Source, SourceFile } from "../../source.js";
@@ -68,12 +68,6 @@ async function partsOf(source: Source): Promise<Parts> {
 
 async function* read(source: Source): AsyncGenerator<Entry> {
   const { working, longTerm, skill, agents } = await partsOf(source);
-  if (!working && !longTerm && agents.length === 0 && !(await recognises(source)))
-    throw new RookeryError(
-      "invalid_input",
-      `${source.path} holds neither the memory nor the agents of Professor Synapse.`,
-      "Give the folder that has memory/ or agents/ in it.",
-    );
   const problems: Entry[] = [];
   /** One broken half of a store does not hold up the other. */
   async function half<Read>(

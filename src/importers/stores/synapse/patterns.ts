@@ -1,3 +1,4 @@
+import { withoutComments } from "../../../pages/markdown.js";
 import { boundsOf, withoutCode } from "../../../personas/persona.js";
 
 export interface Pattern {
@@ -55,16 +56,4 @@ function goesOn(lines: readonly string[], at: number, end: number): boolean {
   let next = at + 1;
   while (next < end && lines[next]!.trim() === "") next++;
   return next < end && /^#{3,4}\s/.test(lines[next]!);
-}
-
-/** Every line keeps its number. A comment that is never closed hides nothing. */
-export function withoutComments(text: string): string {
-  const parts = text.split("-->");
-  return parts
-    .map((part, index) => {
-      const start = part.indexOf("<!--");
-      if (index === parts.length - 1) return part;
-      return start < 0 ? `${part}-->` : part.slice(0, start) + part.slice(start).replace(/[^\n]+/g, "");
-    })
-    .join("");
 }

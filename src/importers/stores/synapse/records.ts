@@ -1,7 +1,7 @@
 import { CONFIDENCES, type Kind } from "../../../memory/memory.js";
+import { personaId } from "../../../personas/persona.js";
 import type { Entry, MemoryEntry, TodoEntry } from "../../entry.js";
 import {
-  actorIdOf,
   details,
   ignored,
   joined,
@@ -48,6 +48,9 @@ export function* recordEntries(
     const isChanged = last.at !== common.at;
     if (row.kind === "item") yield { ...common, ...todo(row, last, isChanged), to: common.author };
     else yield { ...common, ...memory(row, last, isChanged) };
+    const used = timeOf(row.last_used);
+    if (used && used !== timeOf(row.recorded_at) && row.kind !== "item" && row.status !== "dropped")
+      yield { type: "association", place, keys: [common.key, common.key], at: used, weight: 1 };
   }
   for (const { place, row } of edges) {
     const [one, other] = [rows.get(row.a), rows.get(row.b)];
@@ -69,7 +72,7 @@ function keyOf(row: Row): unknown {
 }
 
 function agentOf(row: Row): { kind: "agent"; id: string } {
-  return { kind: "agent", id: actorIdOf(labelOf(row.agent) ?? "unknown") };
+  return { kind: "agent", id: personaId(labelOf(row.agent) ?? "unknown") };
 }
 
 /** `created_at` is only a day. An item's `recorded_at` is when it was archived. */
@@ -144,6 +147,7 @@ function todo(row: Row, { at }: Last, isChanged: boolean): Pick<TodoEntry, "type
   });
   const fields = { title, description: joined([lines.join("\n").trim(), about]), ...sharedFields(row) };
   const steps: StepOf<TodoEntry>[] = isChanged ? [{ type: "updated", fields, at }] : [];
+  if (isChanged && row.status === "open") steps.unshift({ type: "reopened", at });
   if (row.status === "done") steps.push({ type: "done", at });
   if (row.status === "dropped") steps.push({ type: "dropped", note: wordsOf(row.reason), at });
   return { type: "todo", fields, steps };

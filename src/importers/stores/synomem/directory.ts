@@ -3,7 +3,7 @@ import { LIMITS } from "../../../core/limits.js";
 import { defined } from "../../../core/objects.js";
 import type { Entry } from "../../entry.js";
 import { clipTo } from "../fit.js";
-import { actorIdOf, details, joined, labelsOf } from "../values.js";
+import { details, joined, labelsOf } from "../values.js";
 import type { Event, Subject } from "./events.js";
 
 interface Known {
@@ -33,11 +33,11 @@ export class Directory {
   /** By its id, or by a handle that it has or had. */
   agent(name: string): Actor {
     const known = this.#agents.get(name) ?? this.#agents.get(this.#handles.get(name) ?? "");
-    return { kind: "agent", id: actorIdOf(known?.now.handle ?? name) };
+    return { kind: "agent", id: known?.now.handle ?? name };
   }
 
   actor({ kind, id }: Actor): Actor {
-    return kind === "agent" ? this.agent(id) : { kind, id: actorIdOf(id) };
+    return kind === "agent" ? this.agent(id) : { kind, id };
   }
 
   /** The recipient, owner or assignee. Without one, a record is its author's own. */
@@ -58,9 +58,7 @@ export class Directory {
     for (const [formerId, { created, now }] of this.#agents) {
       const author = this.agent(formerId);
       const { place, createdAt: at } = created;
-      const aliases = labelsOf([formerId, ...(now.aliases ?? [])].map(actorIdOf)).filter(
-        (alias) => alias !== author.id,
-      );
+      const aliases = labelsOf(formerId, now.aliases).filter((alias) => alias !== author.id);
       const more = details({ "Also called": aliases.slice(LIMITS.aliases), Metadata: now.metadata });
       const whole = joined([now.description ?? undefined, more]);
       const description = whole && clipTo(whole, LIMITS.labelBytes);

@@ -1,10 +1,10 @@
 import { RookeryError } from "../../../core/errors.js";
+import { withoutComments } from "../../../pages/markdown.js";
 import type { Entry, Importer } from "../../entry.js";
 import { jsonLines, type Line, orUnreadable, startOf, textOf, unreadableFile } from "../../files.js";
 import { jsonItems } from "../../json-items.js";
 import type { Source, SourceFile } from "../../source.js";
 import { fitted } from "../fit.js";
-import { withoutComments } from "../synapse/patterns.js";
 import { decoded, ignored, rowOf } from "../values.js";
 import type { Directory } from "./directory.js";
 
@@ -50,9 +50,7 @@ async function* read(source: Source): AsyncGenerator<Entry> {
   if (files.length === 0)
     throw new RookeryError(
       "invalid_input",
-      onServer
-        ? `The synomem home ${source.path} keeps its data on a server.`
-        : `${source.path} holds no synomem.sqlite3.`,
+      `The synomem home ${source.path} keeps its data on a server.`,
       "Run `synomem export --format jsonl`, save what it prints, and import that.",
     );
   // All are opened first, so that an unknown version is refused before any entry.

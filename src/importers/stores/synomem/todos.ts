@@ -1,12 +1,9 @@
-import { sameActor } from "../../../core/actors.js";
 import { PRIORITIES } from "../../../work/todo.js";
 import type { TodoEntry } from "../../entry.js";
 import { joined, type Row, type StepOf, wordsOf } from "../values.js";
 import type { Directory } from "./directory.js";
 import { type Event, verbOf } from "./events.js";
 import { originOf, remarksOf, type Story } from "./story.js";
-
-type Step = StepOf<TodoEntry>;
 
 /** A task, or a todo of either meaning: work for an assignee in 0.1, and a private reminder since. */
 export function todoOf(story: Story, directory: Directory): Omit<TodoEntry, "key"> {
@@ -27,16 +24,14 @@ export function todoOf(story: Story, directory: Directory): Omit<TodoEntry, "key
         ? { due: event.due.date }
         : { due: event.due.datetime, timeZone: event.due.timeZone })),
   });
-  const steps: Step[] = [];
-  let isOpen = !first.requiresAcceptance;
+  const steps: StepOf<TodoEntry>[] = [];
   for (const event of later) {
     const [verb, at, by] = [verbOf(event), event.createdAt, directory.actor(event.actor)];
     const note = wordsOf(event.note ?? event.response ?? event.reason);
     const move =
       verb === "decision_overridden" ? (event.nextStatus === "open" ? "reopened" : "rejected") : verb;
     if (move === "updated") steps.push({ type: move, fields: fieldsOf(event), at, by });
-    else if (move === "accepted") steps.push({ type: move, at, by: to });
-    else if (move === "reopened") steps.push({ type: move, at, by });
+    else if (move === "accepted" || move === "reopened") steps.push({ type: move, at, by });
     else if (move === "completed") steps.push({ type: "done", note, at, by });
     else if (move === "canceled" || move === "archived") steps.push({ type: move, note, at, by });
     else if (move === "rejected") {
@@ -44,10 +39,7 @@ export function todoOf(story: Story, directory: Directory): Omit<TodoEntry, "key
       const since = steps.findLastIndex(({ type }) => type !== "accepted" && type !== "updated") + 1;
       steps.push(...steps.splice(since).filter(({ type }) => type !== "accepted"));
       steps.push({ type: move, note, at, by: to });
-    } else continue;
-    isOpen = move === "updated" ? isOpen : move === "accepted" || move === "reopened";
-    // Rookery asks the assignee again where someone else rewords or reopens a todo. synomem does not.
-    if (isOpen && move !== "accepted" && !sameActor(by, to)) steps.push({ type: "accepted", at, by: to });
+    }
   }
   return { type: "todo", fields: fieldsOf(first), to, accepted: !first.requiresAcceptance, steps };
 }
