@@ -1,6 +1,7 @@
 import { cpus, devNull } from "node:os";
 import { parseArgs } from "node:util";
 import { benchConfident } from "./confident.js";
+import { benchImport } from "./import.js";
 import { benchPeers } from "./peers.js";
 import { benchQuality } from "./quality.js";
 import { benchServer } from "./server.js";
@@ -18,6 +19,7 @@ const { values, positionals } = parseArgs({
   options: {
     sets: { type: "string", default: "../shared/recall-sets" },
     sizes: { type: "string", default: `10000,${LARGE}` },
+    megabytes: { type: "string", default: "500" },
   },
   allowPositionals: true,
 });
@@ -51,6 +53,8 @@ if (parts.includes("upkeep")) {
   await benchUse(values.sets, names);
   await benchScan(workloadOf(values.sets, names, LARGE));
 }
+if (parts.includes("import"))
+  await benchImport(workloadOf(values.sets, names, LARGE), Number(values.megabytes));
 if (parts.includes("server")) await benchServer(workloadOf(values.sets, names, sizes.at(-1)!));
 if (parts.includes("server-quality"))
   await benchServerQuality(values.sets, names, parts.includes("by-meaning"));

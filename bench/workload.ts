@@ -34,7 +34,7 @@ export function workloadOf(folder: string, names: readonly string[], count: numb
 }
 
 /** The Lehmer generator. */
-function seeded(seed: number): () => number {
+export function seeded(seed: number): () => number {
   let state = seed;
   return () => {
     state = (state * 48_271) % 2_147_483_647;

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { stringifyCsv } from "../../src/importers/libraries.js";
 import { dateOf } from "../../src/importers/tables/dates.js";
 import { rows } from "../../src/importers/tables/rows.js";
-import { jsonLines } from "../support/scratch.js";
+import { jsonLines, newHome, texts as textsFor } from "../support/scratch.js";
 import { entriesOf, sample, sampleFile, withSource } from "./support.js";
 
 const read = (content, options = {}, name = "notes.csv") =>
@@ -34,7 +34,7 @@ test.each([
   ],
 ])("%s gives the same memories and keys as a clean CSV", async (name, content) => {
   const clean = await read(stringifyCsv(ROWS, { header: true }));
-  expect(clean).toMatchObject(ROWS.map(({ text, tags, date }) => ({ fields: { text, tags }, at: date })));
+  expect(clean).toMatchObject(ROWS.map(({ text, tags, date }) => ({ fields: { text, tags: [tags] }, at: date })));
   expect(told(await read(content, {}, name))).toEqual(told(clean));
 });
 
@@ -156,4 +156,14 @@ test("it takes a folder of tables, and neither prose nor a JSON document", async
   ]);
   for (const content of ["Notes\n\nCall the harbour, then leave.", '{\n  "text": "One"\n}'])
     expect(await withSource(sampleFile("a.txt", content), rows.recognises)).toBe(false);
+});
+
+test("an agent imports a table as its own, once, and what is private stays so", async () => {
+  const home = newHome();
+  const [codex, claude] = [await home.agent("codex"), await home.agent("claude")];
+  const csv = "ID;Text;Date;Private\nn-1;Staging listens on 6432;14.03.2026;\nn-2;Staging has a back door;;yes\n";
+  expect(await codex.import(sampleFile("a.csv", csv))).toMatchObject({ format: "rows", imported: 2 });
+  expect(await codex.import(sampleFile("b.csv", `${csv}n-3;Tea at four;;`))).toMatchObject({ imported: 1, present: 2 });
+  expect(await claude.get("n-1")).toMatchObject({ author: { id: "codex" }, at: "2026-03-14T00:00:00.000Z" });
+  expect(await textsFor(claude, "staging")).toEqual(["Staging listens on 6432"]);
 });

@@ -1,3 +1,4 @@
+import { withoutControls } from "../../secrets/controls.js";
 import { listener, type Message } from "../../turns/messages.js";
 import type { Entry, Key, ProjectHint } from "../entry.js";
 import { ignored } from "../stores/values.js";
@@ -29,7 +30,7 @@ export function threadOf({ agent, id, title, project }: Conversation): (message:
   return (message) => {
     const { place, role, parts, at } = message;
     if (!parts.some((part) => /\S/.test(part))) return ignored(place, NO_MESSAGE);
-    const { turn, answer } = hear(message);
+    const { turn, answer } = hear({ ...message, parts: parts.map(withoutControls) });
     const text = turn?.kind === "command" ? undefined : (turn?.said ?? answer);
     if (!text) return ignored(place, turn?.kind === "command" ? "A bare command is left out." : ADDED);
     const first = opening;

@@ -3,7 +3,8 @@ import { LIMITS } from "../../core/limits.js";
 import { VISIBILITIES, type Visibility } from "../../core/visibility.js";
 import { CONFIDENCES, KINDS } from "../../memory/memory.js";
 import type { Entry, MemoryEntry, Party, ProjectHint } from "../entry.js";
-import { piecesWithin } from "../pieces.js";
+import { clipTo } from "../stores/fit.js";
+import { decoded, ignored, labelsOf, unreadable } from "../stores/values.js";
 import { byRole, isBlank, type Role } from "./columns.js";
 import { type DateOrder, dateOf } from "./dates.js";
 import type { Row } from "./table.js";
@@ -37,38 +38,39 @@ export async function entriesOf(
   };
   const take = <Value>(
     role: Role,
-    read: (text: string, value: unknown) => Value | undefined,
+    read: (written: string, value: unknown) => Value | undefined,
   ): Value | undefined => {
     const value = chosen.get(role)?.[1];
     return value === undefined ? undefined : use(role, read(asText(value), value));
   };
 
-  const said = take("text", (text) => text);
-  if (said === undefined) return [{ type: "unreadable", place, problem: "It has no text." }];
+  const said = take("text", String);
+  if (said === undefined) return [unreadable(place, "It has no text.")];
   const at = use("at", await dateOf(chosen.get("at")?.[1], order));
   const fields = {
-    kind: take("kind", oneOf(KINDS)),
+    kind: take("kind", oneOf(KINDS)) ?? take("type", oneOf(KINDS)),
     confidence: take("confidence", oneOf(CONFIDENCES)),
     due: use("due", await dateOf(chosen.get("due")?.[1], order)),
-    tags: take("tags", listOf(/[;|\n]/)),
-    people: take("people", listOf(/[;|\n]/)),
-    constraints: take("constraints", listOf(/\n/)),
-    ...Object.fromEntries(LABELS.map((role) => [role, take(role, within(LIMITS.labelBytes))])),
-    ...Object.fromEntries(DETAILS.map((role) => [role, take(role, within(LIMITS.detailBytes))])),
+    tags: take("tags", itemsBy(/[,，;|\n]/)),
+    people: take("people", itemsBy(/[;|\n]/, /[,，]/)),
+    constraints: take("constraints", itemsBy(/\n/)),
+    ...Object.fromEntries([...LABELS, ...DETAILS].map((role) => [role, take(role, String)])),
   };
-  const isPrivate = take("private", (text) => !NO.test(text));
+  const isPrivate = take("private", (word) => !NO.test(word));
   const named = take("visibility", oneOf(VISIBILITIES));
   // A word such as "confidential" may mean anything, so it gets the fewest readers.
   const visibility: Visibility | undefined =
     isPrivate || (chosen.has("visibility") && named === undefined) ? "private" : named;
-  const formerId = take("id", within(LIMITS.labelBytes));
+  const formerId = take("id", label);
+  // Rookery's own CSV says that of most rows.
+  if (chosen.get("type")?.[1] === "memory") use("type", true);
   const author = take("author", partyOf);
   const project = take("project", projectOf);
-  const steps = take("status", (text) => STEPS[oneOf(Object.keys(STEPS))(text) ?? ""]);
+  const steps = take("status", (word) => STEPS[oneOf(Object.keys(STEPS))(word) ?? ""]);
 
   const others = [...rest].filter(([, value]) => !isEmbedding(value));
   const lines = others.map(([column, value]) => `${column}: ${asText(value)}`);
-  const pieces = piecesWithin([said, lines.join("\n")].join("\n\n").trim());
+  const text = [said, lines.join("\n")].join("\n\n").trim();
   // With no id of its own, all that a row says tells it from another with the same text.
   const marks = formerId ?? [
     lines.toSorted(),
@@ -78,24 +80,21 @@ export async function entriesOf(
     LABELS.map((role) => chosen.get(role)?.[1]),
     fields.people,
   ];
-  const memories = pieces.map(
-    (text, index): Entry => ({
-      type: "memory",
-      place,
-      key: [said, marks, index],
-      // A second value of a key would retire the first.
-      fields: index === 0 ? { ...fields, text } : { ...fields, key: undefined, text },
-      formerId: index === 0 ? formerId : undefined,
-      at,
-      author,
-      project,
-      visibility,
-      steps,
-    }),
-  );
+  const memory: Entry = {
+    type: "memory",
+    place,
+    key: [said, marks],
+    fields: { ...fields, text },
+    formerId,
+    at,
+    author,
+    project,
+    visibility,
+    steps,
+  };
   return others.length === rest.size
-    ? memories
-    : [...memories, { type: "ignored", place, reason: "A row's embedding is of no use to another model." }];
+    ? [memory]
+    : [memory, ignored(place, "A row's embedding is of no use to another model.")];
 }
 
 function asText(value: unknown): string {
@@ -106,18 +105,16 @@ function oneOf<Choice extends string>(choices: readonly Choice[]): (text: string
   return (text) => choices.find((choice) => choice === text.toLowerCase());
 }
 
-function within(bytes: number): (text: string) => string | undefined {
-  return (text) => (Buffer.byteLength(text) <= bytes ? text : undefined);
+function label(text: string): string | undefined {
+  return clipTo(text, LIMITS.labelBytes) === text ? text : undefined;
 }
 
-/** Commas, and a list that is written as JSON, are read as `remember` reads them. */
-function listOf(divider: RegExp): (text: string, value: unknown) => string | string[] | undefined {
+/** The items are parted by the first of the dividers that the text has, unless it is a list in JSON. */
+function itemsBy(...dividers: RegExp[]): (text: string, value: unknown) => string[] {
   return (text, value) => {
-    const items = Array.isArray(value) ? value.map(asText) : text.split(divider).map(asText);
-    const fits =
-      items.length <= LIMITS.listItems && !items.map(within(LIMITS.labelBytes)).includes(undefined);
-    if (!fits) return undefined;
-    return Array.isArray(value) || (items.length > 1 && !text.startsWith("[")) ? items : text;
+    const list = text.startsWith("[") ? decoded(value) : undefined;
+    const divider = dividers.find((one) => one.test(text)) ?? dividers[0]!;
+    return labelsOf(Array.isArray(list) ? list : text.split(divider));
   };
 }
 
@@ -125,12 +122,12 @@ function listOf(divider: RegExp): (text: string, value: unknown) => string | str
 function partyOf(text: string): Party | undefined {
   const name = text.toLowerCase();
   if (/^(?:human:)?(?:user|human|me)(?: \(human\))?$/.test(name)) return { kind: "human" };
-  const id = name.replace(/^agent:/, "");
-  return isActorId(id) ? { kind: "agent", id } : undefined;
+  const [, kind = "agent", id = ""] = /^(?:(agent|human|system):)?(.*)$/.exec(name) ?? [];
+  return isActorId(id) ? { kind: kind as Party["kind"], id } : undefined;
 }
 
 function projectOf(text: string): ProjectHint | undefined {
-  if (within(LIMITS.labelBytes)(text) === undefined) return undefined;
+  if (label(text) === undefined) return undefined;
   return /^(?:\/|[a-z]:[\\/])/i.test(text) ? { folder: text } : { name: text };
 }
 

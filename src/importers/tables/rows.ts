@@ -2,6 +2,7 @@ import { quote } from "../../core/text.js";
 import type { Entry, Importer, ReadOptions } from "../entry.js";
 import { orUnreadable, startOf, unreadableFile } from "../files.js";
 import type { SourceFile } from "../source.js";
+import { fitted } from "../stores/fit.js";
 import { byRole, roleOf } from "./columns.js";
 import { type DateOrder, orderShownBy } from "./dates.js";
 import { entriesOf } from "./memory.js";
@@ -22,8 +23,8 @@ export const rows: Importer = {
   },
   async *read({ files }, options) {
     for (const file of files) {
-      if (files.length === 1) yield* entriesIn(file, options);
-      else if (TABLE_NAME.test(file.name)) yield* orUnreadable(file, entriesIn(file, options));
+      if (files.length === 1) yield* fitted(entriesIn(file, options));
+      else if (TABLE_NAME.test(file.name)) yield* orUnreadable(file, fitted(entriesIn(file, options)));
       else yield { type: "ignored", place: file.name, reason: "It is not a table." };
     }
   },
