@@ -134,6 +134,7 @@ test("a bad row is named and stops nothing, and a broken table is refused whole"
     { type: "unreadable", place: "notes.csv, row 3", problem: "It has no text." },
     { fields: { text: "Three" } },
   ]);
+  expect(await read('// Notes\n{"text":"One"}\n', {}, "a.jsonl")).toMatchObject([{ type: "unreadable" }, { type: "memory" }]);
   await expect(read('text,tags\nOne,a\n"Two,b\nThree,c\n')).rejects.toThrow("is not CSV from row 3");
   await expect(read('[{"text":"One"},{"text":', {}, "a.json")).rejects.toThrow("breaks off at item 2");
   await expect(read(Buffer.from("text\ncafé", "latin1"))).rejects.toThrow("is not UTF-8");

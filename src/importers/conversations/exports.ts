@@ -1,5 +1,6 @@
 import { isPlainObject } from "../../core/objects.js";
-import { clip } from "../../core/text.js";
+import { clip, oneLine } from "../../core/text.js";
+import { withoutControls } from "../../secrets/controls.js";
 import type { Entry, Importer } from "../entry.js";
 import { orUnreadable, startOf } from "../files.js";
 import { jsonItems } from "../json-items.js";
@@ -77,5 +78,5 @@ export function branchTo(last: unknown, parents: ReadonlyMap<unknown, unknown>):
 
 export function titleOf(value: unknown): string | undefined {
   const title = labelOf(value);
-  return title && clip(title, LONGEST_TITLE);
+  return title && clip(oneLine(withoutControls(title)), LONGEST_TITLE);
 }

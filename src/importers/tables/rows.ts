@@ -33,7 +33,7 @@ export const rows: Importer = {
 /** A table with no text column counts too, so that the error can list its columns. */
 async function isTable(file: SourceFile): Promise<boolean> {
   const start = await startOf(file);
-  const notation = notationOf(start);
+  const notation = notationOf(file, start);
   // One object over many lines is some tool's document.
   if (notation !== "csv") return notation === "array" || !/^\s*\{\s*\n/.test(start);
   if (SPREADSHEET_NAME.test(file.name)) return true;

@@ -17,14 +17,14 @@ type Part = Row | Extract<Entry, { type: "ignored" | "unreadable" }>;
 const DELIMITERS = ["\0", ",", ";", "\t", "|"];
 const ROWS_ABOVE_HEADER = 20;
 
-export function notationOf(start: string): "array" | "lines" | "csv" {
+export function notationOf({ name }: SourceFile, start: string): "array" | "lines" | "csv" {
   if (/^\s*\[\s*(?:[{"\]]|$)/.test(start)) return "array";
-  return /^\s*\{/.test(start) ? "lines" : "csv";
+  return /^\s*\{/.test(start) || /\.(?:jsonl|ndjson)$/i.test(name) ? "lines" : "csv";
 }
 
 export async function* rowsOf(file: SourceFile, textColumn?: string): AsyncGenerator<Part> {
   const start = await startOf(file);
-  switch (notationOf(start)) {
+  switch (notationOf(file, start)) {
     case "array": {
       let number = 0;
       for await (const item of jsonItems(file)) yield jsonRow(`${file.name}, item ${++number}`, item);
