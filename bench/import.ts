@@ -15,18 +15,39 @@ const PEAK = fileURLToPath(new URL("peak.cjs", import.meta.url));
 const TOOL_CALLS = 8;
 const WRITE_EVERY_MS = 200;
 
-type Case = readonly [name: string, share: number, write: (talker: Talker, path: string, bytes: number) => number];
+type Case = readonly [
+  name: string,
+  share: number,
+  write: (talker: Talker, path: string, bytes: number) => number,
+];
 
 /** Each has that share of the size that was asked for. */
 const CASES: readonly Case[] = [
-  ...[0.25, 1].map((share): Case => ["Transcripts", share, (talker, path, bytes) => talker.folder(path, bytes, TOOL_CALLS)]),
-  ...[0.05, 0.2].map((share): Case => ["Only turns", share, (talker, path, bytes) => talker.folder(path, bytes, 0)]),
+  ...[0.25, 1].map(
+    (share): Case => ["Transcripts", share, (talker, path, bytes) => talker.folder(path, bytes, TOOL_CALLS)],
+  ),
+  ...[0.05, 0.2].map(
+    (share): Case => ["Only turns", share, (talker, path, bytes) => talker.folder(path, bytes, 0)],
+  ),
   ["One file, with lines of 15 MB", 1.4, (talker, path, bytes) => talker.file(path, bytes, TOOL_CALLS)],
-  ...[0.1, 0.4].map((share): Case => ["ChatGPT", share, (talker, path, bytes) => talker.chatgpt(path, bytes)]),
+  ...[0.1, 0.4].map(
+    (share): Case => ["ChatGPT", share, (talker, path, bytes) => talker.chatgpt(path, bytes)],
+  ),
 ];
 
 export async function benchImport({ texts }: Workload, megabytes: number): Promise<void> {
-  const rows = [["Import", "MB", "Turns", "Time", "CPU time", "MB a second", "Peak memory (target: 300 MB)", "Longest other write"]];
+  const rows = [
+    [
+      "Import",
+      "MB",
+      "Turns",
+      "Time",
+      "CPU time",
+      "MB a second",
+      "Peak memory (target: 300 MB)",
+      "Longest other write",
+    ],
+  ];
   for (const [name, share, write] of CASES)
     await inScratch(async (folder) => {
       const size = megabytes * share;

@@ -44,23 +44,40 @@ export class Talker {
     let [size, parentUuid] = [0, null as string | null];
     const line = (type: string, content: unknown, turns: number, extra = {}): Written => {
       const [uuid, timestamp] = [randomUUID(), new Date((this.#seconds += 5) * 1000)];
-      const envelope = { parentUuid, isSidechain: false, type, uuid, timestamp, sessionId, cwd: "/work/shop" };
+      const envelope = {
+        parentUuid,
+        isSidechain: false,
+        type,
+        uuid,
+        timestamp,
+        sessionId,
+        cwd: "/work/shop",
+      };
       const text = `${JSON.stringify({ ...envelope, message: { role: type, content }, ...extra })}\n`;
       [size, parentUuid] = [size + Buffer.byteLength(text), uuid];
       return { text, turns };
     };
-    for (let pending = longLine; size < bytes; ) {
+    const isFull = (): boolean => size >= bytes;
+    for (let pending = longLine; !isFull(); ) {
       yield line("user", this.#prose(250), 1);
       for (let call = 0; call < calls; call += 1) {
         const [id, output] = [randomUUID(), this.#log(4000)];
         if (call % 4 === 0) yield line("assistant", [{ type: "text", text: this.#prose(150) }], 1);
-        yield line("assistant", [{ type: "tool_use", id, name: "Bash", input: { command: this.#log(100) } }], 0);
+        yield line(
+          "assistant",
+          [{ type: "tool_use", id, name: "Bash", input: { command: this.#log(100) } }],
+          0,
+        );
         const result = [{ type: "tool_result", tool_use_id: id, content: output }];
         yield line("user", result, 0, { toolUseResult: { stdout: output } });
       }
       yield line("assistant", [{ type: "text", text: this.#prose(1200) }], 1);
       if (pending > 0 && size > bytes / 2) {
-        yield line("user", this.#fill(pending, () => this.#log(1)), 1);
+        yield line(
+          "user",
+          this.#fill(pending, () => this.#log(1)),
+          1,
+        );
         yield line("user", [{ type: "tool_result", content: this.#fill(pending, () => this.#log(1)) }], 0);
         pending = 0;
       }
@@ -74,10 +91,15 @@ export class Talker {
       for (let exchange = 0; exchange < 10; exchange += 1)
         for (const [role, length] of Object.entries({ user: 250, tool: 6000, assistant: 1200 })) {
           const [id, content] = [randomUUID(), { content_type: "text", parts: [this.#prose(length)] }];
-          mapping[id] = { id, parent, message: { id, author: { role }, create_time: (this.#seconds += 5), content } };
+          mapping[id] = {
+            id,
+            parent,
+            message: { id, author: { role }, create_time: (this.#seconds += 5), content },
+          };
           parent = id;
         }
-      const text = (size === 0 ? "[" : ",") + JSON.stringify({ id: randomUUID(), mapping, current_node: parent });
+      const text =
+        (size === 0 ? "[" : ",") + JSON.stringify({ id: randomUUID(), mapping, current_node: parent });
       size += Buffer.byteLength(text);
       yield { text, turns: 20 };
     }
@@ -86,7 +108,8 @@ export class Talker {
 
   /** Of about that length on average. One in three names a file and a commit, which makes the search for keys run. */
   #prose(length: number): string {
-    const names = this.#random() < 1 / 3 ? ` See ${this.#path()} in ${randomUUID().replaceAll("-", "")}.` : "";
+    const names =
+      this.#random() < 1 / 3 ? ` See ${this.#path()} in ${randomUUID().replaceAll("-", "")}.` : "";
     return this.#fill(2 * length * this.#random(), () => this.#pick()) + names;
   }
 

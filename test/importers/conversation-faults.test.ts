@@ -25,7 +25,10 @@ test("a turn is recalled with its speaker, time, thread and project, beside the 
   const claude = talk(place, { session: "s1" });
   claude.prompt("Mend the crate");
   claude.end();
-  const path = sampleFile("a.jsonl", transcript("s1", exchange("Mend the crate", "It has oak slats now."), place.root));
+  const path = sampleFile(
+    "a.jsonl",
+    transcript("s1", exchange("Mend the crate", "It has oak slats now."), place.root),
+  );
   expect(await place.rookery.import(path)).toMatchObject({ format: "claude-code", imported: 2 });
 
   const [hit] = (await place.rookery.recall({ query: "oak slats" })).hits;
@@ -37,14 +40,20 @@ test("a turn is recalled with its speaker, time, thread and project, beside the 
     visibility: "personal",
     project: (await handOffs(place.rookery))[0].project,
   });
-  expect(await place.rookery.get("s1")).toMatchObject({ text: "Mend the crate", author: { kind: "human" } });
+  expect((await place.rookery.recall({ query: "crate", kind: "turn" })).hits[0]).toMatchObject({
+    text: "Mend the crate",
+    author: { kind: "human" },
+  });
   expect(await handOffs(place.rookery)).toHaveLength(1);
 });
 
 test("ten rounds import neither the brief nor recalled text that has since been forgotten", async () => {
   const place = await newProject();
   const { id } = await place.rookery.remember({ text: "The safe opens with the walnut key" });
-  const [recalled, brief] = [place.cli(["recall", "walnut"], { cwd: place.root }).stdout, talk(place).start()];
+  const [recalled, brief] = [
+    place.cli(["recall", "walnut"], { cwd: place.root }).stdout,
+    talk(place).start(),
+  ];
   expect([recalled, brief]).toEqual([expect.stringContaining("walnut"), expect.stringContaining("walnut")]);
   await place.rookery.forget(id, { reason: "It moved" });
 
@@ -65,8 +74,11 @@ test("ten rounds import neither the brief nor recalled text that has since been 
 test("only the key is masked, also where a terminal's code stands in it", async () => {
   const rookery = await newHome().human();
   const key = ["sk", "test", "4f9Qz7Lm2Xc8Vb1Nd6Hs3Kp0"].join("-");
-  const said = (secret) => `Use ${secret} at 3f786850e387550fdab836ed7e6dc881de23001b\n  on risk-assessment-for-billing-jobs`;
-  await rookery.import(sampleFile("a.jsonl", transcript("s", exchange(said(key), said(key.replace("Qz", "\x1b[0mQz"))))));
+  const said = (secret) =>
+    `Use ${secret} at 3f786850e387550fdab836ed7e6dc881de23001b\n  on risk-assessment-for-billing-jobs`;
+  await rookery.import(
+    sampleFile("a.jsonl", transcript("s", exchange(said(key), said(key.replace("Qz", "\x1b[0mQz"))))),
+  );
   expect(await turnsOf(rookery)).toEqual([said("[masked]"), said("[masked]")]);
   expect(JSON.stringify(await exported(rookery))).not.toContain(key.slice(-12));
 });
@@ -116,7 +128,14 @@ test("a text over the limit is cut, a line over the limit is skipped, and both a
   const { folder, human } = newHome();
   const [rookery, path] = [await human(), join(folder, "long.jsonl")];
   const dump = [{ type: "tool_result", content: "x".repeat(LIMITS.import.lineBytes) }];
-  writeFileSync(path, transcript("s", [["user", "a long log\n".repeat(50_000)], ["user", dump], ["assistant", "Seen."]]));
+  writeFileSync(
+    path,
+    transcript("s", [
+      ["user", "a long log\n".repeat(50_000)],
+      ["user", dump],
+      ["assistant", "Seen."],
+    ]),
+  );
   expect(await rookery.import(path)).toMatchObject({
     imported: 2,
     cut: 1,
@@ -139,8 +158,16 @@ test("among dumps, metadata and a broken file, both sides of each conversation c
     "yard/b.jsonl": `not JSON\n${transcript("b", exchange("Tar the hull", "It is tarred."))}`,
   });
   const { reasons } = await rookery.import(folder);
-  expect(reasons.map((reason) => reason.split(":")[0]).toSorted()).toEqual(["shop/0-broken.jsonl", "yard/b.jsonl, line 1"]);
-  expect((await turnsOf(rookery)).toSorted()).toEqual(["It is mended.", "It is tarred.", "Mend the crate", "Tar the hull"]);
+  expect(reasons.map((reason) => reason.split(":")[0]).toSorted()).toEqual([
+    "shop/0-broken.jsonl",
+    "yard/b.jsonl, line 1",
+  ]);
+  expect((await turnsOf(rookery)).toSorted()).toEqual([
+    "It is mended.",
+    "It is tarred.",
+    "Mend the crate",
+    "Tar the hull",
+  ]);
   expect(await texts(rookery, "dump")).toEqual([]);
 });
 

@@ -34,7 +34,9 @@ test.each([
   ],
 ])("%s gives the same memories and keys as a clean CSV", async (name, content) => {
   const clean = await read(stringifyCsv(ROWS, { header: true }));
-  expect(clean).toMatchObject(ROWS.map(({ text, tags, date }) => ({ fields: { text, tags: [tags] }, at: date })));
+  expect(clean).toMatchObject(
+    ROWS.map(({ text, tags, date }) => ({ fields: { text, tags: [tags] }, at: date })),
+  );
   expect(told(await read(content, {}, name))).toEqual(told(clean));
 });
 
@@ -134,7 +136,10 @@ test("a bad row is named and stops nothing, and a broken table is refused whole"
     { type: "unreadable", place: "notes.csv, row 3", problem: "It has no text." },
     { fields: { text: "Three" } },
   ]);
-  expect(await read('// Notes\n{"text":"One"}\n', {}, "a.jsonl")).toMatchObject([{ type: "unreadable" }, { type: "memory" }]);
+  expect(await read('// Notes\n{"text":"One"}\n', {}, "a.jsonl")).toMatchObject([
+    { type: "unreadable" },
+    { type: "memory" },
+  ]);
   await expect(read('text,tags\nOne,a\n"Two,b\nThree,c\n')).rejects.toThrow("is not CSV from row 3");
   await expect(read('[{"text":"One"},{"text":', {}, "a.json")).rejects.toThrow("breaks off at item 2");
   await expect(read(Buffer.from("text\ncafé", "latin1"))).rejects.toThrow("is not UTF-8");
@@ -162,9 +167,13 @@ test("it takes a folder of tables, and neither prose nor a JSON document", async
 test("an agent imports a table as its own, once, and what is private stays so", async () => {
   const home = newHome();
   const [codex, claude] = [await home.agent("codex"), await home.agent("claude")];
-  const csv = "ID;Text;Date;Private\nn-1;Staging listens on 6432;14.03.2026;\nn-2;Staging has a back door;;yes\n";
+  const csv =
+    "ID;Text;Date;Private\nn-1;Staging listens on 6432;14.03.2026;\nn-2;Staging has a back door;;yes\n";
   expect(await codex.import(sampleFile("a.csv", csv))).toMatchObject({ format: "rows", imported: 2 });
-  expect(await codex.import(sampleFile("b.csv", `${csv}n-3;Tea at four;;`))).toMatchObject({ imported: 1, present: 2 });
+  expect(await codex.import(sampleFile("b.csv", `${csv}n-3;Tea at four;;`))).toMatchObject({
+    imported: 1,
+    present: 2,
+  });
   expect(await claude.get("n-1")).toMatchObject({ author: { id: "codex" }, at: "2026-03-14T00:00:00.000Z" });
   expect(await textsFor(claude, "staging")).toEqual(["Staging listens on 6432"]);
 });

@@ -41,7 +41,10 @@ export const chatgpt = chatExport({
       const [message, place] = [messageAt(id), placeOf(id)];
       if (!message) continue;
       time = momentOf(at(message, "create_time")) ?? time;
-      const [role, type] = [labelOf(at(message, "author.role"))?.toLowerCase(), textAt(message, ["content.content_type"]) ?? "text"];
+      const [role, type] = [
+        labelOf(at(message, "author.role"))?.toLowerCase(),
+        textAt(message, ["content.content_type"]) ?? "text",
+      ];
       const recipient = at(message, "recipient") ?? "all";
       const parts = textsOf(at(message, "content.parts") ?? at(message, "content.text"));
       if (type === "user_editable_context") yield* instructionsIn(message, place, time);

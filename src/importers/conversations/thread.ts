@@ -26,26 +26,26 @@ export const ADDED = "What a harness or Rookery added to a conversation is left 
 /** Takes a conversation's messages in order, and gives the entry for each. */
 export function threadOf({ agent, id, title, project }: Conversation): (message: Noted) => Entry {
   const hear = listener();
-  let opening: { title?: string; formerId?: string } = { title, formerId: id };
+  // On every turn, a title would make them all match.
+  let firstTitle = title;
   return (message) => {
     const { place, role, parts, at } = message;
     if (!parts.some((part) => /\S/.test(part))) return ignored(place, NO_MESSAGE);
     const { turn, answer } = hear({ ...message, parts: parts.map(withoutControls) });
     const text = turn?.kind === "command" ? undefined : (turn?.said ?? answer);
     if (!text) return ignored(place, turn?.kind === "command" ? "A bare command is left out." : ADDED);
-    const first = opening;
-    opening = {};
+    const fields = { text, kind: "turn", thread: `${agent}:${id}`, title: firstTitle };
+    firstTitle = undefined;
     return {
       type: "memory",
       place,
       // Without the conversation's id, since a fork repeats earlier messages under a new one.
       key: message.key ?? [message.id ?? id, at ?? null, role, parts],
-      formerId: first.formerId,
       author: role === "user" ? { kind: "human" } : { kind: "agent", id: agent },
       at,
       project,
       captured: true,
-      fields: { text, kind: "turn", thread: `${agent}:${id}`, title: first.title },
+      fields,
     };
   };
 }
