@@ -8,6 +8,9 @@ import type { Source } from "./source.js";
 /** The importer for a source. One that is named must recognise it too, so that a wrong name stores nothing wrong. */
 export async function recognise(source: Source, from?: string, textColumn?: string): Promise<Importer> {
   await refuseOwnPack(source);
+  // UTF-16, as Windows PowerShell writes by default, would be no reader's format.
+  if (source.only && /^[^]{0,2}[^\0]\0[^\0]\0/.test(await startOf(source.only, 8)))
+    throw unreadableFile({ name: source.path }, "is not UTF-8", "Save it as UTF-8.");
   const name = from ?? (textColumn === undefined ? undefined : "rows");
   const candidates = IMPORTERS.filter((importer) => importer.name === (name ?? importer.name));
   let damage: unknown;
@@ -40,11 +43,8 @@ async function refuseOwnPack(source: Source): Promise<void> {
 async function refusalOf({ path, only, files }: Source, name: string | undefined): Promise<Error> {
   const refusal = (problem: string, nextStep: string): Error =>
     invalidField("path", `names ${path}, which ${problem}`, nextStep);
-  if (only && (await only.database())) {
-    const isBackup = (await only.database())!.columns("events").includes("clock");
-    if (isBackup) return refusal("is a backup of Rookery", "Use `rookery restore`.");
-  } else if (only && /^[^]{0,2}.\0.\0/.test(await startOf(only, 8)))
-    return unreadableFile({ name: path }, "is not UTF-8", "Save it as UTF-8.");
+  if ((await only?.database())?.columns("events").includes("clock"))
+    return refusal("is a backup of Rookery", "Use `rookery restore`.");
   if (files.length === 0) return refusal("holds no files", "Check the path.");
   if (name !== undefined)
     return refusal(`is not in the format ${name}`, 'Leave out "from" to have its format told.');

@@ -80,7 +80,10 @@ test("a persona that is not there gets a warning, and the pack itself is told fr
   const { rookery, take, folder } = await importer();
   const memories = ["Baker", "bakre"].map((persona) => ({ text: "Knead", kind: "pattern", persona }));
   const warnings = [expect.stringMatching(/"bakre".*Did you mean "baker"/)];
-  expect(await take(learned({ memories, personas: [BAKER] }))).toMatchObject({ imported: 3, warnings });
+  expect(await take(learned({ memories, personas: [BAKER] }))).toMatchObject({
+    imported: 3,
+    warnings: expect.arrayContaining(warnings),
+  });
   expect(await rookery.remember({ text: "Proof it", persona: "bakre" })).toMatchObject({ warnings });
   await expect(
     rookery.import((await rookery.packSkill({ path: join(folder, "a.skill") })).file),

@@ -12,6 +12,7 @@ const EXEMPT = {
   restore: "Events carry their own ids, so a second one adds none.",
   repair: "It appends no event, and a second one finds nothing to repair.",
   import: "Its entries carry their own ids, so a second one adds none.",
+  "import.undo": "A second one of the same import is refused.",
   "persona.renew": "It brings files to one state, however often it runs.",
   "skill.pack": "It only writes a file, so it has no event to keep a receipt on.",
   "semantic.on": "It changes this machine's settings, which are not in the log.",

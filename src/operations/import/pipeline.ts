@@ -1,4 +1,4 @@
-import { hasCode } from "../../core/errors.js";
+import { hasCode, RookeryError } from "../../core/errors.js";
 import { textsIn } from "../../core/objects.js";
 import type { Entry } from "../../importers/entry.js";
 import { inBatches, rest } from "../pacing.js";
@@ -58,10 +58,11 @@ export async function takeAll(run: Run, entries: AsyncIterable<Entry>, mayRepeat
     return [];
   }
   async function* allRecords(): AsyncGenerator<Prepared["entry"]> {
-    let count = 0;
+    let [count, isAllBroken] = [0, true];
     try {
       for await (const entry of entries) {
         count += 1;
+        isAllBroken &&= entry.type === "unreadable";
         if (size > 10 * MIB)
           context.progress(
             "Importing MiB",
@@ -76,6 +77,12 @@ export async function takeAll(run: Run, entries: AsyncIterable<Entry>, mayRepeat
       if (count === 0 || !hasCode(error, "invalid_input")) throw error;
       tally.fault("the rest of the source", error.message);
     }
+    if (count > 0 && isAllBroken)
+      throw new RookeryError(
+        "invalid_input",
+        `Nothing in ${source.path} could be read.`,
+        tally.result().reasons[0]!,
+      );
   }
 
   for (const { place, reason } of source.passedOver) tally.skip(place, reason);
