@@ -23,9 +23,9 @@ export const obsidian: Importer = {
   name: "obsidian",
   sameAs: markdown.name,
   places: [
-    "~/Obsidian*",
-    "~/Documents/Obsidian*",
-    "~/Documents/Obsidian*/*",
+    "~/*/.obsidian/..",
+    "~/Documents/*/.obsidian/..",
+    "~/Documents/Obsidian*/*/.obsidian/..",
     "~/Library/Mobile Documents/iCloud~md~obsidian/Documents/*",
   ],
   recognises: async (source, isNamed) =>
