@@ -10,7 +10,7 @@ import type { Writer } from "../operation.js";
 import { parseHistory } from "../replay.js";
 import { graphFor } from "../work/todo-graph.js";
 import type { Run } from "./run.js";
-import { UNDO } from "./undo.js";
+import { UNDO } from "./undo-event.js";
 
 // What todos wait for. It is taken last, since a source may name a todo before giving it.
 

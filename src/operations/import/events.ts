@@ -1,11 +1,10 @@
 import { hasCode, invalidField } from "../../core/errors.js";
 import type { LogEvent } from "../../core/events.js";
 import type { Entry } from "../../importers/entry.js";
-import { type AnyRecord, stateOf } from "../find.js";
 import { Merger } from "../merge-events.js";
 import { inBatches, rest } from "../pacing.js";
-import { parseEvent, recordTypeNamed } from "../record-types.js";
-import { eventsOfImport, ledgerOf } from "./ledger.js";
+import { parseEvent } from "../record-types.js";
+import { redo, undoneRecords } from "./redo.js";
 import type { Run } from "./run.js";
 import { PRESENT } from "./tally.js";
 
@@ -36,7 +35,7 @@ export async function takeEvents(run: Run, read: () => AsyncIterable<Entry>): Pr
       for (const { place, event } of batch)
         if (held.has(event.id) && !undone.has(event.record)) tally.skip(place, PRESENT);
       tally.add("event", fresh.length + back.length);
-      if (back.length > 0) await reinstate(run, new Set(back.map(({ event }) => event.record)));
+      if (back.length > 0) await redo(run, new Set(back.map(({ event }) => event.record)));
       if (fresh.length > 0 && !wishes.dryRun)
         await context.store.write((transaction) =>
           run.noted(transaction, () => merger.merge(transaction, fresh)),
@@ -70,41 +69,4 @@ async function* eventsAmong(
     }
     yield { place, event };
   }
-}
-
-/** Those that an undo here took out. An export may also hold records that were withdrawn where it was made. */
-async function undoneRecords({ context, format }: Run): Promise<Set<string>> {
-  const undone = await context.read(async (snapshot) => {
-    const entries = [];
-    for await (const entry of ledgerOf(snapshot))
-      if (entry.format === format && entry.undoneAt) entries.push(entry);
-    return entries;
-  });
-  const ids = new Set<string>();
-  const cameWithdrawn = new Set<string>();
-  for (const entry of undone.toReversed())
-    for await (const events of eventsOfImport(context, entry))
-      await context.read(async (snapshot) => {
-        for (const { record, type } of events) {
-          if (type.endsWith(".withdrawn")) cameWithdrawn.add(record);
-          if (type.endsWith(".reinstated")) cameWithdrawn.delete(record);
-          if ((await stateOf<AnyRecord>(snapshot, record))?.withdrawn) ids.add(record);
-        }
-      });
-  return new Set([...ids].filter((id) => !cameWithdrawn.has(id)));
-}
-
-function reinstate(run: Run, ids: ReadonlySet<string>): Promise<void> {
-  return run.write(async (writer) => {
-    for (const id of ids) {
-      const record = await stateOf<AnyRecord>(writer.transaction, id);
-      if (record?.withdrawn)
-        await writer.commit(
-          recordTypeNamed(record.type),
-          record,
-          [{ type: `${record.type}.reinstated`, payload: {} }],
-          run.by(),
-        );
-    }
-  });
 }

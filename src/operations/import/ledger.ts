@@ -63,6 +63,10 @@ export async function saveEntry(transaction: Transaction, entry: LedgerEntry): P
   return saved;
 }
 
+export function isAmong({ spans }: LedgerEntry, sequence: number): boolean {
+  return spans.some(([start, end]) => sequence > start && sequence <= end);
+}
+
 export async function* eventsOfImport(
   { store }: Context,
   { spans }: LedgerEntry,

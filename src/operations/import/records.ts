@@ -18,7 +18,7 @@ import type { Projects } from "./projects.js";
 import type { Run } from "./run.js";
 import type { Frame, Taker } from "./taker.js";
 import { PRESENT } from "./tally.js";
-import { UNDO } from "./undo.js";
+import { UNDO } from "./undo-event.js";
 import { kudosTaker, memoTaker, todoTaker } from "./work.js";
 
 const TAKERS: Record<RecordEntry["type"], Taker> = {

@@ -16,7 +16,7 @@ import { parseHistory } from "../replay.js";
 import type { Authors } from "./authors.js";
 import { readTime } from "./prepare.js";
 import type { Run } from "./run.js";
-import { UNDO } from "./undo.js";
+import { UNDO } from "./undo-event.js";
 
 // What ties two memories together. It is taken last, since a source may name a memory before giving it.
 
