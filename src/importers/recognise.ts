@@ -12,13 +12,6 @@ export async function recognise(source: Source, from?: string, textColumn?: stri
   if (source.only && /^[^]{0,2}[^\0]\0[^\0]\0/.test(await startOf(source.only, 8)))
     throw unreadableFile({ name: source.path }, "is not UTF-8", "Save it as UTF-8.");
   const name = from ?? (textColumn === undefined ? undefined : "rows");
-  const skill = name === undefined && !source.only ? source.file("SKILL.md") : undefined;
-  if (skill && (await startOf(skill)).includes(LEARNED_FILE))
-    throw invalidField(
-      "path",
-      `names ${source.path}, which is a packed skill and not what one has learned`,
-      `Ask the skill for ${LEARNED_FILE} at the end of a conversation, and import that.`,
-    );
   const candidates = IMPORTERS.filter((importer) => importer.name === (name ?? importer.name));
   let damage: unknown;
   for (const importer of [false, true].flatMap((last) =>
