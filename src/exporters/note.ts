@@ -9,8 +9,8 @@ import { COLUMNS, flattened, type Value } from "./columns.js";
 const LABEL_BYTES = 80;
 /** What Obsidian would load from elsewhere, hide or run: images, HTML, comments, and the code of plugins. */
 const ACTIVE = /!\[(?!\[)|<[a-z!/?]|%%|`\$?=|(?:```|~~~)\s*(?:dataview|datacore|query|tasks|base)/i;
-/** YAML forbids these, or takes them for line breaks. */
-const NOT_IN_YAML = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
+/** YAML forbids these, or a reader takes them for line breaks and spaces. */
+const NOT_IN_YAML = /[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]/g;
 
 /**
  * From the export's top, without `.md`. The label keeps only what every system and a wiki link allow, and

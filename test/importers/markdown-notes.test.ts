@@ -72,10 +72,11 @@ test("a section has its note's and its own tags, and none from code or comments"
   ]);
 });
 
-test("a note saved on Windows reads the same, with the same keys", async () => {
+test("a note saved on Windows, or pasted from a web page, reads the same, with the same keys", async () => {
   const keyed = async (text) =>
     (await read(text)).map(({ key, fields }) => [key, fields?.text, fields?.tags]);
   expect(await keyed(`\ufeff${NOTE.replaceAll("\n", "\r\n")}\r\n\r\n`)).toEqual(await keyed(NOTE));
+  expect(await keyed(NOTE.replaceAll(" ", "\u00a0"))).toEqual(await keyed(NOTE));
 });
 
 test("front matter is read as its writer meant it, or else stays in the text", async () => {

@@ -22,7 +22,8 @@ const NO_TAG = /^(?:\d+|(?=.*\d)(?:[\da-f]{6}|[\da-f]{8}))$/i;
 const LINK = /\[\[([^[\]\n]+)\]\]|\]\((?:<([^<>\n:]+)>|([^()\s:]+))\)/g;
 
 export function noteLines(text: string, marks: CommentMarks, firstNumber = 1): NoteLine[] {
-  const raw = linesOf(text);
+  // Text pasted from a web page has no-break spaces, also after the mark of a bullet or a heading.
+  const raw = linesOf(text.replaceAll("\u00a0", " "));
   const fenced = fencedLines(raw);
   const whole = raw.join("\n");
   const masked = raw.map((line, at) => (fenced[at] ? blot(line) : line.replace(CODE_SPAN, blot))).join("\n");
