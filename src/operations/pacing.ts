@@ -16,11 +16,12 @@ export function rest(): Promise<void> {
 export async function* inBatches<Item>(
   items: AsyncIterable<Item> | Iterable<Item>,
   sizeOf: (item: Item) => number,
+  most = BATCH_CHARACTERS,
 ): AsyncGenerator<Item[]> {
   let [batch, characters] = [[] as Item[], 0];
   for await (const item of items) {
     characters += sizeOf(item);
-    if (batch.push(item) < BATCH_ENTRIES && characters < BATCH_CHARACTERS) continue;
+    if (batch.push(item) < BATCH_ENTRIES && characters < most) continue;
     yield batch;
     [batch, characters] = [[], 0];
   }

@@ -131,7 +131,7 @@ test("a text over the limit is cut, a line over the limit is skipped, and both a
   writeFileSync(
     path,
     transcript("s", [
-      ["user", "a long log\n".repeat(50_000)],
+      ["user", "a long log\n".repeat(150_000)],
       ["user", dump],
       ["assistant", "Seen."],
     ]),

@@ -160,3 +160,10 @@ test("each harness's reader takes its own transcripts, and no table or note", as
         await withSource(sampleFile("a.txt", content), importer.recognises),
       ]).toEqual([name, importer.name, name === importer.name]);
 });
+
+test("words after a very long added block are kept", async () => {
+  const said = `<system-reminder>\n${"Hidden\n".repeat(200_000)}</system-reminder>\nMend the crate`;
+  expect(dialogueIn(await read(claudeCode, claudeLines("s", [["user", said]])))).toEqual([
+    "user: Mend the crate",
+  ]);
+});

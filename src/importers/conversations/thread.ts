@@ -1,5 +1,8 @@
+import { digest } from "../../core/digest.js";
+import { LIMITS } from "../../core/limits.js";
 import { withoutControls } from "../../secrets/controls.js";
 import { listener, type Message } from "../../turns/messages.js";
+import { withoutOwnText } from "../../turns/own-text.js";
 import type { Entry, Key, ProjectHint } from "../entry.js";
 import { ignored } from "../stores/values.js";
 
@@ -29,7 +32,8 @@ export function threadOf({ agent, id, title, project }: Conversation): (message:
   // On every turn, a title would make them all match.
   let firstTitle = title;
   return (message) => {
-    const { place, role, parts, at } = message;
+    const { place, role, at } = message;
+    const parts = message.parts.map(startOfLong);
     if (!parts.some((part) => /\S/.test(part))) return ignored(place, NO_MESSAGE);
     const { turn, answer } = hear({ ...message, parts: parts.map(withoutControls) });
     const text = turn?.kind === "command" ? undefined : (turn?.said ?? answer);
@@ -40,7 +44,7 @@ export function threadOf({ agent, id, title, project }: Conversation): (message:
       type: "memory",
       place,
       // Without the conversation's id, since a fork repeats earlier messages under a new one.
-      key: message.key ?? [message.id ?? id, at ?? null, role, parts],
+      key: message.key ?? digest([message.id ?? id, at ?? null, role, parts]),
       author: role === "user" ? { kind: "human" } : { kind: "agent", id: agent },
       at,
       project,
@@ -48,6 +52,12 @@ export function threadOf({ agent, id, title, project }: Conversation): (message:
       fields,
     };
   };
+}
+
+/** A pasted log is cut in the end, and each pass over all of it would make another copy. */
+function startOfLong(part: string): string {
+  const start = part.slice(0, 4 * LIMITS.textBytes);
+  return start.length < part.length && withoutOwnText(start).length > 2 * LIMITS.textBytes ? start : part;
 }
 
 /** From ISO 8601, or from Unix time in seconds or milliseconds. */

@@ -15,6 +15,9 @@ import type { Run } from "./run.js";
 const MIB = 1024 * 1024;
 /** A link or a dependency costs about as much to write as this many characters. */
 const RELATION_SIZE = 2000;
+const RECORD_SIZE = 250;
+/** An import runs for minutes, beside hooks that give up after two seconds. */
+const BATCH_SIZE = 500_000;
 
 /** Leads each entry of a source to what takes it in. Records stream, and what ties them together waits for the end. */
 export async function takeAll(run: Run, entries: AsyncIterable<Entry>, mayRepeat?: boolean): Promise<void> {
@@ -86,9 +89,7 @@ export async function takeAll(run: Run, entries: AsyncIterable<Entry>, mayRepeat
   }
 
   for (const { place, reason } of source.passedOver) tally.skip(place, reason);
-  for await (const batch of inBatches(allRecords(), ({ fields, steps }) =>
-    textsIn([fields, steps]).reduce((sum, text) => sum + text.length, 0),
-  )) {
+  for await (const batch of inBatches(allRecords(), sizeOf, BATCH_SIZE)) {
     await records.take(batch);
     await rest();
   }
@@ -110,4 +111,8 @@ export async function takeAll(run: Run, entries: AsyncIterable<Entry>, mayRepeat
   }
   if (pages.length > 0) await takePages(run, { ...context, workplace: withPages! }, pages);
   await records.finish(personas);
+}
+
+function sizeOf({ fields, steps }: Prepared["entry"]): number {
+  return textsIn([fields, steps]).reduce((sum, text) => sum + text.length, RECORD_SIZE);
 }
