@@ -12,6 +12,7 @@ import { benchSpeed, LARGE } from "./speed.js";
 import { benchSync } from "./sync.js";
 import { benchScan, benchUse } from "./upkeep.js";
 import { benchVectors } from "./vectors.js";
+import { benchViewer } from "./viewer.js";
 import { workloadOf } from "./workload.js";
 import { benchWrites } from "./writes.js";
 
@@ -58,4 +59,5 @@ if (parts.includes("import"))
 if (parts.includes("server")) await benchServer(workloadOf(values.sets, names, sizes.at(-1)!));
 if (parts.includes("server-quality"))
   await benchServerQuality(values.sets, names, parts.includes("by-meaning"));
+if (parts.includes("viewer")) await benchViewer(workloadOf(values.sets, names, sizes.at(-1)!));
 if (parts.includes("peers")) await benchPeers(values.sets, names);

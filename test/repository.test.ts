@@ -13,7 +13,9 @@ const PAGES = [
   "CONTRIBUTING.md",
   "SECURITY.md",
   "AGENTS.md",
-  ...readdirSync("docs").map((name) => `docs/${name}`),
+  ...readdirSync("docs")
+    .filter((name) => !name.endsWith(".png"))
+    .map((name) => `docs/${name}`),
 ];
 
 test("the generated reference is current (if not, run `npm run docs`)", async () => {

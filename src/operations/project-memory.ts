@@ -26,6 +26,8 @@ export interface ProjectStatus {
   /** Git sees the folder. */
   readonly tracked: boolean;
   readonly pages: PageVersion[];
+  /** Only where the folder is not there: the pages that are read from the log instead. */
+  readonly logged?: PageVersion[];
   readonly findings: Finding[];
 }
 
@@ -153,6 +155,9 @@ async function statusOf(context: Context, checkout: Checkout): Promise<ProjectSt
     on,
     tracked: here.folder.exists && (await checkout.tracking()),
     pages,
+    ...(absence !== undefined && {
+      logged: here.logged.filter(({ status }) => status === "current").map(describePage),
+    }),
     findings: findings.filter(({ kind, page }) => kind !== "missing" || !named(skipped, page)),
   };
 }

@@ -1,13 +1,4 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
-const onPath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => NAMES.map((name) => join(folder, name)));
-
-/** The setting's name does not start with ROOKERY_, since tests drop all of those. */
-export const CHROMIUM = process.env.CHROMIUM || onPath.find((path) => existsSync(path));
+import { CHROMIUM } from "../../scripts/chromium.js";
 
 /** Runs once for all tests. What it gives back runs at their end, where the notice is seen. */
 export function setup() {

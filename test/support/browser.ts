@@ -1,17 +1,9 @@
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
-import { CHROMIUM } from "./browser-notice.js";
+import { CHROMIUM, CHROMIUM_FLAGS } from "../../scripts/chromium.js";
 import { spawnViewer } from "./viewer.js";
 
-const FLAGS = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
 const PATIENCE_MS = 30_000;
 /** The browser logs every refusal, also one that the page expects, such as that of a stale edit. */
 const REFUSAL = /^Failed to load resource: the server responded with a status of 4\d\d/;
@@ -28,7 +20,7 @@ let browser;
  * `allow` has patterns of the errors that the test expects. The other options are Playwright's, such as `viewport`.
  */
 export async function newPage(origins, { allow = [], ...options } = {}) {
-  browser ??= chromium.launch({ executablePath: CHROMIUM, args: FLAGS });
+  browser ??= chromium.launch({ executablePath: CHROMIUM, args: CHROMIUM_FLAGS });
   const context = await (await browser).newContext({ reducedMotion: "reduce", ...options });
   context.setDefaultTimeout(PATIENCE_MS);
   const faults = [];

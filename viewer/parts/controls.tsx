@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { personMark } from "../../src/core/actors.js";
+import type { AgentSummary } from "../../src/operations/roster.js";
 import { session } from "../state/api.js";
-import { useWhole } from "../state/load.js";
+import { type Loaded, useWhole } from "../state/load.js";
 import { setParams, useParams } from "../state/route.js";
 import { Icon, type IconName } from "./icon.js";
 
@@ -82,24 +83,48 @@ export function Choice({
   );
 }
 
-/** On a team's server, one can look only through the eyes of one's `own` agents. */
-export function useAgents(own = false): string[] {
-  const agents = useWhole("agent.list", {}, { refresh: "never" }).data ?? [];
-  return agents
-    .filter((agent) => !own || personMark(agent) === personMark(session().actor))
-    .map(({ id }) => id);
-}
-
 /** An agent called "me" or "human" is told apart by its prefix. */
 export function agentOption(id: string): string {
   return id === "me" || id === "human" ? `agent:${id}` : id;
 }
 
-export function AgentChoice({
-  extra = [],
-  ...props
-}: FilterProps & { none: string; extra?: readonly Option[] }) {
-  return <Choice {...props} options={[...extra, ...useAgents().map(agentOption)]} />;
+export function useAgents(): Loaded<readonly AgentSummary[]> {
+  return useWhole("agent.list", {}, { refresh: "never" });
+}
+
+/** For the options of a choice, which would otherwise just be fewer. */
+export function NotLoaded({ what, of: { error, reload } }: { what: string; of: Loaded<unknown> }) {
+  if (error === undefined) return null;
+  return (
+    <span class="not-loaded" role="alert">
+      The {what} did not load.{" "}
+      <Button look="quiet" onPress={reload}>
+        Load again
+      </Button>
+    </span>
+  );
+}
+
+interface AgentChoiceProps extends FilterProps {
+  none: string;
+  extra?: readonly Option[];
+  /** It chooses whose eyes to look through, which on a team's server must be an agent of one's own. */
+  as?: boolean;
+}
+
+const asOption = (name: string): Option => [name, `As ${name}`];
+
+export function AgentChoice({ extra = [], as, ...props }: AgentChoiceProps) {
+  const agents = useAgents();
+  const options = (agents.data ?? [])
+    .filter((agent) => !as || personMark(agent) === personMark(session().actor))
+    .map(({ id }): Option => (as ? asOption(id.split("@")[0]!) : agentOption(id)));
+  return (
+    <>
+      <Choice {...props} options={[...extra, ...options]} />
+      <NotLoaded what="agents" of={agents} />
+    </>
+  );
 }
 
 export function Toggle({ name, label }: FilterProps) {

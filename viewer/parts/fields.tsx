@@ -1,5 +1,5 @@
 import { useId } from "preact/hooks";
-import { agentOption, type Option, Options, useAgents } from "./controls.js";
+import { agentOption, NotLoaded, type Option, Options, useAgents } from "./controls.js";
 import { heading } from "./format.js";
 
 export interface Field {
@@ -43,16 +43,17 @@ export function Fields({ of }: { of: readonly Field[] }) {
 function Input({ field }: { field: Field }) {
   const { name, label = heading(name), value = "", hint, required, lines, options, agents, half } = field;
   const id = useId();
-  const shared = { id, name, required, placeholder: hint };
+  const named = { id, name, required };
+  const shared = { ...named, placeholder: hint };
   let control = <input {...shared} defaultValue={value} autocomplete="off" />;
   if (lines) control = <textarea {...shared} rows={lines} defaultValue={value} dir="auto" />;
   if (options)
     control = (
-      <select id={id} name={name} required={required}>
+      <select {...named}>
         <Options options={options} value={value} />
-        {agents && <Agents except={value} />}
       </select>
     );
+  if (options && agents) control = <AgentSelect {...named} options={options} value={value} />;
   return (
     <div class={`field ${half ? "half" : ""}`}>
       <label for={id}>{label}</label>
@@ -61,9 +62,27 @@ function Input({ field }: { field: Field }) {
   );
 }
 
-function Agents({ except }: { except: string }) {
-  return useAgents()
-    .map(agentOption)
-    .filter((id) => id !== except)
-    .map((id) => <option key={id}>{id}</option>);
+function AgentSelect({
+  options,
+  value,
+  ...named
+}: {
+  id: string;
+  name: string;
+  required?: boolean;
+  options: readonly Option[];
+  value: string;
+}) {
+  const agents = useAgents();
+  return (
+    <>
+      <select {...named}>
+        <Options
+          options={[...options, ...(agents.data ?? []).map(({ id }) => agentOption(id))]}
+          value={value}
+        />
+      </select>
+      <NotLoaded what="agents" of={agents} />
+    </>
+  );
 }

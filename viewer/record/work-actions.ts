@@ -93,7 +93,7 @@ export function editTodo(todo: WorkRecord): void {
   });
 }
 
-export function movesOf(work: Omit<WorkSummary, "text">): Move[] {
+export function movesOf(work: WorkSummary & Pick<WorkRecord, "waitsFor">): Move[] {
   const { id, type, status, title, claimedBy } = work;
   const mine = isMe(work.to);
   const now = (label: string, name: OperationName, said: string): Move => ({
@@ -118,6 +118,7 @@ export function movesOf(work: Omit<WorkSummary, "text">): Move[] {
       }),
   });
   const open = status === "open";
+  const ready = open && !claimedBy && !work.blocked && !work.waitsFor;
   const unfinished = UNFINISHED.includes(status);
   const moves: Record<typeof type, (Move | false | undefined)[]> = {
     todo: [
@@ -127,8 +128,8 @@ export function movesOf(work: Omit<WorkSummary, "text">): Move[] {
         ...form("Mark as done", "todo.done", "Done.", [{ name: "outcome", hint: "Optional" }]),
         keys: "d",
       },
-      open && !claimedBy && (mine || work.pool) && now("Claim", "todo.claim", "Claimed."),
-      claimedBy && now("Release the claim", "todo.release", "Released."),
+      ready && (mine || work.pool) && now("Claim", "todo.claim", "Claimed."),
+      claimedBy && now("Release", "todo.release", "Released."),
       unfinished && form("Assign", "todo.assign", "Assigned.", [ASSIGNEE], assigned),
       unfinished && form("Call off", "todo.cancel", "Canceled.", [REASON]),
       ["done", "canceled", "rejected"].includes(status) && now("Reopen", "todo.reopen", "Reopened."),

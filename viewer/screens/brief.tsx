@@ -1,6 +1,6 @@
 import { LIMITS } from "../../src/core/limits.js";
 import { BYTES_PER_TOKEN, type Brief as Composed } from "../../src/recall/brief.js";
-import { Choice, Entry, useAgents } from "../parts/controls.js";
+import { AgentChoice, Choice, Entry } from "../parts/controls.js";
 import { counted, number } from "../parts/format.js";
 import { Header } from "../parts/labels.js";
 import { RecordLink } from "../parts/rows.js";
@@ -21,7 +21,7 @@ export function Brief() {
   const { allProjects } = useScope();
   const budget = Number(given ?? usual);
   const upTo = given ? undefined : HOOK_TOKENS;
-  const agents = useAgents(true);
+
   const brief = useCall("brief", unchecked("brief", { query: task, budget, upTo }), { as: agent });
   return (
     <div class="column">
@@ -30,12 +30,7 @@ export function Brief() {
         about={`The brief that starts a conversation${allProjects ? ", outside any project. Choose a project to see its own" : ""}.`}
       />
       <div class="filters">
-        <Choice
-          name="agent"
-          label="Agent"
-          none="As you"
-          options={agents.map((id) => [id, `As ${id}`] as const)}
-        />
+        <AgentChoice name="agent" label="Agent" none="As you" as />
         <Choice name="budget" label="Budget" none="The usual budget" options={BUDGETS} />
         <Entry name="task" label="Task" hint="fix the flaky login test" />
       </div>

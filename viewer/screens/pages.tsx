@@ -9,12 +9,9 @@ import { Header, Section, When, Who } from "../parts/labels.js";
 import { Markdown } from "../parts/markdown.js";
 import { Empty, PagedList, Shown, Warnings } from "../parts/states.js";
 import { act, saying } from "../state/act.js";
-import { call, session, useScope } from "../state/api.js";
+import { call, useScope } from "../state/api.js";
 import { useCall, usePages } from "../state/load.js";
 import { hrefTo, hrefWith, useParams } from "../state/route.js";
-
-/** A team's server reads pages from the log, and has no file to write. */
-const hasFiles = (): boolean => session().mode === "local";
 
 export function Pages() {
   const { allProjects } = useScope();
@@ -39,7 +36,8 @@ function Book() {
   const { page: wanted } = useParams();
   return (
     <Shown of={useCall("project.status", {})}>
-      {({ pages, findings, on }) => {
+      {({ logged, findings, on, ...status }) => {
+        const pages = logged ?? status.pages;
         if (pages.length === 0)
           return (
             <Empty title="This project has no pages here" commands={["rookery project on"]}>
@@ -61,13 +59,19 @@ function Book() {
               ))}
             </nav>
             <div>
-              <Warnings
-                of={[
-                  ...(on ? [] : ["Project memory is off, so no brief quotes these."]),
-                  ...about.map(({ page, detail }) => `${page} ${detail}`),
-                ]}
-              />
-              <Page key={name} name={name} />
+              {logged ? (
+                <p class="callout">
+                  Its files are not here, so this is the log's copy, which cannot be edited.
+                </p>
+              ) : (
+                <Warnings
+                  of={[
+                    ...(on ? [] : ["Project memory is off, so no brief quotes these."]),
+                    ...about.map(({ page, detail }) => `${page} ${detail}`),
+                  ]}
+                />
+              )}
+              <Page key={name} name={name} hasFile={!logged} />
             </div>
           </div>
         );
@@ -94,7 +98,7 @@ function edit(page: PageRecord): void {
   });
 }
 
-function Page({ name }: { name: string }) {
+function Page({ name, hasFile }: { name: string; hasFile: boolean }) {
   return (
     <Shown of={useCall("page.show", { name })}>
       {(page) => (
@@ -106,18 +110,18 @@ function Page({ name }: { name: string }) {
                 <When at={page.modifiedAt} />
                 <span>{counted(page.bytes, "byte")}</span>
               </p>
-              {hasFiles() && <Button onPress={() => edit(page)}>Edit</Button>}
+              {hasFile && <Button onPress={() => edit(page)}>Edit</Button>}
             </header>
             <Markdown text={page.text} file />
           </article>
-          <Versions page={page} />
+          <Versions page={page} hasFile={hasFile} />
         </>
       )}
     </Shown>
   );
 }
 
-function Versions({ page }: { page: PageRecord }) {
+function Versions({ page, hasFile }: { page: PageRecord; hasFile: boolean }) {
   const compared = Number(useParams().version);
   return (
     <Section title="History">
@@ -135,7 +139,7 @@ function Versions({ page }: { page: PageRecord }) {
                     <a href={hrefWith({ page: page.name, version: String(version) })}>Compare with now</a>
                   )}
                 </p>
-                {version === compared && <Since page={page} version={version} />}
+                {version === compared && <Since page={page} version={version} hasFile={hasFile} />}
               </li>
             ))}
           </ol>
@@ -145,7 +149,15 @@ function Versions({ page }: { page: PageRecord }) {
   );
 }
 
-function Since({ page: { name, text }, version }: { page: PageRecord; version: number }) {
+function Since({
+  page: { name, text },
+  version,
+  hasFile,
+}: {
+  page: PageRecord;
+  version: number;
+  hasFile: boolean;
+}) {
   const restore = (): Promise<boolean> =>
     act(() => saying(`Version ${version} is restored.`, call("page.restore", { name, version })));
   return (
@@ -155,7 +167,7 @@ function Since({ page: { name, text }, version }: { page: PageRecord; version: n
           <p class="said">
             <Difference before={then.text} after={text} file />
           </p>
-          {hasFiles() && <Button onPress={restore}>{`Restore v${version}`}</Button>}
+          {hasFile && <Button onPress={restore}>{`Restore v${version}`}</Button>}
         </>
       )}
     </Shown>

@@ -89,11 +89,15 @@ function useLiveState(): LiveState | undefined {
       anyWrites.set(anyWrites.get() + 1);
     };
     const soon = (): void => {
-      timer ??= setTimeout(refresh, last + REFRESH_MS[session().mode] - Date.now());
+      timer ??= setTimeout(refresh, Math.max(0, last + REFRESH_MS[session().mode] - Date.now()));
     };
     // Leases end and memos come out with no event, and the log's other records are in no feed.
     const clock = setInterval(() => document.hidden || soon(), 60_000);
-    const stop = session().changes(soon, setState);
+    const stop = session().changes(soon, (now) => {
+      setState(now);
+      // The first screen may have loaded before the watching began.
+      if (now === "live") soon();
+    });
     return () => {
       stop();
       clearInterval(clock);

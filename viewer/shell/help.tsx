@@ -11,6 +11,7 @@ const GROUPS: Readonly<Record<string, readonly (readonly [keys: string, does: st
     ["Esc", "Close, or leave a field"],
     ["n", "New"],
     ["u", "Undo"],
+    ["Ctrl Enter", "Save a form"],
     ["?", "This sheet"],
   ],
   "Go to": SCREENS.flatMap(({ menu, title }) => (menu ? [[`g ${menu.key}`, title] as const] : [])),

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { Button, Options } from "../parts/controls.js";
+import { Button, NotLoaded, Options } from "../parts/controls.js";
 import { Icon } from "../parts/icon.js";
 import type { LiveState } from "../session/index.js";
 import { ALL_PROJECTS, session, useScope } from "../state/api.js";
@@ -69,23 +69,25 @@ export function Sidebar({ state }: { state?: LiveState }) {
 
 function ProjectChoice() {
   const { project = ALL_PROJECTS } = useScope();
-  const projects =
-    useLoad(() => session().projects(), []).data ?? [session().project].filter((one) => one !== undefined);
+  const loaded = useLoad(() => session().projects(), []);
+  const projects = loaded.data ?? [session().project].filter((one) => one !== undefined);
   // An address that has the name can be read, and passed to a teammate.
   const options = projects.map(({ id, name }) => {
     const unique = projects.filter((other) => other.name === name).length === 1;
     return [unique && id !== project ? name : id, name] as const;
   });
   return (
-    <select
-      class="project"
-      aria-label="Project"
-      value={project}
-      onChange={(event) =>
-        go(hrefWith({ project: event.currentTarget.value, open: "", page: "", version: "" }))
-      }
-    >
-      <Options options={[[ALL_PROJECTS, "All projects"], ...options]} value={project} />
-    </select>
+    <div class="project">
+      <select
+        aria-label="Project"
+        value={project}
+        onChange={(event) =>
+          go(hrefWith({ project: event.currentTarget.value, open: "", page: "", version: "" }))
+        }
+      >
+        <Options options={[[ALL_PROJECTS, "All projects"], ...options]} value={project} />
+      </select>
+      <NotLoaded what="projects" of={loaded} />
+    </div>
   );
 }

@@ -37,9 +37,11 @@ export async function parted(text: string): Promise<Parted> {
 async function mapIn(yaml: string): Promise<Record<string, unknown> | undefined> {
   const { parseYaml } = await import("../libraries.js");
   // People and models leave values such as "Fix: see #12" and [[Note]] unquoted, and mean them as text.
-  const quoted = yaml.replaceAll("\u00a0", " ").replace(FIELD, (line, lead: string, value: string) =>
-    MISREAD.test(value.trim()) && !IS_YAML.test(value) ? lead + JSON.stringify(value.trim()) : line,
-  );
+  const quoted = yaml
+    .replaceAll("\u00a0", " ")
+    .replace(FIELD, (line, lead: string, value: string) =>
+      MISREAD.test(value.trim()) && !IS_YAML.test(value) ? lead + JSON.stringify(value.trim()) : line,
+    );
   try {
     const options = { schema: "failsafe", uniqueKeys: false, logLevel: "error", maxAliasCount: 0 } as const;
     const value: unknown = yaml.trim() === "" ? {} : parseYaml(quoted, options);

@@ -6,9 +6,9 @@ import type { Neighbourhood } from "./neighbourhood.js";
 // This file is loaded only when a graph is asked for.
 
 const LONGEST_LABEL = 70;
-/** In pixels. A box holds three lines. */
-const BOX = { width: 172, height: 60 };
-const STEP = { x: 212, y: 76 };
+/** In pixels. A box holds four lines. */
+const BOX = { width: 172, height: 72 };
+const STEP = { x: 212, y: 88 };
 /** Any smaller and the words cannot be read, so a narrow screen pans instead. */
 const LEAST_FIRST_ZOOM = 0.75;
 
@@ -42,6 +42,12 @@ function placesOf({ centre, ties }: Neighbourhood): Map<string, cytoscape.Positi
   return places;
 }
 
+/** Paths, and scripts that have no spaces, must break anywhere to stay in their box. */
+function labelOf(gist: string): { label: string; unspaced: boolean } {
+  const label = clip(gist, LONGEST_LABEL);
+  return { label, unspaced: /\S{24}|[\p{sc=Han}\p{sc=Thai}]/u.test(label) };
+}
+
 /** A canvas knows no custom properties, so each colour is read from an element. */
 function colourOf(container: HTMLElement, name: string): string {
   container.style.color = `var(--${name})`;
@@ -63,7 +69,7 @@ export function draw(
     container,
     elements: [
       ...[...memories.values()].map((memory) => ({
-        data: { id: memory.id, label: clip(gistOf(memory), LONGEST_LABEL) },
+        data: { id: memory.id, ...labelOf(gistOf(memory)) },
         position: { ...places.get(memory.id)! },
         classes: memory.id === centre.id ? "centre" : memory.status,
       })),
@@ -97,6 +103,7 @@ export function draw(
         selector: ".centre",
         style: { "background-color": colour("accent"), "border-width": 0, color: colour("on-accent") },
       },
+      { selector: "node[?unspaced]", style: { "text-overflow-wrap": "anywhere" } },
       { selector: ".superseded, .forgotten", style: { "border-style": "dashed", color: colour("soft") } },
       {
         selector: "edge",

@@ -35,44 +35,60 @@ export function Case({ finding, settle }: Props) {
         <Message text={reason} />
       </p>
       <Shown of={sides}>
-        {(whole) => (
-          <>
-            <div class="sides">
-              {whole.map((record, index) => (
-                <Side key={record.id} record={record} other={whole[index === 0 ? 1 : 0]}>
-                  {kind === "conflict" && (
-                    <Button
-                      keys={String(index + 1)}
-                      onPress={() => settle(() => keepOnly(finding, record.id))}
-                    >
-                      Keep this one
+        {(whole) => {
+          const overtaken = whole.some((record) => "kind" in record && record.status !== "current");
+          return (
+            <>
+              <div class="sides">
+                {whole.map((record, index) => (
+                  <Side key={record.id} record={record} other={whole[index === 0 ? 1 : 0]}>
+                    {kind === "conflict" && !overtaken && (
+                      <Button
+                        keys={String(index + 1)}
+                        onPress={() => settle(() => keepOnly(finding, record.id))}
+                      >
+                        Keep this one
+                      </Button>
+                    )}
+                  </Side>
+                ))}
+              </div>
+              {ids.length === 0 && (
+                <ul class="related">
+                  {records.map(({ id, text }) => (
+                    <li key={id}>
+                      <RecordLink id={id}>{oneLine(text)}</RecordLink>
+                    </li>
+                  ))}
+                </ul>
+              )}
+              {overtaken ? (
+                <div class="actions">
+                  <Button
+                    look="primary"
+                    keys="y"
+                    onPress={() => settle(async () => ({ said: "Nothing was left to do." }))}
+                  >
+                    Go on
+                  </Button>
+                  <span class="quiet-text">It was dealt with after the scan.</span>
+                </div>
+              ) : (
+                <div class="actions">
+                  <Button look="primary" keys="y" onPress={() => settle(() => applyRemedy(remedy))}>
+                    {verb}
+                  </Button>
+                  {keep && (
+                    <Button keys="a" onPress={() => settle(() => keepAll(finding))}>
+                      {keep}
                     </Button>
                   )}
-                </Side>
-              ))}
-            </div>
-            {ids.length === 0 && (
-              <ul class="related">
-                {records.map(({ id, text }) => (
-                  <li key={id}>
-                    <RecordLink id={id}>{oneLine(text)}</RecordLink>
-                  </li>
-                ))}
-              </ul>
-            )}
-            <div class="actions">
-              <Button look="primary" keys="y" onPress={() => settle(() => applyRemedy(remedy))}>
-                {verb}
-              </Button>
-              {keep && (
-                <Button keys="a" onPress={() => settle(() => keepAll(finding))}>
-                  {keep}
-                </Button>
+                  <code>{command}</code>
+                </div>
               )}
-              <code>{command}</code>
-            </div>
-          </>
-        )}
+            </>
+          );
+        }}
       </Shown>
     </article>
   );

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { LIMITS } from "../../../src/core/limits.js";
 import { oneLine } from "../../../src/core/text.js";
 import type { Finding } from "../../../src/operations/upkeep/finding.js";
@@ -42,6 +42,7 @@ export function Review() {
 function Queue({ scanned: { findings, omitted }, again }: { scanned: Scanned; again: () => void }) {
   const [settled, setSettled] = useState<ReadonlySet<Finding>>(new Set());
   const [place, setPlace] = useState(0);
+  const settling = useRef(false);
   const left = findings.filter((finding) => !settled.has(finding));
   const finding = left.find((one) => findings.indexOf(one) >= place) ?? left[0];
   const show = (one: Finding): void => setPlace(findings.indexOf(one));
@@ -64,18 +65,23 @@ function Queue({ scanned: { findings, omitted }, again }: { scanned: Scanned; ag
       </Empty>
     );
 
-  const settle = (work: () => Promise<Done>): Promise<boolean> =>
-    act(async () => {
+  async function settle(one: Finding, work: () => Promise<Done>): Promise<void> {
+    // Two quick keys must not keep one side and then the other.
+    if (settling.current) return;
+    settling.current = true;
+    await act(async () => {
       const { undo, ...done } = await work();
-      setSettled((before) => new Set(before).add(finding));
+      setSettled((before) => new Set(before).add(one));
       const reopen = async (): Promise<Done> => {
         const undone = await undo!();
-        setSettled((before) => new Set([...before].filter((one) => one !== finding)));
-        show(finding);
+        setSettled((before) => new Set([...before].filter((other) => other !== one)));
+        show(one);
         return undone;
       };
       return { ...done, undo: undo && reopen };
     });
+    settling.current = false;
+  }
   const at = left.indexOf(finding);
   return (
     <>
@@ -92,7 +98,7 @@ function Queue({ scanned: { findings, omitted }, again }: { scanned: Scanned; ag
           Skip
         </Button>
       </div>
-      <Case key={findings.indexOf(finding)} finding={finding} settle={settle} />
+      <Case key={findings.indexOf(finding)} finding={finding} settle={(work) => settle(finding, work)} />
       {left.length > 1 && (
         <ol class="queue" aria-label="Findings">
           {left.map((one) => (

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../../src/core/limits.js";
 import { INBOX_GROUPS } from "../../../src/views/inbox-groups.js";
 import type { WorkSummary } from "../../../src/work/summary.js";
-import { Button, Choice, useAgents } from "../../parts/controls.js";
+import { AgentChoice, Button } from "../../parts/controls.js";
 import { number } from "../../parts/format.js";
 import { Section } from "../../parts/labels.js";
 import { gistOf, Row } from "../../parts/rows.js";
@@ -12,12 +12,12 @@ import { useParams } from "../../state/route.js";
 
 export function Inbox() {
   const { agent } = useParams();
-  const agents = useAgents(true);
+
   const inbox = useCall("inbox", { limit: LIMITS.inbox.most }, { as: agent });
   return (
     <div class="measure">
       <div class="filters">
-        <Choice name="agent" label="Whose inbox" none="Yours" options={agents} />
+        <AgentChoice name="agent" label="Whose inbox" none="As you" as />
         <span class="quiet-text">From every project. Looking marks nothing as read.</span>
       </div>
       <Shown of={inbox}>
