@@ -4,12 +4,13 @@ import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { LIMITS } from "../../src/core/limits.js";
+import { IMPORTERS } from "../../src/importers/formats.js";
 import { claudeMem } from "../../src/importers/stores/claude-mem.js";
 import { fitted } from "../../src/importers/stores/fit.js";
 import { mem0 } from "../../src/importers/stores/mem0.js";
 import { jsonLines, repository, scratch, texts } from "../support/scratch.js";
 import { database, imported, linkedTexts } from "./stores.js";
-import { entriesOf, fixture, sample, sampleFile } from "./support.js";
+import { entriesOf, fixture, sample, sampleFile, withSource } from "./support.js";
 
 const expectedOf = (name) => JSON.parse(readFileSync(fixture(`${name}/expected.json`), "utf8"));
 
@@ -226,6 +227,18 @@ test("beads' issues become the project's todos with their dependencies, and deci
   expect(await rookery.import(other)).toMatchObject({ imported: 1 });
   const bare = join(sample({ ".beads/config.yaml": "" }), ".beads");
   await expect(rookery.import(bare)).rejects.toThrow("bd export");
+});
+
+test("a conversation that called these tools is not taken for their stores", async () => {
+  const fields = { id: "bd-1", title: "A", issue_type: "task", memory: "B", user_id: "c", schemaVersion: 1 };
+  const calls = [fields, { type: "entity", name: "D", entityType: "e" }, { type: "memo.sent" }];
+  for (const content of [jsonLines([{ calls }]), JSON.stringify([{ calls }])])
+    await withSource(sampleFile("talk.json", content), async (source) => {
+      const takers = [];
+      for (const importer of IMPORTERS)
+        if (!importer.general && (await importer.recognises(source))) takers.push(importer.name);
+      expect(takers).toEqual([]);
+    });
 });
 
 test("what is over a limit moves into the text, and on into further memories", async () => {

@@ -1,6 +1,7 @@
 import type { Entry, Importer, MemoryEntry, ReadOptions } from "../entry.js";
 import { jsonOf, startOf, unreadableFile } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
+import { firstRows } from "./first-rows.js";
 import { fitted } from "./fit.js";
 import {
   decoded,
@@ -46,13 +47,11 @@ async function partOf(file: SourceFile): Promise<"answer" | "store" | "history" 
   );
   if (database) return isHistory ? "history" : undefined;
   const start = await startOf(file);
-  const marks = [
-    /^\s*(?:\[\s*\{|\{[^[]{0,2000}"results"\s*:\s*\[)/,
-    /"id"\s*:/,
-    /"memory"\s*:\s*"/,
-    /"(?:hash|created_?at|user_?id|agent_?id|run_?id)"\s*:/i,
-  ];
-  return marks.every((mark) => mark.test(start)) ? "answer" : undefined;
+  const mark = /"memory"\s*:\s*"/;
+  const isAnswer = /^\s*\[/.test(start)
+    ? (await firstRows(file, mark)).some(({ id, memory }) => id !== undefined && typeof memory === "string")
+    : /^\s*\{[^[{]{0,2000}"results"\s*:\s*\[/.test(start) && mark.test(start);
+  return isAnswer ? "answer" : undefined;
 }
 
 /** The store and its history each bring the other, if it lies beside them. */
@@ -149,7 +148,12 @@ function entryOf(id: string, { place, item, changes }: Found, now?: Date): Entry
     .map(({ text, at: when }) => ({ type: "revised", fields: fieldsOf(text), at: when }));
   const deletion = changes.find((row) => (row.action ?? row.event) === "DELETE");
   if (deletion) steps.push({ type: "forgotten", reason: "Deleted in mem0", at: timeOf(deletion.updated_at) });
-  else if (expiry && now && expiry.slice(0, 10) < now.toISOString().slice(0, 10))
+  else if (
+    expiry &&
+    now &&
+    /^\d{4}-\d\d-/.test(expiry) &&
+    expiry.slice(0, 10) < now.toISOString().slice(0, 10)
+  )
     steps.push({ type: "forgotten", reason: "Expired in mem0", at: at && at > expiry ? undefined : expiry });
   const author = agent === undefined ? undefined : { kind: "agent" as const, id: agent };
   return { type: "memory", place, key: id, formerId: id, at, author, fields: fieldsOf(first.text), steps };

@@ -2,6 +2,7 @@ import { LIMITS } from "../../core/limits.js";
 import type { Entry, Importer, Key } from "../entry.js";
 import { jsonLines, jsonOf, type Line, startOf } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
+import { firstRows } from "./first-rows.js";
 import { fitted } from "./fit.js";
 import {
   ignored,
@@ -35,12 +36,10 @@ export const serverMemory: Importer = {
   ],
   async recognises(source) {
     const file = fileIn(source);
+    const mark = /"(?:entity|relation)Type"\s*:/;
     const start = file ? await startOf(file) : "";
-    return (
-      /^\s*\{/.test(start) &&
-      (isGraph(start) || isLines(start)) &&
-      /"(?:entity|relation)Type"\s*:/.test(start)
-    );
+    if (isGraph(start)) return mark.test(start);
+    return !/^\s*\[/.test(start) && (await firstRows(file, mark)).some((row) => typeOf(row) !== undefined);
   },
   read: (source) => fitted(read(requireFile(fileIn(source), source, "memory.jsonl"))),
 };
@@ -53,8 +52,8 @@ function isGraph(start: string): boolean {
   return /^\s*\{\s*"(?:entities|relations)"\s*:\s*\[/.test(start);
 }
 
-function isLines(start: string): boolean {
-  return /"type"\s*:\s*"(?:entity|relation)"/.test(start);
+function typeOf({ type }: Row): string | undefined {
+  return ["entity", "relation"].find((known) => known === labelOf(type)?.toLowerCase());
 }
 
 async function* graphLines(file: SourceFile): AsyncGenerator<Line> {
@@ -77,8 +76,8 @@ async function* read(file: SourceFile): AsyncGenerator<Entry> {
   for await (const { place, value, problem } of lines) {
     const row = rowOf(value);
     if (problem !== undefined) yield unreadable(place, problem);
-    else if (row.type === "relation") relations.push({ place, row });
-    else if (row.type === "entity" && nameOf(row.name)) yield* observations(place, row, at, entities);
+    else if (typeOf(row) === "relation") relations.push({ place, row });
+    else if (typeOf(row) === "entity" && nameOf(row.name)) yield* observations(place, row, at, entities);
     else yield unreadable(place, "It is neither a relation nor an entity with a name.");
   }
   for (const { place, row } of relations) yield* relation(place, row, at, entities);

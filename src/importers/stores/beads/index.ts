@@ -1,9 +1,10 @@
 import { RookeryError } from "../../../core/errors.js";
 import type { Entry, Importer } from "../../entry.js";
-import { jsonLines, startOf } from "../../files.js";
+import { jsonLines } from "../../files.js";
 import type { Source, SourceFile } from "../../source.js";
+import { firstRows } from "../first-rows.js";
 import { fitted } from "../fit.js";
-import { labelOf, rowOf, unreadable, wordsOf } from "../values.js";
+import { labelOf, type Row, rowOf, unreadable, wordsOf } from "../values.js";
 import { issueEntries, type Known, knownOf } from "./issues.js";
 
 const FILES = [".beads/issues.jsonl", ".beads/beads.jsonl", "issues.jsonl", "beads.jsonl"];
@@ -15,21 +16,28 @@ export const beads: Importer = {
   async recognises(source) {
     const file = fileIn(source);
     if (!source.only && (/[\\/]\.beads$/.test(source.path) || file?.name.startsWith(".beads/"))) return true;
-    const start = file ? await startOf(file) : "";
-    const has = (...fields: string[]): boolean =>
-      fields.every((field) => new RegExp(`"${field}"\\s*:`).test(start));
-    const isIssue =
-      has("id", "title") &&
-      (has("issue_type") || has("depends_on_id") || /"_type"\s*:\s*"issue"/.test(start));
-    const isBare =
-      has("title", "priority", "created_at") &&
-      /"id"\s*:\s*"\w[\w-]{0,40}-[a-z\d.]{1,12}"/.test(start) &&
-      !has("text");
-    const isMemory = has("key", "value") && /"_type"\s*:\s*"memory"/.test(start);
-    return /^\s*\{/.test(start) && (isIssue || isBare || isMemory);
+    return (await firstRows(file, /^\s*\{[^]*"(?:title|_type)"\s*:/)).some(isLine);
   },
   read: (source) => fitted(read(source)),
 };
+
+function isLine({
+  _type: type,
+  id,
+  title,
+  issue_type: kind,
+  priority,
+  status,
+  text,
+  key,
+  value,
+}: Row): boolean {
+  if (type === "memory") return key !== undefined && value !== undefined;
+  if (typeof id !== "string" || title === undefined || text !== undefined) return false;
+  const isBare =
+    /^[\w.-]+$/.test(id) && id.includes("-") && typeof priority === "number" && status !== undefined;
+  return type === "issue" || kind !== undefined || isBare;
+}
 
 function fileIn(source: Source): SourceFile | undefined {
   return source.only ?? FILES.map((name) => source.file(name)).find(Boolean);

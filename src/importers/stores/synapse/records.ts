@@ -20,7 +20,7 @@ export interface Placed {
 }
 
 const KINDS: readonly Kind[] = ["fact", "decision", "lesson", "note"];
-const ISO_DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?)?$/;
+const ISO_DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?$/;
 
 /** Records and active items, then the edges between them. The change log only dates what happened later. */
 export function* recordEntries(

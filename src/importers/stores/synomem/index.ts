@@ -4,15 +4,16 @@ import type { Entry, Importer } from "../../entry.js";
 import { jsonLines, type Line, orUnreadable, startOf, textOf, unreadableFile } from "../../files.js";
 import { jsonItems } from "../../json-items.js";
 import type { Source, SourceFile } from "../../source.js";
+import { firstRows } from "../first-rows.js";
 import { fitted } from "../fit.js";
-import { decoded, ignored, rowOf } from "../values.js";
+import { decoded, ignored, labelOf, rowOf } from "../values.js";
 import type { Directory } from "./directory.js";
 
 const LATEST_DATABASE = 9;
 const LATEST_EVENTS = 2;
 /** Its first part is the folder of that store's agents. */
 const DATABASE = /^((?:workspaces\/[^/]+\/)?)(?:synomem\/)?synomem\.sqlite3$/i;
-const EVENT = /"type"\s*:\s*"(?:agent|topic|kudos|memo|note|todo|task|post)\.[a-z_.]+"/;
+const EVENT = /^(?:agent|topic|kudos|memo|note|todo|task|post)\.[a-z_.]+$/;
 
 /** A home with all its workspaces, one database, or an export in JSON or JSON Lines. */
 export const synomem: Importer = {
@@ -21,8 +22,8 @@ export const synomem: Importer = {
   async recognises(source) {
     const { only } = source;
     if (!only) return databasesIn(source).length > 0 || isRemote(source);
-    const start = await startOf(only);
-    const isExport = /^\s*[[{]/.test(start) && /"schemaVersion"\s*:/.test(start) && EVENT.test(start);
+    const rows = await firstRows(only, /"schemaVersion"\s*:/);
+    const isExport = rows.some(({ schemaVersion, type }) => schemaVersion && EVENT.test(labelOf(type) ?? ""));
     return isExport || hasEvents(only);
   },
   read: (source) => fitted(read(source)),
@@ -94,7 +95,7 @@ async function linesOf(file: SourceFile, mayBeExport: boolean): Promise<Line[]> 
   else for await (const line of jsonLines(file)) lines.push(line);
   for (const { value } of lines) {
     const version = rowOf(value).schemaVersion ?? 1;
-    if (version !== 1 && version !== LATEST_EVENTS) throw unknown("events", version, LATEST_EVENTS);
+    if (![1, LATEST_EVENTS].includes(Number(version))) throw unknown("events", version, LATEST_EVENTS);
   }
   return lines;
 }
