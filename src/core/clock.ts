@@ -9,10 +9,15 @@ export const CLOCK_START = reading(0, 0);
 
 /** The next reading: later than `latest`, however wrong the wall clock is. */
 export function tick(latest: string, wallMs: number): string {
-  const time = Number(latest.slice(0, TIME_DIGITS));
+  const time = msOf(latest);
   if (wallMs > time) return reading(wallMs, 0);
   const count = Number(latest.slice(-COUNT_DIGITS)) + 1;
   return count < 10 ** COUNT_DIGITS ? reading(time, count) : reading(time + 1, 0);
+}
+
+/** Of a reading, or of a place in the log's order, which starts with one. */
+export function msOf(text: string): number {
+  return Number(text.slice(0, TIME_DIGITS));
 }
 
 function reading(time: number, count: number): string {

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { EVERYTHING, moverOf } from "../server/move-support.js";
 import { exported, jsonLines, newHome, repository, texts } from "../support/scratch.js";
+import { newServer } from "../support/server.js";
 import { sample, sampleFile } from "./support.js";
 
 const issue = (id, more = {}) => ({
@@ -271,4 +273,49 @@ test("--discover lists the usual places, and imports nothing", () => {
   cli(["import", ".beads"], options);
   expect(cli(["import", "--discover"], options).stdout).toMatch(/^beads .*1 file, 1 KiB, imported 2/);
   expect(json(["import"])).toMatchObject({ exit: 2 });
+});
+
+test("old records are not reported as unused, nor an old todo's end as news", async () => {
+  const { human, agent } = newHome();
+  const [user, ada] = [await human(), await agent("ada")];
+  const { watermark } = await ada.changes();
+  await user.import(table([{ text: "Rye is dense", date: "2020-01-01" }]));
+  const event = (version, type, actor, fields) => ({
+    schemaVersion: 1,
+    id: `01J0000000000000000000000${version}`,
+    type,
+    aggregateId: "01J00000000000000000000001",
+    aggregateVersion: version,
+    createdAt: "2024-03-01T10:00:00.000Z",
+    actor: { kind: "agent", id: actor },
+    ...fields,
+  });
+  const made = {
+    assigneeAgentId: "bob",
+    requiresAcceptance: false,
+    title: "Bake",
+    priority: 3,
+    visibility: "workspace",
+  };
+  await user.import(
+    table([
+      event(1, "todo.created", "ada", made),
+      event(2, "todo.completed", "bob", { todoId: "01J00000000000000000000001" }),
+    ]),
+  );
+  expect((await ada.list({ status: ["done"] })).items).toMatchObject([{ title: "Bake" }]);
+  expect((await ada.changes({ news: true, after: watermark })).items).toEqual([]);
+  expect((await user.scan({ only: ["unused"] })).findings).toEqual([]);
+});
+
+test("imported records move to a server, and those of an undone import stay out of its lists", async () => {
+  const [place, team] = [newHome(), await newServer()];
+  const rookery = await place.human();
+  await rookery.import(beads([issue("a", { created_by: "Kim Lee <kim@example.com>" }), waits("b", ["a"])]));
+  await rookery.import(beads([issue("c")]));
+  await rookery.imports.undo();
+  await (await moverOf(team)).moveIn(place, EVERYTHING);
+  const ann = await team.human("ann");
+  expect((await ann.list()).items.map(({ title }) => title).toSorted()).toEqual(["Issue a", "Issue b"]);
+  expect(await ann.get("b")).toMatchObject({ title: "Issue b", visibility: "personal" });
 });

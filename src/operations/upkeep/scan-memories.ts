@@ -1,4 +1,5 @@
 import type { Thresholds } from "../../agents/settings.js";
+import { msOf } from "../../core/clock.js";
 import type { Selection } from "../../core/selection.js";
 import { plural } from "../../core/text.js";
 import { DAY_MS } from "../../core/time.js";
@@ -26,7 +27,7 @@ interface Entry {
   readonly readers: string;
   readonly createdAt: string;
   readonly confirmedAt?: string;
-  /** When it was last changed, or falls due if that is later. */
+  /** When it was last changed or was imported, or falls due if that is later. */
   readonly touched: number;
   readonly pin?: boolean;
   readonly verify?: string;
@@ -83,7 +84,7 @@ function entryOf(memory: Memory, personas: ReadonlySet<string>): Entry {
     readers,
     createdAt,
     confirmedAt,
-    touched: Math.max(Date.parse(updatedAt), Date.parse(due)),
+    touched: Math.max(Date.parse(updatedAt), msOf(memory.order), Date.parse(due)),
     pin,
     verify,
   };

@@ -44,7 +44,8 @@ export function remarkOn({ payload }: RawEvent["event"]): { remark?: string } {
 }
 
 async function isNews(context: Context, snapshot: Snapshot, event: LogEvent<TodoChange>): Promise<boolean> {
-  if (!NEWS.includes(event.type)) return false;
+  // What an import tells of happened long ago.
+  if (!NEWS.includes(event.type) || event.source?.imported !== undefined) return false;
   const todo = (await stateOf<Todo>(snapshot, event.record))!;
   if (todo.status === "purged" || todo.lost?.includes(event.id)) return false;
   if (event.type === "todo.updated" && !rewords(event.payload)) return false;
