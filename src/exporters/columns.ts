@@ -1,32 +1,17 @@
 import { type Actor, actorKey } from "../core/actors.js";
+import { OPTIONAL_FIELDS } from "../memory/memory.js";
 import type { ExportedRecord } from "../operations/export-records.js";
 import type { MemoryRecord } from "../operations/present.js";
 import type { WorkRecord } from "../operations/work/present.js";
 
 export type Value = string | readonly string[] | undefined;
 
-/** The fields that keep their names and need no wording. */
+const WORDED = ["title", "tags", "thread", "files", "pin"] as const;
+/** The fields that keep their names and need no wording: most of a memory's, and these of the other types. */
 const AS_THEY_ARE = [
-  "key",
-  "people",
-  "rationale",
-  "goal",
-  "outcome",
-  "constraints",
-  "confidence",
-  "source",
-  "verify",
-  "unknowns",
-  "persona",
-  "priority",
-  "due",
-  "timeZone",
-  "evidence",
-  "revokedBecause",
-  "members",
-  "paths",
-  "supersededAt",
-] as const;
+  ...OPTIONAL_FIELDS.filter((name) => !WORDED.some((other) => other === name)),
+  ...(["priority", "timeZone", "evidence", "revokedBecause", "members", "paths", "supersededAt"] as const),
+];
 
 export const COLUMNS = [
   "id",
