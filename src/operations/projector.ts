@@ -1,7 +1,7 @@
 import { sameJson } from "../core/objects.js";
 import type { Listing, Part, RecordState, RecordType } from "../core/records.js";
 import { type Recall, recallsById, UNUSED, usedAgain } from "../core/usage.js";
-import { indexWords } from "../recall/analyze.js";
+import { indexWords, linkTerm } from "../recall/analyze.js";
 import type { SearchEntry } from "../recall/search-index.js";
 import type { Transaction } from "../store/port.js";
 
@@ -92,6 +92,10 @@ function searchEntry<State extends RecordState>(
   const searchable = type.searchable?.(after);
   if (!searchable) return undefined;
   const { content, until, thread } = searchable;
-  const unchanged = before && sameJson(type.searchable?.(before)?.content, content);
-  return { until, thread, words: unchanged ? undefined : indexWords(content) };
+  const old = before && type.searchable?.(before)?.content;
+  const [had, links] = [old?.links ?? [], content.links ?? []];
+  if (!old || !sameJson({ ...old, links }, { ...content, links }) || had.some((id) => !links.includes(id)))
+    return { until, thread, words: indexWords(content) };
+  const gained = links.filter((id) => !had.includes(id)).map((id) => [linkTerm(id), 1] as const);
+  return { until, thread, gained: gained.length > 0 ? new Map(gained) : undefined };
 }

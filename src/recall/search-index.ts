@@ -76,4 +76,6 @@ export interface SearchEntry {
   readonly thread?: string;
   /** Absent: the words are as they were. */
   readonly words?: IndexedWords;
+  /** In the place of `words`: terms that it has gained, and that count for no length. Adding costs less than replacing. */
+  readonly gained?: IndexedWords["terms"];
 }

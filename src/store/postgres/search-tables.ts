@@ -69,7 +69,8 @@ export class SearchTables {
       await this.#postings.remove(document);
       await this.vectors.remove(document, record);
     }
-    if (entry?.words) await this.#postings.add(document, entry.words.terms);
+    const terms = entry?.words?.terms ?? entry?.gained;
+    if (terms) await this.#postings.add(document, terms);
   }
 
   async census(): Promise<{ documents: number; postings: number }> {

@@ -86,8 +86,9 @@ export class SearchTables {
     }
 
     setRow(page, row, facet, at, entry);
-    if (!entry?.words) return;
-    this.#pending.add(document, entry.words.terms);
+    const terms = entry?.words?.terms ?? entry?.gained;
+    if (!terms) return;
+    this.#pending.add(document, terms);
     if (this.#pendingDocuments.add(document).size >= MOST_PENDING) this.#writePostings();
   }
 
