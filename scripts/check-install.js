@@ -1,7 +1,9 @@
 // Installs the package outside the checkout, from a tarball and from a git URL, and uses what was installed.
-// The git URL installs the last commit, not the working tree.
+// The tarball holds dist/ as it is, so that tests can use that meanwhile. The git URL builds the last commit.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -18,7 +20,7 @@ function npm(cwd, ...args) {
   );
   execFileSync(
     process.execPath,
-    [process.env.npm_execpath, ...args, "--no-audit", "--no-fund", "--loglevel=error"],
+    [process.env.npm_execpath, ...args, "--prefer-offline", "--no-audit", "--no-fund", "--loglevel=error"],
     { cwd, env, stdio: ["ignore", "ignore", "inherit"] },
   );
 }
@@ -28,7 +30,7 @@ function runIn(cwd, file, args, input = "") {
   return execFileSync(file, args, { cwd, env, input, encoding: "utf8", stdio: ["pipe", "pipe", "inherit"] });
 }
 
-function checkCommand(name, source) {
+async function checkCommand(name, source) {
   const prefix = join(folder, name);
   mkdirSync(prefix);
   npm(prefix, "install", "--global", "--prefix", prefix, source);
@@ -42,8 +44,33 @@ function checkCommand(name, source) {
   };
   const hello = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`;
   assert.equal(JSON.parse(rookery(["mcp", "--as", "check"], hello)).result.serverInfo.name, "rookery");
+  await checkViewer(prefix, join(prefix, "bin", "rookery"), id);
   checkKeychain(prefix, join(prefix, "bin", "rookery"));
-  console.log(`Installed from ${name}: the command remembers, recalls, serves MCP and asks the keychain.`);
+  console.log(`Installed from ${name}: the command remembers, recalls, serves MCP and the viewer, and asks the keychain.`);
+}
+
+async function checkViewer(cwd, rookery, id) {
+  const child = spawn(rookery, ["ui", "--port", "0", "--no-open", "--json"], {
+    cwd,
+    env: { PATH: process.env.PATH, HOME: cwd },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const ended = once(child, "exit");
+  try {
+    const { value: line } = await createInterface(child.stdout)[Symbol.asyncIterator]().next();
+    const url = new URL(JSON.parse(line).url);
+    const page = await (await fetch(url)).text();
+    for (const file of ["main.js", "main.css"]) {
+      assert.ok(page.includes(file));
+      assert.equal((await fetch(new URL(file, url))).status, 200);
+    }
+    const headers = { Authorization: `Bearer ${url.searchParams.get("token")}` };
+    const listed = await fetch(new URL("v1/workspaces/local/list", url), { method: "POST", headers });
+    assert.equal((await listed.json()).result.items[0].id, id);
+  } finally {
+    child.kill();
+    await ended;
+  }
 }
 
 /** Only the native binding can say that the bus is missing, or that the keychain has nothing. */
@@ -92,11 +119,12 @@ function checkLibrary(tarball) {
 }
 
 try {
-  npm(".", "pack", "--pack-destination", folder);
+  npm(".", "pack", "--ignore-scripts", "--pack-destination", folder);
   const tarball = join(folder, readdirSync(folder)[0]);
-  checkCommand("tarball", tarball);
+  execFileSync(process.execPath, ["node_modules/publint/src/cli.js", "run", tarball], { stdio: "inherit" });
+  await checkCommand("tarball", tarball);
   checkLibrary(tarball);
-  checkCommand("git", `git+${pathToFileURL(".").href.replace(/\/$/, "")}`);
+  await checkCommand("git", `git+${pathToFileURL(".").href.replace(/\/$/, "")}`);
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }
