@@ -83,15 +83,15 @@ test("a new page gets one line in INDEX, and another agent recalls it as it is n
   const [ann, bob] = await Promise.all(["ann", "bob"].map((id) => agentIn(place, id)));
   const name = "topics/billing";
   const billing = (day) => `# Billing\n\n## Invoices\n\nInvoices go out on ${day}.\n`;
-  expect(await ann.page({ name, text: billing("Monday") })).toBe("topics/billing.md is at version 1.");
+  expect(await ann.page({ name, text: billing("paper") })).toBe("topics/billing.md is at version 1.");
   expect(await bob.page({ name, text: billing("Sunday") })).toMatch(/^ERROR stale_version/);
   expect(await bob.call("recall", { query: "when do invoices go out?" })).toMatch(
-    /^\[\w+\] section of topics\/billing\.md by ann.*on Monday/s,
+    /^\[\w+\] section of topics\/billing\.md by ann.*on paper/s,
   );
 
   await ann.page({ name, text: billing("Friday"), expectVersion: 1 });
   expect(await bob.call("recall", { query: "invoices" })).toContain("on Friday");
-  expect(await bob.call("recall", { query: "Monday" })).toMatch(/^Nothing found/);
+  expect(await bob.call("recall", { query: "paper" })).toMatch(/^Nothing found/);
   const index = (await bob.page({ name: "INDEX" })).split("\n");
   expect(index.filter((line) => line.includes("topics/billing.md"))).toEqual([
     expect.stringMatching(/load when/i),
