@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const OWN_MODELS = ["test/semantic/*.test.ts"];
@@ -9,7 +10,8 @@ export default defineConfig({
       "test/support/keychain-notice.ts",
       "test/support/browser-notice.ts",
     ],
-    maxWorkers: "100%",
+    // One more than there are cores, since tests often wait for a process, a lock or a deadline.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       // Loading the source anew for each file would add minutes.
       project({ name: "shared", include: ["test/**/*.test.ts"], exclude: OWN_MODELS, isolate: false }),

@@ -1,7 +1,5 @@
 // All that setup uses of its libraries. The build keeps this file out of the command's start-up.
 export { evaluate as evaluateJson, parse as parseJson } from "@humanwhocodes/momoa";
-export { Client } from "@modelcontextprotocol/client";
-export { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 export { diffArrays, structuredPatch } from "diff";
 export { quote as quoteWord, split as splitWords } from "shlex";
 export { stringify as toToml } from "smol-toml";

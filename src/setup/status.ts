@@ -6,7 +6,7 @@ import { Draft } from "./draft.js";
 import { realPath } from "./files.js";
 import type { Installation } from "./installation.js";
 import { isChange, planSetup } from "./plan.js";
-import { probe } from "./probe.js";
+import { probe } from "./probe/probe.js";
 
 type Verdict = Pick<HarnessStatus, "state" | "ok" | "warning" | "detail"> & { notes?: readonly string[] };
 

@@ -23,7 +23,7 @@ export async function watchChanges(
   let state: LiveState | undefined;
   while (!signal.aborted) {
     // A browser has six connections for a host, which tabs in the background must not use up.
-    await untilVisible();
+    if (state) await untilVisible();
     const before = state;
     try {
       const wait = state === "live" ? WAIT_SECONDS : undefined;

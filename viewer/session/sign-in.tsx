@@ -69,7 +69,7 @@ function TeamForm({ hasProvider }: ViewerSettings) {
       {failure !== undefined && (
         <p role="alert">{isUnauthorized(failure) ? failure.problem : messageOf(failure)}</p>
       )}
-      <button type="submit" class="primary">
+      <button type="submit" class="button primary">
         Sign in
       </button>
     </form>

@@ -1,11 +1,10 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { messageOf } from "../core/errors.js";
-import { clip, oneLine } from "../core/text.js";
-import { VERSION } from "../core/version.js";
-import { commandLine, type Registered } from "./commands.js";
-import { Client, StdioClientTransport } from "./libraries.js";
+import { messageOf } from "../../core/errors.js";
+import { clip, oneLine } from "../../core/text.js";
+import { VERSION } from "../../core/version.js";
+import { commandLine, type Registered } from "../commands.js";
 
 const DEADLINE_MS = 15_000;
 
@@ -48,6 +47,7 @@ async function probeHook({ words, asLine }: Registered): Promise<void> {
 }
 
 async function probeServer({ node, words }: Registered): Promise<void> {
+  const { Client, StdioClientTransport } = await import("./libraries.js");
   const transport = new StdioClientTransport({
     command: node,
     args: words.slice(1),
