@@ -66,7 +66,7 @@ describe.skipIf(NO_BROWSER)("in a browser", () => {
     await ann.remember({ text: "The team's port is 6432", visibility: "workspace" });
     await ann.remember({ text: "Ann's own port is 2222", visibility: "personal" });
     const added = await server.post(admin, "member.add", { input: { name: "eve", role: "read-only" } });
-    const invitation = added.result.invitation.token;
+    const { invitation } = added.result;
     const page = await newPage([server.url]);
     const opened = await page.goto(`${server.url}/ui${SEARCH}`);
     expect(opened.headers()["content-security-policy"]).toContain("default-src 'none'");
