@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { createInterface } from "node:readline";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
 const folder = mkdtempSync(join(tmpdir(), "rookery-install-"));
@@ -46,7 +46,9 @@ async function checkCommand(name, source) {
   assert.equal(JSON.parse(rookery(["mcp", "--as", "check"], hello)).result.serverInfo.name, "rookery");
   await checkViewer(prefix, join(prefix, "bin", "rookery"), id);
   checkKeychain(prefix, join(prefix, "bin", "rookery"));
-  console.log(`Installed from ${name}: the command remembers, recalls, serves MCP and the viewer, and asks the keychain.`);
+  console.log(
+    `Installed from ${name}: the command remembers, recalls, serves MCP and the viewer, and asks the keychain.`,
+  );
 }
 
 async function checkViewer(cwd, rookery, id) {

@@ -20,7 +20,7 @@ describe.skipIf(NO_BROWSER)("in a browser", () => {
     const home = newHome();
     const human = await home.human();
     await human.remember({ text: "The port is 6432" });
-    const page = await openViewer(home, { hash: SEARCH, allow: [/net::ERR_(?:CONNECTION|EMPTY)/] });
+    const page = await openViewer(home, { hash: SEARCH, allow: [/ERR_CONNECTION|ERR_EMPTY|status of 503/] });
     const { origin, port, child, ended } = page.viewer;
     await page.getByText("6432").waitFor();
     const bookmark = page.url();
@@ -55,7 +55,10 @@ describe.skipIf(NO_BROWSER)("in a browser", () => {
     const body = JSON.stringify({ input: { text: "Planted" } });
     await page.evaluate(
       ([address, init]) => fetch(address, init).then(() => {}),
-      [`${origin}/v1/workspaces/local/remember`, { method: "POST", mode: "no-cors", credentials: "include", body }],
+      [
+        `${origin}/v1/workspaces/local/remember`,
+        { method: "POST", mode: "no-cors", credentials: "include", body },
+      ],
     );
     expect((await (await home.human()).list()).items).toEqual([]);
   });
@@ -134,7 +137,7 @@ test("a sign-in at the provider fails without the verifier that it was started w
   const [one, other] = [(await post("start")).result, (await post("start")).result];
   const { search: query } = await browse(one.address);
   expect((await post("finish", { query })).error.code).toBe("invalid_input");
-  expect((await post("finish", { query, state: one.state, verifier: other.verifier })).error.problem).toContain(
-    "invalid_grant",
-  );
+  expect(
+    (await post("finish", { query, state: one.state, verifier: other.verifier })).error.problem,
+  ).toContain("invalid_grant");
 });

@@ -7,7 +7,7 @@ export type LiveState = "live" | "offline" | "signed-out";
 const WAIT_SECONDS = 15;
 /** However fast the log grows, as in an import, the page hears of it no more often than this. */
 const QUIET_MS = 500;
-const RETRY_MS = 3000;
+const RETRY_MS = 2000;
 
 /**
  * It asks only whether anything came after the last watermark. The stream of changes would cost an
