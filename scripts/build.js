@@ -20,7 +20,7 @@ const shared = {
 // The command is CommonJS because Node starts that several milliseconds sooner, and because it lets
 // built-in modules load lazily too. Large, seldom needed dependencies stay in their own files.
 const command = { ...shared, format: "cjs", minify: true, supported: { "dynamic-import": false } };
-const LIBRARIES = readdirSync("src", { recursive: true })
+const LIBRARIES = readdirSync("src", { recursive: true, encoding: "utf8" })
   .map((folder) => ({ source: `src/${folder}/libraries.ts`, file: `cli-${basename(folder)}.cjs` }))
   .filter(({ source }) => existsSync(source));
 const PACKAGES = [

@@ -6,7 +6,6 @@ import { Draft } from "./draft.js";
 import { realPath } from "./files.js";
 import type { Installation } from "./installation.js";
 import { isChange, planSetup } from "./plan.js";
-import { probe } from "./probe/probe.js";
 
 type Verdict = Pick<HarnessStatus, "state" | "ok" | "warning" | "detail"> & { notes?: readonly string[] };
 
@@ -50,7 +49,7 @@ async function judge(draft: Draft): Promise<Verdict> {
   if (other !== undefined)
     return verdict("outdated", true, `It uses another home, ${other}. ${mend} It then uses this one.`);
   for (const command of registered) {
-    const problem = await probe(command);
+    const problem = await (await import("./probe/probe.js")).probe(command);
     // Where the commands are right, setup is no help: the problem itself names the next step.
     if (problem !== undefined)
       return verdict("broken", false, stale.length > 0 ? `${problem}. ${mend}` : `${problem}.`);

@@ -54,7 +54,7 @@ describe.skipIf(NO_BROWSER)("in a browser", () => {
     expect(page.frames()[1].url()).not.toContain(origin);
     const body = JSON.stringify({ input: { text: "Planted" } });
     await page.evaluate(
-      ([address, init]) => fetch(address, init).then(() => {}),
+      ([address, init]) => fetch(address, init).then(({ type }) => type),
       [
         `${origin}/v1/workspaces/local/remember`,
         { method: "POST", mode: "no-cors", credentials: "include", body },

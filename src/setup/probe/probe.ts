@@ -5,6 +5,7 @@ import { messageOf } from "../../core/errors.js";
 import { clip, oneLine } from "../../core/text.js";
 import { VERSION } from "../../core/version.js";
 import { commandLine, type Registered } from "../commands.js";
+import { Client, StdioClientTransport } from "./libraries.js";
 
 const DEADLINE_MS = 15_000;
 
@@ -18,11 +19,20 @@ export async function probe(command: Registered): Promise<string | undefined> {
   if (!existsSync(command.node)) return `Node has moved: ${command.node} is gone`;
   if (!existsSync(command.cli)) return `Rookery has moved: ${command.cli} is gone`;
   try {
-    await (command.role === "hook" ? probeHook(command) : probeServer(command));
+    await (command.role === "hook" ? inTurn(() => probeHook(command)) : probeServer(command));
     return undefined;
   } catch (error) {
     return `The ${command.role} fails: ${clip(oneLine(messageOf(error)), 300).replace(/\.$/, "")}`;
   }
+}
+
+let last: Promise<unknown> = Promise.resolve();
+
+/** A hook gives up about a second after its start, so many at once would all seem broken on a busy machine. */
+function inTurn(work: () => Promise<void>): Promise<void> {
+  const turn = last.then(work);
+  last = turn.catch(() => {});
+  return turn;
 }
 
 async function probeHook({ words, asLine }: Registered): Promise<void> {
@@ -47,7 +57,6 @@ async function probeHook({ words, asLine }: Registered): Promise<void> {
 }
 
 async function probeServer({ node, words }: Registered): Promise<void> {
-  const { Client, StdioClientTransport } = await import("./libraries.js");
   const transport = new StdioClientTransport({
     command: node,
     args: words.slice(1),
