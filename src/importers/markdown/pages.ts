@@ -17,6 +17,7 @@ const BANK_PAGES = [
 
 export const shob: Importer = {
   name: "shob",
+  openToAgents: true,
   places: ["./.shob/memory"],
   recognises: async (source, isNamed) =>
     (await shobFolder(source)) !== undefined || (isNamed === true && holdsPage(source, SHOB_PAGES)),
@@ -28,6 +29,7 @@ export const shob: Importer = {
 /** Cline's and Roo's. */
 export const memoryBank: Importer = {
   name: "memory-bank",
+  openToAgents: true,
   places: ["./memory-bank"],
   recognises: async (source, isNamed) =>
     bankFolder(source) !== undefined || (isNamed === true && holdsPage(source, BANK_PAGES)),

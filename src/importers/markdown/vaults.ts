@@ -14,6 +14,7 @@ const CATEGORY = /^\[(?![ xX/-]\]|[\d:.]+\])([^[\]()]{1,80})\](?![([])\s*(?=\S)/
 
 export const markdown: Importer = {
   name: "markdown",
+  openToAgents: true,
   general: true,
   recognises: async (source, isNamed) => hasNotes(source) || (isNamed === true && source.only !== undefined),
   read: (source, options) => readVault(source, options, sectionsOf),
@@ -21,6 +22,7 @@ export const markdown: Importer = {
 
 export const obsidian: Importer = {
   name: "obsidian",
+  openToAgents: true,
   sameAs: markdown.name,
   places: [
     "~/*/.obsidian/..",
@@ -35,6 +37,7 @@ export const obsidian: Importer = {
 
 export const basicMemory: Importer = {
   name: "basic-memory",
+  openToAgents: true,
   places: ["$BASIC_MEMORY_HOME", "~/basic-memory"],
   async recognises(source, isNamed) {
     const files = notesUnder(source).map(({ file }) => file);

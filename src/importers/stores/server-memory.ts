@@ -30,6 +30,7 @@ interface Entity {
 /** The MCP reference memory server: its file, or a saved answer of `read_graph`. */
 export const serverMemory: Importer = {
   name: "server-memory",
+  openToAgents: true,
   places: [
     "$MEMORY_FILE_PATH",
     "~/.npm/_npx/*/node_modules/@modelcontextprotocol/server-memory/dist/memory.json*",
