@@ -181,7 +181,7 @@ test("beads' issues become the project's todos with their dependencies, and deci
       created_by: "Ann Lee",
       comments: [{ author: "codex", text: "After the tests" }],
       dependencies: [
-        on("bd-2", "blocks"),
+        on("bd-2", "Blocks "),
         on("bd-3", "parent-child"),
         on("bd-4", "related"),
         on("x-9", "blocks"),
@@ -202,7 +202,10 @@ test("beads' issues become the project's todos with their dependencies, and deci
     issue("bd-10", "Removed", { status: "tombstone" }),
     { _type: "memory", key: "port", value: "Use port 81" },
   ];
-  const shop = sample({ ".beads/issues.jsonl": jsonLines(issues) }, repository(join(scratch(), "shop")));
+  const shop = sample(
+    { ".beads/issues.jsonl": `<<<<<<< ours\n${jsonLines(issues)}` },
+    repository(join(scratch(), "shop")),
+  );
   const { rookery, log } = await imported("beads", shop, { cwd: shop });
   const got = await Promise.all([1, 2, 3, 4, 5, 6, 7, 8, 10].map((number) => rookery.get(`bd-${number}`)));
   expect(got.map(({ status }) => status).join(" ")).toBe(

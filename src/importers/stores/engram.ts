@@ -3,16 +3,15 @@ import type { Entry, Importer, MemoryEntry, ProjectHint } from "../entry.js";
 import { jsonOf, orUnreadable, startOf, unreadableFile } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
 import { fitted } from "./fit.js";
+import type { Row, StepOf } from "./values.js";
 import {
   ignored,
   joined,
   labelOf,
   labelsOf,
   listOf,
-  type Row,
   rowOf,
   rowsOf,
-  type StepOf,
   timeOf,
   unreadable,
   wordsOf,

@@ -3,6 +3,7 @@ import { jsonOf, startOf, unreadableFile } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
 import { firstRows } from "./first-rows.js";
 import { fitted } from "./fit.js";
+import type { Row, StepOf } from "./values.js";
 import {
   decoded,
   details,
@@ -10,10 +11,8 @@ import {
   labelOf,
   labelsOf,
   listOf,
-  type Row,
   rowOf,
   rowsOf,
-  type StepOf,
   timeOf,
   unreadable,
   wordsOf,

@@ -4,17 +4,8 @@ import { jsonLines, jsonOf, type Line, startOf } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
 import { firstRows } from "./first-rows.js";
 import { fitted } from "./fit.js";
-import {
-  ignored,
-  labelOf,
-  labelsOf,
-  listOf,
-  type Row,
-  requireFile,
-  rowOf,
-  unreadable,
-  wordsOf,
-} from "./values.js";
+import type { Row } from "./values.js";
+import { ignored, labelOf, labelsOf, listOf, requireFile, rowOf, unreadable, wordsOf } from "./values.js";
 
 /** By that server's convention, the human. */
 const USER = "default_user";

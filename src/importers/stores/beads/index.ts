@@ -5,7 +5,7 @@ import type { Source, SourceFile } from "../../source.js";
 import { firstRows } from "../first-rows.js";
 import { fitted } from "../fit.js";
 import { labelOf, type Row, rowOf, unreadable, wordsOf } from "../values.js";
-import { issueEntries, type Known, knownOf } from "./issues.js";
+import { issueEntries, type Known, knownOf, withKeywords } from "./issues.js";
 
 const FILES = [".beads/issues.jsonl", ".beads/beads.jsonl", "issues.jsonl", "beads.jsonl"];
 
@@ -16,7 +16,8 @@ export const beads: Importer = {
   async recognises(source) {
     const file = fileIn(source);
     if (!source.only && (/[\\/]\.beads$/.test(source.path) || file?.name.startsWith(".beads/"))) return true;
-    return (await firstRows(file, /^\s*\{[^]*"(?:title|_type)"\s*:/)).some(isLine);
+    const mark = /^(?!\s*\[)[^]*"(?:title|_type)"\s*:/;
+    return (await firstRows(file, mark)).some(isLine);
   },
   read: (source) => fitted(read(source)),
 };
@@ -53,9 +54,9 @@ async function* read(source: Source): AsyncGenerator<Entry> {
     );
   // A dependency may name an issue that comes later.
   const known = new Map<unknown, Known>();
-  for await (const { value } of jsonLines(file)) known.set(rowOf(value).id, knownOf(rowOf(value)));
+  for await (const { value } of jsonLines(file)) known.set(rowOf(value).id, knownOf(withKeywords(value)));
   for await (const { place, value, problem } of jsonLines(file)) {
-    const row = rowOf(value);
+    const row = withKeywords(value);
     const [key, text] = [labelOf(row.key), wordsOf(row.value)];
     if (problem !== undefined) yield unreadable(place, problem);
     else if (row._type === "memory" && text !== undefined) {

@@ -1,17 +1,6 @@
 import type { Entry, Key, MemoEntry, MemoryEntry, Party, TodoEntry } from "../../entry.js";
-import {
-  details,
-  ignored,
-  joined,
-  labelOf,
-  labelsOf,
-  listOf,
-  type Row,
-  rowOf,
-  type StepOf,
-  timeOf,
-  wordsOf,
-} from "../values.js";
+import type { Row, StepOf } from "../values.js";
+import { details, ignored, joined, labelOf, labelsOf, listOf, rowOf, timeOf, wordsOf } from "../values.js";
 
 const PRIORITIES = ["urgent", "high", "normal", "low", "low"];
 const MACHINERY = new Set<unknown>(["molecule", "gate", "event"]);
@@ -28,6 +17,13 @@ export interface Known {
   readonly becomes?: Becomes;
   /** The first message of its thread, once it has been read. */
   first?: Key;
+}
+
+/** An issue or a dependency, with its keywords in lower case: people edit this file to settle a merge. */
+export function withKeywords(value: unknown): Row {
+  const row = rowOf(value);
+  const keywords = ["status", "issue_type", "type"].map((name) => [name, labelOf(row[name])?.toLowerCase()]);
+  return { ...row, ...(Object.fromEntries(keywords) as Row) };
 }
 
 export function knownOf(row: Row): Known {
@@ -49,7 +45,7 @@ function partyOf(value: unknown): Party | undefined {
 export function issueEntries(place: string, row: Row, all: ReadonlyMap<unknown, Known>): Entry[] {
   const { key, becomes: type } = knownOf(row);
   if (!type) return [ignored(place, "It is a template, is ephemeral, or is part of beads' own machinery.")];
-  const dependencies = listOf(row.dependencies).map(rowOf);
+  const dependencies = listOf(row.dependencies).map(withKeywords);
   /** Names read backwards: `blocks` means that this one waits, and `supersedes` that it is the old one. */
   const targets = (...names: string[]): Known[] =>
     dependencies.flatMap(({ type: name = "blocks", depends_on_id: id }) => {
