@@ -49,6 +49,12 @@ export class Authors {
     return { kind, id: this.#agentIds.get(name)! };
   }
 
+  /** A persona brings its agent, which a dry run must therefore not count as another. */
+  async forPersona(writer: Writer, agentId: string): Promise<void> {
+    if (!(await knownAgent(this.#run.context, writer.transaction, agentId)))
+      await this.#create(writer, { agentId });
+  }
+
   /** An agent that is here only gains what it lacks, and is never archived. */
   async take(writer: Writer, { place, ...entry }: AgentEntry & { place: string }): Promise<void> {
     const run = this.#run;

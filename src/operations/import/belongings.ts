@@ -76,6 +76,7 @@ export async function takeNotes(
 /** Gives its id if it is new. One that was removed stays so. */
 export async function takePersona(
   run: Run,
+  authors: Authors,
   { source, place, folder }: Of<"persona">,
 ): Promise<string | undefined> {
   const { context, tally } = run;
@@ -113,6 +114,7 @@ export async function takePersona(
         digest: digestOfFile(home.bytes(name, LIMITS.personas.resourceBytes)),
       });
   }
+  await run.write((writer) => authors.forPersona(writer, persona.id));
   tally.add("persona");
   await run.write((writer) => run.mark(writer, thing));
   return persona.id;

@@ -56,7 +56,7 @@ export async function takeAll(run: Run, entries: AsyncIterable<Entry>, mayRepeat
         if (entry.type === "agent") await run.write((writer) => authors.take(writer, entry));
         else if (entry.type === "profile") await takeProfile(run, entry);
         else if (entry.type === "notes") await takeNotes(run, authors, entry);
-        else if (entry.type === "persona") personas.add((await takePersona(run, entry)) ?? "");
+        else if (entry.type === "persona") personas.add((await takePersona(run, authors, entry)) ?? "");
       });
     return [];
   }
