@@ -23,7 +23,7 @@ export const uiCommand: Loaded = {
       const { url, port } = viewer;
       if (settings.port === undefined && port !== USUAL_PORT)
         process.stderr.write(`Port ${USUAL_PORT} is taken, so bookmarks of it will not lead here.\n`);
-      await terminal.result({ url, port }, () => `The viewer is at ${url} until you press Ctrl-C.`);
+      await terminal.result({ url, port }, () => `Until you press Ctrl-C, the viewer is at ${url}`);
       if (settings.open !== false) await openBrowser(viewer.ticketUrl());
       await stopped;
     } finally {

@@ -5,7 +5,8 @@ import type { Hono } from "../server/libraries.js";
 import { serveOpenApi } from "../server/openapi.js";
 import type { Env } from "../server/site.js";
 import { serveViewerFile } from "../server/viewer-files.js";
-import { localApi, type Premises } from "./local-api.js";
+import { localApi } from "./local-api.js";
+import type { Premises } from "./premises.js";
 
 export function createApp(premises: Premises): Hono<Env> {
   const { guard } = premises;

@@ -1,22 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isServed } from "../api/protocol.js";
-import type { LocalIdentity } from "../api/viewer.js";
+import type { Health, LocalIdentity } from "../api/viewer.js";
 import { RookeryError } from "../core/errors.js";
-import type { Desk } from "../local/desk.js";
 import { localWorkplace } from "../local/workplace.js";
 import type { OperationName } from "../operations/table.js";
 import type { Asked } from "../server/call.js";
 import type { Api } from "../server/site.js";
-import type { Guard } from "./guard.js";
 import { workplaceFor } from "./places.js";
-
-export interface Premises {
-  readonly desk: Desk;
-  readonly guard: Guard;
-  readonly home: string;
-  readonly cwd: string;
-  readonly stopping: AbortSignal;
-}
+import type { Premises } from "./premises.js";
 
 /** They read this machine's files, but take no path. */
 const LOCAL_READS = ["persona.list", "persona.show"];
@@ -24,12 +15,20 @@ const LOCAL_READS = ["persona.list", "persona.show"];
 const NOTICE_MS = 3;
 
 /** The API for a home on this machine: what a team's server offers, as the home's human. */
-export function localApi({ desk, guard, home, cwd, stopping }: Premises): Api {
+export function localApi(premises: Premises): Api {
+  const { desk, guard, home, cwd, stopping } = premises;
   const own = new Map<string, () => Promise<unknown>>([
     ["whoami", whoami],
-    ["health", async () => (await import("./health.js")).healthOf(desk, home, cwd)],
+    ["health", health],
   ]);
   let searches: Promise<unknown> = Promise.resolve();
+  let checking: Promise<Health> | undefined;
+
+  /** Those who ask while it runs share the answer. */
+  async function health(): Promise<Health> {
+    const { healthOf } = await import("./health.js");
+    return (checking ??= healthOf(premises).finally(() => (checking = undefined)));
+  }
 
   async function whoami(): Promise<LocalIdentity> {
     const { workspace, actor } = await desk.identity();
