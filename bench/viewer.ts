@@ -5,8 +5,8 @@ import { inScratch, open, printTable } from "./scratch.js";
 import { ms } from "./timing.js";
 import type { Workload } from "./workload.js";
 
-const LOADS = 10;
-const QUERIES = 12;
+const LOADS = 6;
+const QUERIES = 6;
 /** Between the keys of a quick typist. */
 const KEY_MS = 80;
 

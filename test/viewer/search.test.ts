@@ -23,6 +23,13 @@ describe.skipIf(NO_BROWSER)("the viewer's search", () => {
     await page.keyboard.press("Escape");
     await soon(() => page.locator(":focus").textContent()).toBe("Staging listens on 6432");
 
+    expect(await page.locator(".row").first().locator("mark").allTextContents()).toEqual([
+      "Staging",
+      "listens",
+    ]);
+    await page.locator(".why summary").first().click();
+    await page.locator(".why dt").getByText("Words").waitFor();
+
     await page.getByLabel("Project").selectOption("All projects");
     await page.getByLabel("Kind").selectOption("fact");
     await page.getByLabel("Author").selectOption("codex");

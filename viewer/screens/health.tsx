@@ -91,7 +91,7 @@ function Checked({ harnesses, keeps, checks }: Report) {
         title="Sync"
         none={
           session().workspace === "local"
-            ? "This memory is on one machine only. `rookery keep init` saves it to a git repository of yours."
+            ? "Nothing syncs this memory yet. `rookery keep init` saves it to a git repository of yours."
             : "This memory is on the team's server, so there is nothing to sync."
         }
       >

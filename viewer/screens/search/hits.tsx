@@ -1,4 +1,5 @@
-import { useState } from "preact/hooks";
+import type { ComponentChild } from "preact";
+import { useMemo, useState } from "preact/hooks";
 import { LIMITS } from "../../../src/core/limits.js";
 import { oneLine } from "../../../src/core/text.js";
 import type { Hit } from "../../../src/operations/hits.js";
@@ -53,9 +54,7 @@ export function Hits({ query, filters }: { query: string; filters: Params }) {
             )}
             <ul class="rows">
               {[...hits, ...linked].map((hit) => (
-                <Row key={hit.id} record={hit} text={<Marked text={gistOf(hit)} why={hit.why} />}>
-                  <Why hit={hit} />
-                </Row>
+                <HitRow key={hit.id} hit={hit} />
               ))}
             </ul>
             {omitted > 0 && (
@@ -74,44 +73,59 @@ export function Hits({ query, filters }: { query: string; filters: Params }) {
   );
 }
 
-const WORD = /([\p{L}\p{N}]+)/u;
+const WORD = /[\p{L}\p{N}]+/gu;
 /** A word and its other forms mostly share this many letters. */
 const STEM = 4;
 
 /** A guide for the eye. What matched is for `why` to say. */
-function Marked({ text, why }: { text: string; why: string }) {
+function marked(text: string, why: string): ComponentChild[] {
   const named = /^matched ([^;]*?)(?: and \d+ more)?(?:;|$)/.exec(why)?.[1] ?? "";
-  const words = named
-    .toLowerCase()
-    .split(WORD)
-    .filter((_, index) => index % 2 === 1);
+  const words = named.toLowerCase().match(WORD) ?? [];
   const fits = (piece: string): boolean =>
     words.some(
       (word) =>
         piece === word ||
         (Math.min(word.length, piece.length) >= STEM && (piece.startsWith(word) || word.startsWith(piece))),
     );
-  return text
-    .split(WORD)
-    .map((piece, index) =>
-      index % 2 === 1 && fits(piece.toLowerCase()) ? <mark key={index}>{piece}</mark> : piece,
-    );
+  const pieces: ComponentChild[] = [];
+  let from = 0;
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    if (!fits(word.toLowerCase())) continue;
+    pieces.push(text.slice(from, index), <mark>{word}</mark>);
+    from = index + word.length;
+  }
+  return [...pieces, text.slice(from)];
+}
+
+/** The last results stay while the next key's are on their way, and should cost nothing meanwhile. */
+function HitRow({ hit }: { hit: Hit }) {
+  return useMemo(
+    () => (
+      <Row record={hit} text={marked(gistOf(hit), hit.why)}>
+        <Why hit={hit} />
+      </Row>
+    ),
+    [hit],
+  );
 }
 
 function Why({ hit: { why, signals = {}, score, stale, conflicts } }: { hit: Hit }) {
+  const [open, setOpen] = useState(false);
   const doubt = stale || conflicts ? "doubt" : "";
   if (score === 0) return <p class={`why ${doubt}`}>{oneLine(why)}</p>;
   return (
-    <details class={`why ${doubt}`}>
+    <details class={`why ${doubt}`} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{oneLine(why)}</summary>
-      <dl>
-        {Object.entries({ ...signals, score }).map(([name, part]) => (
-          <div key={name}>
-            <dt>{heading(name)}</dt>
-            <dd>{part.toFixed(2)}</dd>
-          </div>
-        ))}
-      </dl>
+      {open && (
+        <dl>
+          {Object.entries({ ...signals, score }).map(([name, part]) => (
+            <div key={name}>
+              <dt>{heading(name)}</dt>
+              <dd>{part.toFixed(2)}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
     </details>
   );
 }
