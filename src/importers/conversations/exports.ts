@@ -5,7 +5,7 @@ import type { Entry, Importer } from "../entry.js";
 import { orUnreadable, startOf } from "../files.js";
 import { jsonItems } from "../json-items.js";
 import type { Source, SourceFile } from "../source.js";
-import { ignored, labelOf, type Row, requireFile, unreadable } from "../stores/values.js";
+import { ignored, labelOf, type Row, unreadable } from "../stores/values.js";
 
 // What the exports of chat sites share: lists of conversations, each a tree of messages.
 
@@ -30,14 +30,14 @@ export function chatExport(format: ExportFormat): Importer {
     const start = await startOf(file);
     return /^\s*\[\s*\{/.test(start) && format.mark.test(start);
   }
-  async function firstList(source: Source): Promise<SourceFile | undefined> {
+  async function recognises(source: Source): Promise<boolean> {
     const atTop = source.files.filter(({ name }) => /^[^/]*\.json$/i.test(name) || source.only);
     for (const file of [...source.files.filter(({ name }) => USUAL_NAME.test(name)), ...atTop].slice(
       0,
       MOST_SNIFFED,
     ))
-      if (await isList(file, source)) return file;
-    return undefined;
+      if (await isList(file, source)) return true;
+    return false;
   }
   async function* entriesIn(file: SourceFile): AsyncGenerator<Entry> {
     let number = 0;
@@ -51,18 +51,14 @@ export function chatExport(format: ExportFormat): Importer {
   return {
     name: format.name,
     places: format.places,
-    recognises: async (source) => (await firstList(source)) !== undefined,
+    recognises,
     async *read(source) {
-      requireFile(await firstList(source), source, `conversations.json of ${format.name}`);
       for (const file of source.files) {
         const holdsSome = USUAL_NAME.test(file.name) || (await isList(file, source));
         const entries = holdsSome ? entriesIn(file) : format.beside?.(file, source);
         if (entries) yield* orUnreadable(file, entries);
         else if (/(?:^|\/)conversations[^/]*\.zip$/i.test(file.name))
-          yield unreadable(
-            file.name,
-            "It is a zip within the export. Unpack the export, and import that zip.",
-          );
+          yield unreadable(file.name, "It is a zip. Import it by its own path.");
         else yield ignored(file.name, "The file holds no conversations.");
       }
     },

@@ -1,4 +1,3 @@
-import { RookeryError } from "../../core/errors.js";
 import type { Entry, Importer } from "../entry.js";
 import { jsonLines, orUnreadable, startOf } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
@@ -31,14 +30,12 @@ export function transcripts(format: TranscriptFormat): Importer {
     // A note may quote a transcript.
     return (/^\s*\{/.test(start) || JSON_LINES.test(file.name)) && format.isOne(start);
   }
-  async function anyIn(files: readonly SourceFile[]): Promise<boolean> {
-    for (const file of files) if (await isOne(file)) return true;
-    return false;
-  }
   async function* entriesIn(file: SourceFile, source: Source): AsyncGenerator<Entry> {
     const other = ignored(file.name, `The file is not a transcript of ${title}.`);
     if (/\.jsonl\.zst$/i.test(file.name))
       yield unreadable(file.name, "It is compressed. Unpack a copy with `zstd -d`, and import that.");
+    else if (/(?:^|\/)memory\/.*\.md$/i.test(file.name))
+      yield ignored(file.name, "The file is a note. Its `memory` folder can be imported by itself.");
     else if (!mayBeOne(file, source)) yield other;
     else if (await isOne(file)) yield* format.entriesIn(file, source);
     else
@@ -46,20 +43,16 @@ export function transcripts(format: TranscriptFormat): Importer {
         ? unreadable(file.name, "It does not start with a whole line of JSON.")
         : other;
   }
-  const candidatesIn = (source: Source): SourceFile[] =>
-    source.files.filter((file) => mayBeOne(file, source));
   return {
     name,
     places,
-    recognises: (source) => anyIn(candidatesIn(source).slice(0, MOST_SNIFFED)),
+    async recognises(source, isNamed) {
+      const candidates = source.files.filter((file) => mayBeOne(file, source));
+      for (const file of candidates.slice(0, isNamed ? undefined : MOST_SNIFFED))
+        if (await isOne(file)) return true;
+      return false;
+    },
     async *read(source) {
-      if (!(await anyIn(candidatesIn(source)))) {
-        throw new RookeryError(
-          "invalid_input",
-          `${source.path} holds no transcript of ${title}.`,
-          `They are usually in ${places[0]}.`,
-        );
-      }
       // Oldest first, so that what a fork repeats goes to the conversation in which it was said.
       const files = source.files.toSorted((a, b) => Date.parse(a.modifiedAt) - Date.parse(b.modifiedAt));
       for (const file of files) yield* orUnreadable(file, entriesIn(file, source));
