@@ -1,5 +1,5 @@
 // Installs the package outside the checkout, from a tarball and from a git URL, and uses what was installed.
-// The tarball holds dist/ as it is, so that tests can use that meanwhile. The git URL builds the last commit.
+// The tarball holds dist/ as it is. The git URL builds the last commit.
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";

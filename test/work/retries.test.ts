@@ -36,6 +36,7 @@ const WRITES = [
   ["ann", "remember", { text: "Port 1" }, { text: "Port 2" }],
   ["ann", "rememberMany", { entries: [{ text: "One" }] }, { entries: [{ text: "Two" }] }],
   ["ann", "revise", { id: "$remember", text: "Port 3", expectVersion: 1 }, { text: "Port 4" }],
+  ["ann", "revert", { id: "$remember", expectVersion: 2 }, { version: 2 }],
   ["ann", "forget", { id: "$remember" }, { reason: "Other" }],
   ["ann", "unforget", { id: "$remember" }, { id: "OTHER000" }],
   ["ann", "note.create", { title: "Habits", body: "One" }, { body: "Two" }],

@@ -15,6 +15,7 @@ const RIGHTS = `
   memory     history            Y--Y-    YY-Y-   YYYY-     YYYYY      YYYYY
   memory     revise:text        Y--Y-    YY-Y-   YYYY-     YYYYF      YYYYF
   memory     revise:project     Y--Y-    YF-Y-   YFFY-     YFFYF      YFFYF
+  memory     revert             Y--Y-    YY-Y-   YYYY-     YYYYF      YYYYF
   memory     remember           Y--F-    YF-F-   YYYY-     YYYYF      YYYYF
   memory     forget             Y--Y-    YY-Y-   YYYY-     YYYYF      YYYYF
   memory     reconfirm          Y--Y-    YY-Y-   YYYY-     YYYYF      YYYYF
@@ -97,6 +98,7 @@ function inputFor(action, { id, version: expectVersion }) {
   const inputs = {
     "revise:text": { id, expectVersion, text: "Corrected" },
     "revise:project": { id, expectVersion, global: true },
+    revert: { id, expectVersion },
     remember: { supersedes: id, text: `Replaces ${id}` },
     reinforce: { ids: [id] },
     compact: { ids: [id], reason: "Over" },
@@ -148,7 +150,7 @@ function recordsOf(owner, participant) {
 test("the table of rights has every operation that takes a record's id", async () => {
   const names = ["remember", "reinforce", "compact"];
   for (const name of Object.keys(OPERATIONS))
-    if ("id" in (await loadOperation(name)).fields && !name.startsWith("agent.")) names.push(name);
+    if ("id" in (await loadOperation(name)).fields && !/^(?:agent|import)\./.test(name)) names.push(name);
   expect(new Set(ROWS.map(([, action]) => action.split(":")[0]))).toEqual(new Set(names));
 });
 

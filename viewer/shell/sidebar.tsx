@@ -72,9 +72,9 @@ function ProjectChoice() {
   const loaded = useLoad(() => session().projects(), []);
   const projects = loaded.data ?? [session().project].filter((one) => one !== undefined);
   // The repository that the viewer was started in gets its real id with its first memory.
-const started = session().project;
-const project = chosen === started?.id && !projects.some(({ id }) => id === chosen) ? started.name : chosen;
-// An address that has the name can be read, and passed to a teammate.
+  const started = session().project;
+  const project = chosen === started?.id && !projects.some(({ id }) => id === chosen) ? started.name : chosen;
+  // An address that has the name can be read, and passed to a teammate.
   const options = projects.map(({ id, name }) => {
     const unique = projects.filter((other) => other.name === name).length === 1;
     return [unique && id !== project ? name : id, name] as const;
