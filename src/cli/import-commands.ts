@@ -28,6 +28,8 @@ export const IMPORT_COMMANDS: Readonly<Record<string, Command>> = {
           discover: flag("In place of a path: list what lies in the usual places"),
         },
         async run({ input: { discover, ...input }, ...invocation }) {
+          // Or after one very long line, V8 lets garbage grow to four times what that line took.
+          process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=50");
           if (discover !== true) return loaded.run({ ...invocation, input });
           if (input.path !== undefined)
             throw invalidField("discover", "takes no path", "Give only one of them.");
