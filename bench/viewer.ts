@@ -103,7 +103,7 @@ async function use(page: Page, queries: readonly string[]): Promise<(readonly [s
   for (const [screen, selector] of [
     ["Timeline", ".events"],
     ["Review", ".case, .empty"],
-    ["Health", ".checks .badge"],
+    ["Health", ".section > .shown .checks"],
   ] as const)
     rows.push([
       screen,

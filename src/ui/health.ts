@@ -10,10 +10,10 @@ import { type Installation, runningInstallation } from "../setup/installation.js
 import { statusOf } from "../setup/status.js";
 import type { Premises } from "./premises.js";
 
-/** What `doctor`, `keep status` and `setup --status` say. It asks no keep's remote. */
-export async function healthOf({ desk, home, cwd, stopping }: Premises): Promise<Health> {
+/** What `doctor`, `keep status` and `setup --status` say. It asks no keep's remote. `quick` has no `doctor`. */
+export async function healthOf({ desk, home, cwd, stopping }: Premises, quick = false): Promise<Health> {
   const installation = runningInstallation(home);
-  const checks = await doctorApart(installation, stopping);
+  const checks = quick ? [] : await doctorApart(installation, stopping);
   const status = desk.isRemote ? { items: [] } : await desk.at(localWorkplace(home, cwd)).run("keep.status");
   const harnesses = await statusOf(HARNESSES, installation);
   return {

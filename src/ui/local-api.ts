@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isServed } from "../api/protocol.js";
 import type { Health, LocalIdentity } from "../api/viewer.js";
 import { RookeryError } from "../core/errors.js";
+import { isPlainObject } from "../core/objects.js";
 import { localWorkplace } from "../local/workplace.js";
 import type { OperationName } from "../operations/table.js";
 import type { Asked } from "../server/call.js";
@@ -17,7 +18,7 @@ const NOTICE_MS = 3;
 /** The API for a home on this machine: what a team's server offers, as the home's human. */
 export function localApi(premises: Premises): Api {
   const { desk, guard, home, cwd, stopping } = premises;
-  const own = new Map<string, () => Promise<unknown>>([
+  const own = new Map<string, (asked: Asked) => Promise<unknown>>([
     ["whoami", whoami],
     ["health", health],
   ]);
@@ -25,8 +26,9 @@ export function localApi(premises: Premises): Api {
   let checking: Promise<Health> | undefined;
 
   /** Those who ask while it runs share the answer. */
-  async function health(): Promise<Health> {
+  async function health({ input }: Asked): Promise<Health> {
     const { healthOf } = await import("./health.js");
+    if (isPlainObject(input) && input.quick === true) return healthOf(premises, true);
     return (checking ??= healthOf(premises).finally(() => (checking = undefined)));
   }
 

@@ -58,6 +58,7 @@ describe.skipIf(NO_BROWSER)("the viewer's screens", () => {
       await soon(async () => [address, await overflows()]).toEqual([address, false]);
       await page.setViewportSize(wide);
     }
+
     // No memo was read, no lease renewed, and no memory counted as used.
     expect(await traces()).toEqual(before);
   });

@@ -56,6 +56,8 @@ export function Empty({ title, commands = [], children }: EmptyProps) {
 interface ShownProps<Data> {
   of: Loaded<Data>;
   waiting?: string;
+  /** What was loaded before does not stay while the next is loading. */
+  fresh?: boolean;
   children: (data: Data) => ComponentChildren;
 }
 
@@ -63,12 +65,15 @@ interface ShownProps<Data> {
 export function Shown<Data>({
   of: { data, error, busy, reload },
   waiting = "Loading…",
+  fresh,
   children,
 }: ShownProps<Data>) {
   return (
     <div class="shown" aria-busy={busy}>
       {error !== undefined && <Failure error={error} retry={reload} />}
-      {data !== undefined ? children(data) : error === undefined && <p class="waiting">{waiting}</p>}
+      {data !== undefined && !(fresh && busy)
+        ? children(data)
+        : error === undefined && <p class="waiting">{waiting}</p>}
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+
 import { oneLine } from "../../src/core/text.js";
 import type { KeepStatus } from "../../src/operations/keeps/status.js";
 import { Button } from "../parts/controls.js";
@@ -10,20 +11,38 @@ import { session } from "../state/api.js";
 import { useCall, useLoad, useWhole } from "../state/load.js";
 
 export function Health() {
-  const report = useLoad(() => session().health(), [], "never");
+  // The checks read every event, and the rest should not wait for that.
+  const machine = useLoad(() => session().health({ quick: true }), [], "never");
+  const store = useLoad(() => session().health(), [], "never");
+  const again = (): void => [machine, store].forEach(({ reload }) => reload());
   return (
     <div class="column">
       <Header title="Health" about="Whether your agents are connected, and your memory is saved.">
-        <Button onPress={report.reload}>Check again</Button>
+        <Button onPress={again}>Check again</Button>
       </Header>
-      <Shown
-        of={report.busy ? { ...report, data: undefined } : report}
-        waiting="Checking every event, and starting each harness's hook…"
-      >
-        {(checked) => <Checked {...checked} />}
+      <Shown of={machine} waiting="Starting each harness's hook…" fresh>
+        {(report) => <Machine {...report} />}
       </Shown>
       <Agents />
       <Hooks />
+      <Section title="Checks">
+        <Shown of={store} waiting="Checking every event…" fresh>
+          {({ checks }) => (
+            <ul class="checks">
+              {checks.map((check) => (
+                <Line
+                  key={check.name}
+                  name={check.name}
+                  state={check.ok ? (check.warning ? "warning" : "ok") : "failed"}
+                  tone={toneOf(check)}
+                >
+                  <Message text={check.detail} />
+                </Line>
+              ))}
+            </ul>
+          )}
+        </Shown>
+      </Section>
     </div>
   );
 }
@@ -64,7 +83,7 @@ function Lines({ title, none, children }: { title: string; none: string; childre
   );
 }
 
-function Checked({ harnesses, keeps, checks }: Report) {
+function Machine({ harnesses, keeps }: Report) {
   const team = session().mode === "team";
   return (
     <>
@@ -97,18 +116,6 @@ function Checked({ harnesses, keeps, checks }: Report) {
       >
         {keeps.map((keep) => (
           <Keep key={keep.name} keep={keep} />
-        ))}
-      </Lines>
-      <Lines title="Store" none="">
-        {checks.map((check) => (
-          <Line
-            key={check.name}
-            name={check.name}
-            state={check.ok ? (check.warning ? "warning" : "ok") : "failed"}
-            tone={toneOf(check)}
-          >
-            <Message text={check.detail} />
-          </Line>
         ))}
       </Lines>
     </>
@@ -185,7 +192,7 @@ function Hooks() {
   return (
     <Shown of={useCall("hooks.status", {}, { refresh: "own" })} waiting="">
       {({ moments }) => (
-        <Section title="Hooks">
+        <Section title="When hooks act">
           <p class="byline">
             {Object.entries(moments).map(([name, { on }]) => (
               <Badge key={name} tone={on ? "good" : undefined}>{`${name} ${on ? "on" : "off"}`}</Badge>

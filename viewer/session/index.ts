@@ -46,8 +46,8 @@ export interface Session {
   projects(): Promise<Project[]>;
   /** Tells when the log has changed, also after a time offline. Gives the function that stops it. */
   changes(onChange: () => void, onState?: (state: LiveState) => void): () => void;
-  /** It runs `doctor` and starts each harness's hook, so ask only when the person does. */
-  health(): Promise<Health>;
+  /** It starts each harness's hook, and unless `quick` runs `doctor`, so ask only when the person does. */
+  health(input?: { quick?: boolean }): Promise<Health>;
   signOut(): void;
 }
 
@@ -124,8 +124,8 @@ async function openSession(
       void watchChanges(call, stop.signal, onChange, onState);
       return () => stop.abort();
     },
-    async health() {
-      if (mode === "local") return post(credential(), "health");
+    async health(input) {
+      if (mode === "local") return post(credential(), "health", { input });
       const { role } = await post<{ role: string }>(credential(), "whoami");
       const detail = `It answers, and you have the role ${role} in ${workspace}`;
       return { checks: [{ name: "server", ok: true, detail }], keeps: [], harnesses: [] };

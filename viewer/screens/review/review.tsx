@@ -32,7 +32,7 @@ export function Review() {
         />
         <Button onPress={scan.reload}>Scan again</Button>
       </Header>
-      <Shown of={scan.busy ? { ...scan, data: undefined } : scan} waiting="Reading every memory…">
+      <Shown of={scan} fresh waiting="Reading every memory…">
         {(scanned) => <Queue scanned={scanned} again={scan.reload} />}
       </Shown>
     </div>
