@@ -95,19 +95,13 @@ async function use(page: Page, queries: readonly string[]): Promise<(readonly [s
     opens.push(await timed(page, ".panel .trail", "", () => page.locator(".row-link").first().click()));
     await page.keyboard.press("Escape");
   }
-  const rows: (readonly [string, number[]])[] = [
+  const timeline = await timed(page, ".events", "", () =>
+    page.getByRole("link", { name: "Timeline", exact: true }).click(),
+  );
+  return [
     ["A key, until its results are drawn", keys],
     [`The last key of a question typed at ${KEY_MS} ms a key`, lasts],
     ["Opening a memory, with its history", opens],
+    ["Opening the timeline", [timeline]],
   ];
-  for (const [screen, selector] of [
-    ["Timeline", ".events"],
-    ["Review", ".case, .empty"],
-    ["Health", ".section > .shown .checks"],
-  ] as const)
-    rows.push([
-      screen,
-      [await timed(page, selector, "", () => page.getByRole("link", { name: screen, exact: true }).click())],
-    ]);
-  return rows;
 }

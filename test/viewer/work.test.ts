@@ -26,6 +26,12 @@ describe.skipIf(NO_BROWSER)("settling and working in the viewer", () => {
     expect((await you.scan()).findings).toEqual([]);
     expect(await texts(you, "sessions expire")).toEqual(["Sessions expire after 30 minutes"]);
     expect(await texts(you, "sitemap")).toHaveLength(1);
+
+    await page.route("**/local/count", (route) => route.fulfill({ json: { result: { total: 50_000 } } }));
+    await page.reload();
+    await page.getByText("50,000 memories to read").waitFor();
+    await button(page, "Scan now").click();
+    await page.getByText("Nothing needs you").waitFor();
   });
 
   test("the board, the inbox, a council and the timeline follow what is done", async () => {

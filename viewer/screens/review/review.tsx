@@ -1,6 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { LIMITS } from "../../../src/core/limits.js";
 import { oneLine } from "../../../src/core/text.js";
+import { STATEMENT_KINDS } from "../../../src/memory/memory.js";
+import type { InputOf } from "../../../src/operations/table.js";
 import type { Finding } from "../../../src/operations/upkeep/finding.js";
 import type { Scanned } from "../../../src/operations/upkeep/scan.js";
 import { Button, Choice } from "../../parts/controls.js";
@@ -14,13 +16,15 @@ import { useParams } from "../../state/route.js";
 import { Case } from "./case.js";
 import { KINDS } from "./remedies.js";
 
+/** A scan reads every memory, and searches wait for it. Past this many it starts only when asked. */
+const MOST_SCANNED_UNASKED = 10_000;
+
 export function Review() {
   const { only } = useParams();
   const { allProjects } = useScope();
-  // A scan reads every memory, and a list that moved under the keys would settle the wrong finding.
-  const scan = useCall("scan", unchecked("scan", { only, allProjects, limit: LIMITS.scan.most }), {
-    refresh: "never",
-  });
+  const [asked, setAsked] = useState(0);
+  const size = useCall("count", { type: "memory", kind: STATEMENT_KINDS, allProjects }, { refresh: "never" });
+  const scan = (): void => setAsked(asked + 1);
   return (
     <div class="column wide">
       <Header title="Review" about="What may be wrong, doubled or over. Nothing changes until you say so.">
@@ -30,12 +34,30 @@ export function Review() {
           none="All findings"
           options={Object.entries(KINDS).map(([kind, { title }]) => [kind, title] as const)}
         />
-        <Button onPress={scan.reload}>Scan again</Button>
+        <Button onPress={scan}>Scan now</Button>
       </Header>
-      <Shown of={scan} fresh waiting="Reading every memory…">
-        {(scanned) => <Queue scanned={scanned} again={scan.reload} />}
+      <Shown of={size}>
+        {({ total }) =>
+          asked > 0 || total <= MOST_SCANNED_UNASKED ? (
+            <Findings key={asked} input={unchecked("scan", { only, allProjects, limit: LIMITS.scan.most })} />
+          ) : (
+            <Empty title={`${number(total)} memories to read`}>
+              That takes a while, and searches wait meanwhile. Press Scan now when it suits you.
+            </Empty>
+          )
+        }
       </Shown>
     </div>
+  );
+}
+
+function Findings({ input }: { input: InputOf<"scan"> }) {
+  // A list that moved under the keys would settle the wrong finding.
+  const scan = useCall("scan", input, { refresh: "never" });
+  return (
+    <Shown of={scan} fresh waiting="Reading every memory…">
+      {(scanned) => <Queue scanned={scanned} again={scan.reload} />}
+    </Shown>
   );
 }
 
