@@ -1,7 +1,7 @@
 import { oneLine } from "../../src/core/text.js";
 import type { MemoryRecord } from "../../src/operations/present.js";
 import { Button } from "../parts/controls.js";
-import { Section, When, Who } from "../parts/labels.js";
+import { Section, When } from "../parts/labels.js";
 import { Stored } from "../parts/markdown.js";
 import { Byline, gistOf, RecordLink } from "../parts/rows.js";
 import { Shown } from "../parts/states.js";
@@ -77,7 +77,7 @@ export function MemoryView({ memory }: { memory: MemoryRecord }) {
           ["Due", date(memory.due)],
           ["Visibility", [memory.visibility, ...(memory.to ?? [])].join(", ")],
           ["Project", words(memory.project) ?? "All projects"],
-          ["Revised by", memory.revisedBy && <Who actor={memory.revisedBy} />],
+
           ["Dated", date(memory.at)],
           ["Stored", date(memory.createdAt)],
           ["Id", <code key="id">{memory.id}</code>],

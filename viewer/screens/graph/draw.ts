@@ -73,9 +73,10 @@ export function draw(
         position: { ...places.get(memory.id)! },
         classes: memory.id === centre.id ? "centre" : memory.status,
       })),
-      ...ties.map(({ from, to, kind }) => ({
+      ...ties.map(({ from, to, kind }, index) => ({
         data: { source: from, target: to.id, kind },
-        classes: Math.abs(places.get(from)!.x - places.get(to.id)!.x) === STEP.x ? "" : "across",
+        // A memory's first tie gave it its place. Any other curves, so that it shares no line with those.
+        classes: ties.findIndex((tie) => tie.to.id === to.id) === index ? "" : "across",
       })),
     ],
     style: [
@@ -120,7 +121,7 @@ export function draw(
         style: {
           "curve-style": "unbundled-bezier",
           "control-point-distances": 0.75 * STEP.x,
-          "line-opacity": 0.35,
+          "line-opacity": 0.5,
         },
       },
       { selector: 'edge[kind = "linked"]', style: { width: 2, "line-color": colour("accent") } },
