@@ -1,7 +1,7 @@
 import { at, isPlainObject, textAt } from "../../core/objects.js";
 import { textsOf } from "../../turns/messages.js";
 import type { Entry } from "../entry.js";
-import { ignored, labelOf, listOf, type Row, unreadable } from "../stores/values.js";
+import { ignored, labelOf, listOf, type Row, unreadable } from "../values.js";
 import { ABANDONED, branchTo, chatExport, titleOf } from "./exports.js";
 import { ADDED, momentOf, NO_MESSAGE, threadOf } from "./thread.js";
 

@@ -6,7 +6,7 @@ import { jsonOf } from "../files.js";
 import { jsonItems } from "../json-items.js";
 import { piecesWithin } from "../pieces.js";
 import type { Source, SourceFile } from "../source.js";
-import { ignored, labelOf, listOf, rowOf, unreadable } from "../stores/values.js";
+import { ignored, labelOf, listOf, rowOf, unreadable } from "../values.js";
 import { ABANDONED, branchTo, chatExport, titleOf } from "./exports.js";
 import { momentOf, threadOf } from "./thread.js";
 

@@ -3,7 +3,7 @@ import { at, textAt } from "../../core/objects.js";
 import { messageIn } from "../../turns/messages.js";
 import type { Entry } from "../entry.js";
 import { jsonLines } from "../files.js";
-import { ignored, unreadable } from "../stores/values.js";
+import { ignored, unreadable } from "../values.js";
 import { ADDED, momentOf, NO_MESSAGE, OF_A_SUBAGENT, threadOf } from "./thread.js";
 import { transcripts } from "./transcripts.js";
 

@@ -5,7 +5,7 @@ import type { Entry, Importer } from "../entry.js";
 import { orUnreadable, startOf } from "../files.js";
 import { jsonItems } from "../json-items.js";
 import type { Source, SourceFile } from "../source.js";
-import { ignored, labelOf, type Row, unreadable } from "../stores/values.js";
+import { ignored, labelOf, type Row, unreadable } from "../values.js";
 
 // What the exports of chat sites share: lists of conversations, each a tree of messages.
 

@@ -3,7 +3,7 @@ import { messageIn } from "../../turns/messages.js";
 import type { ProjectHint } from "../entry.js";
 import { jsonLines, jsonOf, type Line, startOf } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
-import { ignored, listOf, rowOf, unreadable } from "../stores/values.js";
+import { ignored, listOf, rowOf, unreadable } from "../values.js";
 import { momentOf, NO_MESSAGE, OF_A_SUBAGENT, threadOf } from "./thread.js";
 import { transcripts } from "./transcripts.js";
 

@@ -4,7 +4,7 @@ import { withoutControls } from "../../secrets/controls.js";
 import { listener, type Message } from "../../turns/messages.js";
 import { withoutOwnText } from "../../turns/own-text.js";
 import type { Entry, Key, ProjectHint } from "../entry.js";
-import { ignored } from "../stores/values.js";
+import { ignored } from "../values.js";
 
 export interface Conversation {
   /** The id of the agent that answers. */

@@ -1,7 +1,7 @@
 import type { Entry, Importer } from "../entry.js";
 import { jsonLines, orUnreadable, startOf } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
-import { ignored, unreadable } from "../stores/values.js";
+import { ignored, unreadable } from "../values.js";
 
 // What the harnesses' transcripts share: a file for each conversation, somewhere among other files.
 

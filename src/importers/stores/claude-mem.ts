@@ -1,8 +1,7 @@
 import type { Entry, Importer, MemoryEntry } from "../entry.js";
 import { unreadableFile } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
-import { fitted } from "./fit.js";
-import type { Row } from "./values.js";
+import type { Row } from "../values.js";
 import {
   details,
   ignored,
@@ -14,7 +13,8 @@ import {
   timeOf,
   unreadable,
   wordsOf,
-} from "./values.js";
+} from "../values.js";
+import { fitted } from "./fit.js";
 
 const FILE = "claude-mem.db";
 const KINDS = new Map([

@@ -2,8 +2,7 @@ import { isPlainObject } from "../../core/objects.js";
 import type { Entry, Importer, MemoryEntry, ProjectHint } from "../entry.js";
 import { jsonOf, orUnreadable, startOf, unreadableFile } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
-import { fitted } from "./fit.js";
-import type { Row, StepOf } from "./values.js";
+import type { Row, StepOf } from "../values.js";
 import {
   ignored,
   joined,
@@ -15,7 +14,8 @@ import {
   timeOf,
   unreadable,
   wordsOf,
-} from "./values.js";
+} from "../values.js";
+import { fitted } from "./fit.js";
 
 const CHUNK = /^(?:(?:\.engram\/)?chunks\/)?[^/]+\.jsonl\.gz$/i;
 const KINDS = new Map([

@@ -2,7 +2,7 @@ import { hasCode } from "../../core/errors.js";
 import { jsonLines, startOf } from "../files.js";
 import { jsonItems } from "../json-items.js";
 import type { SourceFile } from "../source.js";
-import { type Row, rowOf } from "./values.js";
+import { type Row, rowOf } from "../values.js";
 
 const ROWS = 3;
 

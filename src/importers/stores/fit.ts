@@ -2,7 +2,7 @@ import { LIMITS } from "../../core/limits.js";
 import { clip } from "../../core/text.js";
 import type { Entry, RecordEntry } from "../entry.js";
 import { piecesWithin } from "../pieces.js";
-import { details, joined, type Row, rowOf } from "./values.js";
+import { details, joined, type Row, rowOf } from "../values.js";
 
 // A record that is over a limit would be skipped whole. So what a field cannot hold moves into
 // the record's main text, and what that cannot hold continues in further memories.

@@ -1,9 +1,7 @@
 import type { Entry, Importer, MemoryEntry, ReadOptions } from "../entry.js";
 import { jsonOf, startOf, unreadableFile } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
-import { firstRows } from "./first-rows.js";
-import { fitted } from "./fit.js";
-import type { Row, StepOf } from "./values.js";
+import type { Row, StepOf } from "../values.js";
 import {
   decoded,
   details,
@@ -16,7 +14,9 @@ import {
   timeOf,
   unreadable,
   wordsOf,
-} from "./values.js";
+} from "../values.js";
+import { firstRows } from "./first-rows.js";
+import { fitted } from "./fit.js";
 
 const STORE = "vector_store.db";
 /** Node's and Python's. */

@@ -2,10 +2,10 @@ import { LIMITS } from "../../core/limits.js";
 import type { Entry, Importer, Key } from "../entry.js";
 import { jsonLines, jsonOf, type Line, startOf } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
+import type { Row } from "../values.js";
+import { ignored, labelOf, labelsOf, listOf, requireFile, rowOf, unreadable, wordsOf } from "../values.js";
 import { firstRows } from "./first-rows.js";
 import { fitted } from "./fit.js";
-import type { Row } from "./values.js";
-import { ignored, labelOf, labelsOf, listOf, requireFile, rowOf, unreadable, wordsOf } from "./values.js";
 
 /** By that server's convention, the human. */
 const USER = "default_user";

@@ -4,7 +4,7 @@ import { VISIBILITIES, type Visibility } from "../../core/visibility.js";
 import { CONFIDENCES, KINDS } from "../../memory/memory.js";
 import type { Entry, MemoryEntry, Party, ProjectHint } from "../entry.js";
 import { clipTo } from "../stores/fit.js";
-import { decoded, ignored, labelsOf, unreadable } from "../stores/values.js";
+import { decoded, ignored, labelsOf, unreadable } from "../values.js";
 import { byRole, isBlank, type Role } from "./columns.js";
 import { type DateOrder, dateOf } from "./dates.js";
 import type { Row } from "./table.js";

@@ -2,9 +2,9 @@ import { RookeryError } from "../../../core/errors.js";
 import type { Entry, Importer } from "../../entry.js";
 import { jsonLines } from "../../files.js";
 import type { Source, SourceFile } from "../../source.js";
+import { labelOf, type Row, rowOf, unreadable, wordsOf } from "../../values.js";
 import { firstRows } from "../first-rows.js";
 import { fitted } from "../fit.js";
-import { labelOf, type Row, rowOf, unreadable, wordsOf } from "../values.js";
 import { issueEntries, type Known, knownOf, withKeywords } from "./issues.js";
 
 const FILES = [".beads/issues.jsonl", ".beads/beads.jsonl", "issues.jsonl", "beads.jsonl"];

@@ -4,7 +4,7 @@ import { readPersona } from "../../../personas/persona.js";
 import type { Entry } from "../../entry.js";
 import { textOf } from "../../files.js";
 import type { SourceFile } from "../../source.js";
-import { ignored, labelsOf } from "../values.js";
+import { ignored, labelsOf } from "../../values.js";
 import { type Pattern, takePatterns } from "./patterns.js";
 
 /** The agents that come with the tool, and the built-in personas that do their jobs here. */

@@ -3,7 +3,7 @@ import { LIMITS } from "../../../core/limits.js";
 import { isPlainObject } from "../../../core/objects.js";
 import type { Entry } from "../../entry.js";
 import { piecesWithin } from "../../pieces.js";
-import { joined, labelOf, type Row, wordsOf } from "../values.js";
+import { joined, labelOf, type Row, wordsOf } from "../../values.js";
 
 const KEYS = new Map([
   ["title", "role"],

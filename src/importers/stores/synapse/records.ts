@@ -1,8 +1,8 @@
 import { CONFIDENCES, type Kind } from "../../../memory/memory.js";
 import { personaId } from "../../../personas/persona.js";
 import type { Entry, MemoryEntry, TodoEntry } from "../../entry.js";
-import type { Row, StepOf } from "../values.js";
-import { details, ignored, joined, labelOf, labelsOf, timeOf, unreadable, wordsOf } from "../values.js";
+import type { Row, StepOf } from "../../values.js";
+import { details, ignored, joined, labelOf, labelsOf, timeOf, unreadable, wordsOf } from "../../values.js";
 
 export interface Placed {
   readonly place: string;

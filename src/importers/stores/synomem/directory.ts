@@ -2,8 +2,8 @@ import type { Actor } from "../../../core/actors.js";
 import { LIMITS } from "../../../core/limits.js";
 import { defined } from "../../../core/objects.js";
 import type { Entry } from "../../entry.js";
+import { details, joined, labelsOf } from "../../values.js";
 import { clipTo } from "../fit.js";
-import { details, joined, labelsOf } from "../values.js";
 import type { Event, Subject } from "./events.js";
 
 interface Known {

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { ACTOR_KINDS } from "../../../core/actors.js";
 import { quote } from "../../../core/text.js";
-import { rowOf } from "../values.js";
+import { rowOf } from "../../values.js";
 
 const name = z.string().check(z.regex(/\S/));
 const maybe = z.nullish(z.string());

@@ -4,9 +4,9 @@ import type { Entry, Importer } from "../../entry.js";
 import { jsonLines, type Line, orUnreadable, startOf, textOf, unreadableFile } from "../../files.js";
 import { jsonItems } from "../../json-items.js";
 import type { Source, SourceFile } from "../../source.js";
+import { decoded, ignored, labelOf, rowOf } from "../../values.js";
 import { firstRows } from "../first-rows.js";
 import { fitted } from "../fit.js";
-import { decoded, ignored, labelOf, rowOf } from "../values.js";
 import type { Directory } from "./directory.js";
 
 const LATEST_DATABASE = 9;

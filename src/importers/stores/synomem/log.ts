@@ -1,6 +1,6 @@
 import type { Entry } from "../../entry.js";
 import type { Line } from "../../files.js";
-import { ignored, rowOf, unreadable } from "../values.js";
+import { ignored, rowOf, unreadable } from "../../values.js";
 import { Directory } from "./directory.js";
 import { checkEvent, type Event, recordIdOf, verbOf } from "./events.js";
 import { entriesOfRecord } from "./records.js";

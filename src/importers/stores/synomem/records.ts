@@ -1,7 +1,7 @@
 import { sameActor } from "../../../core/actors.js";
 import { isReference } from "../../../work/kudos.js";
 import type { Entry, KudosEntry, MemoEntry, MemoryEntry } from "../../entry.js";
-import { details, joined, type Row, type StepOf, wordsOf } from "../values.js";
+import { details, joined, type Row, type StepOf, wordsOf } from "../../values.js";
 import type { Directory } from "./directory.js";
 import { type Event, verbOf } from "./events.js";
 import { authorOf, originOf, remarksOf, type Story, visibilityOf } from "./story.js";

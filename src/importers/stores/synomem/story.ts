@@ -1,6 +1,6 @@
 import { type Actor, actorName, sameActor } from "../../../core/actors.js";
 import type { Visibility } from "../../../core/visibility.js";
-import { details, joined, wordsOf } from "../values.js";
+import { details, joined, wordsOf } from "../../values.js";
 import type { Directory } from "./directory.js";
 import { type Event, verbOf } from "./events.js";
 

@@ -1,6 +1,6 @@
 import { PRIORITIES } from "../../../work/todo.js";
 import type { TodoEntry } from "../../entry.js";
-import { joined, type Row, type StepOf, wordsOf } from "../values.js";
+import { joined, type Row, type StepOf, wordsOf } from "../../values.js";
 import type { Directory } from "./directory.js";
 import { type Event, verbOf } from "./events.js";
 import { originOf, remarksOf, type Story } from "./story.js";

@@ -1,7 +1,7 @@
-import { RookeryError } from "../../core/errors.js";
-import { isPlainObject } from "../../core/objects.js";
-import type { Entry, RecordEntry } from "../entry.js";
-import type { ForeignDatabase, Source, SourceFile } from "../source.js";
+import { RookeryError } from "../core/errors.js";
+import { isPlainObject } from "../core/objects.js";
+import type { Entry, RecordEntry } from "./entry.js";
+import type { ForeignDatabase, Source, SourceFile } from "./source.js";
 
 // Other tools' values are taken as they come: a number may stand for a text, and JSON text for a list.
 
