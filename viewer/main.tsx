@@ -1,9 +1,5 @@
 import { render } from "preact";
-import "./styles/base.css";
-import "./styles/controls.css";
-import "./styles/shell.css";
-import "./styles/records.css";
-import "./styles/screens.css";
+import "./styles/index.css";
 import { Failure } from "./parts/states.js";
 import { SignIn, startSession } from "./session/index.js";
 import { App } from "./shell/app.js";

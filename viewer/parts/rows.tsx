@@ -4,7 +4,7 @@ import type { Hit } from "../../src/operations/hits.js";
 import type { RecordSummary } from "../../src/operations/present.js";
 import { session, useScope } from "../state/api.js";
 import { hrefWith, useParams } from "../state/route.js";
-import { nameOf } from "./format.js";
+import { isMe, nameOf } from "./format.js";
 import { Icon } from "./icon.js";
 import { Badge, type Tone, When, Who } from "./labels.js";
 
@@ -85,7 +85,9 @@ export function Byline({ record }: { record: Summary }) {
         )}
       </span>
       <When at={record.at} />
-      {memory?.revisedBy && <span>revised by {nameOf(memory.revisedBy)}</span>}
+      {memory?.revisedBy && (
+        <span>revised by {isMe(memory.revisedBy) ? "you" : nameOf(memory.revisedBy)}</span>
+      )}
       {where && <span>{oneLine(where)}</span>}
       {memory?.pin && (
         <span class="pinned">
