@@ -21,6 +21,11 @@ export function unreadableFile(
   return new RookeryError("invalid_input", `${file.name} ${problem}.`, nextStep);
 }
 
+export function notUtf8(file: Pick<SourceFile, "name">): RookeryError {
+  const inExcel = /\.(?:csv|tsv|txt)$/i.test(file.name) ? ' In Excel, that is "CSV UTF-8".' : "";
+  return unreadableFile(file, "is not UTF-8", `Save it as UTF-8.${inExcel}`);
+}
+
 /** For telling formats apart. It never throws, and may end in the middle of anything. */
 export async function startOf(file: SourceFile, bytes = SNIFFED_BYTES): Promise<string> {
   const chunks: Uint8Array[] = [];
@@ -42,7 +47,7 @@ export async function* piecesOf(file: SourceFile): AsyncGenerator<string> {
     try {
       return decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
-      throw unreadableFile(file, "is not UTF-8", "Save it as UTF-8.");
+      throw notUtf8(file);
     }
   };
   for await (const chunk of file.bytes()) yield decoded(chunk);

@@ -1,8 +1,9 @@
 import { hasCode, invalidField } from "../core/errors.js";
 import { LEARNED_FILE, PACK_NAME } from "../personas/pack-pages.js";
 import type { Importer } from "./entry.js";
-import { startOf, unreadableFile } from "./files.js";
+import { notUtf8, startOf } from "./files.js";
 import { IMPORTERS } from "./formats.js";
+import { formatsWithin } from "./nested.js";
 import type { Source } from "./source.js";
 
 /** The importer for a source. One that is named must recognise it too, so that a wrong name stores nothing wrong. */
@@ -10,7 +11,7 @@ export async function recognise(source: Source, from?: string, textColumn?: stri
   await refuseOwnPack(source);
   // UTF-16, as Windows PowerShell writes by default, would be no reader's format.
   if (source.only && /^[^]{0,2}[^\0]\0[^\0]\0/.test(await startOf(source.only, 8)))
-    throw unreadableFile({ name: source.path }, "is not UTF-8", "Save it as UTF-8.");
+    throw notUtf8({ name: source.path });
   const name = from ?? (textColumn === undefined ? undefined : "rows");
   const candidates = IMPORTERS.filter((importer) => importer.name === (name ?? importer.name));
   let damage: unknown;
@@ -40,14 +41,20 @@ async function refuseOwnPack(source: Source): Promise<void> {
     );
 }
 
-async function refusalOf({ path, only, files }: Source, name: string | undefined): Promise<Error> {
+async function refusalOf(source: Source, name: string | undefined): Promise<Error> {
+  const { path, only, files } = source;
   const refusal = (problem: string, nextStep: string): Error =>
     invalidField("path", `names ${path}, which ${problem}`, nextStep);
   if ((await only?.database())?.columns("events").includes("clock"))
     return refusal("is a backup of Rookery", "Use `rookery restore`.");
+  if (source.file("xl/workbook.xml") ?? (source.file("content.xml") && /\.ods$/i.test(path)))
+    return refusal("is a spreadsheet", 'Save its sheet as "CSV UTF-8", and import that.');
+  const within = await formatsWithin(source);
+  if (within.length > 0)
+    return refusal(`is not itself in ${name ? `the format ${name}` : "any format"}`, within.join(" "));
   if (files.length === 0) return refusal("holds no files", "Check the path.");
   if (name !== undefined)
-    return refusal(`is not in the format ${name}`, 'Leave out "from" to have its format told.');
+    return refusal(`is not in the format ${name}`, "Leave out --from to have its format told.");
   return refusal(
     "is of no format that this release imports",
     `It imports ${IMPORTERS.map((importer) => importer.name).join(", ")}.`,

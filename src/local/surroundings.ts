@@ -58,13 +58,11 @@ function pathsLike(place: string, project: string | undefined): string[] {
   const start = first === "~" ? homedir() : first === "." ? project : process.env[first.slice(1)];
   let paths = start ? [resolve(start.replace(/^~(?=\/|$)/, homedir()))] : [];
   for (const part of parts) {
-    const [before = "", after] = part.split("*");
-    const fits = (name: string): boolean =>
-      name.startsWith(before) && name.endsWith(after ?? "") && (before !== "" || !name.startsWith("."));
+    const pattern = new RegExp(`^(?!\\.)${part.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*")}$`, "i");
+    const namesFor = (path: string): string[] =>
+      part.includes("*") ? namesIn(path).filter((name) => pattern.test(name)) : [part];
     paths = paths
-      .flatMap((path) =>
-        (after === undefined ? [part] : namesIn(path).filter(fits)).map((name) => join(path, name)),
-      )
+      .flatMap((path) => namesFor(path).map((name) => join(path, name)))
       .filter((path) => existsSync(path));
   }
   return paths

@@ -23,7 +23,7 @@ const PAUSE_MS = { first: 50, longest: 2000 };
 const FIRST_CONTACT_MS = 3000;
 const ANSWER_SLACK_MS = 5000;
 
-/** Requests to one workspace. Each is safe to repeat, and is repeated until its patience ends. */
+/** Requests to one workspace. One that gets no answer is repeated until its patience ends, with its idempotency key if it has one. */
 export class Link {
   readonly backend: Backend;
   readonly #patienceMs: number;

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { EVERYTHING, moverOf } from "../server/move-support.js";
 import { exported, jsonLines, newHome, repository, texts } from "../support/scratch.js";
 import { newServer } from "../support/server.js";
-import { sample, sampleFile } from "./support.js";
+import { sample, sampleFile, zipped } from "./support.js";
 
 const issue = (id, more = {}) => ({
   id,
@@ -318,4 +318,51 @@ test("imported records move to a server, and those of an undone import stay out 
   const ann = await team.human("ann");
   expect((await ann.list()).items.map(({ title }) => title).toSorted()).toEqual(["Issue a", "Issue b"]);
   expect(await ann.get("b")).toMatchObject({ title: "Issue b", visibility: "personal" });
+});
+
+test("a short section stays forgotten under a new heading, and a private note stays private", async () => {
+  const rookery = await newHome().human();
+  const vault = sample({
+    "Garden.md": "# Garden\n## Beds\nThe gate code is 4711",
+    "Diary.md": "---\nPrivate: true\n---\nI am tired of rye",
+  });
+  await rookery.import(vault, { visibility: "public" });
+  expect((await rookery.recall({ query: "rye" })).hits).toMatchObject([{ visibility: "private" }]);
+  await rookery.forget((await rookery.recall({ query: "gate" })).hits[0].id);
+  sample({ "Garden.md": "# Yard\n## Plots\nThe gate code is 4711" }, vault);
+  const again = await rookery.import(vault, { visibility: "workspace" });
+  expect(again).toMatchObject({ imported: 0, warnings: [expect.stringContaining("undo its import")] });
+  expect(await texts(rookery, "gate")).toEqual([]);
+});
+
+test("a home's own CSV changes nothing there, and its notes keep a deadline with an offset", async () => {
+  const { human, cli, folder } = newHome();
+  const rookery = await human();
+  for (const text of ["Port 1", "Port 2"]) await rookery.remember({ text, key: "port" });
+  const { due } = await rookery.todos.add({ title: "Call Tokyo", due: "2031-01-15T09:30:00+09:00" });
+  const before = await exported(rookery);
+  await rookery.import(sampleFile("own.csv", cli(["export", "--format", "csv"]).stdout));
+  expect(await exported(rookery)).toEqual(before);
+  cli(["export", "--format", "markdown", "notes"]);
+  const other = await newHome().human();
+  expect(await other.import(join(folder, "notes"))).toMatchObject({ imported: 3, reasons: [] });
+  expect((await other.list({ type: ["todo"] })).items).toMatchObject([{ due }]);
+});
+
+test("a folder above a tool's own gets a hint, and a stray file stops no table", async () => {
+  const rookery = await newHome().human();
+  const inner = { "work/.beads/issues.jsonl": jsonLines([issue("a")]), "a.png": "", "b.png": "" };
+  const hint = "work is in the format beads";
+  await expect(rookery.import(sample(inner))).rejects.toThrow(hint);
+  expect(
+    await rookery.import(sample({ ...inner, "README.md": "Some notes", "facts.csv": "text\nRye" })),
+  ).toMatchObject({
+    format: "markdown",
+    warnings: [expect.stringContaining(hint), expect.stringContaining("facts.csv is in the format rows")],
+  });
+  const tables = sample({ "facts.csv": "text\nRye is dense", "notes.txt": "Hello" });
+  expect(await rookery.import(tables)).toMatchObject({ imported: 1, skips: [{ places: ["notes.txt"] }] });
+  await expect(
+    rookery.import(zipped({ "xl/workbook.xml": "", "_rels/.rels": "" }, "a.xlsx")),
+  ).rejects.toThrow("CSV UTF-8");
 });

@@ -16,7 +16,12 @@ const INSTRUCTIONS = [
 
 export const chatgpt = chatExport({
   name: "chatgpt",
-  places: ["~/Downloads/conversations.json", "~/Downloads/*/conversations*.json"],
+  places: [
+    "~/Downloads/conversations.json",
+    "~/Downloads/*/conversations*.json",
+    "~/Downloads/*-20*-*-*-*-*.zip",
+    "~/Downloads/chatgpt*.zip",
+  ],
   mark: /"mapping"\s*:\s*\{\s*(?:\}|"[^"]{0,200}"\s*:\s*\{)/,
   *entriesOf(conversation, within) {
     const { mapping, current_node: current } = conversation;

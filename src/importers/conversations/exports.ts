@@ -43,9 +43,10 @@ export function chatExport(format: ExportFormat): Importer {
     let number = 0;
     for await (const item of jsonItems(file)) {
       const place = `${file.name}, conversation ${++number}`;
-      yield* isPlainObject(item)
-        ? format.entriesOf(item, place)
+      const entries = isPlainObject(item)
+        ? [...format.entriesOf(item, place)]
         : [unreadable(place, "It is not an object.")];
+      yield* entries.length > 0 ? entries : [ignored(place, "The conversation is empty.")];
     }
   }
   return {

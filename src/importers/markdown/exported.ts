@@ -82,10 +82,12 @@ async function recordOf(
   const [status, to, at] = [one("status"), partyOf(one("to")), one("updated")];
   switch (one("type")) {
     case "todo": {
+      // A zone that is only an offset follows from the deadline.
+      const timeZone = /^UTC[+-]/.test(one("timeZone") ?? "") ? undefined : one("timeZone");
       const end = TODO_ENDS.find((type) => type === status);
       return {
         type: "todo",
-        fields: { ...fields("title", "timeZone", ...OPTIONAL_DETAILS), description: text },
+        fields: { ...fields("title", ...OPTIONAL_DETAILS), timeZone, description: text },
         to,
         accepted: status !== "assigned" && status !== "rejected",
         blockedBy: await linked("blockedBy"),

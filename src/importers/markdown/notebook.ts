@@ -9,6 +9,7 @@ import { spotKey } from "../ids.js";
 import { piecesWithin } from "../pieces.js";
 import type { Source, SourceFile } from "../source.js";
 import { pathOf } from "./folders.js";
+import { valuesOf } from "./front-matter.js";
 import { isBlank, linksIn, tagsIn, textOfLines } from "./lines.js";
 import { Links } from "./links.js";
 import { type Note, type Part, readNote, stemOf } from "./note.js";
@@ -24,7 +25,7 @@ export interface Habits extends Pick<MemoryEntry, "author" | "project"> {
 
 /** A label of this many characters is within the limit on bytes. */
 const LONGEST_LABEL = LIMITS.labelBytes >> 2;
-/** A shorter text, such as "Done", means something only together with its note and heading. */
+/** A shorter text of a word or two, such as "Done", means something only together with its note and heading. */
 const SELF_CONTAINED = 24;
 
 /** The memories in some notes, and then the links between them. */
@@ -67,7 +68,7 @@ interface Reading {
 }
 
 function memoriesOf(part: Part, { note, habits, path, keyOf, spotOf, link }: Reading): Entry[] {
-  const { headings, lines, isEntry, formerId, steps, visibility } = part;
+  const { headings, lines, isEntry, formerId, steps } = part;
   const { file, title, day } = note;
   const place = `${file.name}, line ${lines.find((line) => !isEntry || !isBlank(line))?.number ?? 1}`;
   const [heading = "", details] = [headings.at(-1), part.isOpening ? note.details : ""];
@@ -86,7 +87,8 @@ function memoriesOf(part: Part, { note, habits, path, keyOf, spotOf, link }: Rea
   return piecesWithin(text).map((piece, index): Entry => {
     // The record goes by its words, so that it is known again in a renamed note or a moved folder.
     const words = oneLine(piece).normalize("NFC");
-    const key = keyOf([habits.store, day, words, words.length < SELF_CONTAINED && [title, headings]]);
+    const isScrap = words.length < SELF_CONTAINED && !speaksAlone(words);
+    const key = keyOf([habits.store, day, words, isScrap && [title, headings]]);
     link(key, heading, index === 0 ? linksIn(`${prose}\n${details}`) : [], place);
     return defined({
       type: "memory",
@@ -104,9 +106,15 @@ function memoriesOf(part: Part, { note, habits, path, keyOf, spotOf, link }: Rea
       project: part.project ?? habits.project,
       formerId: index === 0 ? formerId : undefined,
       steps,
-      visibility,
+      visibility: isPrivate(note) ? "private" : part.visibility,
     });
   });
+}
+
+function isPrivate({ properties }: Note): boolean {
+  const says = (name: string, words: RegExp): boolean =>
+    valuesOf(properties, name).some((value) => words.test(value));
+  return says("private", /^(?:true|yes|1)$/i) || says("visibility", /^(?:private|confidential|secret)$/i);
 }
 
 /** Gives a digest that differs each time that it is asked for the same value, and in the same way in every run. */

@@ -17,9 +17,13 @@ export const rows: Importer = {
   name: "rows",
   general: true,
   openToAgents: true,
-  async recognises({ only, files }) {
+  async recognises({ only, files }, isNamed) {
     if (only) return isTable(only);
-    return files.length > 0 && files.every(({ name }) => TABLE_NAME.test(name)) && isTable(files[0]!);
+    const tables = files.filter(({ name }) => TABLE_NAME.test(name));
+    // A folder that is mostly other files is no folder of tables.
+    return (
+      (isNamed === true || tables.length * 2 >= files.length) && tables.length > 0 && isTable(tables[0]!)
+    );
   },
   async *read({ files }, options) {
     for (const file of files) {

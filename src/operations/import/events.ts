@@ -46,6 +46,7 @@ export async function takeEvents(run: Run, read: () => AsyncIterable<Entry>): Pr
   } finally {
     await merger.finish();
   }
+  if (total === 0 && tally.result().skipped > 0) throw tally.nothingRead(run.source.path);
 }
 
 function sizeOf({ event }: Placed): number {

@@ -3,6 +3,7 @@ import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import type { Entry } from "../../importers/entry.js";
 import { IMPORTERS } from "../../importers/formats.js";
+import { formatsWithin } from "../../importers/nested.js";
 import { recognise } from "../../importers/recognise.js";
 import { rookery } from "../../importers/rookery.js";
 import { choice, flag, nonBlankText, phrase, required } from "../fields.js";
@@ -60,6 +61,7 @@ export const importFile = operation({
         throw invalidField("global", 'contradicts "project"', "Give only one of them.");
       report = reportPath === undefined ? undefined : around.newReport(workplace.absolute(reportPath));
       const tally = new Tally(report?.add);
+      if (importer.general && from === undefined) tally.warn(...(await formatsWithin(source, importer)));
       const run = new Run({
         context,
         around,
@@ -78,6 +80,10 @@ export const importFile = operation({
           throw withProgress(error, "", advice, { import: id() });
         },
       );
+      if (tally.result().present > 0 && (wishes.visibility ?? wishes.project ?? wishes.global))
+        tally.warn(
+          "What was here already keeps its visibility and project. To change those, undo its import first.",
+        );
       return defined({ format: importer.name, ...tally.result(), dryRun: wishes.dryRun ?? false, id: id() });
     } finally {
       source.close();

@@ -1,4 +1,4 @@
-import { hasCode, RookeryError } from "../../core/errors.js";
+import { hasCode } from "../../core/errors.js";
 import { textsIn } from "../../core/objects.js";
 import type { Entry } from "../../importers/entry.js";
 import { inBatches, rest } from "../pacing.js";
@@ -80,12 +80,7 @@ export async function takeAll(run: Run, entries: AsyncIterable<Entry>, mayRepeat
       if (count === 0 || !hasCode(error, "invalid_input")) throw error;
       tally.fault("the rest of the source", error.message);
     }
-    if (count > 0 && isAllBroken)
-      throw new RookeryError(
-        "invalid_input",
-        `Nothing in ${source.path} could be read.`,
-        tally.result().reasons[0]!,
-      );
+    if (count > 0 && isAllBroken) throw tally.nothingRead(source.path);
   }
 
   for (const { place, reason } of source.passedOver) tally.skip(place, reason);

@@ -75,7 +75,8 @@ export class Relations {
     by?: Party,
     at?: string,
   ): Promise<void> {
-    if (!old || old.purged || old.replacement) return;
+    // A later value of its key says more than a supersession by nothing.
+    if (!old || old.purged || old.replacement || (old.nextValue && !next)) return;
     const replacement = defined({ id: next?.id, at: at ?? next?.content.at ?? old.content.at });
     const actor = by ? await this.#authors.author(writer, by) : old.owner;
     await writer.commit(

@@ -1,4 +1,4 @@
-import { hasCode } from "../../core/errors.js";
+import { hasCode, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { clip } from "../../core/text.js";
 import type { Warned } from "../present.js";
@@ -91,6 +91,11 @@ export class Tally {
 
   warn(...warnings: string[]): void {
     for (const warning of warnings) if (this.#warnings.size < MOST_REASONS) this.#warnings.add(warning);
+  }
+
+  /** For a source in which every entry is at fault. */
+  nothingRead(path: string): RookeryError {
+    return new RookeryError("invalid_input", `Nothing in ${path} could be read.`, this.#reasons[0]!);
   }
 
   result(): Counted {
