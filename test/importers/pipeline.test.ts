@@ -242,6 +242,7 @@ test("what is of no known format is refused with the cause, and stores nothing",
   await rookery.remember({ text: "Rye is dense" });
   for (const [path, cause, options] of [
     [sampleFile("photo.png", Buffer.from("89504e470d0a1a0a0000000d", "hex")), /no format.*synapse/],
+    [sampleFile("e.json", '{"version":"9.0.0","exported_at":"x","sessions":[]}'), /version "9.0.0"/],
     [join(home, "nowhere"), /There is no file or folder/],
     [sample({}), /holds no files/],
     [join(home, "rookery.db"), /own store/],

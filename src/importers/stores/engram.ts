@@ -1,4 +1,5 @@
 import { isPlainObject } from "../../core/objects.js";
+import { quote } from "../../core/text.js";
 import type { Entry, Importer, MemoryEntry, ProjectHint } from "../entry.js";
 import { jsonOf, orUnreadable, startOf, unreadableFile } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
@@ -18,6 +19,7 @@ import {
 import { fitted } from "./fit.js";
 
 const CHUNK = /^(?:(?:\.engram\/)?chunks\/)?[^/]+\.jsonl\.gz$/i;
+const NEWEST_MAJOR = 1;
 const KINDS = new Map([
   ["decision", "decision"],
   ["architecture", "decision"],
@@ -72,6 +74,13 @@ async function listsIn(file: SourceFile): Promise<Lists> {
   const all = await jsonOf(file);
   if (!isPlainObject(all) || !("observations" in all || "sessions" in all))
     throw unreadableFile(file, "has none of engram's lists", "Run `engram export`, and import that.");
+  const version = labelOf(all.version) ?? "";
+  if (Number.parseInt(version.replace(/^v/, ""), 10) > NEWEST_MAJOR)
+    throw unreadableFile(
+      file,
+      `is of version ${quote(version)}, which this release does not know`,
+      "Update Rookery.",
+    );
   return {
     sessions: listOf(all.sessions),
     observations: listOf(all.observations),
