@@ -53,6 +53,27 @@ const inlineDriver = {
   },
 };
 
+// These are asked for only while a command is being chosen, before it has done anything. In their place is a
+// promise that never settles, and the launcher starts again with the whole bundle.
+const SELDOM = /^\.\/(?:import\/\w+|ui|serve|token|move)\.js$/;
+const handOver = {
+  name: "hand-over",
+  setup(plugin) {
+    plugin.onResolve({ filter: SELDOM }, ({ kind, importer }) =>
+      kind === "dynamic-import" && /(?:commands|operations.table)\.ts$/.test(importer)
+        ? { path: "seldom", namespace: "hand-over" }
+        : undefined,
+    );
+    plugin.onLoad({ filter: /./, namespace: "hand-over" }, () => ({
+      contents: "let started; export function then() { if (!started) startWhole(); started = true; }",
+    }));
+  },
+};
+const BUNDLES = [
+  ["dist/cli-main.cjs", [handOver]],
+  ["dist/cli-whole.cjs", []],
+];
+
 rmSync("dist", { recursive: true, force: true });
 const results = await Promise.all([
   build({
@@ -68,13 +89,15 @@ const results = await Promise.all([
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
   }),
-  build({
-    ...command,
-    entryPoints: ["src/cli/main.ts"],
-    outfile: "dist/cli-main.cjs",
-    define: { "import.meta.url": "__filename" },
-    plugins: [setApart, inlineDriver],
-  }),
+  ...BUNDLES.map(([outfile, plugins]) =>
+    build({
+      ...command,
+      entryPoints: ["src/cli/main.ts"],
+      outfile,
+      define: { "import.meta.url": "__filename" },
+      plugins: [...plugins, setApart, inlineDriver],
+    }),
+  ),
   build({
     ...command,
     entryPoints: ["src/remote/keychain/main.ts"],
@@ -95,10 +118,8 @@ const results = await Promise.all([
 ]);
 // The launcher reads it as Latin-1, in a fraction of the time. esbuild escapes all but what is in patterns.
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-writeFileSync(
-  "dist/cli-main.cjs",
-  readFileSync("dist/cli-main.cjs", "utf8").replace(/[\u0080-\uffff]/g, escaped),
-);
+for (const [file] of BUNDLES)
+  writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escaped));
 const node = (...args) => execFileSync(process.execPath, args, { stdio: "inherit" });
 node("--import", "tsx", "scripts/write-code-cache.ts");
 node("node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json");

@@ -165,7 +165,7 @@ test("the built server gives the committed file, with no token", async () => {
   const response = await fetch(`${url}/openapi.json`);
   expect(response.headers.get("Content-Type")).toBe(JSON_TYPE);
   expect(await response.json()).toEqual(api);
-  expect(readFileSync("dist/cli-main.cjs", "utf8")).not.toContain("#/components/schemas/");
+  expect(readFileSync("dist/cli-whole.cjs", "utf8")).not.toContain("#/components/schemas/");
 });
 
 test("every operation in it is routed and needs the scope that it names, and no local one is either", async () => {
