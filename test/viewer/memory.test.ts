@@ -83,6 +83,19 @@ describe.skipIf(NO_BROWSER)("a memory in the viewer", () => {
     expect(await page.locator(":focus").textContent()).toContain("Edit");
   });
 
+  test("an edit is refused when its key has had a new value meanwhile", async () => {
+    const key = "staging.port";
+    const { page, claude, id, panel, dialog } = await viewMemory({ text: "The port is 5432", key });
+    await button(panel, "Edit").click();
+    await page.keyboard.type(", over TLS");
+    await claude.remember({ text: "The port is 6432", key });
+    await claude.remember({ text: "The port is 7432", key });
+    await button(dialog, "Save").click();
+    expect(await dialog.getByRole("alert").textContent()).toMatch(/Not saved.*superseded.*The port is 7432/);
+    expect(await dialog.getByLabel("Text").inputValue()).toBe("The port is 5432, over TLS");
+    expect(await claude.get(id)).toMatchObject({ text: "The port is 5432", version: 1 });
+  });
+
   test("hostile Markdown runs nothing, loads nothing and hides nothing", async () => {
     // Whatever this would fetch is on the viewer's own server.
     const hostile = [

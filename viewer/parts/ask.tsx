@@ -54,6 +54,8 @@ function Form({ question }: { question: Question }) {
 
   useLayoutEffect(() => {
     first.current = values();
+    const text = form.current!.querySelector<HTMLInputElement | HTMLTextAreaElement>("input, textarea");
+    text?.setSelectionRange(text.value.length, text.value.length);
     const warn = (event: Event): void => {
       if (touched()) event.preventDefault();
     };

@@ -82,6 +82,7 @@ export function edit(memory: MemoryRecord): void {
       "For a correction. If the fact itself has changed, supersede it, so that the old value keeps its dates.",
     fields: fieldsOf(memory),
     ...editing(memory, async (revision, seen) => {
+      await requireStanding(memory);
       const { version, warnings } = (await submit("revise", revision)) as Outcome;
       return {
         said: "Saved.",
@@ -90,6 +91,24 @@ export function edit(memory: MemoryRecord): void {
       };
     }),
   });
+}
+
+/** A new value of its key retires a memory and leaves its version alone, so `expectVersion` cannot tell. */
+async function requireStanding({ id, status }: MemoryRecord): Promise<void> {
+  const read = async (one: string): Promise<MemoryRecord> => (await call("get", { id: one })) as MemoryRecord;
+  let latest = await read(id);
+  if (latest.status === status) return;
+  const refusal = `Not saved: it was ${latest.status} while you were editing.`;
+  const passed = new Set<string>();
+  while (latest.supersededBy && !passed.has(latest.id)) {
+    passed.add(latest.id);
+    latest = await read(latest.supersededBy);
+  }
+  const value =
+    latest.status === "current"
+      ? ` The current value is ${shortId(latest.id)}: “${clip(oneLine(latest.text), 300)}”`
+      : "";
+  throw new Error(`${refusal} Your text is still here to copy.${value}`);
 }
 
 /** From version `now` to how it was. Like any edit, it is refused if someone has written since. */
