@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { NO_BROWSER } from "../support/browser.js";
 import { newProject } from "../support/project.js";
-import { texts } from "../support/scratch.js";
+import { newHome, texts } from "../support/scratch.js";
 import { button, loaded, panelOf, rowsOf, soon, told, view, viewSample, visit } from "./support.js";
 
 describe.skipIf(NO_BROWSER)("settling and working in the viewer", () => {
@@ -81,6 +81,17 @@ describe.skipIf(NO_BROWSER)("settling and working in the viewer", () => {
     await visit(page, "timeline");
     await (await agent("codex", { cwd })).remember({ text: "The backfill ran at ten" });
     await soon(async () => (await rowsOf(page))[0]).toBe("The backfill ran at ten");
+  });
+
+  test("a todo that is brought back says that it must be accepted again", async () => {
+    const place = newHome();
+    const [you, codex] = [await place.human(), await place.agent("codex")];
+    const { id } = await you.todos.add({ title: "Rotate the keys", to: "codex" });
+    await codex.todos.accept(id);
+    place.json(["compact", id, "--reason", "Stale"]);
+    const page = await view(place, { hash: `#/work?open=${id}` });
+    await button(page, "Bring back").click();
+    await told(page, "Brought back as assigned. The assignee must accept it again.");
   });
 
   test("a page is edited, not over its file's newer text, and restored", async () => {

@@ -6,8 +6,8 @@ import { PRIORITIES } from "../../src/work/todo.js";
 import { ask, type Values } from "../parts/ask.js";
 import type { Field } from "../parts/fields.js";
 import { isMe } from "../parts/format.js";
-import { act, saying } from "../state/act.js";
-import { submit } from "../state/api.js";
+import { act, type Done, saying } from "../state/act.js";
+import { call, submit } from "../state/api.js";
 import { editing } from "./edit.js";
 
 /** One thing that a person can do with a record in its present state. The operation has the last word. */
@@ -93,6 +93,14 @@ export function editTodo(todo: WorkRecord): void {
   });
 }
 
+/** It is not a plain undo: a todo comes back unfinished, and its assignee may be asked again. */
+export async function resurface(ids: readonly string[]): Promise<Done> {
+  const statuses = new Set<string>();
+  for (const id of ids) statuses.add((await call("resurface", { id })).status);
+  const said = `Brought back as ${[...statuses].join(" or ")}.`;
+  return { said: statuses.has("assigned") ? `${said} The assignee must accept it again.` : said };
+}
+
 export function movesOf(work: WorkSummary & Pick<WorkRecord, "waitsFor">): Move[] {
   const { id, type, status, title, claimedBy } = work;
   const mine = isMe(work.to);
@@ -133,7 +141,10 @@ export function movesOf(work: WorkSummary & Pick<WorkRecord, "waitsFor">): Move[
       unfinished && form("Assign", "todo.assign", "Assigned.", [ASSIGNEE], assigned),
       unfinished && form("Call off", "todo.cancel", "Canceled.", [REASON]),
       ["done", "canceled", "rejected"].includes(status) && now("Reopen", "todo.reopen", "Reopened."),
-      ["archived", "dropped"].includes(status) && now("Bring back", "resurface", "Brought back."),
+      ["archived", "dropped"].includes(status) && {
+        label: "Bring back",
+        run: () => act(() => resurface([id])),
+      },
     ],
     memo: [
       (mine || isMe(work.author)) && {

@@ -1,4 +1,5 @@
 import type { Finding, FindingKind } from "../../../src/operations/upkeep/finding.js";
+import { resurface } from "../../record/work-actions.js";
 import { type Done, saying } from "../../state/act.js";
 import { call, submit } from "../../state/api.js";
 
@@ -17,11 +18,7 @@ export const KINDS: Record<
   "finished-todo": { title: "Finished todos", remedy: "Archive" },
 };
 
-async function each(
-  ids: readonly string[],
-  name: "unforget" | "resurface" | "reconfirm",
-  said: string,
-): Promise<Done> {
+async function each(ids: readonly string[], name: "unforget" | "reconfirm", said: string): Promise<Done> {
   for (const id of ids) await call(name, { id });
   return { said };
 }
@@ -31,8 +28,7 @@ export function applyRemedy({ operation, input }: Finding["remedy"]): Promise<Do
   const write = submit(operation, input);
   if (operation === "forget")
     return saying("Forgotten.", write, () => each(ids, "unforget", "Brought back."));
-  if (operation === "compact")
-    return saying("Put away.", write, () => each(ids, "resurface", "Brought back."));
+  if (operation === "compact") return saying("Put away.", write, () => resurface(ids));
   return saying(
     operation === "merge" ? "One stays. The rest are in its history." : "Marked as checked.",
     write,
