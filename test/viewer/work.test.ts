@@ -104,6 +104,7 @@ describe.skipIf(NO_BROWSER)("settling and working in the viewer", () => {
     write("NEXT.md", "# Next\n\n1. Fix the cart\n");
     await button(dialog, "Save").click();
     await dialog.locator("ins").getByText("Fix the cart").waitFor();
+    expect(await dialog.getByRole("alert").textContent()).toContain("drops the change below");
     expect(read("NEXT.md")).toContain("Fix the cart");
     await button(dialog, "Save over it").click();
     await page.locator(".prose").getByText("Ship the importer").waitFor();
@@ -111,5 +112,17 @@ describe.skipIf(NO_BROWSER)("settling and working in the viewer", () => {
     await page.getByRole("link", { name: "Compare with now" }).last().click();
     await button(page, "Restore v1").click();
     await soon(() => read("NEXT.md")).toBe(first);
+
+    const steps = Array.from({ length: 60 }, (_, n) => `- Step ${n}\n`).join("");
+    write("NEXT.md", steps);
+    await page.reload();
+    await button(page, "Edit").click();
+    await page.keyboard.type("- Mine");
+    write("NEXT.md", steps.replace("Step 30", "Theirs"));
+    await button(dialog, "Save").click();
+    expect(await dialog.locator(".difference").textContent()).toBe(
+      "[…]\n- Step 29- Step 30\n- Theirs\n- Step 31\n[…]",
+    );
+    await page.screenshot({ path: process.env.SHOT });
   });
 });

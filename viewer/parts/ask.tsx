@@ -21,6 +21,8 @@ export interface Question {
   run(values: Values, changed: Values): Promise<Done>;
   /** When the record has moved on: makes `run` aim at its new version, and gives what changed meanwhile. */
   catchUp?(): Promise<ComponentChildren>;
+  /** What saving again then does, if it cannot leave the other change standing. */
+  readonly overwrites?: string;
 }
 
 const asked = cell<Question | undefined>(undefined);
@@ -101,8 +103,8 @@ function Form({ question }: { question: Question }) {
           {state.missed && (
             <div class="callout warn stacked" role="alert" tabIndex={0}>
               <p>
-                <strong>Not saved: it changed while you were editing.</strong> Your text is still here. Saving
-                again replaces only the fields that you changed.
+                <strong>Not saved: it changed while you were editing.</strong> Your text is still here.{" "}
+                {question.overwrites ?? "Saving again replaces only the fields that you changed."}
               </p>
               {state.missed}
             </div>

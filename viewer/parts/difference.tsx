@@ -40,6 +40,14 @@ function shortened(same: string): string {
     : same;
 }
 
+/** One line on each side of a change, so that the change itself is in view. */
+function folded(same: string, first: boolean, last: boolean): string {
+  const lines = same.trim().split(/\n+/);
+  if (lines.length <= 2 && same.length <= 2 * CONTEXT) return same;
+  const [head, tail] = [lines[0]!.slice(0, CONTEXT), lines.at(-1)!.slice(-CONTEXT)];
+  return [!first && head, "[…]", !last && tail].filter(Boolean).join("\n").toWellFormed();
+}
+
 export function Difference({ before, after, file }: { before: string; after: string; file?: boolean }) {
   const changes = useMemo(
     () => changesOf(printable(before), printable(after), file ? diffLines : undefined),
@@ -49,7 +57,8 @@ export function Difference({ before, after, file }: { before: string; after: str
     <span class={`difference ${file ? "file" : ""}`}>
       {changes.map(({ value, added, removed }, index) => {
         if (added) return <ins key={index}>{value}</ins>;
-        return removed ? <del key={index}>{value}</del> : shortened(value);
+        if (removed) return <del key={index}>{value}</del>;
+        return file ? folded(value, index === 0, index === changes.length - 1) : shortened(value);
       })}
     </span>
   );

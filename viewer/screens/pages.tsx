@@ -91,6 +91,8 @@ function edit(page: PageRecord): void {
       if (text === undefined) return { said: "Nothing was changed." };
       return saying("Saved.", call("page.write", { name, text, expectVersion: seen.version }));
     },
+    overwrites:
+      "Saving over it replaces the whole page, and drops the change below. Copy in what should stay.",
     async catchUp() {
       seen = await call("page.show", { name });
       return <Difference before={page.text} after={seen.text} file />;
