@@ -70,6 +70,14 @@ describe.skipIf(NO_BROWSER)("the viewer's search", () => {
     await soon(() => rowsOf(page)).toEqual(lessons.slice(1).toReversed());
     expect(await button(page, "Show more").count()).toBe(0);
 
+    await visit(page, "search?status=forgotten");
+    await page.getByRole("searchbox").fill("entry");
+    await page.getByText("but not searched").waitFor();
+    expect([await page.getByLabel("Status").inputValue(), await rowsOf(page)]).toEqual([
+      "forgotten",
+      ["Entry 0"],
+    ]);
+
     await visit(page, "search?q=entry");
     const { hits, omitted } = place.json(["recall", "entry"]);
     expect(await tally()).toBe(`${(hits.length + omitted).toLocaleString("en")} matches for “entry”`);

@@ -25,9 +25,11 @@ const FILTERS = {
 
 export function Search() {
   const params = useParams();
-  const { q = "", tags, people } = params;
+  const { q = "", tags, people, status } = params;
   // A tag or a person is also a word of each memory that has it.
-  const query = q.trim() || tags || people;
+  const words = q.trim() || tags || people;
+  // Recall knows no status, and its hits would pass for those of the one chosen.
+  const query = status ? undefined : words;
   const names = query ? FILTERS.recall : FILTERS.list;
   const filters = Object.fromEntries(names.flatMap((name) => (params[name] ? [[name, params[name]]] : [])));
   const input = useRef<HTMLInputElement>(null);
@@ -83,6 +85,12 @@ export function Search() {
           </Button>
         )}
       </div>
+      {words && status && (
+        <div class="callout warn" role="status">
+          <p>Memories can be browsed by status, but not searched by it. This list ignores “{words}”.</p>
+          <Button onPress={() => setParams({ status: "" })}>Search current memories</Button>
+        </div>
+      )}
       {query ? <Hits query={query} filters={filters} /> : <Browse filters={filters} />}
     </div>
   );
