@@ -4,14 +4,14 @@ import { Failure } from "./parts/states.js";
 import { SignIn, startSession } from "./session/index.js";
 import { App } from "./shell/app.js";
 import { applyTheme } from "./shell/theme.js";
-import { signedIn } from "./state/api.js";
+import { signedIn, startingProject } from "./state/api.js";
 import { followAddress } from "./state/route.js";
 
 applyTheme();
 const root = document.querySelector("#app") ?? document.body;
 try {
   signedIn.set(await startSession());
-  followAddress();
+  followAddress(await startingProject());
   render(signedIn.get() ? <App /> : <SignIn />, root);
 } catch (error) {
   render(

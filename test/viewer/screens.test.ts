@@ -95,7 +95,7 @@ describe.skipIf(NO_BROWSER)("the viewer's screens", () => {
     await page.keyboard.type("gt");
     await soon(() => page.title()).toBe("Timeline · Rookery");
     await page.keyboard.type("/tax");
-    await soon(() => page.url()).toMatch(/#\/search\?q=tax$/);
+    await soon(() => page.url()).toMatch(/#\/search\?project=\*&q=tax$/);
     await page.keyboard.press("Escape");
     await page.keyboard.press("?");
     await checkAccessibility(page);

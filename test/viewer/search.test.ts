@@ -13,6 +13,7 @@ describe.skipIf(NO_BROWSER)("the viewer's search", () => {
     await claude.remember({ text: "Staging is never seeded by hand", kind: "decision" });
     await (await place.agent("codex", { cwd: blog })).remember({ text: "The blog has no staging" });
     const page = await view(place, { cwd: shop });
+    expect(new URL(page.url()).hash).toBe("#/search?project=shop");
 
     await page.keyboard.type("/staging listens");
     await soon(() => rowsOf(page)).toEqual(["Staging listens on 6432", "Staging is never seeded by hand"]);

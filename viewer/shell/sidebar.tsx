@@ -2,7 +2,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { Button, NotLoaded, Options } from "../parts/controls.js";
 import { Icon } from "../parts/icon.js";
 import type { LiveState } from "../session/index.js";
-import { ALL_PROJECTS, session, useScope } from "../state/api.js";
+import { ALL_PROJECTS, addressOf, session, useScope } from "../state/api.js";
 import { useCall, useLoad } from "../state/load.js";
 import { go, hrefTo, hrefWith, route } from "../state/route.js";
 import { helpIsOpen } from "./keys.js";
@@ -74,11 +74,9 @@ function ProjectChoice() {
   // The repository that the viewer was started in gets its real id with its first memory.
   const started = session().project;
   const project = chosen === started?.id && !projects.some(({ id }) => id === chosen) ? started.name : chosen;
-  // An address that has the name can be read, and passed to a teammate.
-  const options = projects.map(({ id, name }) => {
-    const unique = projects.filter((other) => other.name === name).length === 1;
-    return [unique && id !== project ? name : id, name] as const;
-  });
+  const options = projects.map(
+    (one) => [one.id === project ? one.id : addressOf(one, projects), one.name] as const,
+  );
   return (
     <div class="project">
       <select

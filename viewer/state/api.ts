@@ -1,5 +1,5 @@
 import type { InputOf, OperationName, ResultOf } from "../../src/operations/table.js";
-import { ApiError, type Call, type CallOptions, type Session } from "../session/index.js";
+import { ApiError, type Call, type CallOptions, type Project, type Session } from "../session/index.js";
 import { cell } from "./cell.js";
 import { type Params, route } from "./route.js";
 
@@ -13,6 +13,18 @@ export const signedIn = cell<Session | undefined>(undefined);
 /** No screen is drawn before there is one. */
 export function session(): Session {
   return signedIn.get()!;
+}
+
+/** An address that has the name can be read, and passed to a teammate. */
+export function addressOf({ id, name }: Project, all: readonly Project[]): string {
+  return all.filter((other) => other.name === name).length === 1 ? name : id;
+}
+
+/** As the parameter `project`. A team's server needs none, since it always starts in all projects. */
+export async function startingProject(): Promise<string | undefined> {
+  const now = signedIn.get();
+  if (now?.mode !== "local") return undefined;
+  return now.project ? addressOf(now.project, await now.projects()) : ALL_PROJECTS;
 }
 
 /** One project with what is global, or everything. */

@@ -11,10 +11,17 @@ export interface Route {
 
 export const route = cell(read());
 
-/** Once the session has started, since signing in may change the address. */
-export function followAddress(): void {
-  route.set(read());
-  addEventListener("hashchange", () => route.set(read()));
+/**
+ * Once the session has started, since signing in may change the address.
+ * An address with no project gets `project`, so that a bookmark means the same wherever the viewer starts next.
+ */
+export function followAddress(project: string | undefined): void {
+  const follow = (): void => {
+    route.set(read());
+    if (project && !route.get().params.project) setParams({ project });
+  };
+  follow();
+  addEventListener("hashchange", follow);
 }
 
 function read(hash = location.hash): Route {
