@@ -24,7 +24,7 @@ describe.skipIf(NO_BROWSER)("in a browser", () => {
     const { origin, port, child, ended } = page.viewer;
     await page.getByText("6432").waitFor();
     const bookmark = page.url();
-    expect(bookmark).toBe(`${origin}/${SEARCH}`);
+    expect(bookmark).toBe(`${origin}/${SEARCH.replace("?", "?project=*&")}`);
     const tab = await page.context().newPage();
     await tab.goto(bookmark);
     await tab.getByText("6432").waitFor();

@@ -92,6 +92,7 @@ describe.skipIf(NO_BROWSER)("settling and working in the viewer", () => {
     const page = await view(place, { hash: `#/work?open=${id}` });
     await button(page, "Bring back").click();
     await told(page, "Brought back as assigned. The assignee must accept it again.");
+    expect((await you.get(id)).status).toBe("assigned");
   });
 
   test("a page is edited, not over its file's newer text, and restored", async () => {
@@ -123,6 +124,5 @@ describe.skipIf(NO_BROWSER)("settling and working in the viewer", () => {
     expect(await dialog.locator(".difference").textContent()).toBe(
       "[…]\n- Step 29- Step 30\n- Theirs\n- Step 31\n[…]",
     );
-    await page.screenshot({ path: process.env.SHOT });
   });
 });
