@@ -23,6 +23,14 @@ const PAGE = /^(?:\.\/)?([\w/-]+\.md)(?:#.*)?$/i;
 const parser = new MarkdownIt({ html: false });
 // A link's definition would be text that an agent reads and a person never sees.
 parser.disable("reference");
+// Most stored text is plain prose, in which `__init__.py` and `C:\Users\_x` mean just what they say.
+parser.disable("escape");
+parser.inline.ruler.before("emphasis", "underscore", (state, silent) => {
+  if (state.src[state.pos] !== "_") return false;
+  if (!silent) state.pending += "_";
+  state.pos++;
+  return true;
+});
 const { escapeHtml } = parser.utils;
 
 // An image would tell its host that this was read, so it shows as words.
@@ -71,7 +79,7 @@ function isPlain(text: string): boolean {
   return parser.renderInline(text) === escapeHtml(text) && parser.parse(text, {}).length <= 3;
 }
 
-/** An agent reads the source, in which `__init__.py` is not bold and a link shows where it leads. */
+/** An agent reads the source, in which a link shows where it leads. */
 export function Stored({ text, file }: { text: string; file?: boolean }) {
   const [raw, setRaw] = useState(false);
   const plain = useMemo(() => isPlain(text), [text]);
