@@ -29,7 +29,7 @@ export function Health() {
         <Shown of={store} waiting="Checking every event…" fresh>
           {({ checks }) => (
             <ul class="checks">
-              {checks.map((check) => (
+              {checks.filter(addsToSync).map((check) => (
                 <Line
                   key={check.name}
                   name={check.name}
@@ -45,6 +45,11 @@ export function Health() {
       </Section>
     </div>
   );
+}
+
+/** A keep's check passes with work unsaved, so beside its line under Sync it would seem to disagree. */
+function addsToSync({ name, ok, warning }: Report["checks"][number]): boolean {
+  return !name.startsWith("keep ") || !ok || Boolean(warning);
 }
 
 interface LineProps {
