@@ -87,8 +87,10 @@ describe.skipIf(NO_BROWSER)("in a browser", () => {
     await signIn(page, ` ${server.workspace.toUpperCase()}`, `${token} `);
     await page.getByText("6432").click();
     expect(await page.content()).not.toContain("2222");
-    await page.getByRole("button", { name: /^Pin/ }).click();
-    await page.getByText("has the role read-only").waitFor();
+    await page.getByRole("button", { name: "Graph" }).waitFor();
+    // A read-only member is offered no change.
+    const writes = page.getByRole("button", { name: /^(Edit|Pin$|Supersede|Forget|New|Add|Mark)/ });
+    expect(await writes.allTextContents()).toEqual([]);
 
     await server.post(admin, "token.revoke", { input: { id } });
     await page.reload();

@@ -44,6 +44,11 @@ export function Button({ onPress, keys, look, icon, label, children }: ButtonPro
   );
 }
 
+/** One that changes something, and so is not offered to a member who may only read. */
+export function WriteButton(props: ButtonProps) {
+  return session().readOnly ? null : <Button {...props} />;
+}
+
 export type Option = string | readonly [value: string, label: string];
 
 /** A value that none of the options has is shown too, so that an old address never looks unfiltered. */

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { printable } from "../../src/core/text.js";
 import type { HistoryEntry, History as Told } from "../../src/operations/history.js";
 import { verbOf } from "../../src/views/text.js";
-import { Button } from "../parts/controls.js";
+import { Button, WriteButton } from "../parts/controls.js";
 import { Difference, Differences } from "../parts/difference.js";
 import { Badge, Section, When, Who } from "../parts/labels.js";
 import { gistOf, RecordLink, Status } from "../parts/rows.js";
@@ -76,10 +76,10 @@ function Edit({ record, entry, unfolded }: { record: Whole; entry: HistoryEntry;
     <>
       <Compared id={record.id} version={entry.version} />
       {"kind" in record && record.status === "current" && entry.fields && (
-        <Button
+        <WriteButton
           look="quiet"
           onPress={() => act(() => restore(record, earlier))}
-        >{`Restore v${earlier}`}</Button>
+        >{`Restore v${earlier}`}</WriteButton>
       )}
     </>
   );

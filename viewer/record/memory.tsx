@@ -1,6 +1,6 @@
 import { oneLine } from "../../src/core/text.js";
 import type { MemoryRecord } from "../../src/operations/present.js";
-import { Button } from "../parts/controls.js";
+import { Button, WriteButton } from "../parts/controls.js";
 import { Section, When } from "../parts/labels.js";
 import { Stored } from "../parts/markdown.js";
 import { Byline, gistOf, RecordLink } from "../parts/rows.js";
@@ -50,9 +50,9 @@ export function MemoryView({ memory }: { memory: MemoryRecord }) {
         title="Evidence"
         action={
           current && (
-            <Button look="quiet" onPress={() => act(() => reconfirm(memory))}>
+            <WriteButton look="quiet" onPress={() => act(() => reconfirm(memory))}>
               Mark as checked
-            </Button>
+            </WriteButton>
           )
         }
         of={[
@@ -102,7 +102,7 @@ function Standing({ memory }: { memory: MemoryRecord }) {
   return status === "forgotten" ? (
     <div class="callout bad">
       <p>Forgotten{forgottenBecause ? `: ${oneLine(forgottenBecause)}` : "."}</p>
-      <Button onPress={() => act(() => unforget(id))}>Bring back</Button>
+      <WriteButton onPress={() => act(() => unforget(id))}>Bring back</WriteButton>
     </div>
   ) : (
     <div class="callout warn">
@@ -110,7 +110,7 @@ function Standing({ memory }: { memory: MemoryRecord }) {
         Superseded {supersededAt && <When at={supersededAt} />}.{" "}
         {supersededBy && <RecordLink id={supersededBy}>See what replaced it</RecordLink>}
       </p>
-      <Button onPress={() => act(() => restore(memory))}>Make current again</Button>
+      <WriteButton onPress={() => act(() => restore(memory))}>Make current again</WriteButton>
     </div>
   );
 }
@@ -118,18 +118,18 @@ function Standing({ memory }: { memory: MemoryRecord }) {
 function Actions({ memory }: { memory: MemoryRecord }) {
   return (
     <div class="actions">
-      <Button keys="e" onPress={() => edit(memory)}>
+      <WriteButton keys="e" onPress={() => edit(memory)}>
         Edit
-      </Button>
-      <Button keys="p" onPress={() => act(() => pin(memory))}>
+      </WriteButton>
+      <WriteButton keys="p" onPress={() => act(() => pin(memory))}>
         {memory.pin ? "Unpin" : "Pin"}
-      </Button>
-      <Button keys="s" onPress={() => supersede(memory)}>
+      </WriteButton>
+      <WriteButton keys="s" onPress={() => supersede(memory)}>
         Supersede
-      </Button>
-      <Button keys="f" onPress={() => forget(memory)}>
+      </WriteButton>
+      <WriteButton keys="f" onPress={() => forget(memory)}>
         Forget
-      </Button>
+      </WriteButton>
     </div>
   );
 }
@@ -141,9 +141,9 @@ function Links({ memory }: { memory: MemoryRecord }) {
       title="Links"
       action={
         <div class="actions">
-          <Button look="quiet" onPress={() => link(memory)}>
+          <WriteButton look="quiet" onPress={() => link(memory)}>
             Add a link
-          </Button>
+          </WriteButton>
           <Button look="quiet" keys="v" onPress={() => go(hrefTo("graph", { around: memory.id }))}>
             Graph
           </Button>
@@ -157,7 +157,7 @@ function Links({ memory }: { memory: MemoryRecord }) {
               <li key={other.id}>
                 <RecordLink id={other.id}>{gistOf(other)}</RecordLink>
                 {!other.explicit && <small>recalled together</small>}
-                <Button
+                <WriteButton
                   look="quiet"
                   icon="close"
                   label={`Unlink ${gistOf(other)}`}

@@ -1,7 +1,7 @@
 import { oneLine } from "../../src/core/text.js";
 import type { WorkRecord } from "../../src/operations/work/present.js";
 import { UNFINISHED } from "../../src/work/queue.js";
-import { Button } from "../parts/controls.js";
+import { WriteButton } from "../parts/controls.js";
 import { Section, When, Who } from "../parts/labels.js";
 import { Stored } from "../parts/markdown.js";
 import { Byline, gistOf, RecordLink, Row, Rows, Status } from "../parts/rows.js";
@@ -25,14 +25,14 @@ export function WorkView({ work }: { work: WorkRecord }) {
       {body && <Stored text={body} />}
       <div class="actions">
         {movesOf(work).map(({ label, keys, run }) => (
-          <Button key={label} keys={keys} onPress={run}>
+          <WriteButton key={label} keys={keys} onPress={run}>
             {label}
-          </Button>
+          </WriteButton>
         ))}
         {type === "todo" && UNFINISHED.includes(work.status) && (
-          <Button keys="e" onPress={() => editTodo(work)}>
+          <WriteButton keys="e" onPress={() => editTodo(work)}>
             Edit
-          </Button>
+          </WriteButton>
         )}
       </div>
       {type === "council" && <Council council={work} />}

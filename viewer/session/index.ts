@@ -40,6 +40,8 @@ export interface Session {
   readonly mode: "local" | "team";
   readonly workspace: string;
   readonly actor: Actor;
+  /** A team member whose writes the server refuses. */
+  readonly readOnly: boolean;
   /** The one in which `rookery ui` was started. */
   readonly project?: Project;
   readonly call: Call;
@@ -71,7 +73,7 @@ export async function startSession(): Promise<Session | undefined> {
 async function openSession(
   mode: Session["mode"],
   first: Credential,
-  identity: LocalIdentity,
+  identity: LocalIdentity & { readonly role?: string },
 ): Promise<Session> {
   const { workspace, actor, project: started } = identity;
   // Another tab may have brought a newer token. One for another workspace is not for this page.
@@ -116,6 +118,7 @@ async function openSession(
     mode,
     workspace,
     actor,
+    readOnly: identity.role === "read-only",
     project,
     call,
     projects,

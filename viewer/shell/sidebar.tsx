@@ -53,7 +53,7 @@ export function Sidebar({ state }: { state?: LiveState }) {
       <div class="foot">
         {session().mode === "team" && (
           <p class="account">
-            <span>{`${session().actor.id} in ${session().workspace}`}</span>
+            <span>{`${session().actor.id} in ${session().workspace}${session().readOnly ? ", read-only" : ""}`}</span>
             <Button onPress={() => session().signOut()}>Sign out</Button>
           </p>
         )}

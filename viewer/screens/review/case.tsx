@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { clip, oneLine } from "../../../src/core/text.js";
 import type { Finding } from "../../../src/operations/upkeep/finding.js";
-import { Button } from "../../parts/controls.js";
+import { WriteButton } from "../../parts/controls.js";
 import { Contrast } from "../../parts/difference.js";
 import { Facts } from "../../parts/labels.js";
 import { Byline, RecordLink } from "../../parts/rows.js";
@@ -43,12 +43,12 @@ export function Case({ finding, settle }: Props) {
                 {whole.map((record, index) => (
                   <Side key={record.id} record={record} other={whole[index === 0 ? 1 : 0]}>
                     {kind === "conflict" && !overtaken && (
-                      <Button
+                      <WriteButton
                         keys={String(index + 1)}
                         onPress={() => settle(() => keepOnly(finding, record.id))}
                       >
                         Keep this one
-                      </Button>
+                      </WriteButton>
                     )}
                   </Side>
                 ))}
@@ -64,24 +64,24 @@ export function Case({ finding, settle }: Props) {
               )}
               {overtaken ? (
                 <div class="actions">
-                  <Button
+                  <WriteButton
                     look="primary"
                     keys="y"
                     onPress={() => settle(async () => ({ said: "Nothing was left to do." }))}
                   >
                     Go on
-                  </Button>
+                  </WriteButton>
                   <span class="quiet-text">It was dealt with after the scan.</span>
                 </div>
               ) : (
                 <div class="actions">
-                  <Button look="primary" keys="y" onPress={() => settle(() => applyRemedy(remedy))}>
+                  <WriteButton look="primary" keys="y" onPress={() => settle(() => applyRemedy(remedy))}>
                     {verb}
-                  </Button>
+                  </WriteButton>
                   {keep && (
-                    <Button keys="a" onPress={() => settle(() => keepAll(finding))}>
+                    <WriteButton keys="a" onPress={() => settle(() => keepAll(finding))}>
                       {keep}
-                    </Button>
+                    </WriteButton>
                   )}
                   <code>{command}</code>
                 </div>

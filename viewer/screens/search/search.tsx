@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { KINDS, STATUSES } from "../../../src/memory/memory.js";
-import { AgentChoice, Button, Choice, Entry, Toggle } from "../../parts/controls.js";
+import { AgentChoice, Button, Choice, Entry, Toggle, WriteButton } from "../../parts/controls.js";
 import { Icon } from "../../parts/icon.js";
 import { Header } from "../../parts/labels.js";
 import { remember } from "../../record/memory-actions.js";
@@ -40,9 +40,9 @@ export function Search() {
   return (
     <div class="column">
       <Header title="Search">
-        <Button keys="n" icon="plus" onPress={remember}>
+        <WriteButton keys="n" icon="plus" onPress={remember}>
           New memory
-        </Button>
+        </WriteButton>
       </Header>
       <div class="query" role="search">
         <Icon name="search" />

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../../src/core/limits.js";
 import { INBOX_GROUPS } from "../../../src/views/inbox-groups.js";
 import type { WorkSummary } from "../../../src/work/summary.js";
-import { AgentChoice, Button } from "../../parts/controls.js";
+import { AgentChoice, WriteButton } from "../../parts/controls.js";
 import { number } from "../../parts/format.js";
 import { Section } from "../../parts/labels.js";
 import { gistOf, Row } from "../../parts/rows.js";
@@ -57,9 +57,9 @@ export function Moves({ work }: { work: WorkSummary }) {
       {movesOf(work)
         .slice(0, 2)
         .map(({ label, run }) => (
-          <Button key={label} label={`${label}: ${gistOf(work)}`} onPress={run}>
+          <WriteButton key={label} label={`${label}: ${gistOf(work)}`} onPress={run}>
             {label}
-          </Button>
+          </WriteButton>
         ))}
     </div>
   );

@@ -1,4 +1,4 @@
-import { Button } from "../../parts/controls.js";
+import { WriteButton } from "../../parts/controls.js";
 import { heading } from "../../parts/format.js";
 import { Header } from "../../parts/labels.js";
 import { addTodo, giveKudos, sendMemo } from "../../record/work-actions.js";
@@ -22,9 +22,9 @@ export function Work() {
     <div class="column wide">
       <Header title="Work">
         {tab.add && (
-          <Button keys="n" icon="plus" onPress={tab.add[1]}>
+          <WriteButton keys="n" icon="plus" onPress={tab.add[1]}>
             {tab.add[0]}
-          </Button>
+          </WriteButton>
         )}
       </Header>
       <nav class="tabs" aria-label="Work">
