@@ -70,8 +70,8 @@ const handOver = {
   },
 };
 const BUNDLES = [
-  ["dist/cli-main.cjs", [handOver]],
-  ["dist/cli-whole.cjs", []],
+  { outfile: "dist/cli-main.cjs", plugins: [handOver] },
+  { outfile: "dist/cli-whole.cjs", plugins: [] },
 ];
 
 rmSync("dist", { recursive: true, force: true });
@@ -89,7 +89,7 @@ const results = await Promise.all([
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
   }),
-  ...BUNDLES.map(([outfile, plugins]) =>
+  ...BUNDLES.map(({ outfile, plugins }) =>
     build({
       ...command,
       entryPoints: ["src/cli/main.ts"],
@@ -118,7 +118,7 @@ const results = await Promise.all([
 ]);
 // The launcher reads it as Latin-1, in a fraction of the time. esbuild escapes all but what is in patterns.
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-for (const [file] of BUNDLES)
+for (const { outfile: file } of BUNDLES)
   writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escaped));
 const node = (...args) => execFileSync(process.execPath, args, { stdio: "inherit" });
 node("--import", "tsx", "scripts/write-code-cache.ts");
