@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { readActorId } from "../agents/identity.js";
-import { LOCAL_HUMAN } from "../core/actors.js";
+import { type Actor, LOCAL_HUMAN } from "../core/actors.js";
 import { asRookeryError, EXIT_CODES, invalidField } from "../core/errors.js";
 import { defined } from "../core/objects.js";
 import { writeWhole } from "../local/page-folder.js";
@@ -100,17 +100,23 @@ export const whoamiCommand: Loaded = {
   summary: "Show who you act as",
   fields: {},
   async run(invocation) {
-    const { terminal, home, agent = invocation.harness } = invocation;
+    const { terminal, home } = invocation;
     const backend = readBackend(home);
-    const actor =
-      agent === undefined ? LOCAL_HUMAN : ({ kind: "agent", id: readActorId(agent, "agent") } as const);
     await terminal.result(
-      backend ? { ...(await teamOf(invocation, backend)("whoami")), url: backend.url } : { actor, home },
+      backend
+        ? { ...(await teamOf(invocation, backend)("whoami")), url: backend.url }
+        : { actor: await localActor(invocation), home },
       showIdentity,
     );
     return undefined;
   },
 };
+
+/** The store is asked, since the name may be an alias, or nobody's. */
+async function localActor({ harness, agent = harness, connect }: Invocation): Promise<Actor> {
+  if (agent === undefined) return LOCAL_HUMAN;
+  return { kind: "agent", id: (await connect().run("agent.show", { id: agent })).id };
+}
 
 async function save(home: string, backend: Backend): Promise<void> {
   mkdirSync(home, { recursive: true, mode: 0o700 });

@@ -202,3 +202,15 @@ test("bash completes commands, flags and their values", () => {
   expect(complete("recall", "words", "--al")).toBe("--all-projects");
   expect(complete("remember", "x", "--kind", "d")).toBe("decision");
 });
+
+test("whoami names the actor that a write would have", () => {
+  const { json, env } = newHome();
+  json(["agent", "create", "reviewer", "--alias", "rev"]);
+  expect(json(["whoami"]).actor.kind).toBe("human");
+  expect(json(["whoami", "--as", "Rev"]).actor).toEqual({ kind: "agent", id: "reviewer" });
+  expect(json(["whoami"], { env: { ...env, GEMINI_CLI: "1" } }).actor).toEqual({
+    kind: "agent",
+    id: "gemini",
+  });
+  expect(json(["whoami", "--as", "nobody"])).toMatchObject({ exit: 3, error: { code: "not_found" } });
+});
