@@ -25,7 +25,7 @@ test("an event has the whole envelope", async () => {
   expect(events.at(-1)).toMatchObject({
     id: expect.stringMatching(/^[0-9A-Z]{26}$/),
     type: "memory.created",
-    format: 1,
+    format: 2,
     workspace: "local",
     record: id,
     version: 1,

@@ -1,7 +1,7 @@
 import type { Actor } from "./actors.js";
 
 /** The newest event format that this release reads, and the one it writes. */
-export const EVENT_FORMAT = 1;
+export const EVENT_FORMAT = 2;
 
 /** Where the actor was working. */
 export interface EventSource {

@@ -2,4 +2,4 @@
  * Raise this with any change to what the indexes hold: a record's state, its listing, or the analysis
  * of its words. A home with older indexes then rebuilds them, and an older release refuses newer ones.
  */
-export const RULES_VERSION = 10;
+export const RULES_VERSION = 11;

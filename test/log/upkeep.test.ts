@@ -102,7 +102,7 @@ describe("unknown data", () => {
       "newer_format",
       "hologram.made",
     ],
-    ["a newer format", copy("memory.forgotten", 2, "{}"), "newer_format", '"format":2'],
+    ["a newer format", copy("memory.forgotten", 99, "{}"), "newer_format", '"format":99'],
     [
       "a payload that is not JSON",
       copy("memory.forgotten", 1, "{oops"),

@@ -289,7 +289,7 @@ test("no forgery and no secret is even staged", async () => {
       { idempotency: { key: "k", request: null, result: {} } },
       { type: "request.answered", payload: {} },
     ],
-    "newer Rookery": [{ type: "memory.invented" }, { format: 2 }],
+    "newer Rookery": [{ type: "memory.invented" }, { format: 99 }],
     malformed: [{ payload: { content: 1 } }, { record: "a\0b" }],
     "a secret": [{ payload: { ...payload, content: { ...payload.content, text: `use ${SECRET}` } } }],
   };
