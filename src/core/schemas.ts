@@ -12,6 +12,7 @@ export const storedPlacement = z.strictObject({
   visibility: z.enum(VISIBILITIES),
   participants: z.optional(z.readonly(z.array(storedActor))),
   project: z.optional(z.string()),
+  chosen: z.optional(z.enum(["named", "inherited"])),
 });
 
 const maybeText = z.optional(z.string());

@@ -10,6 +10,12 @@ export interface Placement {
   readonly participants?: readonly Actor[];
   /** Absent for a global record. */
   readonly project?: string;
+  /** The team reads it on purpose: its writer named that audience, or did so for what it carries on from. */
+  readonly chosen?: "named" | "inherited";
+}
+
+export function isForTeam(visibility: Visibility | undefined): boolean {
+  return visibility === "workspace" || visibility === "public";
 }
 
 export interface Owned {

@@ -13,6 +13,7 @@ import {
   statusOf,
   takesEffect,
 } from "./memory.js";
+import { isOwnVariant } from "./placement.js";
 import { keyDigestOf } from "./scope.js";
 
 // Each function takes a memory that the actor may read, and gives the changes to append. No change
@@ -41,7 +42,8 @@ export function decideRevise(memory: Memory, revision: Revision, by: Principal):
   if (memory.purged || memory.forgotten) throw wrongState(memory, "revised");
   const both = revision.clear?.find((field) => revision.set[field] !== undefined);
   if (both) throw invalidField(both, "is both set and cleared", "Do one or the other.");
-  return [...edit(memory, revision.set, revision.clear), ...move(memory, revision.placement, by)];
+  const edits = edit(memory, revision.set, revision.clear);
+  return [...edits, ...decideMove(memory, revision.placement, by)];
 }
 
 /** Only what it says goes back. Who may read it stays as it is. */
@@ -57,11 +59,11 @@ export function decideSupersede(
   by: Principal,
 ): MemoryChange[] {
   requireEditor(memory, by);
-  if (!covers(readersOf(replacement), readersOf(memory))) {
+  if (!covers(readersOf(replacement), readersOf(memory)) && !isOwnVariant(replacement, memory)) {
     throw new RookeryError(
       "forbidden",
       `Memory ${shortId(memory.id)} is ${memory.placement.visibility}, and some of its readers could not read a ${replacement.placement.visibility} replacement.`,
-      'Leave out the visibility to keep the same readers, or leave out "supersedes".',
+      `Give the visibility ${memory.placement.visibility} to keep the same readers, or leave out "supersedes".`,
     );
   }
   return [
@@ -132,7 +134,7 @@ export function edit(
     : [{ type: "memory.revised", payload: { set, clear } }];
 }
 
-function move(memory: Memory, placement: Placement | undefined, by: Principal): MemoryChange[] {
+export function decideMove(memory: Memory, placement: Placement | undefined, by: Principal): MemoryChange[] {
   if (!placement || sameJson(placement, memory.placement)) return [];
   if (!mayMove(by, memory.owner)) {
     throw new RookeryError(

@@ -6,6 +6,7 @@ import { audienceOf, type Owned, type Placement } from "../core/visibility.js";
 export const KINDS = [
   "fact",
   "decision",
+  "preference",
   "note",
   "lesson",
   "pattern",

@@ -40,7 +40,7 @@ export const CONTENT_FIELDS = {
 
 export const PLACEMENT_FIELDS = {
   visibility: choice(
-    "Who may read it: workspace in a project and personal outside one, unless given",
+    "Who may read it. workspace names the team. Unless given: personal for a pin, a preference and outside a project, else workspace",
     VISIBILITIES,
   ),
   private: flag("Short for the visibility private"),

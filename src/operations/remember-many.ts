@@ -1,8 +1,9 @@
 import { asRookeryError, RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { decideCreate } from "../memory/decide.js";
-import { place } from "../memory/placement.js";
+import { namedVisibility, place } from "../memory/placement.js";
 import { memoryType } from "../memory/type.js";
+import { placeSaid, retireVariant } from "./audience.js";
 import {
   CONTENT_FIELDS,
   enterProject,
@@ -36,7 +37,7 @@ export const rememberMany = operation({
         try {
           const input = parseInput(ENTRY_FIELDS, entry);
           await readContent(context, input);
-          place(await readWish(context, snapshot, input), undefined, context.principal);
+          namedVisibility(await readWish(context, snapshot, input));
           lengths.push(input.text.length);
           if (input.kind === "decision") decisions.push(index);
         } catch (error) {
@@ -78,10 +79,19 @@ async function storeBatch(context: Context, entries: readonly unknown[], step: n
       const said = await readContent(context, input);
       if (sighting && !input.global) project ??= await enterProject(context, writer, sighting);
       const wish = await readWish(context, writer.transaction, input);
-      const placement = place(wish, input.global ? undefined : project, principal);
-      ids.push(
-        (await writer.commit(memoryType, writer.newId(), decideCreate(said, placement, principal, now))).id,
+      const where = input.global ? undefined : project;
+      // Only a key ties an entry to what is there already.
+      const { placement } =
+        said.key === undefined
+          ? { placement: place(wish, said, where, principal) }
+          : await placeSaid(context, writer, said, wish, where);
+      const memory = await writer.commit(
+        memoryType,
+        writer.newId(),
+        decideCreate(said, placement, principal, now),
       );
+      await retireVariant(context, writer, memory);
+      ids.push(memory.id);
     }
     return ids;
   }, step);

@@ -1,11 +1,12 @@
 import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
 import { clip } from "../core/text.js";
+import type { Visibility } from "../core/visibility.js";
 import { isStatement, STATEMENT_KINDS, type Status, statusOf } from "../memory/memory.js";
-import { place } from "../memory/placement.js";
 import { keptFields } from "../memory/restate.js";
 import { advise, type Likeness } from "../recall/advice.js";
 import type { Snapshot } from "../store/port.js";
+import { placeSaid } from "./audience.js";
 import {
   CONTENT_FIELDS,
   enterProject,
@@ -36,6 +37,8 @@ export interface Remembered extends Warned {
   readonly supersededBy?: string;
   /** The project's name. Absent for a global memory. */
   readonly project?: string;
+  /** Who may read it. */
+  readonly visibility: Visibility;
   /** The same text was there already, and `id` is that memory's. */
   readonly existing: boolean;
   /** The fields in which that memory kept its own value. */
@@ -99,12 +102,12 @@ async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): P
     const here = sighting && !replaced ? await enterProject(context, writer, sighting) : undefined;
     const project = input.global ? undefined : (here ?? replaced?.placement.project);
     const wish = await readWish(context, transaction, input);
-    const placement = place(wish, project, context.principal, replaced?.placement);
+    const placed = await placeSaid(context, writer, said, wish, project, replaced);
 
     const rivals = advice.filter(({ relation }) => relation === "conflict").map(({ id }) => id);
     const { memory, existing, superseded } = await save(context, writer, {
-      said,
-      placement,
+      ...placed,
+      wish,
       replaced,
       rivals,
     });
@@ -116,6 +119,7 @@ async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): P
     return defined({
       ...outcomeOf(memory),
       project: name,
+      visibility: memory.placement.visibility,
       supersededBy,
       existing,
       kept,

@@ -1,10 +1,12 @@
 import { invalidField, RookeryError } from "../core/errors.js";
 import { defined } from "../core/objects.js";
+import { isForTeam } from "../core/visibility.js";
 import { decideRevise } from "../memory/decide.js";
 import { type Memory, OPTIONAL_FIELDS } from "../memory/memory.js";
-import { place } from "../memory/placement.js";
+import { placeRevised } from "../memory/placement.js";
 import { memoryType } from "../memory/type.js";
 import { isWork } from "../work/work.js";
+import { retireVariant } from "./audience.js";
 import {
   CONTENT_FIELDS,
   enterProject,
@@ -15,7 +17,7 @@ import {
 } from "./content.js";
 import { followDecisions } from "./decision-entries.js";
 import { choices, expectVersion, idempotencyKey, phrase, recordId } from "./fields.js";
-import { findRecord } from "./find.js";
+import { findMemory, findRecord } from "./find.js";
 import { operation } from "./operation.js";
 import { type Outcome, outcomeOf, warned } from "./present.js";
 import { findProject } from "./scope.js";
@@ -23,6 +25,8 @@ import { type WorkOutcome, wishedVisibility } from "./work/change.js";
 import { moveWork } from "./work/move.js";
 
 const HERE = ".";
+const NOW_PERSONAL =
+  "It is personal now, as pins and preferences are. To share it with a team, give it the visibility workspace.";
 
 export const revise = operation({
   summary: "Correct a memory, or change who sees any record. Fields left out keep their values",
@@ -84,20 +88,28 @@ export const revise = operation({
       }
 
       before = memory;
-      const placement = place(
+      const placement = placeRevised(
+        memory,
+        set,
         await readWish(context, transaction, input),
         project,
         context.principal,
-        memory.placement,
       );
       const revision = decideRevise(
         memory,
         { set, clear, placement, expectVersion: expected },
         context.principal,
       );
-      return outcomeOf(await writer.commit(memoryType, memory, revision));
+      const revised = await writer.commit(memoryType, memory, revision);
+      await retireVariant(context, writer, revised);
+      const turnedPersonal = isForTeam(memory.placement.visibility) && placement.visibility === "personal";
+      return {
+        ...outcomeOf(await findMemory(context, transaction, revised.id)),
+        ...warned(turnedPersonal && input.visibility === undefined ? [NOW_PERSONAL] : []),
+      };
     });
     if (!before) return outcome;
-    return { ...outcome, ...warned(await followDecisions(context, [outcome.id], before)) };
+    const failures = await followDecisions(context, [outcome.id], before);
+    return { ...outcome, ...warned([...((outcome as Outcome).warnings ?? []), ...failures]) };
   },
 });

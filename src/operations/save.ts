@@ -1,31 +1,33 @@
+import type { Principal } from "../core/actors.js";
 import { defined } from "../core/objects.js";
 import type { Placement } from "../core/visibility.js";
-import { decideCreate, decideSupersede, wrongState } from "../memory/decide.js";
-import { byLatest, type Content, type Memory, statusOf } from "../memory/memory.js";
-import { decideRestate, isRestatement } from "../memory/restate.js";
-import { endOfSlot, textDigestOf } from "../memory/scope.js";
+import { decideCreate, decideMove, decideSupersede, wrongState } from "../memory/decide.js";
+import { byLatest, type Memory, statusOf } from "../memory/memory.js";
+import { type PlacementWish, placeRevised } from "../memory/placement.js";
+import { decideRestate } from "../memory/restate.js";
 import { memoryType } from "../memory/type.js";
 import type { Snapshot } from "../store/port.js";
-import { findMemory, findStates, stateOf } from "./find.js";
+import { retireVariant } from "./audience.js";
+import { findMemory, stateOf } from "./find.js";
 import type { Context, Writer } from "./operation.js";
+import { type Said, twinOf, valueOfKey } from "./same-memory.js";
 import { passLinks } from "./upkeep/links.js";
 
 export interface Saying {
-  readonly said: Partial<Content> & { readonly text: string };
+  readonly said: Said;
   readonly placement: Placement;
+  /** The audience that its writer named, if any. */
+  readonly wish?: PlacementWish;
   readonly replaced?: Memory;
   /** The ids of memories that seem to disagree with it. */
   readonly rivals?: readonly string[];
 }
 
-/** Memories can share a text under different keys, as many settings share "on". */
-const MOST_TWINS = 1000;
-
 /** Stores what was said, or finds that it is there already, and retires what it replaces. */
 export async function save(
   context: Context,
   writer: Writer,
-  { said, placement, replaced, rivals = [] }: Saying,
+  { said, placement, wish = {}, replaced, rivals = [] }: Saying,
 ): Promise<{ memory: Memory; existing: boolean; superseded: string[] }> {
   const { principal, now } = context;
   if (replaced && statusOf(replaced) !== "current") throw wrongState(replaced, "superseded");
@@ -40,11 +42,14 @@ export async function save(
   // Writing to one value of a key changes its neighbours, so each is read again before it is used.
   const fresh = ({ id }: Memory): Promise<Memory> => findMemory(context, transaction, id);
 
-  const twin = await twinOf(context, transaction, { said: claim, placement });
+  const twin = await twinOf(context, transaction, claim, placement);
   const contested = twin !== undefined && (await anyLater(transaction, rivals, twin));
   const content = replaced ? { kind: replaced.content.kind, ...claim } : claim;
   const written = twin
-    ? await writer.commit(memoryType, twin, decideRestate(twin, { said: claim, at, contested }, principal))
+    ? await writer.commit(memoryType, twin, [
+        ...decideRestate(twin, { said: claim, at, contested }, principal),
+        ...decideMove(twin, placeRestated(twin, claim, wish, principal), principal),
+      ])
     : await writer.commit(memoryType, writer.newId(), decideCreate(content, placement, principal, now));
 
   const superseded = new Set<string>();
@@ -57,18 +62,16 @@ export async function save(
   for (const old of [replaced, held])
     if (old && superseded.has(old.id) && statusOf(await fresh(written)) === "current")
       await passLinks(context, writer, old, written.id);
+  const variant = await retireVariant(context, writer, await fresh(written));
+  if (variant !== undefined && variant !== written.id) superseded.add(variant);
   return { memory: await fresh(written), existing: twin !== undefined, superseded: [...superseded] };
 }
 
-/** The current one, if there is any. */
-export async function valueOfKey(
-  transaction: Writer["transaction"],
-  scope: Parameters<typeof endOfSlot>[0],
-  key: string | undefined,
-): Promise<Memory | undefined> {
-  if (key === undefined) return undefined;
-  const last = (await transaction.neighbours(endOfSlot(scope, key))).before?.state as Memory | undefined;
-  return last && statusOf(last) === "current" ? last : undefined;
+/** Saying it again can share it on purpose or make it a pin, but keeps its visibility and its kind otherwise. */
+function placeRestated(twin: Memory, said: Said, wish: PlacementWish, by: Principal): Placement {
+  const gained = { pin: said.pin, kind: twin.content.kind === "fact" ? said.kind : undefined };
+  const same = wish.visibility === twin.placement.visibility ? { visibility: wish.visibility } : {};
+  return placeRevised(twin, gained, same, twin.placement.project, by);
 }
 
 async function anyLater(snapshot: Snapshot, ids: readonly string[], than: Memory): Promise<boolean> {
@@ -77,23 +80,4 @@ async function anyLater(snapshot: Snapshot, ids: readonly string[], than: Memory
     if (other && byLatest(other, than) < 0) return true;
   }
   return false;
-}
-
-/** The oldest current memory with the same text in the same scope. Lines of a conversation do repeat. */
-async function twinOf(
-  { principal }: Context,
-  snapshot: Snapshot,
-  { said, placement }: Saying,
-): Promise<Memory | undefined> {
-  if (said.kind === "turn") return undefined;
-  const digest = textDigestOf({ owner: principal.actor, person: principal.person, placement }, said.text);
-  const same = await findStates<Memory>(
-    snapshot,
-    { reader: principal, types: ["memory"], digest },
-    MOST_TWINS,
-  );
-  const fitting = same.filter((memory) => isRestatement(memory, said));
-  const keyed =
-    said.key === undefined ? undefined : fitting.findLast(({ content }) => content.key !== undefined);
-  return keyed ?? fitting.at(-1);
 }

@@ -1,5 +1,6 @@
 import { actorName } from "../core/actors.js";
 import { oneLine } from "../core/text.js";
+import type { Visibility } from "../core/visibility.js";
 import { labelOf, STALE } from "../memory/label.js";
 import type { FileNote } from "../operations/about.js";
 import type { MemoryRecord, MemorySummary, Warned } from "../operations/present.js";
@@ -7,13 +8,22 @@ import type { Remembered, Similar } from "../operations/remember.js";
 import type { Paint } from "./paint.js";
 import { fieldLines, idOf, indented, leftOut, lines } from "./text.js";
 
+const AUDIENCES: Record<Visibility, string> = {
+  private: "its author alone",
+  direct: "its author and the agents named",
+  personal: "the user and their agents, not a team",
+  workspace: "teammates too, if the project is shared",
+  public: "teammates too, and a public export",
+};
+
 export function showRemembered(result: Remembered, paint: Paint): string {
   const id = idOf(result.id, paint);
   const where = result.project === undefined ? "for all projects" : `in ${oneLine(result.project)}`;
+  const audience = `Audience: ${result.visibility} (${AUDIENCES[result.visibility]}).`;
   return lines(
     result.existing
-      ? `Already remembered as ${id} ${where} (version ${result.version}).`
-      : `Remembered ${id} ${where}.`,
+      ? `Already remembered as ${id} ${where} (version ${result.version}). ${audience}`
+      : `Remembered ${id} ${where}. ${audience}`,
     result.kept.length > 0 && `It keeps its own ${result.kept.join(", ")}. Revise it to change that.`,
     result.supersededBy !== undefined &&
       `Its key has the later value ${idOf(result.supersededBy, paint)}, so it went into the history.`,

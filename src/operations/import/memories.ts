@@ -14,7 +14,7 @@ import { isRestatement } from "../../memory/restate.js";
 import { memoryType } from "../../memory/type.js";
 import { scanRecords } from "../find.js";
 import type { Context } from "../operation.js";
-import { valueOfKey } from "../save.js";
+import { valueOfKey } from "../same-memory.js";
 import { selectMemories } from "../scope.js";
 import { passLinks } from "../upkeep/links.js";
 import { IMPORTED_FIELDS, type Prepared, type Said } from "./prepare.js";
