@@ -190,6 +190,8 @@ export const placeSchema = z.object({
   allow: z.optional(some(label, 1000)),
   /** Recall by words alone, also where the server has a model. */
   wordsOnly: z.optional(z.boolean()),
+  /** The caller may be an agent with a human's token, so what grants or destroys is refused. */
+  unconfirmed: z.optional(z.boolean()),
   /** Which of `pages`, `git`, `survey`, `personas` and `anchors` the caller will send if the error `incomplete` asks. */
   offers: z.optional(some(label, 100)),
   /** What the folder of pages holds. */

@@ -36,12 +36,13 @@ export const useCommand: Loaded = {
   summary:
     "Choose where this home's commands, hooks and MCP servers go. What is stored in either place stays",
   fields: USE_FIELDS,
-  async run({ input, terminal, home }) {
+  async run({ input, terminal, home, confirmHuman }) {
     const { kind, ...server } = parseInput(USE_FIELDS, input);
     const [extra] = Object.keys(server);
     if (kind === "local" && extra !== undefined)
       throw invalidField(extra, "goes with remote only", "Leave it out.");
     const backend = kind === "remote" ? backendIn(server) : undefined;
+    if (backend) await confirmHuman("send all memory to a server");
     if (backend) await save(home, backend);
     else rmSync(backendFile(home), { force: true });
     const signIn =

@@ -34,6 +34,8 @@ export interface Invocation {
   readonly session?: string;
   /** The home's folder, absolute. */
   readonly home: string;
+  /** For a command that grants or destroys with no operation. In a harness's shell it asks on the terminal, or throws. */
+  confirmHuman: (action: string) => Promise<void>;
   /** Opens the home, as the acting actor and in the working directory unless told otherwise. */
   connect: (options?: HomeOptions, newAgent?: "register") => Service;
 }

@@ -17,7 +17,9 @@ export const GLOBAL_FIELDS = {
   session: phrase(
     "The conversation, which holds claims and reservations: ROOKERY_SESSION, or else the harness's own",
   ),
-  human: flag("Act as the local human, also in a harness's shell"),
+  human: flag(
+    "Act as the local human, also in a harness's shell. There, what grants or destroys asks on the terminal",
+  ),
   json: flag("Print one JSON value, also for a failure"),
   help: flag("Show help"),
 };

@@ -44,7 +44,8 @@ export const moveInCommand: Loaded = {
       if (dryRun) return false;
       // As JSON, the one result or failure holds the preview.
       if (!terminal.json) await terminal.result({ ...preview, ...server }, showPreview);
-      if (yes || obstacleIn(preview)) return true;
+      if (obstacleIn(preview)) return true;
+      if (yes) return invocation.confirmHuman("share projects with a workspace").then(() => true);
       if (!terminal.canAsk)
         throw new RookeryError(
           "unconfirmed",
@@ -82,6 +83,7 @@ export const moveOutCommand: Loaded = {
     const link = new Link(serverOf(invocation, named));
     const home = absolutePath(folder, "folder");
     const local = readBackend(home) === undefined;
+    await invocation.confirmHuman("add a workspace's events to a home");
     const taken = await moveOut({ link, home, progress: terminal.progress });
     await terminal.result({ home, local, ...taken }, showTaken);
     return undefined;
@@ -94,7 +96,7 @@ function serverOf({ home, agent, harness }: Invocation, named: Partial<Backend>)
     throw new RookeryError(
       "forbidden",
       "Only a human can move memory into or out of a workspace.",
-      "Ask the user to run it. In a harness's shell, they add --human.",
+      "Ask the user to run it in a terminal.",
     );
   const own = (named.url ?? named.workspace) === undefined ? readBackend(home) : undefined;
   return { ...backendIn(own ?? named), allow: own?.allow };

@@ -10,6 +10,7 @@ import type { Service } from "../operations/table.js";
 import { bindPositionals, fieldFromStdin, GLOBAL_FLAGS, readWords } from "./arguments.js";
 import type { Command } from "./command.js";
 import { COMMANDS } from "./commands.js";
+import { confirmHuman, confirming } from "./confirm-human.js";
 import { flagsOf, GLOBAL_FIELDS, inFlagTerms } from "./flags.js";
 import { ReaderGone } from "./output.js";
 import { Terminal } from "./terminal.js";
@@ -129,7 +130,8 @@ async function execute(
   if (asHuman && as !== undefined)
     throw invalidField("--human", "contradicts --as", "Give only one of them.");
   const agent = asHuman ? undefined : (as ?? (process.env.ROOKERY_AGENT || undefined));
-  const harness = asHuman || agent !== undefined ? undefined : harnessOfShell(process.env);
+  const shell = harnessOfShell(process.env);
+  const harness = asHuman || agent !== undefined ? undefined : shell;
   const session = named ?? (asHuman ? undefined : sessionOfShell(process.env));
   const services: Service[] = [];
   try {
@@ -142,21 +144,28 @@ async function execute(
       get home() {
         return homeFolder(home);
       },
+      async confirmHuman(action) {
+        if (shell !== undefined) await confirmHuman(terminal, action);
+      },
       connect: (options, newAgent) => {
         const id = agent ?? harness;
-        const service = connect(
-          {
-            home,
-            actor: id === undefined ? undefined : { kind: "agent", id },
-            source: { harness, session },
-            onProgress: terminal.progress,
-            ...options,
-            cwd: options?.cwd ?? process.cwd(),
-          },
-          newAgent === "register" || (harness !== undefined && options?.actor === undefined),
-        );
-        services.push(service);
-        return service;
+        const open = (unconfirmed: boolean): Service => {
+          const service = connect(
+            {
+              home,
+              actor: id === undefined ? undefined : { kind: "agent", id },
+              source: { harness, session },
+              onProgress: terminal.progress,
+              ...options,
+              cwd: options?.cwd ?? process.cwd(),
+            },
+            newAgent === "register" || (harness !== undefined && options?.actor === undefined),
+            unconfirmed,
+          );
+          services.push(service);
+          return service;
+        };
+        return asHuman && shell !== undefined ? confirming(terminal, open) : open(false);
       },
     });
     return status ?? 0;

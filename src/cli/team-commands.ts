@@ -47,22 +47,26 @@ export const TEAM_COMMANDS: Readonly<Record<string, Command>> = {
   },
   "token list": overTeam("token.list", { show: showTokens, examples: ["token list"] }),
   "token revoke": overTeam("token.revoke", {
+    act: "revoke a token",
     positionals: ["id"],
     show: ({ id }) => `The token ${id} is revoked.`,
     examples: ["token revoke 01JF3ZQ8W2M5T7V9XKD4HB6RNP"],
   }),
   "member add": overTeam("member.add", {
+    act: "add a member",
     positionals: ["name"],
     show: showInvited,
     examples: ["member add bob", "member add eve --role read-only --login eve@example.com"],
   }),
   "member list": overTeam("member.list", { show: showMembers, examples: ["member list"] }),
   "member set": overTeam("member.set", {
+    act: "change a member's role",
     positionals: ["name"],
     show: ({ name, role }) => `${name} now has the role ${role}.`,
     examples: ["member set bob --role admin"],
   }),
   "member remove": overTeam("member.remove", {
+    act: "remove a member",
     positionals: ["name"],
     show: ({ name }) => `${name} is no longer a member. What they wrote stays.`,
     examples: ["member remove bob"],
@@ -74,8 +78,13 @@ function overTeam<Name extends TeamOperationName>(
   name: Name,
   {
     show,
+    act,
     ...command
-  }: Omit<Command, "load"> & { show: (result: TeamResultOf<Name>, paint: Paint) => string },
+  }: Omit<Command, "load"> & {
+    show: (result: TeamResultOf<Name>, paint: Paint) => string;
+    /** What it grants or destroys. */
+    act?: string;
+  },
 ): Command {
   return {
     ...command,
@@ -85,6 +94,7 @@ function overTeam<Name extends TeamOperationName>(
         summary,
         fields,
         async run(invocation) {
+          if (act !== undefined) await invocation.confirmHuman(act);
           await invocation.terminal.result(
             await (await backend()).teamOf(invocation)(name, invocation.input),
             show,

@@ -14,11 +14,17 @@ const PROGRESS_EVERY_MS = { terminal: 100, log: 5000 };
 /** The command line's standard streams. Standard output holds the result and nothing else. */
 export class Terminal {
   json = false;
+  /** Someone at the terminal has agreed to the last question. */
+  saidYes = false;
   #nextProgress = Date.now() + PROGRESS_AFTER_MS;
   #progressShown = false;
 
+  get isAttended(): boolean {
+    return process.stdin.isTTY && process.stderr.isTTY;
+  }
+
   get canAsk(): boolean {
-    return process.stdin.isTTY && process.stderr.isTTY && !this.json;
+    return this.isAttended && !this.json;
   }
 
   async result<Result>(result: Result, show: (result: Result, paint: Paint) => string): Promise<void> {
@@ -59,11 +65,22 @@ export class Terminal {
       `${warning} Nothing was done.`,
       "Pass --yes to go ahead.",
     );
-    if (!this.canAsk) throw refusal;
+    if (!this.canAsk || !(await this.ask(warning))) throw refusal;
+  }
+
+  /** Whether the answer is yes. The end of the input is a no. */
+  async ask(warning: string): Promise<boolean> {
+    this.#clearProgress();
     const { createInterface } = await import("node:readline/promises");
-    const prompt = createInterface({ input: process.stdin, output: process.stderr });
-    const answer = await prompt.question(`${warning} Go ahead? [y/N] `).finally(() => prompt.close());
-    if (!/^y(?:es)?$/i.test(answer.trim())) throw refusal;
+    const prompt = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+    const ended = new Promise<string>((resolve) => prompt.once("close", () => resolve("")));
+    const answer = await Promise.race([
+      prompt.question(`${warning} Go ahead? [y/N] `).catch(() => ""),
+      ended,
+    ]);
+    prompt.close();
+    this.saidYes = /^y(?:es)?$/i.test(answer.trim());
+    return this.saidYes;
   }
 
   /** All of standard input, without a byte order mark or the line break that ends it. */

@@ -36,6 +36,7 @@ export const createTokenCommand: Loaded = {
 async function createToken(invocation: Invocation): Promise<NewToken> {
   const { home } = invocation;
   const { workspace, databaseUrl, ...input } = parseInput(FIELDS, invocation.input);
+  await invocation.confirmHuman("make a token");
   const url = databaseUrlOf(databaseUrl);
   const backend = url === undefined && !existsSync(serverFolder(home)) ? readBackend(home) : undefined;
   const name = readName(workspace ?? backend?.workspace ?? USUAL_WORKSPACE, "workspace");

@@ -8,14 +8,15 @@ import { stopSignal } from "./stop-signal.js";
 export const uiCommand: Loaded = {
   summary: "Open the viewer in a browser, and serve it until it is stopped. Humans only",
   fields: UI_FIELDS,
-  async run({ input, terminal, home, agent, harness }) {
+  async run({ input, terminal, home, agent, harness, confirmHuman }) {
     const settings = parseInput(UI_FIELDS, input);
     if ((agent ?? harness) !== undefined)
       throw new RookeryError(
         "forbidden",
         "Only a human can open the viewer, which shows every agent's records.",
-        "Ask the user to run it. In a harness's shell, they add --human.",
+        "Ask the user to run it in a terminal.",
       );
+    await confirmHuman("open the viewer, whose token has all of a human's rights");
     const { startViewer } = await import("../ui/start.js");
     const viewer = await startViewer(home, process.cwd(), settings.port);
     const stopped = stopSignal();

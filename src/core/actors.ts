@@ -14,6 +14,8 @@ export interface Principal {
   readonly admin: boolean;
   /** A workspace's admin on a server, who may manage whatever they can read, and reads no more than a member. */
   readonly moderates?: boolean;
+  /** A human in a harness's shell, who may be an agent that typed `--human`, until they confirm on a terminal. */
+  readonly unconfirmed?: boolean;
 }
 
 /** The same on every machine, so that one person's homes merge without renaming anyone. */

@@ -54,12 +54,13 @@ const SOURCE = Object.fromEntries(
 export function connect(
   { actor, source, clock, onProgress, server, ...plain }: HomeOptions,
   registers = false,
+  unconfirmed = false,
 ): Service {
   // A misspelt "home" must not quietly mean the user's real one.
   const options = parseInput(PLAIN_OPTIONS, plain);
   const home = homeFolder(options.home);
   const cwd = options.cwd ? absolutePath(options.cwd, "cwd") : undefined;
-  const principal = localPrincipal(readActor(actor ?? LOCAL_HUMAN));
+  const principal = { ...localPrincipal(readActor(actor ?? LOCAL_HUMAN)), unconfirmed };
   const workplace = localWorkplace(home, cwd, parseInput(SOURCE, source));
   const shared = {
     workplace,
@@ -79,19 +80,24 @@ export function connect(
     backend,
     token,
     actor: principal.actor,
+    unconfirmed,
     patienceMs: options.busyWaitMs,
     wordsOnly: options.semantic === false,
-    scratch: () => scratchService(home, shared),
+    scratch: () => scratchService(home, shared, unconfirmed),
   };
   return loadedLater(async () => new (await import("../remote/service.js")).RemoteService(host));
 }
 
 /** A service whose log is in memory, for the operations on files where a home uses a server. */
-export function scratchService(home: string, host: Omit<Host, "store" | "principal">): Service {
+export function scratchService(
+  home: string,
+  host: Omit<Host, "store" | "principal">,
+  unconfirmed = false,
+): Service {
   return new StoreService({
     ...host,
     store: new SqliteStore(home, { inMemory: true }),
-    principal: localPrincipal(LOCAL_HUMAN),
+    principal: { ...localPrincipal(LOCAL_HUMAN), unconfirmed },
     workplace: { ...host.workplace, views: undefined },
   });
 }

@@ -46,7 +46,7 @@ export const backup = operation({
   readOnly: false,
   forRepair: true,
   async run(context, { path }): Promise<{ path: string }> {
-    requireHuman(context, "back up the home, which holds every actor's private records");
+    requireHuman(context, "back up the home, which holds every actor's private records", { confirm: false });
     return {
       path: await context.store.backup(path === undefined ? undefined : context.workplace.absolute(path)),
     };

@@ -1,4 +1,5 @@
 import { type Actor, isTeammate, oversees, type Principal } from "../core/actors.js";
+import { requireConfirmed } from "../core/consent.js";
 import { RookeryError } from "../core/errors.js";
 import type { Change, Envelope } from "../core/events.js";
 import type { RecordState, RecordType } from "../core/records.js";
@@ -102,11 +103,13 @@ export function requireOverseer({ principal }: Context, owner: Actor | undefined
   );
 }
 
-export function requireHuman({ principal }: Context, action: string): void {
-  if (principal.actor.kind === "human") return;
-  throw new RookeryError(
-    "forbidden",
-    `Only a human can ${action}.`,
-    "Ask the user to run it. In a harness's shell, they add --human.",
-  );
+/** In a harness's shell the human must also confirm it, unless the act neither grants nor destroys. */
+export function requireHuman({ principal }: Context, action: string, { confirm = true } = {}): void {
+  if (principal.actor.kind !== "human")
+    throw new RookeryError(
+      "forbidden",
+      `Only a human can ${action}.`,
+      "Ask the user to run it in a terminal.",
+    );
+  if (confirm) requireConfirmed(principal, action);
 }

@@ -14,6 +14,7 @@ export interface Line {
   readonly bearer: Bearer;
   readonly workplace: Workplace;
   readonly wordsOnly?: boolean;
+  readonly unconfirmed?: boolean;
   /** See `CallBody.as`. */
   readonly as?: string;
   /** Ends a call that is only waiting. */
@@ -42,6 +43,7 @@ export async function runServed(line: Line, name: OperationName, given: unknown)
     ...(await describePlace(workplace, name, input)),
     allow: link.backend.allow,
     wordsOnly: line.wordsOnly,
+    unconfirmed: line.unconfirmed || undefined,
   };
   let wanted: Wanted = { needs: SURE_TO_NEED[name] ?? [] };
 

@@ -17,6 +17,8 @@ export interface RemoteHost {
   readonly backend: Backend;
   readonly token?: string;
   readonly actor: Actor;
+  /** See `Principal.unconfirmed`. */
+  readonly unconfirmed?: boolean;
   readonly workplace: Workplace;
   readonly registers: boolean;
   readonly wordsOnly?: boolean;
@@ -91,6 +93,7 @@ export class RemoteService implements Service {
       bearer: this.#bearer,
       workplace,
       wordsOnly: this.#host.wordsOnly,
+      unconfirmed: this.#host.unconfirmed,
       as,
       closing: this.#closing.signal,
       locally(one, given) {

@@ -58,7 +58,7 @@ export async function runCall(workspace: Workspace, call: Call): Promise<Outcome
     models: place.wordsOnly ? undefined : workspace.models,
   });
   const service = workspace.service({
-    principal: principalOf(caller),
+    principal: { ...principalOf(caller), unconfirmed: place.unconfirmed },
     workplace,
     clock,
     isOver,

@@ -176,7 +176,7 @@ function statusOf(context: Context): Promise<SemanticStatus> {
 export async function choose(context: Context, setting: SemanticSetting): Promise<void> {
   if (sameJson(await context.read(semanticSetting), setting)) return;
   if (context.principal.actor.kind === "system" && !context.principal.admin)
-    requireHuman(context, "switch semantic recall");
+    requireHuman(context, "switch semantic recall", { confirm: false });
   await context.writeAside(async ({ transaction }) => {
     if (!isSameModel(await semanticSetting(transaction), setting)) await transaction.resetVectors(undefined);
     await transaction.putSetting(SEMANTIC, setting);
