@@ -69,6 +69,11 @@ export interface RecordType<State extends RecordState = RecordState, Of extends 
   readonly purgedBy?: string;
   /** Total: any event on any state gives a state, or none while the record's creation is missing. */
   apply(state: State | undefined, event: LogEvent<Of>): State | undefined;
+  /** Where the log stores an event in a shorter form than `apply` takes: to that form, and a history back from it. */
+  readonly packing?: {
+    packed(event: LogEvent): LogEvent;
+    unpacked(history: readonly LogEvent[]): Iterable<LogEvent>;
+  };
   listing(state: State): Listing;
   searchable?(state: State): Searchable | undefined;
   parts?(state: State): readonly Part[];

@@ -78,7 +78,8 @@ export function foldEvents(events: readonly LogEvent[], sequence: number): Folde
   const type = recordTypeOf(events[0]?.type ?? "");
   if (!type) return undefined;
   let state: RecordState | undefined;
-  for (const event of events) if (recordTypeOf(event.type) === type) state = advance(type, state, event);
+  for (const event of type.packing?.unpacked(events) ?? events)
+    if (recordTypeOf(event.type) === type) state = advance(type, state, event);
   return state && { type, state, sequence };
 }
 

@@ -96,7 +96,7 @@ class LogWriter implements Writer {
     let sequence: number | undefined;
     for (const change of changes) {
       const event = this.#event(id, (state?.version ?? 0) + 1, change, by);
-      sequence = this.#lastSequence = await this.transaction.append(event);
+      sequence = this.#lastSequence = await this.transaction.append(type.packing?.packed(event) ?? event);
       state = advance(type, state, event);
       this.changes.push(change);
     }

@@ -35,10 +35,12 @@ export function redo(run: Run, ids: ReadonlySet<string>): Promise<void> {
   return run.write(async (writer) => {
     for (const id of ids) {
       const state = (await stateOf<RecordState>(writer.transaction, id))!;
-      const history = parseHistory(await writer.transaction.eventsOf(id));
+      const type = recordTypeNamed(state.type);
+      const stored = parseHistory(await writer.transaction.eventsOf(id));
+      const history = [...(type.packing?.unpacked(stored) ?? stored)];
       const undoing = history.slice(history.findLastIndex(({ source }) => source?.imported !== UNDO) + 1);
       const changes = undoing.flatMap((event) => oppositeOf(event, history) ?? []);
-      await writer.commit(recordTypeNamed(state.type), state, changes, run.by());
+      await writer.commit(type, state, changes, run.by());
     }
   });
 }
