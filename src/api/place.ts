@@ -90,18 +90,20 @@ const personaFolder = z.object({
   present: some(label, MOST_FILES),
 });
 
+const projectMarks = z.object({
+  /** Identities of this machine's `.git` folders, and after `plain:` those of folders that people work in. One survives a move, but not a clone. */
+  folders: marks,
+  /** Its remotes as `host/path`, in lower case and without `.git`, such as `github.com/acme/shop`. */
+  remotes: marks,
+  /** The hashes of its first commits. */
+  roots: marks,
+});
+
 const project = z.object({
   /** What to call it, if it is new to the server. */
   name: label,
   /** The signs by which it is known again. */
-  marks: z.object({
-    /** Identities of this machine's `.git` folders. One survives a move, but not a clone. */
-    folders: marks,
-    /** Its remotes as `host/path`, in lower case and without `.git`, such as `github.com/acme/shop`. */
-    remotes: marks,
-    /** The hashes of its first commits. */
-    roots: marks,
-  }),
+  marks: projectMarks,
   /** Where its pages are kept. Without this, no page can be written. */
   pageFolder: z.optional(
     z.object({
@@ -154,7 +156,7 @@ const checkedAnchor = z.object({
 export const placeSchema = z.object({
   /** In which times without a zone are read, such as Europe/Paris: UTC unless given. */
   timeZone: maybe,
-  /** The working directory, for a brief outside any project. It tells hand-offs apart. */
+  /** The working directory, for a brief outside any repository. It tells hand-offs apart. */
   folder: z.optional(path),
   /** Where the actor is working. It is stored with each event. */
   source: z.optional(
@@ -178,12 +180,28 @@ export const placeSchema = z.object({
     z.object({
       /** The conversation's id. */
       session: maybe,
+      /** The id of an MCP server whose client names no conversation. */
+      process: maybe,
       /** A mark of the working tree, not its path. */
       worktree: maybe,
     }),
   ),
-  /** The repository that the caller is in. Without it, a call is outside any project. */
+  /** The repository or folder that the caller is in. Without it, a call is outside any project. */
   project: z.optional(project),
+  /** Other projects whose records a read sees too, such as a submodule's superproject. */
+  neighbours: z.optional(
+    some(
+      z.object({
+        /** The signs by which it is known again. */
+        marks: projectMarks,
+        /** A folder around the caller's. Only the first with a project counts, and only while the caller's has none. */
+        standsIn: z.optional(z.boolean()),
+        /** For `about`: the input's files, with their paths in this project. */
+        files: z.optional(some(namedFile, LIMITS.listItems)),
+      }),
+      1000,
+    ),
+  ),
   /** One for each path in the input's `files` and `paths`. */
   files: z.optional(some(namedFile, MOST_FILES)),
   /** The codes of findings, from the error `secret_found`, that the caller holds to be no secrets. */

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { RookeryError } from "../core/errors.js";
 import { serveOnStdio } from "../mcp/stdio.js";
 import type { Loaded } from "./command.js";
@@ -14,9 +15,14 @@ export const serveMcpCommand: Loaded = {
         "Add --as AGENT, such as --as claude.",
       );
     }
+    const mcpProcess = randomUUID();
     await serveOnStdio((where) =>
       connect(
-        { cwd: where.workspace, source: { session: where.session ?? session, persona: where.persona } },
+        {
+          cwd: where.workspace,
+          mcpProcess,
+          source: { session: where.session ?? session, persona: where.persona },
+        },
         "register",
       ),
     );

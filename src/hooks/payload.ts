@@ -15,6 +15,13 @@ export interface HookCall {
   readonly prompt?: string;
   readonly answer?: string;
   readonly files: readonly string[];
+  /** It changes those files, and does not just read them. */
+  readonly edits: boolean;
+  /** The words of a shell command, some of which may be paths, and the folder that it runs in if it names one. */
+  readonly words: readonly string[];
+  readonly workdir?: string;
+  /** The start of a new conversation, not of one that goes on. */
+  readonly isFirst: boolean;
   /** The model has lost, or is about to lose, what it was shown. */
   readonly compacts: boolean;
   /** Where a harness has no start event: whether this prompt opens the conversation, if it says. */
@@ -28,6 +35,8 @@ export interface HookCall {
 type Payload = Record<string, unknown>;
 
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+const SHELL_WORD = /"[^"]*"|'[^']*'|(?:\\ |[^\s;&|<>()="'])+/g;
+const COMMAND_READ = 4000;
 
 /** Nothing for an event that Rookery does not listen to. */
 export function readCall(payload: Payload, registered: Harness): HookCall | undefined {
@@ -48,6 +57,9 @@ export function readCall(payload: Payload, registered: Harness): HookCall | unde
     "event.properties.sessionID",
   );
   const opens = at(payload, "extra.is_first_turn");
+  const input = payload.tool_input ?? at(payload, "input.args");
+  const files = moment === "edit" ? filesOf(input) : [];
+  const command = moment === "edit" && files.length === 0 ? textAt(input, ["command"]) : undefined;
   return {
     harness,
     event,
@@ -73,7 +85,11 @@ export function readCall(payload: Payload, registered: Harness): HookCall | unde
       "extra.final_response",
       "text",
     ),
-    files: moment === "edit" ? filesOf(payload) : [],
+    files,
+    edits: !/^read/i.test(text("tool_name", "input.tool") ?? ""),
+    words: command?.slice(0, COMMAND_READ).match(SHELL_WORD)?.map(unquoted) ?? [],
+    workdir: moment === "edit" ? textAt(input, ["workdir", "dir_path", "cwd"]) : undefined,
+    isFirst: moment === "start" && (payload.source === "startup" || payload.source === "clear"),
     compacts:
       // Gemini announces an automatic compaction before every request, and seldom makes one.
       (moment === "compact" && (harness !== "gemini" || payload.trigger === "manual")) ||
@@ -114,8 +130,11 @@ function promptOfOpenCode(payload: Payload): string | undefined {
   return typed.join("\n").replace(/^"(.*)"$/s, "$1");
 }
 
-function filesOf(payload: Payload): string[] {
-  const input = payload.tool_input ?? at(payload, "input.args");
+function unquoted(word: string): string {
+  return word.replace(/^(["'])(.*)\1$/s, "$2").replaceAll("\\ ", " ");
+}
+
+function filesOf(input: unknown): string[] {
   const file = textAt(input, ["file_path", "notebook_path", "filePath", "path"]);
   if (file !== undefined) return [file];
   const patch = textAt(input, ["command", "patchText"]) ?? "";

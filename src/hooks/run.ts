@@ -1,15 +1,15 @@
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute } from "node:path";
 import { checksum } from "../core/digest.js";
 import { messageOf, RookeryError } from "../core/errors.js";
 import { clip } from "../core/text.js";
 import { VERSION } from "../core/version.js";
 import type { HomeOptions } from "../local/connect.js";
-import { findRepository } from "../local/repository.js";
+import { pruneTrails } from "../local/trails.js";
 import type { Service } from "../operations/table.js";
 import { Conversation, type Notes, pruneConversations } from "./conversation.js";
 import { DIALECTS, type Reply, replyTo } from "./dialects.js";
 import { noteFailure } from "./failures.js";
+import { follow } from "./follow.js";
 import type { Harness } from "./harnesses.js";
 import { readPayload } from "./input.js";
 import { act } from "./moments.js";
@@ -59,10 +59,10 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
   const { harness, session, subagent } = call;
   const cwd = call.cwd !== undefined && existsSync(call.cwd) ? realpathSync.native(call.cwd) : process.cwd();
   const agent = (harness === host.harness && host.agent) || harness;
-  const root = repositoryOfFiles(cwd, call.files);
+  follow(host.home, call, agent, cwd);
   const service = host.connect({
     actor: { kind: "agent", id: agent },
-    cwd: root ?? cwd,
+    cwd,
     source: { harness, session: session && clip(session, 200) },
     busyWaitMs: BUSY_WAIT_MS,
     semantic: false,
@@ -93,22 +93,13 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
     });
     // Before the reply: a reminder that could not be noted might be given for ever.
     conversation.save();
-    if (call.moment === "start") pruneConversations(host.home);
+    if (call.moment === "start") for (const prune of [pruneConversations, pruneTrails]) prune(host.home);
     await service.close();
     if (call.moment === "end") (await import("./last-sync.js")).syncAtEnd(host.home, agent, cwd);
     return replyTo(call, said);
   } finally {
     conversation.release();
   }
-}
-
-/** A harness that was started above a repository still works on its files. */
-function repositoryOfFiles(cwd: string, files: readonly string[]): string | undefined {
-  const [file] = files;
-  if (file === undefined || !files.every((one) => isAbsolute(one)) || findRepository(cwd)) return undefined;
-  let folder = dirname(file);
-  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
-  return findRepository(folder)?.root;
 }
 
 /** Whether another registration has just handled this same event. If not, this one now has. */

@@ -25,6 +25,8 @@ export interface HomeOptions {
   readonly cwd?: string;
   /** Noted on every event. The repository and branch are filled in from `cwd`. Its `session` holds claims. */
   readonly source?: EventSource;
+  /** @internal Tells one MCP server of an agent from another. */
+  readonly mcpProcess?: string;
   /** How long a write waits for other writers before it fails as `busy`. */
   readonly busyWaitMs?: number;
   /** Called often during long work. */
@@ -52,7 +54,7 @@ const SOURCE = Object.fromEntries(
 
 /** Puts together the service for a home on this machine, or for the server that it uses. It writes no file yet. */
 export function connect(
-  { actor, source, clock, onProgress, server, ...plain }: HomeOptions,
+  { actor, source, clock, onProgress, server, mcpProcess, ...plain }: HomeOptions,
   registers = false,
   unconfirmed = false,
 ): Service {
@@ -61,7 +63,13 @@ export function connect(
   const home = homeFolder(options.home);
   const cwd = options.cwd ? absolutePath(options.cwd, "cwd") : undefined;
   const principal = { ...localPrincipal(readActor(actor ?? LOCAL_HUMAN)), unconfirmed };
-  const workplace = localWorkplace(home, cwd, parseInput(SOURCE, source));
+  const given: EventSource = parseInput(SOURCE, source);
+  const workplace = localWorkplace(home, cwd, given, {
+    agent: principal.actor.kind === "agent" ? principal.actor.id : undefined,
+    harness: given.harness,
+    session: given.session,
+    server: mcpProcess,
+  });
   const shared = {
     workplace,
     clock: clock ?? ((): Date => new Date()),

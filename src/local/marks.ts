@@ -5,7 +5,8 @@ import { parse } from "ini";
 import { type Marks, mergeMarks, NO_MARKS, remoteMark } from "../pages/project.js";
 import { type Checkouts, readCheckouts, writeCheckouts } from "./checkouts.js";
 import { askGit } from "./git.js";
-import { folderMark, repositoryAt, settingsOf } from "./repository.js";
+import { plainMark } from "./plain-folders.js";
+import { checkoutOf, folderMark, repositoryAt, settingsOf } from "./repository.js";
 
 const LONGEST_CLONE_CHAIN = 3;
 
@@ -24,7 +25,7 @@ export async function readMarks(commonFolder: string, home: string): Promise<Mar
     if (marks.folders.includes(mark) || folderMark(folder) !== mark) continue;
     const { remote = "", source = "" } = originOf(folder);
     if (marks.remotes.includes(remote) || (source && marks.folders.includes(folderMark(source) ?? ""))) {
-      marks = mergeMarks(marks, { ...NO_MARKS, folders: [mark] });
+      marks = mergeMarks(marks, { ...NO_MARKS, folders: foldersOf(folder, mark) });
     }
   }
   return marks;
@@ -38,11 +39,17 @@ async function marksOf(folder: string, checkouts: Checkouts, hops: number): Prom
   checkouts[mark] = { folder, roots, used: hops === LONGEST_CLONE_CHAIN || checkouts[mark]?.used };
 
   const { remote, source } = originOf(folder);
-  const marks = { folders: [mark], remotes: remote === undefined ? [] : [remote], roots };
+  const marks = { folders: foldersOf(folder, mark), remotes: remote === undefined ? [] : [remote], roots };
   // A clone of a folder on this machine is the same project as that folder.
   return source !== undefined && hops > 0
     ? mergeMarks(marks, await marksOf(source, checkouts, hops - 1))
     : marks;
+}
+
+/** With the mark of its checkout, which may have been a project before it had git. */
+function foldersOf(gitFolder: string, mark: string): string[] {
+  const plain = plainMark(checkoutOf(gitFolder));
+  return plain === undefined ? [mark] : [mark, plain];
 }
 
 /**

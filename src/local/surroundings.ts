@@ -21,7 +21,7 @@ export function surroundingsOf(
       // A worktree or a subfolder may be gone while its repository is not.
       let folder = path;
       while (!isFolder(folder) && folder !== dirname(folder)) folder = dirname(folder);
-      return workplaceIn(folder);
+      return folder === path || findRepository(folder) ? workplaceIn(folder) : undefined;
     },
     folderOfSlug: (slug) => folderOfSlug(slug, /^[A-Za-z]--/.test(slug) ? `${slug[0]}:\\` : "/"),
     pathsLike: (place) => pathsLike(place, cwd && (findRepository(cwd)?.root ?? cwd)),

@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { LIMITS } from "../core/limits.js";
 import { linesOf } from "../pages/markdown.js";
 import type { Survey } from "../pages/scaffold.js";
@@ -45,16 +45,16 @@ const PURPOSES: readonly (readonly [RegExp, string])[] = [
 /** For a repository without a `.gitignore` yet. */
 const GENERATED = /^(?:node_modules|vendor|venv|__pycache__|dist|build|target)$/;
 
-/** Reads the top of a repository, and the manifests one level down. */
-export async function surveyOf(repository: Repository): Promise<Survey> {
-  const { root } = repository;
+/** Reads the top of a project, and the manifests one level down. */
+export async function surveyOf(root: string, repository?: Repository): Promise<Survey> {
+  const ask = async (args: readonly string[]): Promise<string | undefined> =>
+    repository && askGit(root, args);
   const names = namesIn(root);
   const visible = names.filter(
     (name) => !name.startsWith(".") && !GENERATED.test(name) && lstatSync(join(root, name)).isDirectory(),
   );
   const ignored = linesOf(
-    (await askGit(root, ["-c", "core.quotePath=false", "check-ignore", "--", ...visible.slice(0, 1000)])) ??
-      "",
+    (await ask(["-c", "core.quotePath=false", "check-ignore", "--", ...visible.slice(0, 1000)])) ?? "",
   );
   const folders = visible.filter((name) => !ignored.includes(name)).slice(0, MOST.paths);
   const top = manifestsIn(root, "");
@@ -62,10 +62,10 @@ export async function surveyOf(repository: Repository): Promise<Survey> {
     0,
     MOST.manifests,
   );
-  const log = await askGit(root, ["log", `-${MOST.commits}`, "--no-merges", "--format=%cs %s"]);
+  const log = await ask(["log", `-${MOST.commits}`, "--no-merges", "--format=%cs %s"]);
   const said = new Set([top.find(({ description }) => description)?.description, introductionIn(root)]);
   return {
-    name: repositoryTitle(repository),
+    name: repository ? repositoryTitle(repository) : basename(root),
     goal: [...said]
       .filter(Boolean)
       .map((text) => text!.replace(/(?<=\w)$/, "."))
@@ -80,7 +80,7 @@ export async function surveyOf(repository: Repository): Promise<Survey> {
     commands: top.flatMap(({ commands = [] }) => commands).slice(0, MOST.commands),
     checkers: checkersOf(names, top),
     guides: names.filter((name) => GUIDE.test(name)),
-    branch: branchOf(repository),
+    branch: repository && branchOf(repository),
     commits: linesOf(log ?? "").filter(Boolean),
   };
 }

@@ -3,9 +3,10 @@ import { clip } from "../core/text.js";
 import { byLatest, type Recallable, STATEMENT_KINDS } from "../memory/memory.js";
 import { fileTerm } from "../recall/analyze.js";
 import { limit, list, required } from "./fields.js";
+import { placesInScope } from "./neighbours.js";
 import { operation } from "./operation.js";
 import { type MemorySummary, summarise } from "./present.js";
-import { selectMemories, shelfOf } from "./scope.js";
+import { allProjects, selectMemories, shelfOf } from "./scope.js";
 import { anchorsIn, IN_A_HURRY_MS } from "./upkeep/anchors.js";
 
 export interface FileNote extends MemorySummary {
@@ -22,30 +23,38 @@ export const about = operation({
   readOnly: true,
   run: (context, input): Promise<{ items: FileNote[]; omitted: number }> =>
     context.read(async (snapshot) => {
-      const paths = new Set(input.files.flatMap((file) => context.workplace.anchorPaths(file)));
       const selection = await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] });
       const shelf = await shelfOf(snapshot, selection);
-      const anchorsOf = anchorsIn(
-        context,
-        selection.projects?.filter((id) => id !== null) ?? [],
-        IN_A_HURRY_MS,
+      // Each project knows a file by its path from that project's top.
+      const places = (await placesInScope(await allProjects(context, snapshot), context.workplace)).map(
+        ({ workplace, projects }) => ({
+          projects,
+          paths: new Set(input.files.flatMap((file) => workplace.anchorPaths(file))),
+          anchorsOf: anchorsIn({ workplace }, projects, IN_A_HURRY_MS),
+        }),
       );
+      const placeOf = ({ placement }: Recallable): (typeof places)[number] =>
+        places.find(({ projects }) => projects.includes(placement.project ?? "")) ?? places[0]!;
+      const askedOf = (memory: Recallable): string[] =>
+        (memory.content.files ?? [])
+          .map(({ path }) => path)
+          .filter((path) => placeOf(memory).paths.has(path));
       const documents = new Set<number>();
-      for (const path of paths) {
+      for (const path of new Set(places.flatMap(({ paths }) => [...paths]))) {
         for (const document of (await shelf.corpus.postings(fileTerm(path))).documents)
           documents.add(document);
       }
-      const all = (await shelf.load([...documents])).toSorted(
-        (a, b) => warns(b) - warns(a) || byLatest(a, b),
-      );
+      const all = (await shelf.load([...documents]))
+        .filter((memory) => askedOf(memory).length > 0)
+        .toSorted((a, b) => warns(b) - warns(a) || byLatest(a, b));
       const items: FileNote[] = [];
       for (const memory of all.slice(0, input.limit ?? LIMITS.recall.usual)) {
-        const { text, files = [], constraints } = memory.content;
+        const { text, constraints } = memory.content;
         items.push({
           ...(await summarise(snapshot, memory, clip(text, LIMITS.passageLength))),
-          files: files.map(({ path }) => path).filter((path) => paths.has(path)),
+          files: askedOf(memory),
           ...(constraints && { constraints }),
-          ...((await anchorsOf(memory)).stale && { stale: true }),
+          ...((await placeOf(memory).anchorsOf(memory)).stale && { stale: true }),
         });
       }
       return { items, omitted: all.length - items.length };

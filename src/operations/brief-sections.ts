@@ -18,7 +18,7 @@ import { handOffsToShow } from "./brief-handoffs.js";
 import { findStates, stateOf } from "./find.js";
 import type { Context } from "./operation.js";
 import { withSections } from "./pages-here.js";
-import { shelfOf } from "./scope.js";
+import { projectsHere, shelfOf } from "./scope.js";
 import { anchorsIn, IN_A_HURRY_MS } from "./upkeep/anchors.js";
 import { DUE } from "./upkeep/beyond-matches.js";
 import { inboxOf } from "./work/inbox.js";
@@ -77,11 +77,12 @@ export async function rivalriesIn(snapshot: Snapshot, selection: Selection): Pro
 
 /** Checks the files of only those memories that find room. A mark takes room too, so it then composes again. */
 export async function composeChecked(
-  { context, selection, budget }: BriefRequest,
+  { context, snapshot, budget }: BriefRequest,
   heading: string,
   offered: readonly BriefSection[],
 ): Promise<Brief> {
-  const anchorsOf = anchorsIn(context, selection.projects?.filter((id) => id !== null) ?? [], IN_A_HURRY_MS);
+  const here = (await projectsHere(context, snapshot)).map(({ id }) => id);
+  const anchorsOf = anchorsIn(context, here, IN_A_HURRY_MS);
   const anchored = offered.flatMap(({ items }) => items.filter(isAnchored));
   const stale = new Map<string, boolean>();
   for (;;) {
@@ -145,19 +146,14 @@ async function due(request: BriefRequest): Promise<BriefSection> {
 
 /** Where the last conversations here stopped. Older ones are left to recall. */
 async function handoff(request: BriefRequest): Promise<BriefSection> {
-  const {
-    context: { workplace },
-    snapshot,
-    selection,
-  } = request;
-  const narrowing = { kinds: ["handoff"], projects: ownProjects(request), statuses: ["current"] };
-  const latest = await findStates<Memory>(
-    snapshot,
-    { ...selection, ...narrowing, types: ["memory"] },
-    HANDOFFS_READ,
-  );
-  const items = handOffsToShow(latest, workplace.checkout() ? undefined : workplace.absolute(".")).map(
-    (memory) => itemOf(request, memory, clip(memory.content.text, EXCERPT), []),
+  const { context, snapshot, selection } = request;
+  const query = { ...selection, types: ["memory"] as const, kinds: ["handoff"], statuses: ["current"] };
+  const latestIn = (projects: Selection["projects"]): Promise<Memory[]> =>
+    findStates<Memory>(snapshot, { ...query, projects }, HANDOFFS_READ);
+  const folder = context.workplace.checkout()?.hasGit ? undefined : context.workplace.absolute(".");
+  const [own, anywhere] = [await latestIn(ownProjects(request)), folder ? await latestIn(undefined) : []];
+  const items = handOffsToShow(own, anywhere, folder).map((memory) =>
+    itemOf(request, memory, clip(memory.content.text, EXCERPT), []),
   );
   const how = "rookery list --kind handoff";
   return { name: "handoff", title: "Where work left off", items, beyond: 0, share: 3, how };

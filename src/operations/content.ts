@@ -3,7 +3,7 @@ import { dayOf, localDay, readMoment, toIso } from "../core/time.js";
 import { VISIBILITIES } from "../core/visibility.js";
 import { CONFIDENCES, type Content, EVERY_PERSONA, KINDS } from "../memory/memory.js";
 import type { PlacementWish } from "../memory/placement.js";
-import { type Marks, matchProjects } from "../pages/project.js";
+import { type Marks, marksToKeep, matchProjects } from "../pages/project.js";
 import { decideSeen, newProjectId, projectType } from "../pages/project-type.js";
 import { personaId } from "../personas/persona.js";
 import type { Snapshot } from "../store/port.js";
@@ -91,6 +91,7 @@ export interface Sighting {
 /** Call before the write starts: it may run git, and others should not wait for that. */
 export async function lookAround({ workplace }: Context): Promise<Sighting | undefined> {
   const checkout = workplace.checkout();
+  checkout?.noteUse?.();
   return checkout && { name: checkout.name, marks: await checkout.marks() };
 }
 
@@ -98,8 +99,9 @@ export async function lookAround({ workplace }: Context): Promise<Sighting | und
 export async function enterProject(
   context: Context,
   writer: Writer,
-  { name, marks }: Sighting,
+  { name, marks: seen }: Sighting,
 ): Promise<string> {
-  const [known] = matchProjects(await allProjects(context, writer.transaction), marks);
+  const found = matchProjects(await allProjects(context, writer.transaction), seen);
+  const [[known], marks] = [found, marksToKeep(seen, found)];
   return (await writer.commit(projectType, known ?? newProjectId(marks), decideSeen(known, name, marks))).id;
 }

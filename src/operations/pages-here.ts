@@ -86,7 +86,7 @@ export function requireCheckout({ workplace }: Context): Checkout {
   if (checkout) return checkout;
   throw new RookeryError(
     "invalid_input",
-    "There is no project here: this is not a git repository.",
-    "Go to one, or run `git init` first.",
+    "There is no project here: your home folder and a root are none.",
+    "Go to the project's folder. With the library, give `cwd`.",
   );
 }

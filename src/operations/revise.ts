@@ -60,7 +60,11 @@ export const revise = operation({
     const set = await readContent(context, input);
     const sighting = input.project === HERE ? await lookAround(context) : undefined;
     if (input.project === HERE && !sighting) {
-      throw invalidField("project", `is "${HERE}", but this is not a git repository`, "Run it inside one.");
+      throw invalidField(
+        "project",
+        `is "${HERE}", but there is no project here`,
+        "Run it in the project's folder.",
+      );
     }
     let before: Memory | undefined;
     const outcome = await context.write(async (writer) => {

@@ -4,7 +4,7 @@ import type { Selection } from "../core/selection.js";
 import { didYouMean } from "../core/suggest.js";
 import { quote } from "../core/text.js";
 import { KINDS, type Recallable } from "../memory/memory.js";
-import { matchProjects, NO_MARKS, type Project } from "../pages/project.js";
+import { matchProjects, type Project } from "../pages/project.js";
 import type { Shelf } from "../recall/search.js";
 import type { SearchFilter } from "../recall/search-index.js";
 import type { Snapshot, StoredRecord } from "../store/port.js";
@@ -12,6 +12,7 @@ import { type AnyWork, asRecallable } from "../work/any-work.js";
 import { isWork } from "../work/work.js";
 import { choices, flag, type Parsed, phrase } from "./fields.js";
 import { findStates, RECORD_TYPES } from "./find.js";
+import { placesInScope, projectsOf } from "./neighbours.js";
 import type { Context } from "./operation.js";
 import { findParty } from "./parties.js";
 
@@ -45,7 +46,9 @@ export async function projectsInScope(
   snapshot: Snapshot,
   everywhere = false,
 ): Promise<Selection["projects"]> {
-  return everywhere ? undefined : [null, ...(await projectsHere(context, snapshot)).map(({ id }) => id)];
+  if (everywhere) return undefined;
+  const places = await placesInScope(await allProjects(context, snapshot), context.workplace);
+  return [null, ...new Set(places.flatMap(({ projects }) => projects))];
 }
 
 export async function shelfOf(snapshot: Snapshot, filter: SearchFilter): Promise<Shelf> {
@@ -65,14 +68,10 @@ export function allProjects(context: Context, snapshot: Snapshot): Promise<Proje
   return findStates<Project>(snapshot, { reader: context.principal, types: ["project"] });
 }
 
-/** None outside a repository, or in one where nothing was ever remembered. */
+/** None outside a project, or in a place where nothing was ever remembered. */
 export async function projectsHere(context: Context, snapshot: Snapshot): Promise<Project[]> {
   const checkout = context.workplace.checkout();
-  const known = checkout ? await allProjects(context, snapshot) : [];
-  if (!checkout || known.length === 0) return [];
-  const folder = checkout.knownFolder();
-  const byFolder = folder === undefined ? [] : matchProjects(known, { ...NO_MARKS, folders: [folder] });
-  return byFolder.length > 0 ? byFolder : matchProjects(known, await checkout.marks());
+  return checkout ? projectsOf(await allProjects(context, snapshot), checkout) : [];
 }
 
 /** On a server, a repository in which a member keeps only private things is nobody else's to know of. */
@@ -93,7 +92,7 @@ export async function findProject(context: Context, snapshot: Snapshot, name: st
   const [project, ...others] = known.filter(
     (one) => one.id === name || one.name.toLowerCase() === name.toLowerCase(),
   );
-  const nextStep = 'Run the command inside that repository, with the project ".".';
+  const nextStep = 'Run the command inside that project, with the project ".".';
   if (!project) {
     const hint = didYouMean(name, new Set(known.map((one) => one.name)));
     throw new RookeryError("not_found", `No project is named ${quote(name)}.`, hint + nextStep);

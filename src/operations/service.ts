@@ -4,6 +4,7 @@ import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
 import type { Archive, Snapshot, Store } from "../store/port.js";
 import { Calls } from "./calls.js";
 import { parseInput } from "./input.js";
+import { workplaceFor } from "./neighbours.js";
 import type { Context, Hosted, Progress, Writer } from "./operation.js";
 import { findAgent, knownAgent, principalOf } from "./parties.js";
 import { RULES_VERSION } from "./rules-version.js";
@@ -84,15 +85,19 @@ export class StoreService implements Service {
     const { idempotencyKey: key, ...content } = input;
     const request = typeof key === "string" ? { key, digest: digest([name, content]) } : undefined;
     if (!operation.forRepair) await this.#admit();
-    return this.#within(request, async (context) => {
-      if (!operation.forRepair && !operation.unattended) await renewLeases(context);
-      if (context.hosted?.firstTried) await (await import("./page-redeliver.js")).redeliver(context);
-      const result = await operation.run(context, input);
-      // Not after a sync, which would then have left something unsaved.
-      if (!operation.readOnly && "idempotencyKey" in operation.fields)
-        await (await import("./upkeep/usage.js")).rollUpIfDue(context);
-      return result;
-    });
+    return this.#within(
+      request,
+      async (context) => {
+        if (!operation.forRepair && !operation.unattended) await renewLeases(context);
+        if (context.hosted?.firstTried) await (await import("./page-redeliver.js")).redeliver(context);
+        const result = await operation.run(context, input);
+        // Not after a sync, which would then have left something unsaved.
+        if (!operation.readOnly && "idempotencyKey" in operation.fields)
+          await (await import("./upkeep/usage.js")).rollUpIfDue(context);
+        return result;
+      },
+      workplaceFor(this.#host.workplace, input),
+    );
   }
 
   async #admit(): Promise<void> {
@@ -110,8 +115,9 @@ export class StoreService implements Service {
   async #within<Result>(
     request: Request | undefined,
     work: (context: Context) => Promise<Result>,
+    workplace = this.#host.workplace,
   ): Promise<Result> {
-    const { store, workplace, clock, hosted, isOver, onlyLooks, progress = () => {} } = this.#host;
+    const { store, clock, hosted, isOver, onlyLooks, progress = () => {} } = this.#host;
     const principal = this.#principal;
     let wrote = false;
     const write = async <Written>(

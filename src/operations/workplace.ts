@@ -8,10 +8,12 @@ import type { Survey } from "../pages/scaffold.js";
 import type { Worker } from "../work/worker.js";
 import type { Models } from "./semantic/port.js";
 
-/** The caller's side of the machine: the working directory and its files. */
-export interface Workplace {
-  /** The repository around the working directory, if there is one. */
+/** What depends on the project that a call is about. */
+export interface ProjectSide {
+  /** Its repository or folder, if there is one. */
   checkout(): Checkout | undefined;
+  /** The other places whose records a read here sees too. */
+  neighbours(): Neighbour[];
   source(): EventSource | undefined;
   worker(): Worker;
   /** A path from the project's root, and what lies there. Nothing for one outside the project. */
@@ -21,6 +23,26 @@ export interface Workplace {
   anchorPaths(path: string): string[];
   /** After `patienceMs` it stops looking for renames, and a missing file is gone. */
   anchorCheck(patienceMs?: number): Promise<AnchorCheck>;
+  personaFolders(): Promise<{ home: Folder; project?: Folder }>;
+}
+
+export interface Neighbour {
+  readonly workplace: ProjectSide;
+  /** A folder around this one. Only the first with a project counts, and only while this one has none. */
+  readonly standsIn?: boolean;
+}
+
+export interface NamedFiles {
+  /** As they were typed. */
+  readonly paths: readonly string[];
+  /** The call saves outside any project. */
+  readonly global: boolean;
+}
+
+/** The caller's side of the machine: the working directory and its files. */
+export interface Workplace extends ProjectSide {
+  /** Absent where the working directory alone decides the project. */
+  readonly forCall?: (named: NamedFiles) => ProjectSide;
   readonly recallNotes: RecallNotes;
   absolute(path: string): string;
   /** The folders of pages in a project's checkouts, as far as this machine has seen them. */
@@ -31,7 +53,6 @@ export interface Workplace {
   readonly models?: () => Promise<Models>;
   /** Absent where there are none. */
   readonly views?: () => Promise<ViewFolders>;
-  personaFolders(): Promise<{ home: Folder; project?: Folder }>;
   /** No name, and no link, may lead out of `boundary`, which is the folder itself unless given. */
   folderAt(path: string, boundary?: string): Promise<Folder>;
   /** Drops what hooks noted of recent conversations, which may quote a text that is being purged. */
@@ -45,7 +66,7 @@ export interface Workplace {
 /** The rest of this machine, as an import needs it. */
 export interface Surroundings {
   open(path: string): Promise<OpenSource>;
-  /** In the nearest folder of an absolute path that is there. */
+  /** In the folder at an absolute path. For a file, or what is gone, only in a repository around it. */
   workplaceAt(path: string): Workplace | undefined;
   folderOfSlug(slug: string): string | undefined;
   /** What is there of one of an importer's `places`. */
@@ -56,10 +77,13 @@ export interface Surroundings {
 
 export interface Checkout {
   readonly name: string;
-  /** The one mark that is quick to read. None if the checkout is new or has moved: ask for all. */
-  knownFolder(): string | undefined;
+  readonly hasGit: boolean;
+  /** The marks that are quick to read. None if the checkout is new or has moved: ask for all. */
+  knownFolders(): string[] | undefined;
   /** All of them. This may run git. */
   marks(): Promise<Marks>;
+  /** Tells this machine that something is being saved here. */
+  readonly noteUse?: () => void;
   /** The main checkout's, also from a worktree. */
   pages(): PageFolder;
   survey(): Promise<Survey>;

@@ -1,8 +1,8 @@
 import type { RecordState } from "../core/records.js";
 
-/** The signs by which a repository is known again. None of them lasts through everything. */
+/** The signs by which a repository or folder is known again. None of them lasts through everything. */
 export interface Marks {
-  /** Identities of `.git` folders. One survives a move and a new remote, but not a clone. */
+  /** Identities of `.git` folders, and after `PLAIN` those of the folders that people work in. One survives a move and a new remote, but not a clone. */
   readonly folders: readonly string[];
   /** Remote addresses as `host/path`. A shallow clone has nothing else. */
   readonly remotes: readonly string[];
@@ -17,6 +17,8 @@ export interface Project extends RecordState {
   readonly marks: Marks;
 }
 
+export const PLAIN = "plain:";
+
 export const NO_MARKS: Marks = { folders: [], remotes: [], roots: [] };
 
 /**
@@ -30,6 +32,25 @@ export function matchProjects(projects: readonly Project[], marks: Marks): Proje
     for (const project of projects) if (sameRepository(project.marks, known.marks)) found.add(project);
   }
   return [...found].toSorted((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/** Whether they are those of a folder without git. */
+export function isPlain({ folders, remotes, roots }: Marks): boolean {
+  return remotes.length + roots.length === 0 && folders.length > 0 && folders.every(isPlainMark);
+}
+
+/**
+ * A repository keeps its folder's mark only if that folder was a project before `git init`. Otherwise a clone
+ * of a template whose `.git` is made anew would stay the template's project.
+ */
+export function marksToKeep(seen: Marks, matched: readonly Project[]): Marks {
+  const isKnown = (mark: string): boolean => matched.some(({ marks }) => marks.folders.includes(mark));
+  if (isPlain(seen)) return seen;
+  return { ...seen, folders: seen.folders.filter((mark) => !isPlainMark(mark) || isKnown(mark)) };
+}
+
+function isPlainMark(mark: string): boolean {
+  return mark.startsWith(PLAIN);
 }
 
 export function mergeMarks(a: Marks, b: Marks): Marks {

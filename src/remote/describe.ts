@@ -4,7 +4,7 @@ import { hasCode } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { isPlainObject } from "../core/objects.js";
 import { IN_A_HURRY_MS } from "../operations/upkeep/anchors.js";
-import type { Folder, Workplace } from "../operations/workplace.js";
+import type { Folder, ProjectSide, Workplace } from "../operations/workplace.js";
 import { isPageName, named, STATE } from "../pages/page.js";
 
 // What a call tells a server of this machine.
@@ -18,7 +18,7 @@ export async function describePlace(
   const folder = checkout?.pages();
   return {
     timeZone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
-    folder: name === "brief" && !checkout ? workplace.absolute(".") : undefined,
+    folder: name === "brief" && !checkout?.hasGit ? workplace.absolute(".") : undefined,
     source: workplace.source(),
     worker: workplace.worker(),
     project: checkout && {
@@ -31,6 +31,7 @@ export async function describePlace(
         needsConsent: folder.needsConsent,
       },
     },
+    neighbours: await neighboursOf(workplace, name, input),
     files: await filesIn(workplace, name, input),
   };
 }
@@ -80,8 +81,22 @@ function pagesIn({ files, skipped }: NonNullable<Place["pages"]>): Place["pages"
   };
 }
 
+async function neighboursOf(
+  own: Workplace,
+  name: string,
+  input: Record<string, unknown>,
+): Promise<Place["neighbours"]> {
+  const described = [];
+  for (const { workplace, standsIn } of own.neighbours()) {
+    const marks = await workplace.checkout()?.marks();
+    const files = name === "about" ? await filesIn(workplace, name, input) : undefined;
+    if (marks) described.push({ marks, standsIn, files });
+  }
+  return described.length > 0 ? described : undefined;
+}
+
 async function filesIn(
-  workplace: Workplace,
+  workplace: ProjectSide,
   name: string,
   input: Record<string, unknown>,
 ): Promise<Place["files"]> {

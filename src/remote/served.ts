@@ -4,6 +4,7 @@ import type { Place } from "../api/place.js";
 import type { Wanted } from "../api/protocol.js";
 import { RookeryError } from "../core/errors.js";
 import { parseInput } from "../operations/input.js";
+import { workplaceFor } from "../operations/neighbours.js";
 import { loadOperation, type OperationName } from "../operations/table.js";
 import type { Workplace } from "../operations/workplace.js";
 import { describeMore, describePlace } from "./describe.js";
@@ -34,10 +35,12 @@ const SURE_TO_NEED: Partial<Record<OperationName, readonly Need[]>> = {
 
 /** Runs an operation on the server, and gives it whatever it asks for of this machine. */
 export async function runServed(line: Line, name: OperationName, given: unknown): Promise<unknown> {
-  const { link, bearer, workplace, closing } = line;
-  const { fields } = await loadOperation(name);
+  const { link, bearer, closing } = line;
+  const { fields, readOnly } = await loadOperation(name);
   // The server checks it too. Here a mistake costs no request, and a Date becomes text.
   const input: Record<string, unknown> = parseInput(fields, given);
+  const workplace = workplaceFor(line.workplace, input);
+  if (!readOnly && !input.global) workplace.checkout()?.noteUse?.();
   const key = "idempotencyKey" in fields && input.idempotencyKey === undefined ? randomUUID() : undefined;
   let place: Place = {
     ...(await describePlace(workplace, name, input)),

@@ -3,6 +3,7 @@ import { type Actor, actorName } from "../core/actors.js";
 import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
 import { isPlainObject } from "../core/objects.js";
 import { Calls } from "../operations/calls.js";
+import { workplaceFor } from "../operations/neighbours.js";
 import type { Progress } from "../operations/operation.js";
 import type { OperationName, ResultOf, Service } from "../operations/table.js";
 import type { Workplace } from "../operations/workplace.js";
@@ -85,9 +86,10 @@ export class RemoteService implements Service {
   async #call(
     name: OperationName,
     input: unknown,
-    { workplace, as, scratch }: Spot = this.#host,
+    { workplace: spot, as, scratch }: Spot = this.#host,
   ): Promise<unknown> {
     const { progress = () => {} } = this.#host;
+    const workplace = workplaceFor(spot, {});
     const line: Line = {
       link: this.#link,
       bearer: this.#bearer,

@@ -5,6 +5,7 @@ import { RookeryError } from "../core/errors.js";
 import { defined } from "../core/objects.js";
 import type { FileAnchor } from "../memory/memory.js";
 import type { AnchorCheck, Checkout, Workplace } from "../operations/workplace.js";
+import { isPlain } from "../pages/project.js";
 import { PERSONAS } from "../personas/layout.js";
 import { sentFolder } from "./sent-folder.js";
 import { SentPages } from "./sent-pages.js";
@@ -53,7 +54,8 @@ export function sentWorkplace(
   const git = (): NonNullable<Place["git"]> => part("git", { tracked: false, commitsAfterState: 0 });
   const checkout: Checkout | undefined = project && {
     name: project.name,
-    knownFolder: () => undefined,
+    hasGit: !isPlain(project.marks),
+    knownFolders: () => undefined,
     marks: async () => project.marks,
     pages: () => pages,
     survey: async () => part("survey"),
@@ -84,6 +86,11 @@ export function sentWorkplace(
   const workplace: Workplace = {
     ...own,
     checkout: () => checkout,
+    neighbours: () =>
+      (place.neighbours ?? []).map(({ marks, files: named, standsIn }) => ({
+        workplace: sentWorkplace({ project: { name: "", marks }, files: named }, now, own).workplace,
+        standsIn,
+      })),
     source: () => place.source,
     worker: () => place.worker ?? {},
     inProject: (typed) => (files.has(typed) ? files.get(typed)!.inProject : project && fromRoot(typed)),

@@ -9,7 +9,7 @@ import { readersOfWork, type Work } from "./work.js";
 
 export const maybeText = z.optional(z.string());
 export const maybeTexts = z.optional(z.readonly(z.array(z.string())));
-export const storedWorker = z.strictObject({ session: maybeText, worktree: maybeText });
+export const storedWorker = z.strictObject({ session: maybeText, process: maybeText, worktree: maybeText });
 
 /** What the first event of any work holds. */
 export const OPENING = { title: z.string(), placement: storedPlacement, person: maybeText };

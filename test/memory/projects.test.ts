@@ -125,7 +125,8 @@ test("a user's home folder kept in git is not a project", async () => {
   const { at, json, env } = world();
   mkdirSync(join(repository(at("user")), "downloads"));
   const options = { cwd: at("user", "downloads"), env: { ...env, HOME: at("user") } };
-  expect(json(["get", json(["remember", "note"], options).id])).not.toHaveProperty("project");
+  expect(json(["remember", "note"], options).project).toBe("downloads");
+  expect(json(["remember", "note"], { ...options, cwd: at("user") })).not.toHaveProperty("project");
 });
 
 test("the owner moves a memory between projects", async () => {

@@ -24,7 +24,8 @@ export function cleanEnv(extra = {}) {
 export function newHome() {
   const folder = scratch();
   const home = join(folder, "home");
-  const env = cleanEnv({ ROOKERY_HOME: home });
+  // Commands run in the user's home folder, which is no project.
+  const env = cleanEnv({ HOME: folder, ROOKERY_HOME: home });
 
   async function human(options = {}) {
     const rookery = await open({ home, ...options });

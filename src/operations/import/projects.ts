@@ -53,11 +53,13 @@ export class Projects {
     return destination.id;
   }
 
-  /** The repository that holds the source, or else the one here. */
+  /** The repository that holds the source, or the folder that has it in a hidden one such as `.beads`, or else the project here. */
   ofSource(): Workplace | undefined {
     const { around, source, context, wishes } = this.#run;
-    const holder = wishes.project === "." ? undefined : around.workplaceAt(source.path);
-    return [holder, context.workplace].find((workplace) => workplace?.checkout());
+    const holder = around.workplaceAt(source.path);
+    const beside = /^(.+)[/\\]\.[^/\\]+(?:[/\\]|$)/.exec(source.path)?.[1];
+    const holders = [holder?.checkout()?.hasGit ? holder : undefined, around.workplaceAt(beside ?? "")];
+    return [...(wishes.project === "." ? [] : holders), context.workplace].find((one) => one?.checkout());
   }
 
   async #locate({ folder, slug, remote, name, ofSource }: ProjectHint): Promise<Destination> {
@@ -67,9 +69,11 @@ export class Projects {
       return sighting && { sighting };
     };
     const path = folder ?? (slug === undefined ? undefined : around.folderOfSlug(slug));
-    const onDisk = path === undefined ? undefined : await sight(around.workplaceAt(path));
-    if (onDisk) return onDisk;
+    const there = path === undefined ? undefined : around.workplaceAt(path);
     const mark = remote === undefined ? undefined : (remoteMark(remote) ?? remoteMark(`https://${remote}`));
+    // What had a remote was a repository, whatever lies at its path now.
+    const onDisk = mark === undefined || there?.checkout()?.hasGit ? await sight(there) : undefined;
+    if (onDisk) return onDisk;
     if (mark !== undefined)
       return { sighting: { name: repositoryName(mark), marks: { ...NO_MARKS, remotes: [mark] } } };
 

@@ -32,7 +32,7 @@ export async function undoFiles(
   }
   for (const root of new Set(files.map(({ checkout }) => checkout))) {
     if (root === undefined) await openShelf(context);
-    else if (!inCheckout(root).workplace.checkout()) continue;
+    else if (!around.workplaceAt(root)?.checkout()) continue;
     else if (switchedOn.includes(root) && !edited.has(root)) await projectOff.run(inCheckout(root), {});
     else await refreshIfAble(inCheckout(root));
   }

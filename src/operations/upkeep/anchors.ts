@@ -1,7 +1,6 @@
 import { oneLine } from "../../core/text.js";
 import type { FileAnchor, Recallable } from "../../memory/memory.js";
-import type { Context } from "../operation.js";
-import type { AnchorCheck, AnchorState } from "../workplace.js";
+import type { AnchorCheck, AnchorState, ProjectSide } from "../workplace.js";
 
 export interface Anchored {
   /** Each of its files, with what has become of it where that can be told from here. */
@@ -18,7 +17,7 @@ const MOST_TOLD = 3;
 
 /** Gives a function that checks one memory's files. `projects` are those of the working directory. */
 export function anchorsIn(
-  { workplace }: Context,
+  { workplace }: { readonly workplace: ProjectSide },
   projects: readonly string[],
   patienceMs?: number,
 ): (memory: Recallable) => Promise<Anchored> {

@@ -65,6 +65,7 @@ function isOwn(path: string, file: string): boolean {
       "agents",
       "checkouts.json",
       "embedding.lock",
+      "folders.json",
       "hooks",
       "keeps",
       "personas",

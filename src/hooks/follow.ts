@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { clip } from "../core/text.js";
+import { projectOfPath } from "../local/locate.js";
+import { absolutePath, isInside, resolvedPath } from "../local/paths.js";
+import { foldersUpFrom } from "../local/plain-folders.js";
+import { findRepository } from "../local/repository.js";
+import { readTrail, type Trail, writeTrail } from "../local/trails.js";
+import type { HookCall } from "./payload.js";
+
+// A conversation follows the projects whose files it touches.
+
+const MOST_FOLLOWED = 8;
+const MOST_PATHS = 50;
+const STATES: Partial<Record<HookCall["moment"], Trail["state"]>> = {
+  prompt: "working",
+  edit: "working",
+  stop: "idle",
+  end: "ended",
+};
+
+/** Notes what one event shows of where its conversation works. */
+export function follow(home: string, call: HookCall, agent: string, cwd: string): Trail {
+  const { harness, moment } = call;
+  const session = call.session && clip(call.session, 200);
+  const name = session ?? `${harness}-${cwd}`;
+  const known = call.isFirst ? undefined : readTrail(home, name);
+  // Some harnesses give the folder that their shell has moved to.
+  const goesOn = known !== undefined && isInside(known.folder, cwd);
+  let trail: Trail = {
+    ...(goesOn ? known : { folder: cwd, followed: [] }),
+    harness,
+    agent,
+    session,
+    parent: process.ppid,
+    hasEdited: goesOn && known.hasEdited && moment !== "prompt",
+    state: STATES[moment] ?? (goesOn && known.state === "working" ? "working" : "idle"),
+  };
+  const base = call.workdir === undefined ? cwd : absolutePath(call.workdir, "workdir", cwd);
+  const pathsOf = (typed: readonly string[]): string[] =>
+    typed
+      .filter((path) => path.trim() !== "" && !path.includes("\0"))
+      .slice(0, MOST_PATHS)
+      .map((path) => resolvedPath(absolutePath(path, "files", base)));
+  for (const path of [base, ...pathsOf(call.words).filter((word) => existsSync(word))])
+    trail = touched(home, trail, path, false);
+  for (const path of pathsOf(call.files)) trail = touched(home, trail, path, call.edits);
+  writeTrail(home, name, trail);
+  return trail;
+}
+
+function touched(home: string, trail: Trail, path: string, edits: boolean): Trail {
+  const { folder } = trail;
+  const ownRoot = findRepository(folder)?.root;
+  const isProject = foldersUpFrom(folder).length > 0;
+  const root = projectOfPath(home, folder, path);
+  if (root === undefined || root === ownRoot) {
+    const returns = edits && isProject && isInside(folder, path);
+    return returns ? { ...trail, savesTo: undefined, hasEdited: true } : trail;
+  }
+  // A look at another project's file must not bring that project's memories into this one's conversation.
+  const isBelow = !isProject || isInside(ownRoot ?? folder, root);
+  if (!isBelow && !edits) return trail;
+  const moves = isBelow && ownRoot === undefined && (edits || !trail.hasEdited);
+  const savesTo = moves ? root : trail.savesTo;
+  const followed = [...new Set([savesTo ?? root, root, ...trail.followed])].slice(0, MOST_FOLLOWED);
+  return { ...trail, followed, savesTo, hasEdited: trail.hasEdited || (moves && edits) };
+}

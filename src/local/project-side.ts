@@ -1,0 +1,137 @@
+import { basename, join } from "node:path";
+import type { EventSource } from "../core/events.js";
+import { defined } from "../core/objects.js";
+import type { Checkout, PageFolder, ProjectSide } from "../operations/workplace.js";
+import { NO_MARKS } from "../pages/project.js";
+import { PERSONAS } from "../personas/layout.js";
+import { readCheckouts } from "./checkouts.js";
+import type { Location } from "./locate.js";
+import { pageFolderAt } from "./page-folder.js";
+import { absolutePath, findInProject, isInside, pathInProject } from "./paths.js";
+import { foldersUpFrom, noteUsedFolder, plainMark } from "./plain-folders.js";
+import {
+  branchOf,
+  findRepository,
+  folderMark,
+  mainRoot,
+  mayBeNamed,
+  type Repository,
+  repositoryTitle,
+} from "./repository.js";
+import { superprojectsOf } from "./superprojects.js";
+
+/**
+ * Typed paths start at `cwd`, which may lie outside the project. It looks at the folder afresh each time:
+ * a server may outlive a `git init` or a change of branch.
+ */
+export function projectSide(
+  home: string,
+  cwd: string | undefined,
+  given: EventSource,
+  { folder, followed = [], standsAlone, worker }: Location,
+): ProjectSide {
+  const repository = (): Repository | undefined =>
+    folder === undefined ? undefined : findRepository(folder);
+  const folders = (): string[] => (folder === undefined ? [] : foldersUpFrom(folder));
+  const root = (): string | undefined => repository()?.root ?? folders()[0];
+  return {
+    checkout() {
+      const found = repository();
+      return found ? gitCheckout(home, found) : plainCheckout(home, folders()[0]);
+    },
+    neighbours() {
+      const found = repository();
+      const beside = (one: string): ProjectSide => projectSide(home, cwd, {}, { folder: one });
+      // Those that were projects before a `git init` around them.
+      const asPlain = (one: string): ProjectSide => ({
+        ...beside(one),
+        checkout: () => plainCheckout(home, one),
+        anchorPaths: (path) => [pathInProject(absolutePath(path, "files", cwd), one)],
+      });
+      const others = new Set(followed.map((one) => findRepository(one)?.root ?? one));
+      const repositories = [found, ...[...others].map(findRepository)];
+      for (const outer of repositories.flatMap((one) => (one ? superprojectsOf(one) : [])))
+        others.add(outer.root);
+      others.delete(root() ?? "");
+      const inside = folders().filter((one) => found && one !== found.root && isInside(found.root, one));
+      const around = found || standsAlone ? [] : folders().slice(1);
+      return [
+        ...around.map((one) => ({ workplace: beside(one), standsIn: true })),
+        ...[...others].map((one) => ({ workplace: beside(one) })),
+        ...inside.map((one) => ({ workplace: asPlain(one) })),
+      ];
+    },
+    source() {
+      const found = repository();
+      const source = defined({
+        repository: found && repositoryTitle(found),
+        branch: found && branchOf(found),
+        ...given,
+      });
+      return Object.keys(source).length > 0 ? source : undefined;
+    },
+    worker() {
+      // Not the followed one's: a conversation that moves on to another repository still holds its claims.
+      const found = cwd === undefined ? undefined : findRepository(cwd);
+      return { session: given.session, ...worker, worktree: found && folderMark(found.gitFolder) };
+    },
+    inProject(path) {
+      const top = root();
+      return top === undefined ? undefined : findInProject(absolutePath(path, "paths", cwd), top);
+    },
+    async anchor(path) {
+      const file = absolutePath(path, "files", cwd);
+      // No clone of a folder without git has to find the file, so it may lie anywhere.
+      const isElsewhere = !repository() && pathInProject(file, root()) === pathInProject(file, undefined);
+      return (await import("./anchor.js")).anchorFile(file, isElsewhere ? undefined : root());
+    },
+    anchorCheck: async (patienceMs) => (await import("./anchor-check.js")).anchorCheckIn(root(), patienceMs),
+    anchorPaths: (path) =>
+      [root(), undefined].map((top) => pathInProject(absolutePath(path, "files", cwd), top)),
+    async personaFolders() {
+      const { folderAt } = await import("./folder.js");
+      const top = root();
+      const [own, project] = [join(home, PERSONAS), top && join(top, ".rookery", PERSONAS)];
+      // A person may link their own files from anywhere. A repository must not reach outside itself.
+      return {
+        home: folderAt(own, "/"),
+        project: top && project && project !== own ? folderAt(project, top) : undefined,
+      };
+    },
+  };
+}
+
+function gitCheckout(home: string, found: Repository): Checkout | undefined {
+  const folder = folderMark(found.commonFolder);
+  if (folder === undefined) return undefined;
+  const pages = (): PageFolder => pageFolderAt(mainRoot(found), folder);
+  return {
+    name: repositoryTitle(found),
+    hasGit: true,
+    knownFolders: () =>
+      readCheckouts(home)[folder]?.folder === found.commonFolder && !mayBeNamed(found)
+        ? [folder, plainMark(mainRoot(found)) ?? folder]
+        : undefined,
+    marks: async () => (await import("./marks.js")).readMarks(found.commonFolder, home),
+    pages,
+    survey: async () => (await import("./survey.js")).surveyOf(found.root, found),
+    commitsAfter: async (time) => (await import("./tracking.js")).commitsAfter(found, time),
+    tracking: async (wish) => (await import("./tracking.js")).tracking(found, pages().path, wish),
+  };
+}
+
+function plainCheckout(home: string, folder: string | undefined): Checkout | undefined {
+  const mark = folder && plainMark(folder);
+  if (!folder || !mark) return undefined;
+  return {
+    name: basename(folder),
+    hasGit: false,
+    knownFolders: () => [mark],
+    marks: async () => ({ ...NO_MARKS, folders: [mark] }),
+    noteUse: () => noteUsedFolder(home, mark, folder),
+    pages: () => pageFolderAt(folder, mark),
+    survey: async () => (await import("./survey.js")).surveyOf(folder),
+    commitsAfter: async () => 0,
+    tracking: async () => false,
+  };
+}
