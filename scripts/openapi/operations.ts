@@ -33,7 +33,7 @@ export async function operationPaths(sources: Sources, types: TypeSchemas): Prom
         : types.of(sources.within(definition, "fields", field, "given"));
     const input = inputSchema(fields, listOf);
     const result = types.of(sources.resultOf(sources.within(definition, "run")));
-    const takesKey = !isTeams && "idempotencyKey" in fields;
+    const takesKey = "idempotencyKey" in fields;
     const limitMs = timeLimitMs(name, {});
     paths[pathOf("{workspace}", name)] = {
       post: {

@@ -23,7 +23,7 @@ const ALLOW_FIELDS = { codes: required(list("As the refusal gave them", "commas"
 /** As the acting agent, if there is one. */
 export function teamOf({ home, agent, harness }: Invocation, backend = requireBackend(home)): TeamClient {
   const id = agent ?? harness;
-  return teamClient(backend, { agent: id && readActorId(id, "agent"), implied: agent === undefined });
+  return teamClient(backend, { agent: id && readActorId(id, "agent"), implied: agent === undefined }, home);
 }
 
 export function backendIn({ url, workspace }: Partial<Backend>): Backend {

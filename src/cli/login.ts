@@ -1,5 +1,5 @@
 import { plainId, readActorId } from "../agents/identity.js";
-import { asRookeryError, invalidField } from "../core/errors.js";
+import { asRookeryError, hasCode, invalidField } from "../core/errors.js";
 import { defined } from "../core/objects.js";
 import { oneLine, plural } from "../core/text.js";
 import { flag, integer } from "../operations/fields.js";
@@ -37,13 +37,13 @@ export const loginCommand: Loaded = {
     await askKeychain("check", backend, {});
 
     const credential = withToken
-      ? await lasting(backend, await readToken(terminal))
+      ? await lasting(backend, home, await readToken(terminal))
       : await (await import("../remote/sign-in.js")).signIn(backend, {
           port: browser.port ?? 0,
           waitSeconds: browser.wait ?? USUAL_WAIT_SECONDS,
           visit: (address) => sendToBrowser(address, browser.open !== false),
         });
-    const identity = await teamWith(backend, credential.token)("whoami");
+    const identity = await teamWith(backend, home, credential.token)("whoami");
     const agent = identity.actor.kind === "agent" ? plainId(identity.actor.id) : undefined;
     await askKeychain("store", backend, { ...credential, agent });
 
@@ -97,13 +97,21 @@ function serverOf(home: string, url: string | undefined, workspace: string | und
   return backendIn({ url: url ?? own?.url, workspace: workspace ?? own?.workspace });
 }
 
-function teamWith(backend: Backend, token: string): TeamClient {
-  return teamClient(backend, { token, implied: false });
+function teamWith(backend: Backend, home: string, token: string): TeamClient {
+  return teamClient(backend, { token, implied: false }, home);
 }
 
-async function lasting(backend: Backend, token: string): Promise<Credential> {
-  const team = teamWith(backend, token);
-  return { token: (await team("whoami")).scope === INVITATION ? (await team("token.create")).token : token };
+async function lasting(backend: Backend, home: string, token: string): Promise<Credential> {
+  const team = teamWith(backend, home, token);
+  const isInvitation = await team("whoami").then(
+    ({ scope }) => scope === INVITATION,
+    (error: unknown) => {
+      // It may be one that an earlier try has traded, whose answer was lost.
+      if (hasCode(error, "unauthorized")) return true;
+      throw error;
+    },
+  );
+  return { token: isInvitation ? (await team("token.create")).token : token };
 }
 
 /** The credential is gone from this machine by now, so a provider that fails does not fail the command. */

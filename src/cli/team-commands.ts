@@ -1,6 +1,6 @@
 import type { TeamOperationName, TeamResultOf } from "../team/table.js";
 import type { Paint } from "../views/paint.js";
-import { showInvited, showMembers, showTokens } from "../views/team.js";
+import { showInvited, showMembers, showRevoked, showTokens } from "../views/team.js";
 import type { Command } from "./command.js";
 
 const backend = (): Promise<typeof import("./backend.js")> => import("./backend.js");
@@ -49,7 +49,7 @@ export const TEAM_COMMANDS: Readonly<Record<string, Command>> = {
   "token revoke": overTeam("token.revoke", {
     act: "revoke a token",
     positionals: ["id"],
-    show: ({ id }) => `The token ${id} is revoked.`,
+    show: showRevoked,
     examples: ["token revoke 01JF3ZQ8W2M5T7V9XKD4HB6RNP"],
   }),
   "member add": overTeam("member.add", {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readName } from "../api/protocol.js";
 import { invalidField } from "../core/errors.js";
-import { phrase } from "../operations/fields.js";
+import { idempotencyKey, phrase } from "../operations/fields.js";
 import { parseInput } from "../operations/input.js";
 import { readBackend } from "../remote/backend.js";
 import { openDatabase, serverFolder } from "../server/database.js";
@@ -21,6 +21,7 @@ const FIELDS = {
   ...TOKEN_FIELDS,
   ...OPERATOR_FIELDS,
   databaseUrl: DATABASE_URL,
+  idempotencyKey: idempotencyKey(),
 };
 
 export const createTokenCommand: Loaded = {
@@ -51,6 +52,12 @@ async function createToken(invocation: Invocation): Promise<NewToken> {
       "Run it there. From here, an admin can run `rookery member add`.",
     );
   }
+  if (input.idempotencyKey !== undefined)
+    throw invalidField(
+      "idempotencyKey",
+      "is for a home that uses a server",
+      "Leave it out: beside the server, no answer gets lost.",
+    );
   const database = await openDatabase(home, url);
   const premises = new Workspace(database, name);
   try {

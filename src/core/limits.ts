@@ -72,6 +72,8 @@ export const LIMITS = {
     exchangedMs: 15 * MINUTE_MS,
   },
   members: 1000,
+  /** How long a staged move, a receipt for a token or a member, and the notes of a failed call wait for a repeat. */
+  repeatMs: DAY_MS,
   /** A batch is closed at `events` or `bytes`, or holds one larger event. `aheadMs` is of the server's clock. */
   move: { batches: 500, events: 1000, bytes: KIB * KIB, eventBytes: 4 * KIB * KIB, aheadMs: DAY_MS },
   /** `wholeBytes` is of what is read at once. An archive may unpack to `growth` times its size, or to `wholeBytes`. */

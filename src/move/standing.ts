@@ -21,10 +21,14 @@ export interface Standing {
 /** The store's setting that holds the move, so that it commits with the events. */
 export const MOVE_SETTING = "move";
 
-export async function standingOf(snapshot: Snapshot, member: string): Promise<Standing> {
-  const empty = (await snapshot.eventTypes()).every(
+export async function isEmpty(snapshot: Snapshot): Promise<boolean> {
+  return (await snapshot.eventTypes()).every(
     ({ type }) => type === NO_CHANGE || ["person", "agent"].includes(recordTypeOf(type)?.name ?? ""),
   );
+}
+
+export async function standingOf(snapshot: Snapshot, member: string): Promise<Standing> {
+  const empty = await isEmpty(snapshot);
   const last = (await snapshot.setting(MOVE_SETTING)) as { member: string; moved: Moved } | undefined;
   return last?.member === member ? { empty, moved: last.moved } : { empty };
 }

@@ -59,7 +59,9 @@ export interface Hosted {
   readonly allowed: readonly string[];
   /** For a retry: when the call was first made. */
   readonly firstTried?: Date;
-  /** Resolves when the log has moved past this sequence, and at the latest after a second. */
+  /** For a retry: how long the earlier tries took, which a wait need not spend again. */
+  readonly spentMs?: number;
+  /** Resolves when the log has moved past this sequence, and at the latest after a second. Throws if the caller's rights have ended. */
   pause(sequence: number): Promise<void>;
 }
 

@@ -1,6 +1,8 @@
+import { incrementBase32, ulid } from "ulid";
 import { asRookeryError, RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { decideCreate } from "../memory/decide.js";
+import { type Memory, statusOf } from "../memory/memory.js";
 import { namedVisibility, place } from "../memory/placement.js";
 import { memoryType } from "../memory/type.js";
 import { placeSaid, retireVariant } from "./audience.js";
@@ -14,13 +16,18 @@ import {
 } from "./content.js";
 import { followDecisions } from "./decision-entries.js";
 import { idempotencyKey, objects, required } from "./fields.js";
+import { stateOf } from "./find.js";
 import { parseInput } from "./input.js";
 import { type Context, operation } from "./operation.js";
 import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "./pacing.js";
+import { noting, type UnfinishedCall } from "./unfinished.js";
 
 export const ENTRY_FIELDS = { ...CONTENT_FIELDS, text: required(CONTENT_FIELDS.text), ...PLACEMENT_FIELDS };
 
 export const NOTHING_STORED = " Nothing was stored.";
+export const SAFE_TO_REPEAT = " The same call, made again, stores only what is missing.";
+/** The statuses of a memory that a repeated call stores anew. */
+export const GONE: readonly string[] = ["forgotten", "purged"];
 
 export const rememberMany = operation({
   summary: "Store many memories as they are, with no advice and no merging of repeats",
@@ -29,7 +36,7 @@ export const rememberMany = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
-  async run(context, { entries }): Promise<{ id: string }[]> {
+  async run(context, { entries, idempotencyKey: key }): Promise<{ id: string }[]> {
     const decisions: number[] = [];
     const sizes = await context.read(async (snapshot) => {
       const lengths = [];
@@ -47,18 +54,27 @@ export const rememberMany = operation({
       return lengths;
     });
 
+    const ends = batchEnds(sizes);
+    // One transaction is all or nothing, and a key has its receipts.
+    const notes =
+      ends.length > 1 && key === undefined ? await context.workplace.unfinishedCall?.() : undefined;
     const stored: { id: string }[] = [];
-    for (const [step, end] of batchEnds(sizes).entries()) {
-      if (step > 0) await rest();
-      try {
-        for (const id of await storeBatch(context, entries.slice(stored.length, end), step))
-          stored.push({ id });
-      } catch (error) {
-        if (stored.length === 0) throw error;
-        throw withProgress(error, "", ` The first ${stored.length} entries are stored.`, { stored });
+    await noting(notes, async () => {
+      for (const [step, end] of ends.entries()) {
+        if (step > 0) await rest();
+        try {
+          for (const id of await storeBatch(context, entries.slice(stored.length, end), step, notes))
+            stored.push({ id });
+        } catch (error) {
+          if (stored.length === 0) throw error;
+          const advice = (notes ?? key) ? SAFE_TO_REPEAT : "";
+          throw withProgress(error, "", `${advice} The first ${stored.length} entries are stored.`, {
+            stored,
+          });
+        }
+        context.progress("Storing", stored.length, entries.length);
       }
-      context.progress("Storing", stored.length, entries.length);
-    }
+    });
     await followDecisions(
       context,
       decisions.slice(-LIMITS.pages.firstDecisions).map((index) => stored[index]!.id),
@@ -68,13 +84,30 @@ export const rememberMany = operation({
 });
 
 /** Entries are read again here, so that a large call holds one batch of copies and not all of them. */
-async function storeBatch(context: Context, entries: readonly unknown[], step: number): Promise<string[]> {
+async function storeBatch(
+  context: Context,
+  entries: readonly unknown[],
+  step: number,
+  notes?: UnfinishedCall,
+): Promise<string[]> {
   const { principal, now } = context;
   const sighting = await lookAround(context);
+  // The ids count up from the first, so that one is all that a repeat needs to find them.
+  const content = [principal.actor, sighting?.name, entries];
+  const resumed = notes?.resume(content);
+  const first = resumed ?? ulid(now.getTime());
+  if (resumed === undefined) notes?.begin(content, first);
   return context.write(async (writer) => {
     const ids = [];
     let project: string | undefined;
-    for (const entry of entries) {
+    let id = first;
+    for (const [index, entry] of entries.entries()) {
+      if (index > 0) id = incrementBase32(id);
+      const earlier = resumed && (await stateOf<Memory>(writer.transaction, id));
+      if (earlier && !GONE.includes(statusOf(earlier))) {
+        ids.push(id);
+        continue;
+      }
       const input = parseInput(ENTRY_FIELDS, entry);
       const said = await readContent(context, input);
       if (sighting && !input.global) project ??= await enterProject(context, writer, sighting);
@@ -87,7 +120,7 @@ async function storeBatch(context: Context, entries: readonly unknown[], step: n
           : await placeSaid(context, writer, said, wish, where);
       const memory = await writer.commit(
         memoryType,
-        writer.newId(),
+        earlier ? writer.newId() : id,
         decideCreate(said, placement, principal, now),
       );
       await retireVariant(context, writer, memory);

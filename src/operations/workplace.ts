@@ -39,6 +39,8 @@ export interface NamedFiles {
   readonly global: boolean;
 }
 
+import type { UnfinishedCall } from "./unfinished.js";
+
 /** The caller's side of the machine: the working directory and its files. */
 export interface Workplace extends ProjectSide {
   /** Absent where the working directory alone decides the project. */
@@ -59,6 +61,8 @@ export interface Workplace extends ProjectSide {
   dropHookNotes(): void;
   /** The entries of an export, or nothing if the file is a database. */
   readExport(path: string): Promise<AsyncIterable<ExportEntry> | undefined>;
+  /** Absent on a server. */
+  readonly unfinishedCall?: () => Promise<UnfinishedCall>;
   /** Absent on a server. */
   readonly surroundings?: () => Promise<Surroundings>;
 }

@@ -35,8 +35,8 @@ export class Link {
   }
 
   /** The result, for a call that changes no file of the caller's. */
-  async call<Result>(bearer: Bearer, name: string, input?: unknown): Promise<Result> {
-    const answer = await this.send(bearer, name, { input });
+  async call<Result>(bearer: Bearer, name: string, input?: unknown, key?: string): Promise<Result> {
+    const answer = await this.send(bearer, name, { input }, key);
     if ("error" in answer) throw errorOf(answer.error);
     return answer.result as Result;
   }
@@ -66,9 +66,11 @@ export class Link {
       const outcome = await this.#attempt(url, headers, body, timeLimitMs(name, call.input), signal);
       const answer = outcome instanceof RookeryError ? undefined : outcome;
       const error = answer ? "error" in answer && errorOf(answer.error) : (outcome as RookeryError);
-      if (hasCode(error, "unauthorized") && !renewed) {
+      // A long wait can outlast several short-lived tokens.
+      const hasLapsed = hasCode(error, "unauthorized") && error.details.lapsed === true;
+      if (hasLapsed || (hasCode(error, "unauthorized") && !renewed)) {
         const refused = token;
-        [token, renewed] = [await bearer(refused), true];
+        [token, renewed, sent] = [await bearer(refused), true, sent || hasLapsed];
         if (token !== refused) continue;
       }
       if (answer && !hasCode(error, "busy", "unreachable", "rate_limited")) return answer;

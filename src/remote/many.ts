@@ -1,10 +1,20 @@
+import { randomUUID } from "node:crypto";
 import { digest } from "../core/digest.js";
-import { asRookeryError, RookeryError } from "../core/errors.js";
+import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { readContent } from "../operations/content.js";
 import { parseInput } from "../operations/input.js";
 import type { Progress } from "../operations/operation.js";
-import { ENTRY_FIELDS, NOTHING_STORED, rememberMany, withProgress } from "../operations/remember-many.js";
+import {
+  ENTRY_FIELDS,
+  GONE,
+  NOTHING_STORED,
+  rememberMany,
+  SAFE_TO_REPEAT,
+  withProgress,
+} from "../operations/remember-many.js";
+import { noting, type UnfinishedCall } from "../operations/unfinished.js";
+import { sendOnce } from "./repeats.js";
 import { type Line, runServed } from "./served.js";
 
 /** A retry finds its receipts by these, so they must not change. */
@@ -35,27 +45,79 @@ export async function rememberInParts(
     }
   }
 
-  const stored: { id: string }[] = [];
-  for (const [number, part] of parts.entries()) {
-    const idempotencyKey = key === undefined || number === 0 ? key : digest([key, number]);
+  const notes = await line.workplace.unfinishedCall!();
+  return noting(notes, () =>
+    sendParts(line, notes, parts, key, (done) => progress("Storing", done, entries.length)),
+  );
+}
+
+type Stored = { id: string }[];
+
+/** The first part has the call's key, and the others' follow from it. */
+async function sendParts(
+  line: Line,
+  notes: UnfinishedCall,
+  parts: readonly object[][],
+  given: string | undefined,
+  progress: (done: number) => void,
+): Promise<Stored> {
+  const stored: Stored = [];
+  const where = [line.link.backend.workspace, line.workplace.checkout()?.name];
+  let key = given ?? randomUUID();
+  for (const [number, entries] of parts.entries()) {
+    const [content, newKey] = [[where, entries], number === 0 ? key : digest([key, number])];
+    const send = (idempotencyKey: string): Promise<Stored> => {
+      if (number === 0) key = idempotencyKey;
+      return runServed(line, "rememberMany", { entries, idempotencyKey }) as Promise<Stored>;
+    };
     try {
+      // A caller who repeats a call with the key that its error named finishes it too.
+      if (given !== undefined) notes.resume(content);
       stored.push(
-        ...((await runServed(line, "rememberMany", { entries: part, idempotencyKey })) as { id: string }[]),
+        ...(await (given === undefined
+          ? sendOnce(notes, { content, newKey, send, stands: ([first]) => isKept(line, first!.id) })
+          : send(newKey))),
       );
     } catch (error) {
-      const { details, code, problem, nextStep } = asRookeryError(error);
-      const at =
-        code === "secret_found" ? await firstWithSecret(part, line.link.backend.allow) : details.entry;
-      const entry = typeof at === "number" ? stored.length + at : undefined;
-      const named = entry === undefined ? problem : `Entry ${entry}: ${problem.replace(/^Entry \d+: /, "")}`;
-      if (stored.length === 0)
-        throw new RookeryError(code, named, nextStep, { details: { ...details, entry } });
-      const then = `${nextStep.replace(NOTHING_STORED, "")} The first ${stored.length} entries are stored.`;
-      throw new RookeryError(code, named, then, { details: { ...details, entry, stored } });
+      throw await explained(line, asRookeryError(error), entries, stored, key);
     }
-    progress("Storing", stored.length, entries.length);
+    progress(stored.length);
   }
   return stored;
+}
+
+/** A caller may have taken back what a failed call stored, before making it again. */
+function isKept(line: Line, id: string): Promise<boolean> {
+  return runServed(line, "get", { id }).then(
+    (record) => !GONE.includes((record as { status: string }).status),
+    (error: unknown) => {
+      if (hasCode(error, "not_found")) return false;
+      throw error;
+    },
+  );
+}
+
+async function explained(
+  line: Line,
+  { details, code, problem, nextStep }: RookeryError,
+  part: readonly object[],
+  stored: Stored,
+  idempotencyKey: string,
+): Promise<RookeryError> {
+  const at = code === "secret_found" ? await firstWithSecret(part, line.link.backend.allow) : details.entry;
+  const entry = typeof at === "number" ? stored.length + at : undefined;
+  const named = entry === undefined ? problem : `Entry ${entry}: ${problem.replace(/^Entry \d+: /, "")}`;
+  const more = { ...details, entry, idempotencyKey };
+  const then = `${nextStep}${code === "unreachable" ? SAFE_TO_REPEAT : ""}`;
+  if (stored.length === 0) return new RookeryError(code, named, then, { details: more });
+  return new RookeryError(
+    code,
+    named,
+    `${then.replace(NOTHING_STORED, "")} The first ${stored.length} entries are stored.`,
+    {
+      details: { ...more, stored },
+    },
+  );
 }
 
 /** The server's refusal does not say where. */

@@ -120,11 +120,15 @@ async function send(
     }
     return await call("move.commit", { manifest });
   } catch (error) {
-    if (!hasCode(error, "unreachable", "busy", "rate_limited")) throw error;
+    if (!hasCode(error, "unreachable", "busy", "rate_limited")) {
+      // It will not go on as it is. If this fails too, the server drops the batches by itself.
+      await call("move.abandon").catch(() => undefined);
+      throw error;
+    }
     throw new RookeryError(
       error.code,
       `${error.problem} The workspace has all of the move or none of it.`,
-      `Run the same command with --snapshot ${preview.snapshot}, which goes on where this stopped.`,
+      `Run the same command with --snapshot ${preview.snapshot}, which for a day goes on where this stopped.`,
       { cause: error, details: { snapshot: preview.snapshot } },
     );
   }

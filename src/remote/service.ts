@@ -105,6 +105,8 @@ export class RemoteService implements Service {
     };
     const flags = isPlainObject(input) ? input : {};
     if (name === "rememberMany") return (await import("./many.js")).rememberInParts(line, input, progress);
+    if (name === "changes" && flags.wait && (flags.after ?? flags.news) === undefined)
+      return this.#waitForChanges(line, flags);
     if (name === "sync" && flags.keep === undefined) return this.#mergePages(line);
     if (name === "doctor" || name === "repair") return this.#diagnose();
     // The server embeds by itself, and whoever runs it chooses the model.
@@ -118,6 +120,12 @@ export class RemoteService implements Service {
     // The result holds the server's wish, also where the first answer was lost. Only git here can tell what comes of it.
     const wish = (result as ResultOf<"project.on">).tracked ? "track" : "hide";
     return { ...(result as object), tracked: await workplace.checkout()?.tracking(wish) };
+  }
+
+  /** From a fixed place in the log, so that a retry, as after a token's renewal, misses nothing. */
+  async #waitForChanges(line: Line, input: object): Promise<unknown> {
+    const now = await runServed(line, "changes", { ...input, wait: undefined, limit: 1 });
+    return runServed(line, "changes", { ...input, after: (now as ResultOf<"changes">).watermark });
   }
 
   /** A persona is a file here, and an agent there. */

@@ -32,7 +32,7 @@ export function newApp(api: Api): Hono<Env> {
   return app;
 }
 
-/** Whoever calls this has put `api.authenticate` before these paths. */
+/** Whoever calls this has put a check of the bearer token before these paths. */
 export function addOperations(app: Hono<Env>, api: Api): void {
   app.get(
     pathOf(":workspace", "changes"),

@@ -1,13 +1,14 @@
 import { isServed, pathOf } from "../api/protocol.js";
 import { METADATA_PATH } from "../api/sign-in.js";
 import { actorKey } from "../core/actors.js";
+import { hasCode } from "../core/errors.js";
 import { VERSION } from "../core/version.js";
 import { hasMembers } from "../store/accounts.js";
 import { principalOf, requireScope } from "../team/access.js";
 import { isTeamOperation } from "../team/table.js";
 import { addOperations, newApp, noRoute, route } from "./api-routes.js";
 import { dispatch, unfinished } from "./dispatch.js";
-import { callerOf } from "./gate.js";
+import { answerForSpent, credentialOf } from "./gate.js";
 import type { Hono } from "./libraries.js";
 import { serveMcp } from "./mcp-route.js";
 import { forCaller } from "./observe.js";
@@ -19,8 +20,7 @@ export function createApp(site: Site): Hono<Env> {
   const { observer, provider, stopping } = site;
   const api: Api = {
     offers: (name) => isServed(name) || isTeamOperation(name),
-    authenticate: async (exchange) => exchange.set("caller", await callerOf(site, exchange)),
-    run: (exchange, asked) => dispatch(site, { ...asked, caller: exchange.get("caller") }),
+    run: (exchange, asked) => dispatch(site, { ...asked, credential: exchange.get("credential") }),
     forCaller,
     challenge: () => (provider ? `Bearer resource_metadata="${site.url()}${METADATA_PATH}"` : "Bearer"),
     observe: (visit) => observer.begin(visit),
@@ -59,20 +59,26 @@ export function createApp(site: Site): Hono<Env> {
   addViewer(app, site);
 
   app.use(pathOf(":workspace", "*"), async (exchange, next) => {
-    await api.authenticate(exchange);
-    const caller = exchange.get("caller");
+    try {
+      exchange.set("credential", await credentialOf(site, exchange));
+    } catch (error) {
+      const result = hasCode(error, "unauthorized") && (await answerForSpent(site, exchange));
+      if (!result) throw error;
+      return exchange.json({ request: exchange.get("visit").request, result });
+    }
+    const { caller } = exchange.get("credential");
     Object.assign(exchange.get("visit"), {
       workspace: caller.workspace,
       actor: actorKey(principalOf(caller).actor),
     });
     if (stopping.aborted) throw unfinished("The server is stopping.");
     await site.limiter.admit(caller);
-    await next();
+    return next();
   });
   app.all(
     pathOf(":workspace", "mcp"),
     route("mcp", (exchange) => {
-      requireScope(exchange.get("caller"), "read");
+      requireScope(exchange.get("credential").caller, "read");
       return serveMcp(site, exchange);
     }),
   );

@@ -1,14 +1,17 @@
 import type { Place } from "../api/place.js";
 import { type Effects, isServed, localOnly } from "../api/protocol.js";
 import { asRookeryError, invalidField, RookeryError } from "../core/errors.js";
+import { isPlainObject } from "../core/objects.js";
 import { quote } from "../core/text.js";
 import { type Zone, ZonedDate } from "../core/time.js";
 import { parseInput } from "../operations/input.js";
 import { loadOperation } from "../operations/table.js";
-import { type Caller, principalOf, requireScope } from "../team/access.js";
+import { allows, type Caller, principalOf, requireScope } from "../team/access.js";
 import { enrolAgent } from "../team/enrol.js";
-import { isTeamOperation, loadTeamOperation } from "../team/table.js";
+import { runOnce } from "../team/repeats.js";
+import { isTeamOperation, loadTeamOperation, type TeamOperationName } from "../team/table.js";
 import { IANAZone } from "../work/libraries.js";
+import type { Credential } from "./credential.js";
 import { notesOver } from "./recall-notes.js";
 import { sentWorkplace } from "./sent-workplace.js";
 import type { Workspace } from "./workspace.js";
@@ -22,10 +25,12 @@ export interface Asked {
   /** The caller has gone, or the server is stopping. */
   readonly isOver: () => boolean;
   readonly firstTried?: Date;
+  /** By earlier tries of the same call. */
+  readonly spentMs?: number;
 }
 
 export interface Call extends Asked {
-  readonly caller: Caller;
+  readonly credential: Credential;
 }
 
 export type Outcome = { readonly effects?: Effects } & (
@@ -35,20 +40,13 @@ export type Outcome = { readonly effects?: Effects } & (
 
 /** Runs one operation for a caller. Routes, MCP and the stream of changes all come through here. */
 export async function runCall(workspace: Workspace, call: Call): Promise<Outcome> {
-  const { name, input, place, as, isOver, firstTried } = call;
-  const caller = as === undefined ? call.caller : await lookingAs(workspace, call, as);
-  if (isTeamOperation(name)) {
-    const operation = await loadTeamOperation(name);
-    requireScope(caller, operation.scope);
-    const result = await operation.run(
-      { ...workspace.premises(), caller },
-      parseInput(operation.fields, input),
-    );
-    if (name.startsWith("move.")) workspace.embedSoon();
-    return { result };
-  }
+  const { name, input, place, as, isOver, firstTried, spentMs, credential } = call;
+  const caller = as === undefined ? credential.caller : await lookingAs(workspace, call, as);
+  if (isTeamOperation(name)) return { result: await runTeamCall(workspace, name, call) };
   if (!isServed(name)) throw localOnly(quote(name));
-  requireScope(call.caller, (await loadOperation(name)).readOnly ? "read" : "write");
+  const { readOnly } = await loadOperation(name);
+  const recheck = credential.recheckFor(readOnly ? "read" : "write");
+  await recheck.ifStale();
 
   const zone = zoneNamed(place.timeZone ?? "UTC");
   const clock = (): Date => new ZonedDate(Date.now(), zone);
@@ -57,37 +55,82 @@ export async function runCall(workspace: Workspace, call: Call): Promise<Outcome
     recallNotes,
     models: place.wordsOnly ? undefined : workspace.models,
   });
-  const service = workspace.service({
-    principal: { ...principalOf(caller), unconfirmed: place.unconfirmed },
-    workplace,
-    clock,
-    isOver,
-    onlyLooks: as !== undefined,
-    hosted: {
-      workspace: workspace.name,
-      allowed: place.allow ?? [],
-      firstTried,
-      pause: (sequence) => workspace.watch.pause(sequence),
-      admitWrite() {
-        // Some reads write on the side, and go on where they may not.
-        requireScope(caller, "write");
-        const lacking = lack();
-        if (lacking) throw lacking;
-        workspace.embedSoon();
+  let wrote = false;
+  const service = workspace.service(
+    {
+      principal: {
+        ...principalOf(caller),
+        unconfirmed: place.unconfirmed,
+        // An admin's role may be lowered while the call runs.
+        get moderates() {
+          return as === undefined && allows(credential.caller, "admin");
+        },
+      },
+      workplace,
+      clock,
+      isOver,
+      onlyLooks: as !== undefined,
+      hosted: {
+        workspace: workspace.name,
+        allowed: place.allow ?? [],
+        firstTried,
+        spentMs,
+        async pause(sequence) {
+          await workspace.watch.pause(sequence);
+          await recheck.now();
+        },
+        admitWrite() {
+          // Some reads write on the side, and go on where they may not.
+          for (const one of [caller, credential.caller]) requireScope(one, "write");
+          const lacking = lack();
+          if (lacking) throw lacking;
+          workspace.embedSoon();
+          wrote = true;
+        },
       },
     },
-  });
+    recheck,
+  );
   const outcome = await service.run(name, input).then(
     (result) => ({ result }),
     (error: unknown) => ({ error: asRookeryError(error) }),
   );
+  if (wrote) await workspace.noteWritten();
+  // What ended the wait may have been written after the token was revoked, and read before the next check.
+  if (readOnly && waits(input)) await recheck.now();
   const error = lack();
   if (!error) recallNotes.keep();
   return { ...(error ? { error } : outcome), effects: effects() };
 }
 
+export function waits(input: unknown): boolean {
+  return isPlainObject(input) && Boolean(input.wait);
+}
+
+async function runTeamCall(workspace: Workspace, name: TeamOperationName, call: Call): Promise<unknown> {
+  const { credential } = call;
+  const operation = await loadTeamOperation(name);
+  const recheck = credential.recheckFor(operation.scope);
+  await recheck.ifStale();
+  const context = {
+    ...workspace.premises(recheck),
+    caller: credential.caller,
+    unchecked: workspace.premises().sql,
+  };
+  const { idempotencyKey: key, ...input }: Record<string, unknown> = parseInput(operation.fields, call.input);
+  const result = await (typeof key === "string"
+    ? runOnce(context, operation, { name, key, proof: credential.proof }, input)
+    : operation.run(context, input));
+  if (name.startsWith("move.")) workspace.embedSoon();
+  return result;
+}
+
 /** It gives no new right: a member can get a token for any agent of theirs. */
-async function lookingAs(workspace: Workspace, { caller, name }: Call, agent: string): Promise<Caller> {
+async function lookingAs(
+  workspace: Workspace,
+  { credential: { caller }, name }: Call,
+  agent: string,
+): Promise<Caller> {
   requireScope(caller, "read");
   if (caller.agent !== undefined || isTeamOperation(name))
     throw new RookeryError(

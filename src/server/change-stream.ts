@@ -31,8 +31,6 @@ export async function streamChanges(api: Api, exchange: Exchange): Promise<Respo
       await stream.writeSSE({ event: "ready", id: after, data: "{}" });
       while (!stream.aborted && !signal.aborted) {
         const { items, cursor } = await ask({ after, wait: HEARTBEAT_SECONDS });
-        // The token may have been revoked while the call waited.
-        await api.authenticate(exchange);
         after = cursor ?? after;
         if (items[0]) await stream.writeSSE({ event: "change", id: after, data: JSON.stringify(items[0]) });
         else await stream.write(":\n\n");

@@ -1,19 +1,18 @@
 import { timeLimitMs } from "../api/protocol.js";
 import { RookeryError } from "../core/errors.js";
-import { isPlainObject } from "../core/objects.js";
-import { type Call, type Outcome, runCall } from "./call.js";
+import { type Call, type Outcome, runCall, waits } from "./call.js";
 import type { Site } from "./site.js";
 
 /** Runs a call within the limits on time and on waiting. */
 export async function dispatch(site: Site, call: Call): Promise<Outcome> {
-  const waits = isPlainObject(call.input) && Boolean(call.input.wait);
-  const release = waits ? site.limiter.hold(call.caller) : undefined;
+  const { caller } = call.credential;
+  const release = waits(call.input) ? site.limiter.hold(caller) : undefined;
   let timer: NodeJS.Timeout | undefined;
   let isAnswered = false;
   const isOver = (): boolean => isAnswered || site.stopping.aborted || call.isOver();
   try {
     const outcome = await Promise.race([
-      site.workspaces.use(call.caller.workspace, (workspace) => runCall(workspace, { ...call, isOver })),
+      site.workspaces.use(caller.workspace, (workspace) => runCall(workspace, { ...call, isOver })),
       new Promise<never>((_, reject) => {
         timer = setTimeout(
           () => reject(unfinished("The call took too long.")),
@@ -22,7 +21,7 @@ export async function dispatch(site: Site, call: Call): Promise<Outcome> {
       }),
     ]);
     // A wait that was cut short has not shown that there is nothing.
-    if (waits && site.stopping.aborted) throw unfinished("The server is stopping.");
+    if (waits(call.input) && site.stopping.aborted) throw unfinished("The server is stopping.");
     return outcome;
   } finally {
     isAnswered = true;

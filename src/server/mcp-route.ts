@@ -12,14 +12,18 @@ import type { Exchange, Site } from "./site.js";
 /** Streamable HTTP with no session, so that any process can answer any request. */
 export async function serveMcp(site: Site, exchange: Exchange): Promise<Response> {
   const { req } = exchange;
-  const [caller, visit, where] = [exchange.get("caller"), exchange.get("visit"), placeInQuery(exchange)];
+  const [credential, visit, where] = [
+    exchange.get("credential"),
+    exchange.get("visit"),
+    placeInQuery(exchange),
+  ];
   const host: ServerHost = {
     isRemote: true,
     async serve(found, call) {
       const worker = defined({ session: (await found).session });
       const { place } = readCall({ place: { ...where, worker, source: worker.session && worker } });
       const run = (name: string, input: unknown): Promise<unknown> =>
-        resultOf(site, { caller, name, input, place, isOver: () => req.raw.signal.aborted }).catch(
+        resultOf(site, { credential, name, input, place, isOver: () => req.raw.signal.aborted }).catch(
           (error: unknown) => {
             visit.error = asRookeryError(error);
             throw forCaller(visit.error, visit.request);

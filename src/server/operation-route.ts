@@ -3,6 +3,7 @@ import { invalidField, RookeryError } from "../core/errors.js";
 import { isPlainObject } from "../core/objects.js";
 import { quote } from "../core/text.js";
 import { loadOperation } from "../operations/table.js";
+import { isTeamOperation, loadTeamOperation } from "../team/table.js";
 import { bytesOf, readCall, readJson } from "./body.js";
 import type { Outcome } from "./call.js";
 import type { Api, Exchange } from "./site.js";
@@ -28,14 +29,18 @@ export async function callOperation(api: Api, exchange: Exchange): Promise<Outco
     place,
     as,
     isOver: () => req.raw.signal.aborted,
+    spentMs: Number(retryMs ?? 0),
     firstTried: retryMs === undefined ? undefined : new Date(Date.now() - Number(retryMs) - RETRY_SLACK_MS),
   });
 }
 
 /** A call that does no harm when repeated has no use for one. */
 async function withKey(name: string, input: unknown, header: string | undefined): Promise<unknown> {
-  if (!header || !isServed(name) || !isPlainObject(input)) return input;
-  if (!("idempotencyKey" in (await loadOperation(name)).fields)) return input;
+  if (!header || !isPlainObject(input)) return input;
+  const operation = isTeamOperation(name)
+    ? await loadTeamOperation(name)
+    : isServed(name) && (await loadOperation(name));
+  if (!operation || !("idempotencyKey" in operation.fields)) return input;
   if ((input.idempotencyKey ?? header) === header) return { ...input, idempotencyKey: header };
   throw invalidField("idempotencyKey", `differs from the header ${HEADERS.key}`, "Give only one of them.");
 }

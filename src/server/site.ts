@@ -1,9 +1,9 @@
 import type { Context } from "hono";
 import type { ResourceMetadata } from "../api/sign-in.js";
 import type { RookeryError } from "../core/errors.js";
-import type { Caller } from "../team/access.js";
 import type { SignIn } from "../team/tokens.js";
 import type { Asked, Outcome } from "./call.js";
+import type { Credential } from "./credential.js";
 import type { Limiter } from "./limiter.js";
 import type { Observer, Visit } from "./observe.js";
 import type { Workspaces } from "./workspaces.js";
@@ -29,8 +29,6 @@ export interface Site {
 /** What differs between the servers that have the routes of the API: a team's, and the viewer's on one machine. */
 export interface Api {
   offers(name: string): boolean;
-  /** Throws unless the request's bearer token is good now. */
-  authenticate(exchange: Exchange): Promise<void>;
   run(exchange: Exchange, asked: Asked): Promise<Outcome>;
   /** The error as far as the caller may know it. */
   forCaller(error: RookeryError, request: string): RookeryError;
@@ -41,7 +39,7 @@ export interface Api {
 }
 
 export interface Env {
-  readonly Variables: { visit: Visit; caller: Caller };
+  readonly Variables: { visit: Visit; credential: Credential };
 }
 
 export type Exchange = Context<Env>;

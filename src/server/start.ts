@@ -14,6 +14,7 @@ import { Limiter } from "./limiter.js";
 import { type Log, logFieldsOf, Observer } from "./observe.js";
 import { providerOf } from "./provider.js";
 import { type SERVE_FIELDS, USUAL_PORT } from "./settings.js";
+import { startSweeping } from "./sweep.js";
 import type { Meaning } from "./workspace.js";
 import { Workspaces } from "./workspaces.js";
 
@@ -76,6 +77,9 @@ export async function startServer(
     throw new RookeryError("unreachable", problem, "Choose another with --port or --host.", { cause });
   }
 
+  const stopSweeping = await startSweeping(database, (error) =>
+    log("error", "sweep", logFieldsOf(asRookeryError(error))),
+  );
   return {
     url: url(),
     port: (server.address() as AddressInfo).port,
@@ -84,6 +88,7 @@ export async function startServer(
     async stop() {
       stopping.abort();
       await drain(server);
+      await stopSweeping();
       await workspaces.close();
     },
   };

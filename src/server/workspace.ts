@@ -1,4 +1,3 @@
-import { localOnly } from "../api/protocol.js";
 import { OPERATOR, type Principal } from "../core/actors.js";
 import type { Recall } from "../core/usage.js";
 import type { Context } from "../operations/operation.js";
@@ -6,10 +5,13 @@ import type { ModelChoice, Models } from "../operations/semantic/port.js";
 import { type Host, StoreService } from "../operations/service.js";
 import { Accounts } from "../store/accounts.js";
 import type { Database } from "../store/database.js";
-import type { Archive, Store } from "../store/port.js";
+import type { Store } from "../store/port.js";
+import { dropUselessMove } from "../team/abandoned-moves.js";
 import type { Premises } from "../team/operation.js";
+import type { Recheck } from "./credential.js";
 import { notesOver } from "./recall-notes.js";
 import { sentWorkplace } from "./sent-workplace.js";
+import { servedSql, servedStore } from "./served-store.js";
 import { Watch } from "./watch.js";
 
 /** The model that whoever started the server chose, for every workspace. */
@@ -30,9 +32,10 @@ export class Workspace {
   readonly recalls: Recall[] = [];
   readonly models?: () => Promise<Models>;
   readonly #database: Database;
-  readonly #store: Store & Archive;
+  readonly #store: Store;
   readonly #meaning?: Meaning;
   #closed = false;
+  #hasRecords = false;
   #chosen?: Promise<void>;
   #timer?: NodeJS.Timeout;
   #embedding: Promise<unknown> = Promise.resolve();
@@ -40,24 +43,31 @@ export class Workspace {
   constructor(database: Database, name: string, meaning?: Meaning) {
     this.name = name;
     this.#database = database;
-    this.#store = withoutArchive(database.storeOf(name));
+    this.#store = database.storeOf(name);
     this.#meaning = meaning;
     this.models = meaning && (async () => meaning.models);
     this.watch = new Watch(this.#store);
   }
 
-  service(host: Omit<Host, "store">): StoreService {
-    return new StoreService({ ...host, store: this.#store });
+  service(host: Omit<Host, "store">, recheck?: Recheck): StoreService {
+    return new StoreService({ ...host, store: servedStore(this.#database, this.#store, recheck) });
   }
 
-  premises(): Premises {
+  premises(recheck?: Recheck): Premises {
+    const sql = servedSql(this.#database, recheck);
     return {
       workspace: this.name,
-      accounts: new Accounts(this.#database, this.name),
-      sql: this.#database,
+      accounts: new Accounts(sql, this.name),
+      sql,
       now: new Date(),
-      as: (principal, work) => this.#as(principal, work),
+      as: (principal, work) => this.#as(principal, work, recheck),
     };
+  }
+
+  /** Call it after a write. What fails here is left for the next. */
+  async noteWritten(): Promise<void> {
+    if (this.#hasRecords) return;
+    this.#hasRecords = await dropUselessMove(this.#database, this.name, this.#store).catch(() => false);
   }
 
   /** Makes the server's model the workspace's, once. */
@@ -95,35 +105,20 @@ export class Workspace {
     await this.#store.close();
   }
 
-  #as<Result>(principal: Principal, work: (context: Context) => Promise<Result>): Promise<Result> {
+  #as<Result>(
+    principal: Principal,
+    work: (context: Context) => Promise<Result>,
+    recheck?: Recheck,
+  ): Promise<Result> {
     const { workplace } = sentWorkplace({}, new Date(), { recallNotes: notesOver([]), models: this.models });
-    return this.service({
-      principal,
-      workplace,
-      clock: () => new Date(),
-      isOver: () => this.#closed,
-    }).perform(work);
+    return this.service(
+      {
+        principal,
+        workplace,
+        clock: () => new Date(),
+        isOver: () => this.#closed,
+      },
+      recheck,
+    ).perform(work);
   }
-}
-
-/** An embedded store could copy and read files, and no request may get at that. */
-function withoutArchive(store: Store): Store & Archive {
-  const refuse = (): never => {
-    throw localOnly("That");
-  };
-  return {
-    read: (work) => store.read(work),
-    write: (work) => store.write(work),
-    rawEvents: (after, limit) => store.rawEvents(after, limit),
-    scrub: (record, keep) => store.scrub(record, keep),
-    check: () => store.check(),
-    close: () => store.close(),
-    get home(): string {
-      return refuse();
-    },
-    backup: refuse,
-    locked: refuse,
-    makePrivate: refuse,
-    eventsIn: refuse,
-  };
 }

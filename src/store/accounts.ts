@@ -1,4 +1,4 @@
-import type { Sql } from "./database.js";
+import type { Sql, Statement } from "./database.js";
 
 export interface MemberRow {
   readonly name: string;
@@ -17,10 +17,13 @@ export interface TokenRow {
   readonly parent: string | null;
   readonly created: string;
   readonly expires: string;
+  /** The id of the token that made it, which it outlasts. */
+  readonly maker: string | null;
 }
 
 const MEMBERS = "SELECT name, role, login, status FROM members WHERE workspace = $1";
-const TOKEN = "id, member, agent, scope, parent, created, expires";
+const TOKEN = "id, member, agent, scope, parent, created, expires, maker";
+const DROP_TOKEN = "DELETE FROM tokens WHERE workspace = $1 AND member = $2 AND $3 IN (id, parent)";
 
 /** The SQL of one workspace's members and tokens. It holds no rule. */
 export class Accounts {
@@ -50,6 +53,20 @@ export class Accounts {
     return (await this.#query(sql, name, role, login, status)).length > 0;
   }
 
+  /** In one step: a member with no invitation counts as one who has been in. False as for `addMember`. */
+  async addInvited({ name, role, status }: MemberRow, hash: string, invitation: TokenRow): Promise<boolean> {
+    try {
+      await this.#sql.together([
+        ["INSERT INTO members VALUES ($1, $2, $3, NULL, $4)", this.#workspace, name, role, status],
+        this.#insertion(hash, invitation),
+      ]);
+      return true;
+    } catch (error) {
+      if (await this.member(name)) return false;
+      throw error;
+    }
+  }
+
   /** What is left out stays. */
   async updateMember(name: string, { role, login, status }: Partial<MemberRow>): Promise<void> {
     const sql = `UPDATE members SET role = coalesce($3, role), login = coalesce($4, login), status = coalesce($5, status)
@@ -73,12 +90,9 @@ export class Accounts {
       : this.#query(`${sql} AND member = $2 ORDER BY id`, member);
   }
 
-  async addToken(
-    hash: string,
-    { id, member, agent, scope, parent, created, expires }: TokenRow,
-  ): Promise<void> {
-    const sql = "INSERT INTO tokens VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)";
-    await this.#query(sql, id, hash, member, agent, scope, parent, created, expires);
+  /** It does nothing if another try of the same call has added it. */
+  async addToken(hash: string, row: TokenRow): Promise<void> {
+    await this.#sql.query(...this.#insertion(hash, row));
   }
 
   /** Puts another in the place of a token of that scope, in one step. False if there is none any more. */
@@ -91,11 +105,29 @@ export class Accounts {
 
   /** With those that it was exchanged for. */
   async dropToken({ member, id }: TokenRow): Promise<void> {
-    await this.#query(
-      "DELETE FROM tokens WHERE workspace = $1 AND member = $2 AND $3 IN (id, parent)",
-      member,
-      id,
-    );
+    await this.#query(DROP_TOKEN, member, id);
+  }
+
+  /** As `dropToken`, and it notes that the token was there, without its hash. */
+  async revokeToken(row: TokenRow): Promise<void> {
+    const note = `INSERT INTO revoked_tokens SELECT workspace, ${TOKEN} FROM tokens
+      WHERE workspace = $1 AND id = $2 ON CONFLICT DO NOTHING`;
+    await this.#sql.together([
+      [note, this.#workspace, row.id],
+      [DROP_TOKEN, this.#workspace, row.member, row.id],
+    ]);
+  }
+
+  async revokedToken(id: string): Promise<TokenRow | undefined> {
+    return (
+      await this.#query<TokenRow>(`SELECT ${TOKEN} FROM revoked_tokens WHERE workspace = $1 AND id = $2`, id)
+    )[0];
+  }
+
+  /** Gives the token as it is now, if it is still there. */
+  async rehashToken(id: string, hash: string): Promise<TokenRow | undefined> {
+    const sql = `UPDATE tokens SET hash = $3 WHERE workspace = $1 AND id = $2 RETURNING ${TOKEN}`;
+    return (await this.#query<TokenRow>(sql, id, hash))[0];
   }
 
   async dropTokensOf(member: string): Promise<void> {
@@ -105,6 +137,14 @@ export class Accounts {
   async dropExpired(member: string, now: string, exceptScope: string): Promise<void> {
     const sql = "DELETE FROM tokens WHERE workspace = $1 AND member = $2 AND expires < $3 AND scope <> $4";
     await this.#query(sql, member, now, exceptScope);
+  }
+
+  #insertion(
+    hash: string,
+    { id, member, agent, scope, parent, created, expires, maker }: TokenRow,
+  ): Statement {
+    const sql = "INSERT INTO tokens VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING";
+    return [sql, this.#workspace, id, hash, member, agent, scope, parent, created, expires, maker];
   }
 
   #query<Row>(sql: string, ...values: (string | null)[]): Promise<Row[]> {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { OWN_HUMAN, SELF } from "../agents/identity.js";
 import { readName } from "../api/protocol.js";
 import { LOCAL_HUMAN } from "../core/actors.js";
@@ -6,12 +7,13 @@ import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
 import { POOL } from "../core/selection.js";
 import { quote } from "../core/text.js";
-import { choice, nonBlankText, phrase, required } from "../operations/fields.js";
+import { choice, idempotencyKey, nonBlankText, phrase, required } from "../operations/fields.js";
 import type { MemberRow } from "../store/accounts.js";
+import { Uploads } from "../store/uploads.js";
 import { allows, INVITATION, ROLES, type Role } from "./access.js";
 import { enrolMember, noteRemoved } from "./enrol.js";
 import { type TeamContext, teamOperation } from "./operation.js";
-import { issue, mint } from "./tokens.js";
+import { mint } from "./tokens.js";
 
 // An admin never gets a token that a member goes on to use, nor sets the login of one who has been in.
 // Either would let them read that member's private records.
@@ -42,11 +44,17 @@ export function readLogin(typed: string | undefined): string | undefined {
 export const addMember = teamOperation({
   summary:
     "Add a member. Without a login it gives an invitation, which they trade once for a token. Admins only",
-  fields: { name: memberName, role: choice("member unless given", ROLES), login: LOGIN },
+  fields: {
+    name: memberName,
+    role: choice("member unless given", ROLES),
+    login: LOGIN,
+    idempotencyKey: idempotencyKey(),
+  },
   readOnly: false,
   scope: "admin",
+  secret: "invitation",
   async run(context, { role, ...input }): Promise<Member & { invitation?: string; expires?: string }> {
-    const { accounts, workspace, now } = context;
+    const { accounts, now, blank } = context;
     const [name, login] = [readMemberName(input.name, "name"), readLogin(input.login)];
     const all = await accounts.members();
     const known = all.find((member) => member.name === name);
@@ -62,19 +70,20 @@ export const addMember = teamOperation({
       login: login ?? null,
       status: "active",
     } as const;
-    const grant = { member: name, scope: INVITATION, lastsMs: LIMITS.tokens.invitationMs } as const;
+    const next = mint({ member: name, scope: INVITATION, lastsMs: LIMITS.tokens.invitationMs, blank }, now);
+    const invited = { ...memberOf(row), invitation: next.token, expires: next.row.expires };
     if (!known) await enrolMember(context, name);
-    if (await accounts.addMember(row)) {
-      if (login !== undefined) return memberOf(row);
-      const { token: invitation, expires } = await issue(accounts, workspace, grant, now);
-      return { ...memberOf(row), invitation, expires };
-    }
-
-    const unused = (await accounts.tokens(name)).find(({ scope }) => scope === INVITATION);
-    const next = mint(grant, now);
-    if (login === undefined && unused && (await accounts.replaceToken(unused, next.hash, next.row))) {
-      await accounts.updateMember(name, { role });
-      return { ...memberOf(row), invitation: next.token, expires: next.row.expires };
+    if (login === undefined) {
+      if (!known && (await accounts.addInvited(row, next.hash, next.row))) return invited;
+      const unused = (await accounts.tokens(name)).find(({ scope }) => scope === INVITATION);
+      if (unused && (await accounts.replaceToken(unused, next.hash, next.row))) {
+        await accounts.updateMember(name, { role });
+        return invited;
+      }
+    } else {
+      // Where all is as asked already, this is a repeat.
+      await accounts.addMember(row);
+      if (isDeepStrictEqual({ ...(await accounts.member(name)) }, row)) return memberOf(row);
     }
     throw new RookeryError(
       "already_exists",
@@ -99,31 +108,47 @@ export const listMembers = teamOperation({
 
 export const setMember = teamOperation({
   summary: "Change another member's role, for their tokens and agents too. Admins only",
-  fields: { name: memberName, role: required(choice("The new role", ROLES)) },
+  fields: {
+    name: memberName,
+    role: required(choice("The new role", ROLES)),
+    idempotencyKey: idempotencyKey(),
+  },
   readOnly: false,
   scope: "admin",
   async run(context, { name, role }): Promise<Member> {
     const row = await anotherMember(context, name);
     await context.accounts.updateMember(row.name, { role });
+    if (role !== "admin") await dropMoveOf(context, row.name);
     return memberOf({ ...row, role });
   },
 });
 
 export const removeMember = teamOperation({
   summary: "Remove another member, and revoke their tokens. What they wrote stays. Admins only",
-  fields: { name: memberName },
+  fields: { name: memberName, idempotencyKey: idempotencyKey() },
   readOnly: false,
   scope: "admin",
   async run(context, input): Promise<{ name: string }> {
-    const { name } = await anotherMember(context, input.name);
+    // A repeat goes through every step, since the first try may have stopped between two.
+    const { name } = await anotherMember(context, input.name, ["active", "removed"]);
     await context.accounts.updateMember(name, { status: "removed" });
     await context.accounts.dropTokensOf(name);
+    await dropMoveOf(context, name);
     await noteRemoved(context, name, true);
     return { name };
   },
 });
 
-async function anotherMember({ accounts, caller }: TeamContext, typed: string): Promise<MemberRow> {
+/** Only an admin can finish a move. */
+function dropMoveOf({ sql, workspace }: TeamContext, member: string): Promise<void> {
+  return new Uploads(sql, workspace, member).dropOwn();
+}
+
+async function anotherMember(
+  { accounts, caller }: TeamContext,
+  typed: string,
+  statuses = ["active"],
+): Promise<MemberRow> {
   const name = readName(typed, "name");
   if (name === caller.member)
     throw new RookeryError(
@@ -132,7 +157,7 @@ async function anotherMember({ accounts, caller }: TeamContext, typed: string): 
       "Let another admin do it.",
     );
   const row = await accounts.member(name);
-  if (row?.status === "active") return row;
+  if (row && statuses.includes(row.status)) return row;
   throw new RookeryError(
     "not_found",
     `There is no member ${quote(name)}.`,

@@ -9,7 +9,7 @@ import { anyText, integer, list, nonBlankText, required } from "../operations/fi
 import { Merger } from "../operations/merge-events.js";
 import { rest } from "../operations/pacing.js";
 import type { Transaction } from "../store/port.js";
-import { Uploads } from "../store/uploads.js";
+import { dropUploads, Uploads } from "../store/uploads.js";
 import { type TeamContext, teamOperation } from "./operation.js";
 
 const MOST_NAMED = 20;
@@ -44,6 +44,7 @@ export const beginMove = teamOperation({
     const uploads = uploadsOf(context);
     const staged = await uploads.checksums();
     for (const [batch, checksum] of staged) if (checksums[batch - 1] !== checksum) await uploads.drop(batch);
+    await uploads.touch(context.now.toISOString());
     return {
       missing: checksums.flatMap((checksum, index) => (staged.get(index + 1) === checksum ? [] : index + 1)),
     };
@@ -75,8 +76,21 @@ export const stageBatch = teamOperation({
         { details: { findings } },
       );
     }
-    await uploadsOf(context).put(batch, checksum, events);
+    await uploadsOf(context).put(batch, checksum, events, context.now.toISOString());
     return { batch };
+  },
+});
+
+export const abandonMove = teamOperation({
+  summary: "Drop the batches that you have staged. Admins only",
+  fields: {},
+  readOnly: false,
+  scope: "admin",
+  async run(context): Promise<{ dropped: number }> {
+    const uploads = uploadsOf(context);
+    const { size: dropped } = await uploads.checksums();
+    await uploads.dropOwn();
+    return { dropped };
   },
 });
 
@@ -101,7 +115,7 @@ export const commitMove = teamOperation({
       await merger.finish();
       return result;
     });
-    await uploadsOf(context).dropAll();
+    await dropUploads(context.sql, context.workspace);
     if (after.moved?.checksum !== checksum) throw notEmpty(after);
     return after.moved;
   },
@@ -158,7 +172,7 @@ function refused(what: string, reason: string): RookeryError {
 /** A workspace never becomes empty again, so what was staged for it is of no more use. */
 async function requireEmpty(context: TeamContext, now: Standing): Promise<void> {
   if (now.empty) return;
-  await uploadsOf(context).dropAll();
+  await dropUploads(context.sql, context.workspace);
   throw notEmpty(now);
 }
 

@@ -4,6 +4,7 @@ import type { Context } from "../operations/operation.js";
 import type { Accounts } from "../store/accounts.js";
 import type { Sql } from "../store/database.js";
 import type { Caller, Scope } from "./access.js";
+import type { Blank } from "./tokens.js";
 
 /** One workspace of a server. */
 export interface Premises {
@@ -17,6 +18,10 @@ export interface Premises {
 
 export interface TeamContext extends Premises {
   readonly caller: Caller;
+  /** `sql`, also after the caller's token has ended. */
+  readonly unchecked: Sql;
+  /** For the token that the call makes, if every try of it must make the same. */
+  readonly blank?: Blank;
 }
 
 /** One that only a server has. Its route, flags and schemas come from this, as for any other. */
@@ -26,6 +31,10 @@ export interface TeamOperation<Of extends Fields = Fields, Result = unknown> {
   readonly readOnly: boolean;
   /** The least that the caller needs. */
   readonly scope: Scope;
+  /** The field of its result that may hold a new token. */
+  readonly secret?: "token" | "invitation";
+  /** Whether it ends the token that it is called with. */
+  spends?(caller: Caller, input: Parsed<Of>): boolean;
   run(context: TeamContext, input: Parsed<Of>): Promise<Result>;
 }
 

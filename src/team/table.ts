@@ -14,6 +14,7 @@ export const TEAM_OPERATIONS = {
   "move.status": async () => (await import("./move.js")).moveStatus,
   "move.begin": async () => (await import("./move.js")).beginMove,
   "move.stage": async () => (await import("./move.js")).stageBatch,
+  "move.abandon": async () => (await import("./move.js")).abandonMove,
   "move.commit": async () => (await import("./move.js")).commitMove,
 } satisfies Record<string, () => Promise<TeamOperation>>;
 

@@ -3,7 +3,17 @@ import { type Actor, memberPrincipal } from "../core/actors.js";
 import { RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { quote } from "../core/text.js";
-import { choice, duration, flag, nonBlankText, type Parsed, phrase, required } from "../operations/fields.js";
+import {
+  choice,
+  duration,
+  flag,
+  idempotencyKey,
+  nonBlankText,
+  type Parsed,
+  phrase,
+  required,
+} from "../operations/fields.js";
+import type { TokenRow } from "../store/accounts.js";
 import { readDuration } from "../work/duration.js";
 import {
   allows,
@@ -59,16 +69,22 @@ export const whoami = teamOperation({
 
 export const createToken = teamOperation({
   summary: "Make a token for yourself or an agent of yours, or trade an invitation for your first",
-  fields: TOKEN_FIELDS,
+  fields: { ...TOKEN_FIELDS, idempotencyKey: idempotencyKey() },
   readOnly: false,
   scope: INVITATION,
+  secret: "token",
+  spends: ({ scope }) => scope === INVITATION,
   async run(context, input): Promise<NewToken> {
     const { caller } = context;
     if (caller.agent !== undefined)
       throw new RookeryError("forbidden", "An agent cannot make tokens.", "Ask the user to run it.");
     if (caller.scope === INVITATION) return redeem(context, input);
     requireScope(caller, input.scope ?? "read");
-    return grantToken(context, caller, { ...input, scope: input.scope ?? caller.scope });
+    return grantToken(
+      context,
+      { ...caller, blank: context.blank },
+      { ...input, scope: input.scope ?? caller.scope },
+    );
   },
 });
 
@@ -126,12 +142,21 @@ export const listTokens = teamOperation({
 
 export const revokeToken = teamOperation({
   summary: "End a token at once",
-  fields: { id: required(nonBlankText("Its id, as the list of tokens shows it", LIMITS.labelBytes)) },
+  fields: {
+    id: required(nonBlankText("Its id, as the list of tokens shows it", LIMITS.labelBytes)),
+    idempotencyKey: idempotencyKey(),
+  },
   readOnly: false,
   scope: "read",
-  async run(context, { id }): Promise<TokenSummary> {
+  spends: ({ credential }, { id }) => credential === readTokenId(id),
+  /** `made` has the tokens that came from it and go on working. */
+  async run(context, input): Promise<TokenSummary & { made: TokenSummary[] }> {
     const { caller, accounts } = context;
-    const row = (await tokensOf(context)).find((one) => one.id === id.trim().toUpperCase());
+    const [id, live] = [readTokenId(input.id), await tokensOf(context)];
+    const revoked = await accounts.revokedToken(id);
+    const row = [...live, ...(revoked && isOverseen(caller, revoked) ? [revoked] : [])].find(
+      (one) => one.id === id,
+    );
     // What was typed may be the token itself, so it is not repeated.
     if (!row)
       throw new RookeryError(
@@ -142,20 +167,28 @@ export const revokeToken = teamOperation({
     // A narrow token must not lock its member out. An admin's own are no different.
     if (row.id !== caller.credential && row.member === caller.member)
       requireScope(caller, scopeWithin(row.scope as Scope, caller.role, row.agent ?? undefined));
-    await accounts.dropToken(row);
-    return summaryOf(row);
+    await accounts.revokeToken(row);
+    return { ...summaryOf(row), made: descendantsOf(id, live).map(summaryOf) };
   },
 });
 
 /** For a member who is known to be entitled to it. */
 export async function grantToken(
   premises: Premises,
-  { member, role, lastsMs: most }: Pick<Caller, "member" | "role" | "lastsMs">,
+  {
+    member,
+    role,
+    lastsMs: most,
+    credential: maker,
+    blank,
+  }: Pick<Caller, "member" | "role"> & Partial<Caller> & Pick<Grant, "blank">,
   input: Omit<Parsed<typeof TOKEN_FIELDS>, "scope"> & { scope?: Scope },
 ): Promise<NewToken> {
   const { accounts, workspace, now } = premises;
   const lastsMs = lifeOf(input, most);
-  const live = (await accounts.tokens(member)).filter(({ expires }) => expires > now.toISOString());
+  const live = (await accounts.tokens(member)).filter(
+    ({ id, expires }) => id !== blank?.id && expires > now.toISOString(),
+  );
   if (live.length >= LIMITS.tokens.count)
     throw new RookeryError(
       "over_limit",
@@ -164,11 +197,11 @@ export async function grantToken(
     );
   const agent = input.agent && (await enrolAgent(premises, member, readActorId(input.agent, "agent"), true));
   const scope = scopeWithin(input.scope ?? "admin", role, agent);
-  return issue(accounts, workspace, { member, agent, scope, lastsMs }, now);
+  return issue(accounts, workspace, { member, agent, scope, lastsMs, maker, blank }, now);
 }
 
 async function redeem(
-  { caller, accounts, workspace, now }: TeamContext,
+  { caller, accounts, workspace, now, blank }: TeamContext,
   input: Parsed<typeof TOKEN_FIELDS>,
 ): Promise<NewToken> {
   if (input.agent !== undefined || input.scope !== undefined)
@@ -178,10 +211,11 @@ async function redeem(
       "Get that first, and make others with it.",
     );
   // The role limits it at each use, so it follows a promotion.
-  const grant: Grant = { member: caller.member, scope: "admin", lastsMs: lifeOf(input) };
+  const grant: Grant = { member: caller.member, scope: "admin", lastsMs: lifeOf(input), blank };
   const { token, hash, row } = mint(grant, now);
-  if (!(await accounts.replaceToken({ id: caller.credential, scope: INVITATION }, hash, row)))
-    throw unauthorized("The invitation has been used.");
+  const isTraded = await accounts.replaceToken({ id: caller.credential, scope: INVITATION }, hash, row);
+  // Another try of this same call may have come first.
+  if (!isTraded && !(await accounts.tokenWith(hash))) throw unauthorized("The invitation has been used.");
   return { token, workspace, ...summaryOf(row), scope: scopeWithin("admin", caller.role, undefined) };
 }
 
@@ -192,8 +226,20 @@ function lifeOf({ expires }: { expires?: string }, most: number = LIMITS.tokens.
     : readDuration(expires, "expires", most);
 }
 
-/** An agent has only its own. */
-async function tokensOf({ accounts, caller }: TeamContext): ReturnType<typeof accounts.tokens> {
+function readTokenId(typed: string): string {
+  return typed.trim().toUpperCase().replaceAll("\0", "");
+}
+
+async function tokensOf({ accounts, caller }: TeamContext): Promise<TokenRow[]> {
   const rows = await accounts.tokens(allows(caller, "admin") ? undefined : caller.member);
-  return rows.filter(({ agent }) => caller.agent === undefined || agent === caller.agent);
+  return rows.filter((row) => isOverseen(caller, row));
+}
+
+/** An agent has only its own. */
+function isOverseen(caller: Caller, { member, agent }: TokenRow): boolean {
+  return allows(caller, "admin") || (member === caller.member && (caller.agent ?? agent) === agent);
+}
+
+function descendantsOf(id: string, rows: readonly TokenRow[]): TokenRow[] {
+  return rows.filter(({ maker }) => maker === id).flatMap((row) => [row, ...descendantsOf(row.id, rows)]);
 }

@@ -29,6 +29,8 @@ export interface Grant {
   readonly scope: Scope;
   readonly lastsMs: number;
   readonly parent?: string;
+  readonly maker?: string;
+  readonly blank?: Blank;
 }
 
 /** What an OpenID provider's token proves. */
@@ -38,15 +40,33 @@ export interface SignIn {
   readonly expires: string;
 }
 
+/** A token that stands for nobody yet. */
+export interface Blank {
+  readonly id: string;
+  readonly token: string;
+  readonly hash: string;
+}
+
 /** It is as good as unique and cannot be guessed, so a plain hash protects it. */
+export function blankOf(id = ulid(), secret: Buffer = randomBytes(32)): Blank {
+  const token = PREFIX + secret.toString("base64url");
+  return { id, token, hash: hash("sha256", token) };
+}
+
+export function isOwnToken(bearer: string): boolean {
+  return bearer.startsWith(PREFIX);
+}
+
 export function mint(
-  { member, agent, scope, lastsMs, parent }: Grant,
+  { member, agent, scope, lastsMs, parent, maker, blank = blankOf() }: Grant,
   now: Date,
-): { token: string; hash: string; row: TokenRow } {
-  const token = PREFIX + randomBytes(32).toString("base64url");
+): Blank & { row: TokenRow } {
   const [created, expires] = [now.toISOString(), toIso(now.getTime() + lastsMs)];
-  const row = { id: ulid(), member, agent: agent ?? null, scope, parent: parent ?? null, created, expires };
-  return { token, hash: hash("sha256", token), row };
+  const origins = { parent: parent ?? null, maker: maker ?? null };
+  return {
+    ...blank,
+    row: { id: blank.id, member, agent: agent ?? null, scope, created, expires, ...origins },
+  };
 }
 
 export async function issue(
@@ -74,7 +94,7 @@ export async function authenticate(
   now: Date,
   verify?: (bearer: string) => Promise<SignIn>,
 ): Promise<Caller> {
-  if (verify && !bearer.startsWith(PREFIX)) return signedIn(accounts, workspace, await verify(bearer));
+  if (verify && !isOwnToken(bearer)) return signedIn(accounts, workspace, await verify(bearer), now);
   const row = await accounts.tokenWith(hash("sha256", bearer));
   if (!row)
     throw unauthorized(
@@ -96,7 +116,13 @@ export async function authenticate(
   };
 }
 
-async function signedIn(accounts: Accounts, workspace: string, { logins, expires }: SignIn): Promise<Caller> {
+async function signedIn(
+  accounts: Accounts,
+  workspace: string,
+  { logins, expires }: SignIn,
+  now: Date,
+): Promise<Caller> {
+  if (expires <= now.toISOString()) throw unauthorized("The provider's token has expired.");
   for (const login of logins.filter((one) => !one.includes("\0"))) {
     const found = await accounts.memberWithLogin(login);
     if (found?.status !== "active") continue;

@@ -17,7 +17,7 @@ export function createApp(premises: Premises): Hono<Env> {
     await next();
   });
   app.use(pathOf(":workspace", "*"), async (exchange, next) => {
-    await api.authenticate(exchange);
+    guard.checkBearer(exchange);
     await next();
   });
   addOperations(app, api);

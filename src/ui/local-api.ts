@@ -17,7 +17,7 @@ const NOTICE_MS = 3;
 
 /** The API for a home on this machine: what a team's server offers, as the home's human. */
 export function localApi(premises: Premises): Api {
-  const { desk, guard, home, cwd, stopping } = premises;
+  const { desk, home, cwd, stopping } = premises;
   const own = new Map<string, (asked: Asked) => Promise<unknown>>([
     ["whoami", whoami],
     ["health", health],
@@ -56,7 +56,6 @@ export function localApi(premises: Premises): Api {
 
   return {
     offers: (name) => isServed(name) || LOCAL_READS.includes(name) || own.has(name),
-    authenticate: async (exchange) => guard.checkBearer(exchange),
     async run(_, asked) {
       if (stopping.aborted)
         throw new RookeryError("busy", "The viewer is stopping.", "Run `rookery ui` again.");

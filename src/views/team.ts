@@ -52,6 +52,14 @@ export function showTokens({ items }: TeamResultOf<"token.list">, paint: Paint):
   );
 }
 
+export function showRevoked({ id, made }: TeamResultOf<"token.revoke">, paint: Paint): string {
+  return lines(
+    oneLine(`The token ${id} is revoked.`),
+    made.length > 0 &&
+      `It made these, which still work. If it leaked, revoke those that you do not know:\n${showTokens({ items: made }, paint)}`,
+  );
+}
+
 export function showMembers({ items }: TeamResultOf<"member.list">, paint: Paint): string {
   return lines(
     ...items.map(

@@ -23,7 +23,7 @@ export async function waitFor<Result>(
   enough: (result: Result) => boolean,
 ): Promise<Result> {
   if (seconds === undefined) return look();
-  const end = performance.now() + seconds * 1000;
+  const end = performance.now() + seconds * 1000 - (context.hosted?.spentMs ?? 0);
   const waiting = (): boolean => performance.now() < end && !context.isClosing();
   const ahead = context.now.getTime() - Date.now();
   const timed = { reader: context.principal, types: ["todo", "memo"] };

@@ -1,9 +1,10 @@
 import { invalidField } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
-import type { Database } from "../database.js";
-import type { Store } from "../port.js";
+import type { Database, Sql, Statement } from "../database.js";
+import type { Store, Transaction } from "../port.js";
 import { type ConnectionLimits, Connections } from "./connections.js";
 import { migrate } from "./migrate.js";
+import { LINKS } from "./session.js";
 import { PostgresStore } from "./store.js";
 import { keyOf } from "./text.js";
 import { createVectorTables } from "./vector-tables.js";
@@ -52,6 +53,25 @@ export class PostgresDatabase implements Database {
       (link) => link.rows<Row>(sql, values, connections.answerMs),
       /^\s*SELECT\b/i.test(sql),
     );
+  }
+
+  together(statements: readonly Statement[]): Promise<void> {
+    return this.#connections.use(async (link) => {
+      link.send("BEGIN");
+      for (const [sql, ...values] of statements) link.send(sql, values);
+      link.send("COMMIT");
+      await link.settled();
+    }, false);
+  }
+
+  during(transaction: Transaction): Sql {
+    const link = LINKS.get(transaction)!;
+    return {
+      query: (sql, ...values) => link.rows(sql, values),
+      async together(statements) {
+        for (const [sql, ...values] of statements) await link.rows(sql, values);
+      },
+    };
   }
 
   async close(): Promise<void> {

@@ -5,6 +5,7 @@ import { EventTable } from "./event-table.js";
 import { FacetTable, type KnownFacets } from "./facet-table.js";
 import { NO_INDEXES } from "./head.js";
 import type { Lane, Lanes } from "./lanes.js";
+import type { Link } from "./link.js";
 import type { LastPage } from "./page-table.js";
 import { RecordTable } from "./record-table.js";
 import { INDEX_TABLES } from "./schema.js";
@@ -19,6 +20,9 @@ export interface Caches {
   readonly facets: KnownFacets;
   readonly lastPage: LastPage;
 }
+
+/** The connection that each transaction holds. */
+export const LINKS = new WeakMap<Transaction, Link>();
 
 /** Runs `work` with the port's methods, and sends all that it changed. The caller stores the head, and commits. */
 export async function inSession<Result>(
@@ -135,6 +139,7 @@ export async function inSession<Result>(
     },
   };
 
+  LINKS.set(transaction, scope.link);
   try {
     const result = await work(transaction);
     events.flush();

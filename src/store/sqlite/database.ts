@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
-import { ACCOUNT_MIGRATIONS, type Database } from "../database.js";
+import { ACCOUNT_MIGRATIONS, type Database, type Sql, type Statement } from "../database.js";
 import type { Store } from "../port.js";
 import type { Connection } from "./connection.js";
 import { explain, patiently } from "./failures.js";
@@ -33,13 +33,23 @@ export class SqliteDatabase implements Database {
   }
 
   query<Row>(sql: string, ...values: (string | number | null)[]): Promise<Row[]> {
-    // The driver binds by position alone.
-    const bound: typeof values = [];
-    const positional = sql.replace(/\$(\d+)/g, (_, number: string) => {
-      bound.push(values[Number(number) - 1]!);
-      return "?";
+    return this.#using((db) => rowsOf<Row>(db, [sql, ...values]));
+  }
+
+  together(statements: readonly Statement[]): Promise<void> {
+    return this.#using((db) => {
+      try {
+        db.exec("BEGIN IMMEDIATE");
+        for (const statement of statements) rowsOf(db, statement);
+        db.exec("COMMIT");
+      } finally {
+        db.rollBack();
+      }
     });
-    return this.#using((db) => db.all<Row>(positional, ...bound));
+  }
+
+  during(): Sql {
+    return this;
   }
 
   storeOf(workspace: string): Store {
@@ -65,4 +75,14 @@ export class SqliteDatabase implements Database {
       throw explain(error, this.#file);
     }
   }
+}
+
+function rowsOf<Row>(db: Connection, [sql, ...values]: Statement): Row[] {
+  // The driver binds by position alone.
+  const bound: typeof values = [];
+  const positional = sql.replace(/\$(\d+)/g, (_, number: string) => {
+    bound.push(values[Number(number) - 1]!);
+    return "?";
+  });
+  return db.all<Row>(positional, ...bound);
 }
