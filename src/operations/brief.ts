@@ -22,7 +22,8 @@ export const brief = operation({
   },
   readOnly: true,
   async run(context, { query, budget: asked = usual, upTo }): Promise<Brief> {
-    const pages = await refreshIfAble(context);
+    // Only a task needs the pages' sections. The pages that always load are quoted from their files.
+    const pages = await refreshIfAble(context, query === undefined ? {} : undefined);
     const { budget, pageBytes } = roomFor(pages, asked, upTo);
     return context.read(async (snapshot) => {
       const selection = await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] });

@@ -1,14 +1,16 @@
 import { inLogOrder, type LogEvent } from "../core/events.js";
 import { conflictCopyOf, originalOf } from "../core/three-way.js";
-import { reconcile, type Version } from "../pages/lineage.js";
+import { hasOwnLines } from "../pages/erased.js";
+import { hasText, reconcile, type Version } from "../pages/lineage.js";
+import { type Patch, Texts } from "../pages/packing.js";
 import { isPageName, named, pageKey } from "../pages/page.js";
 import { type PageChange, pageType } from "../pages/page-type.js";
 import type { Snapshot } from "../store/port.js";
 import { enterProject, lookAround } from "./content.js";
 import { followedText, keepingEntries, loggedText } from "./decision-entries.js";
 import type { Context, Writer } from "./operation.js";
-import { logPage } from "./page-refresh.js";
-import { loggedAs, type PagesHere, pagesHere } from "./pages-here.js";
+import { logPage } from "./page-log.js";
+import { currentText, loggedAs, type PagesHere, pagesHere, purgesOf } from "./pages-here.js";
 import { parseStored } from "./replay.js";
 import type { Checkout } from "./workplace.js";
 
@@ -111,7 +113,7 @@ function ownVersion(
   const last = versions.findLast((version) => version.checkout === checkout);
   if (last) return last.text === text ? last : { id: UNLOGGED, checkout, text };
   if (text === undefined) return undefined;
-  return versions.findLast((version) => version.text === text) ?? { id: UNLOGGED, checkout, text };
+  return versions.findLast(hasText(text)) ?? { id: UNLOGGED, checkout, text };
 }
 
 /**
@@ -121,7 +123,7 @@ function ownVersion(
 async function followPurges(snapshot: Snapshot, here: PagesHere, pushed: number): Promise<PageConflict[]> {
   const conflicts = [];
   for (const page of here.logged.filter(({ status }) => status === "purged")) {
-    const file = named(here.files, page.name);
+    const file = named([...here.files, ...here.heldBack], page.name);
     const recent = file ? (await snapshot.eventsOf(page.id)).filter(({ sequence }) => sequence > pushed) : [];
     const { origin } = await snapshot.head();
     if (!file || page.origin === origin || !recent.some(({ event }) => event.id === page.event)) continue;
@@ -135,6 +137,8 @@ async function followPurges(snapshot: Snapshot, here: PagesHere, pushed: number)
     }
     here.folder.remove(file.name);
   }
+  for (const { name, text } of here.heldBack)
+    if (!hasOwnLines(purgesOf(here, name), text, currentText(here, name))) here.folder.remove(name);
   return conflicts;
 }
 
@@ -143,8 +147,20 @@ async function versionsOf(snapshot: Snapshot, { logged }: PagesHere, name: strin
   let events: LogEvent<PageChange>[] = [];
   for (const page of logged.filter((one) => one.status !== "purged" && pageKey(one.name) === pageKey(name)))
     events = events.concat((await snapshot.eventsOf(page.id)).map(parseStored) as LogEvent<PageChange>[]);
-  return inLogOrder(events).flatMap(({ id, payload }) => {
-    const { checkout, text, merges, fresh } = (payload ?? {}) as Partial<Version>;
-    return checkout === undefined ? [] : [{ id, checkout, text, merges, fresh }];
+  const history = inLogOrder(events);
+  const texts = new Texts(history);
+  return history.flatMap(({ id, type, payload }) => {
+    const { checkout, patch, merges, fresh } = (payload ?? {}) as Partial<Version> & { patch?: Patch };
+    if (checkout === undefined || (type === "page.saved" && !texts.has(id))) return [];
+    return {
+      id,
+      checkout,
+      merges,
+      fresh,
+      checksum: patch?.checksum,
+      get text() {
+        return texts.of(id);
+      },
+    };
   });
 }

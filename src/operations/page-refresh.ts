@@ -2,26 +2,39 @@ import { RookeryError } from "../core/errors.js";
 import { localDay } from "../core/time.js";
 import { versionHeld, wasIn } from "../pages/holding.js";
 import { unlisted, withLinesFor } from "../pages/index-page.js";
-import { INDEX, type LoggedPage, named, type PageFile, pageKey, pageRecordId } from "../pages/page.js";
-import { pageType } from "../pages/page-type.js";
+import { INDEX, type LoggedPage, named, type PageFile } from "../pages/page.js";
 import { NO_MARKS } from "../pages/project.js";
 import type { Snapshot } from "../store/port.js";
 import { enterProject, lookAround } from "./content.js";
 import { followedText, loggedText } from "./decision-entries.js";
-import type { Context, Writer } from "./operation.js";
+import type { Context } from "./operation.js";
+import { rest } from "./pacing.js";
+import { logPage, logRemoval } from "./page-log.js";
 import { loggedAs, type PagesHere, pagesHere } from "./pages-here.js";
 import type { Checkout } from "./workplace.js";
 
 // The file is the truth. Whatever reads pages comes through here first, so nobody has to re-index.
 
-/** For reads, which go on with the files as they are if the log cannot be written now. */
-export async function refreshIfAble(context: Context): Promise<PagesHere | undefined> {
+/** How long pages are logged before others get the lock, or a read in a hurry goes on. */
+const STEP_MS = 400;
+/** A new page of this length takes longer than a step to index. */
+const LONG_PAGE = 400_000;
+const MOST_WORDS = 30;
+
+/**
+ * For reads, which go on with the files as they are if the log cannot be written now. One in a `hurry` logs for
+ * one step only, the pages with most of that query's words first, and leaves the rest to later reads.
+ */
+export async function refreshIfAble(
+  context: Context,
+  hurry?: { query?: string },
+): Promise<PagesHere | undefined> {
   const checkout = context.workplace.checkout();
   if (!checkout) return undefined;
   const { here, behind } = await look(context, checkout);
   if (!behind) return here;
   try {
-    return await catchUpWithFiles(context, checkout);
+    return await catchUpWithFiles(context, checkout, hurry);
   } catch (error) {
     if (error instanceof RookeryError) return here;
     throw error;
@@ -31,35 +44,6 @@ export async function refreshIfAble(context: Context): Promise<PagesHere | undef
 export async function refresh(context: Context, checkout: Checkout): Promise<PagesHere> {
   const { here, behind } = await look(context, checkout);
   return behind ? catchUpWithFiles(context, checkout) : here;
-}
-
-/** Logs one version of a page. */
-export async function logPage(
-  writer: Writer,
-  here: PagesHere,
-  { name, modifiedAt, text }: PageFile,
-  { project, inFile, merges, fresh }: { project: string; inFile: boolean; merges?: string[]; fresh?: true },
-): Promise<LoggedPage> {
-  const known = loggedAs(here, name);
-  const purges = here.logged.filter((page) => pageKey(page.name) === pageKey(name)).length;
-  const payload = {
-    project: known?.project ?? project,
-    name,
-    text: await loggedText(writer.transaction, { name, text }),
-    modifiedAt,
-    checkout: here.folder.checkout,
-    merges: merges ?? firstSource(known, here),
-    fresh,
-    inFile,
-  };
-  return writer.commit(pageType, known ?? pageRecordId(project, name, purges), [
-    { type: "page.saved", payload },
-  ]);
-}
-
-/** A checkout's first version follows the one that it was given a copy of. */
-function firstSource(known: LoggedPage | undefined, { folder }: PagesHere): string[] | undefined {
-  return !known || wasIn(known, folder.checkout) ? undefined : [known.event];
 }
 
 /** The version that a file holds, which another checkout's may have followed. Nothing if it is yet to be logged. */
@@ -84,32 +68,54 @@ function look(context: Context, checkout: Checkout): Promise<{ here: PagesHere; 
   });
 }
 
-async function catchUpWithFiles(context: Context, checkout: Checkout): Promise<PagesHere> {
+async function catchUpWithFiles(
+  context: Context,
+  checkout: Checkout,
+  hurry?: { query?: string },
+): Promise<PagesHere> {
   const sighting = await lookAround(context);
-  return context.writeAside(async (writer) => {
-    const { transaction } = writer;
-    const project = await enterProject(context, writer, sighting!);
-    // Read again under the lock, or an older text could be logged over another process's newer one.
-    await tidy(context, transaction, await pagesHere(context, transaction, checkout));
-    const here = await pagesHere(context, transaction, checkout);
-    for (const file of here.files) {
-      if ((await versionIn(transaction, here, file)) === undefined)
+  // Once each, or a file that someone keeps writing to would never let this end.
+  const done = new Set<string>();
+  for (;;) {
+    const { after, isWhole } = await context.writeAside(async (writer) => {
+      const { transaction } = writer;
+      const project = await enterProject(context, writer, sighting!);
+      // Read again under the lock, or an older text could be logged over another process's newer one.
+      if (done.size === 0) await tidy(context, transaction, await pagesHere(context, transaction, checkout));
+      const here = await pagesHere(context, transaction, checkout);
+      const left = await unlogged(transaction, here, done, hurry);
+      const until = performance.now() + STEP_MS;
+      for (const page of await gone(context, transaction, here)) await logRemoval(writer, here, page);
+      for (const file of left) {
         await logPage(writer, here, file, { project, inFile: true });
-    }
-    for (const page of await gone(context, transaction, here)) {
-      await writer.commit(pageType, page, [
-        {
-          type: "page.removed",
-          payload: {
-            project: page.project,
-            name: page.name,
-            ...(loggedAs(here, page.name) === page && { checkout: here.folder.checkout }),
-          },
-        },
-      ]);
-    }
-    return pagesHere(context, transaction, checkout);
-  });
+        done.add(file.name);
+        if (performance.now() > until) break;
+      }
+      return {
+        after: await pagesHere(context, transaction, checkout),
+        isWhole: left.every(({ name }) => done.has(name)),
+      };
+    });
+    if (isWhole || hurry) return after;
+    await rest();
+  }
+}
+
+async function unlogged(
+  snapshot: Snapshot,
+  here: PagesHere,
+  done: ReadonlySet<string>,
+  hurry?: { query?: string },
+): Promise<PageFile[]> {
+  const words = [...new Set(hurry?.query?.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu))].slice(0, MOST_WORDS);
+  const found: { file: PageFile; shared: number }[] = [];
+  for (const file of here.files) {
+    if (done.has(file.name) || (await versionIn(snapshot, here, file)) !== undefined) continue;
+    if (hurry && file.text.length > LONG_PAGE && !loggedAs(here, file.name)) continue;
+    const text = words.length > 0 ? file.text.toLowerCase() : "";
+    found.push({ file, shared: words.filter((word) => text.includes(word)).length });
+  }
+  return found.toSorted((a, b) => b.shared - a.shared).map(({ file }) => file);
 }
 
 /** Gives those of `files` that lack one their line in the index. */
@@ -160,6 +166,6 @@ async function gone(
     .filter(
       (page) =>
         loggedAs(here, page.name) !== page ||
-        (!named(here.files, page.name) && !isYetToCome(page) && !keptElsewhere(page)),
+        (!named([...here.files, ...here.heldBack], page.name) && !isYetToCome(page) && !keptElsewhere(page)),
     );
 }

@@ -4,7 +4,8 @@ import { named } from "../pages/page.js";
 import { enterProject, lookAround } from "./content.js";
 import { followedText, keepingEntries } from "./decision-entries.js";
 import type { Context } from "./operation.js";
-import { listInIndex, logPage, refreshIfAble, versionIn } from "./page-refresh.js";
+import { logPage } from "./page-log.js";
+import { listInIndex, refreshIfAble, versionIn } from "./page-refresh.js";
 import { loggedAs, type PagesHere, pagesHere, requireCheckout } from "./pages-here.js";
 
 export interface PageWritten {

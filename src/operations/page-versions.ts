@@ -1,15 +1,23 @@
 import type { Actor } from "../core/actors.js";
 import { RookeryError } from "../core/errors.js";
+import type { LogEvent } from "../core/events.js";
+import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
 import { advance, type RecordType } from "../core/records.js";
 import { didYouMean } from "../core/suggest.js";
 import { quote } from "../core/text.js";
+import { unpacked } from "../pages/packing.js";
 import { type LoggedPage, named, readPageName } from "../pages/page.js";
 import { pageType } from "../pages/page-type.js";
+import { nonBlankText, required } from "./fields.js";
 import type { Context } from "./operation.js";
 import { versionIn } from "./page-refresh.js";
 import { loggedAs, type PagesHere } from "./pages-here.js";
 import { parseHistory } from "./replay.js";
+
+export const pageName = required(
+  nonBlankText("The page, such as STATE or topics/billing.md", LIMITS.labelBytes),
+);
 
 export interface PageVersion {
   readonly name: string;
@@ -52,7 +60,7 @@ export async function versionOf(context: Context, latest: LoggedPage, version: n
   const page =
     version === latest.version
       ? latest
-      : (await versionsOf(context, latest)).find((one) => one.version === version);
+      : await lastVersion(context, latest, (one) => one.version === version);
   if (page?.status === "current") return page;
   const problem = page
     ? `${latest.name} was removed at version ${version}.`
@@ -64,12 +72,26 @@ export async function versionOf(context: Context, latest: LoggedPage, version: n
   );
 }
 
-export async function versionsOf(context: Context, { id }: LoggedPage): Promise<LoggedPage[]> {
+export async function lastVersion(
+  context: Context,
+  page: LoggedPage,
+  fits: (version: LoggedPage) => boolean,
+): Promise<LoggedPage | undefined> {
+  let found: LoggedPage | undefined;
+  for (const version of await versionsOf(context, page)) if (fits(version)) found = version;
+  return found;
+}
+
+/** The oldest first, and one at a time: together their texts may not fit in memory. */
+export async function versionsOf(context: Context, { id }: LoggedPage): Promise<Iterable<LoggedPage>> {
+  return versionsIn(parseHistory(await context.read((snapshot) => snapshot.eventsOf(id))));
+}
+
+function* versionsIn(history: readonly LogEvent[]): Generator<LoggedPage> {
   const type: RecordType<LoggedPage> = pageType;
-  const versions: LoggedPage[] = [];
-  for (const event of parseHistory(await context.read((snapshot) => snapshot.eventsOf(id)))) {
-    const next = advance(type, versions.at(-1), event);
-    if (next) versions.push(next);
+  let page: LoggedPage | undefined;
+  for (const event of unpacked(history)) {
+    page = advance(type, page, event);
+    if (page?.event === event.id) yield page;
   }
-  return versions;
 }

@@ -1,7 +1,9 @@
 import { choiceOf, projectsWithout, type Settings, settingsRecordId } from "../agents/settings.js";
 import { RookeryError } from "../core/errors.js";
 import type { Selection } from "../core/selection.js";
-import { type LoggedPage, named, type PageFile } from "../pages/page.js";
+import { erasedLines } from "../pages/erased.js";
+import { wasIn } from "../pages/holding.js";
+import { type LoggedPage, named, type PageFile, pageKey } from "../pages/page.js";
 import type { Snapshot } from "../store/port.js";
 import { findStates, stateOf } from "./find.js";
 import type { Context } from "./operation.js";
@@ -18,6 +20,8 @@ export interface PagesHere {
   readonly on: boolean;
   readonly files: readonly PageFile[];
   readonly skipped: readonly SkippedFile[];
+  /** Those of the skipped files that still have what was purged in another checkout. */
+  readonly heldBack: readonly PageFile[];
   /** In every status. */
   readonly logged: readonly LoggedPage[];
 }
@@ -39,14 +43,45 @@ export async function pagesHere(
   const choice = choiceOf(await settingsOf(context, snapshot), "project-memory", projects);
   const folder = checkout.pages();
   const on = isInUse(folder, choice);
-  return {
+  return withoutPurged({
     folder,
     projects,
     off: choice?.on === false,
     on,
     ...(on ? folder.read() : { files: [], skipped: [] }),
+    heldBack: [],
     logged: await findStates<LoggedPage>(snapshot, { reader: context.principal, types: ["page"], projects }),
-  };
+  });
+}
+
+/** A file is not read while it has purged lines, until its checkout has logged the page anew. */
+function withoutPurged(here: PagesHere): PagesHere {
+  if (!here.logged.some(({ erased }) => erased)) return here;
+  const { checkout } = here.folder;
+  const found = here.files.flatMap((file) => {
+    const page = loggedAs(here, file.name);
+    // Where the purge was made, the file is as its human wants it.
+    const purges = purgesOf(here, file.name).filter((purge) => purge.checkout !== checkout);
+    if (purges.length === 0 || (page && wasIn(page, checkout))) return [];
+    const lines = erasedLines(purges, file.text, currentText(here, file.name));
+    return lines.length > 0 ? [{ file, lines }] : [];
+  });
+  const heldBack = found.map(({ file }) => file);
+  const reasons = found.map(({ file, lines }) => ({
+    name: file.name,
+    reason: `is not read, since it still has purged text, first in line ${lines[0]}. Take that out, or delete the file.`,
+  }));
+  const files = here.files.filter((file) => !heldBack.includes(file));
+  return { ...here, files, heldBack, skipped: [...here.skipped, ...reasons] };
+}
+
+export function purgesOf({ logged }: PagesHere, name: string): LoggedPage[] {
+  return logged.filter((page) => page.status === "purged" && pageKey(page.name) === pageKey(name));
+}
+
+export function currentText(here: PagesHere, name: string): string | undefined {
+  const page = loggedAs(here, name);
+  return page?.status === "current" ? page.text : undefined;
 }
 
 /** The record that a page's next version goes to. */

@@ -11,8 +11,9 @@ import { withDecisions } from "./decision-entries.js";
 import { flag, idempotencyKey } from "./fields.js";
 import { findStates } from "./find.js";
 import { type Context, once, operation } from "./operation.js";
-import { listInIndex, logPage, refresh } from "./page-refresh.js";
-import { asInFile, describePage, type PageVersion, versionsOf } from "./page-versions.js";
+import { logPage } from "./page-log.js";
+import { listInIndex, refresh } from "./page-refresh.js";
+import { asInFile, describePage, lastVersion, type PageVersion } from "./page-versions.js";
 import { absenceOf, loggedAs, type PagesHere, pagesHere, requireCheckout, settingsOf } from "./pages-here.js";
 import { projectsHere } from "./scope.js";
 import { setSwitches } from "./switches.js";
@@ -118,7 +119,7 @@ async function wantedPages(context: Context, here: PagesHere, first: readonly Te
   const lastLogged = async (name: string): Promise<Text | undefined> => {
     const page = loggedAs(here, name);
     if (page?.status !== "removed") return page;
-    return (await versionsOf(context, page)).findLast(({ status }) => status === "current");
+    return lastVersion(context, page, ({ status }) => status === "current");
   };
   const index = named(here.files, INDEX) ? undefined : await lastLogged(INDEX);
   const others = here.folder.exists

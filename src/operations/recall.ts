@@ -41,7 +41,7 @@ export const recall = operation({
         ? context.now
         : movedTo(context.now, (await readMoment(input.now, "now", context.now)).ms);
     const period = await periodOf(input, now);
-    const projects = (await refreshIfAble(context))?.projects ?? [];
+    const projects = (await refreshIfAble(context, confident ? { query } : undefined))?.projects ?? [];
     const question = { query, limit, now, confident };
     const shelfIn = async (snapshot: Snapshot): Promise<Shelf> =>
       shelfOf(snapshot, { ...(await filterOf(context, snapshot, input)), ...period });

@@ -7,12 +7,8 @@ const RECENT = 20;
 const MOST_TRACES = 60;
 
 /** With a new version's. Of the older ones, only each checkout's last stays. */
-export function withTrace(
-  page: LoggedPage | undefined,
-  text: string,
-  latest: Omit<Trace, "checksum">,
-): Trace[] {
-  const all = [...(page?.traces ?? []), { ...latest, checksum: checksum(text) }];
+export function withTrace(page: LoggedPage | undefined, latest: Trace): Trace[] {
+  const all = [...(page?.traces ?? []), latest];
   const lasts = new Set(new Map(all.map((trace) => [trace.checkout, trace])).values());
   return all.filter((trace, index) => index >= all.length - RECENT || lasts.has(trace)).slice(-MOST_TRACES);
 }

@@ -1,3 +1,4 @@
+import { checksum } from "../core/digest.js";
 import { mergeTexts } from "../core/three-way.js";
 
 // A version descends from its checkout's previous one, and from those that it names as merged. That is
@@ -9,6 +10,8 @@ export interface Version {
   readonly checkout: string;
   /** Absent where the page was removed. */
   readonly text?: string;
+  /** Of the text, where that is costly to read. It tells most versions apart without it. */
+  readonly checksum?: string;
   readonly merges?: readonly string[];
   /** It is what `project on` wrote, and nobody's work. */
   readonly fresh?: boolean;
@@ -49,6 +52,13 @@ export function reconcile(versions: readonly Version[], own: Version | undefined
   return { text: ours?.text, merges: [...(own ? [own] : []), ...heads].map(({ id }) => id), losers };
 }
 
+/** No version has the text of a removal. */
+export function hasText(text: string | undefined): (version: Version) => boolean {
+  if (text === undefined) return () => false;
+  const sum = checksum(text);
+  return (version) => (version.checksum ?? sum) === sum && version.text === text;
+}
+
 function parentsOf(versions: readonly Version[]): Map<string, string[]> {
   const [parents, lasts] = [new Map<string, string[]>(), new Map<string, string>()];
   for (const { id, checkout, merges = [] } of versions) {
@@ -64,8 +74,9 @@ function baseOf(
   { theirs, line }: { theirs: Version; line: ReadonlySet<string> },
 ): Version | undefined {
   // Two checkouts that reached one text have that in common, also if each got there by itself.
+  const isOurs = hasText(ours.text);
   const common = versions.findLast(
-    ({ id, text }) => line.has(id) && (seen.has(id) || (text !== undefined && text === ours.text)),
+    (version) => line.has(version.id) && (seen.has(version.id) || isOurs(version)),
   );
   if (common) return common;
   // Both ran `project on` before they had synced. A page that nobody has edited gives way, the later first.

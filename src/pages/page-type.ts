@@ -1,12 +1,13 @@
 import * as z from "zod/mini";
 import { type Actor, actorKey } from "../core/actors.js";
-import { digest } from "../core/digest.js";
+import { checksum, digest } from "../core/digest.js";
 import { defined } from "../core/objects.js";
 import { type ChangeOf, headOf, type Part, type RecordType } from "../core/records.js";
 import { storedTime } from "../core/schemas.js";
 import { WORKSPACE_AUDIENCE } from "../core/visibility.js";
 import type { Recallable } from "../memory/memory.js";
 import { withTrace } from "./holding.js";
+import { packed, sizeOfPatch, unpacked } from "./packing.js";
 import type { LoggedPage } from "./page.js";
 import { sectionsOf } from "./sections.js";
 
@@ -20,19 +21,32 @@ const place = { project: z.string(), name: z.string() };
 /** The checkout that it came from, and the versions of other checkouts that it follows, by event id. */
 const descent = { checkout: z.optional(z.string()), merges: z.optional(z.array(z.string())) };
 
+const storedPatch = z.strictObject({
+  base: z.string(),
+  edits: z.readonly(z.array(z.readonly(z.tuple([z.int(), z.int(), z.string()])))),
+  length: z.int(),
+  checksum: z.string(),
+});
+
+const storedErased = z.strictObject({ range: z.int(), marks: z.readonly(z.array(z.int())) });
+
 const PAYLOADS = {
-  "page.saved": z.strictObject({
-    ...place,
-    text: z.string(),
-    modifiedAt: storedTime,
-    ...descent,
-    /** It is what `project on` wrote. */
-    fresh: z.optional(z.boolean()),
-    /** The event's actor only noticed the edit. */
-    inFile: z.boolean(),
-  }),
+  "page.saved": z
+    .strictObject({
+      ...place,
+      /** The log holds one of these two. */
+      text: z.optional(z.string()),
+      patch: z.optional(storedPatch),
+      modifiedAt: storedTime,
+      ...descent,
+      /** It is what `project on` wrote. */
+      fresh: z.optional(z.boolean()),
+      /** The event's actor only noticed the edit. */
+      inFile: z.boolean(),
+    })
+    .check(z.refine(({ text, patch }) => text !== undefined || patch !== undefined, { path: ["text"] })),
   "page.removed": z.strictObject({ ...place, ...descent }),
-  "page.purged": z.strictObject(place),
+  "page.purged": z.strictObject({ ...place, checkout: descent.checkout, erased: z.optional(storedErased) }),
 };
 
 export type PageChange = ChangeOf<typeof PAYLOADS>;
@@ -41,27 +55,34 @@ export const pageType: RecordType<LoggedPage, PageChange> = {
   name: "page",
   payloads: PAYLOADS,
   purgedBy: PAGE_PURGED,
+  packing: { packed, unpacked },
   apply(page, event) {
     if (page?.status === "purged") return page;
     const head = { type: "page" as const, ...headOf(event), event: event.id, origin: event.origin };
     if (event.type === "page.saved") {
-      const { inFile, merges: _, fresh: __, ...saved } = event.payload;
-      const traces = withTrace(
-        page,
-        saved.text,
-        defined({ version: head.version, checkout: saved.checkout }),
-      );
+      const { inFile, merges: _, fresh: __, text, patch, ...saved } = event.payload;
+      // It builds on a version that has not arrived.
+      if (text === undefined) return page;
+      const trace = {
+        version: head.version,
+        checkout: saved.checkout,
+        checksum: patch?.checksum ?? checksum(text),
+      };
       return {
         ...head,
         ...saved,
-        traces,
+        text,
+        traces: withTrace(page, defined(trace)),
+        patched: patch && (page?.patched ?? 0) + sizeOfPatch(patch),
         status: "current",
         author: inFile ? undefined : event.actor,
       };
     }
-    const status = event.type === PAGE_PURGED ? "purged" : "removed";
     const { project, name } = event.payload;
-    return { ...head, project, name, status, text: "", modifiedAt: event.time };
+    const empty = { ...head, project, name, text: "", modifiedAt: event.time };
+    return event.type === PAGE_PURGED
+      ? { ...empty, ...event.payload, status: "purged" }
+      : { ...empty, status: "removed" };
   },
   listing: ({ project, status, modifiedAt }) => ({
     facet: { type: "page", audience: WORKSPACE_AUDIENCE, project },

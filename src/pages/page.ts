@@ -33,13 +33,23 @@ export interface LoggedPage extends RecordState, PageFile {
   readonly status: "current" | "removed" | "purged";
   /** Absent where the file was edited, since that does not show by whom. */
   readonly author?: Actor;
-  /** The folder mark of the checkout that this version came from. */
+  /** The folder mark of the checkout that this version, or the purge, came from. */
   readonly checkout?: string;
   /** The id of this version's event, and the home that wrote it. */
   readonly event: string;
   readonly origin: string;
   /** Of the latest versions and of each checkout's last, the oldest first. */
   readonly traces?: readonly Trace[];
+  /** The size of the patches since its text was last logged whole. */
+  readonly patched?: number;
+  readonly erased?: Erased;
+}
+
+/** What a purge keeps of the lines that it erased. */
+export interface Erased {
+  /** Each mark is below this. */
+  readonly range: number;
+  readonly marks: readonly number[];
 }
 
 /** Enough of a version to know its text again. */

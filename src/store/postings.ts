@@ -116,14 +116,19 @@ export class PostingsCache {
   }
 }
 
-export function withoutDocument(data: Uint8Array, document: number): Uint8Array {
-  const [high, low] = postingMark(document);
-  for (let at = 0; at < data.length; at += POSTING_BYTES) {
-    if (data[at] === high && data[at + 1] === low) {
-      return Buffer.concat([data.subarray(0, at), data.subarray(at + POSTING_BYTES)]);
+/** For documents of one block. It gives the same array where that has none of them. */
+export function withoutDocuments(documents: readonly number[]): (data: Uint8Array) => Uint8Array {
+  const places = new Set(documents.map((document) => document % POSTING_BLOCK));
+  return (data) => {
+    const kept: Uint8Array[] = [];
+    let start = 0;
+    for (let at = 0; at < data.length; at += POSTING_BYTES) {
+      if (!places.has((data[at]! << 8) | data[at + 1]!)) continue;
+      kept.push(data.subarray(start, at));
+      start = at + POSTING_BYTES;
     }
-  }
-  return data;
+    return start === 0 ? data : Buffer.concat([...kept, data.subarray(start)]);
+  };
 }
 
 /** The postings of documents that have a length, with the counts of a repeated document added up. */

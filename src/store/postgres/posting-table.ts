@@ -5,7 +5,7 @@ import {
   POSTING_BYTES,
   type PostingBlock,
   postingMark,
-  withoutDocument,
+  withoutDocuments,
 } from "../postings.js";
 import { batched } from "./batched.js";
 import { byColumn } from "./link.js";
@@ -99,7 +99,7 @@ export class PostingTable {
     );
     const where = "WHERE workspace = $1 AND term = $2 AND chunk = $3";
     for (const { term, data } of suspects) {
-      const kept = withoutDocument(data, document);
+      const kept = withoutDocuments([document])(data);
       if (kept.length === 0) this.#scope.send(`DELETE FROM postings ${where}`, term, chunk);
       else if (kept !== data) this.#scope.send(`UPDATE postings SET data = $4 ${where}`, term, chunk, kept);
     }

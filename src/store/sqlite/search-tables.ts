@@ -10,11 +10,14 @@ import {
   type PostingBlock,
   PostingsCache,
   postingMark,
-  withoutDocument,
+  withoutDocuments,
 } from "../postings.js";
 import { type Connection, IN_LIST } from "./connection.js";
 import { indexState } from "./schema.js";
 import type { VectorTables } from "./vector-tables.js";
+
+/** For more documents than this, reading a whole block is quicker than searching it for each. */
+const MOST_SOUGHT = 8;
 
 /** The SQL of the search index, with this process's copy of the document pages. */
 export class SearchTables {
@@ -26,6 +29,8 @@ export class SearchTables {
   readonly #changedPages = new Map<number, Columns>();
   readonly #pending = new PendingPostings();
   readonly #pendingDocuments = new Set<number>();
+  /** By block. Finding a document's postings reads its whole block, so that is done once for all of them. */
+  readonly #leaving = new Map<number, number[]>();
 
   constructor(db: Connection, vectors: VectorTables) {
     this.#db = db;
@@ -81,7 +86,9 @@ export class SearchTables {
     if (replacesWords(entry) && this.#pendingDocuments.has(document)) this.#writePostings();
     const page = this.#pageToChange(pageOf(document));
     if (replacesWords(entry) && page.facets[row]) {
-      this.#removePostings(document);
+      const leaving = this.#leaving.get(blockOf(document)) ?? [];
+      this.#leaving.set(blockOf(document), leaving);
+      leaving.push(document);
       this.#vectors.remove(document, record);
     }
 
@@ -147,6 +154,9 @@ export class SearchTables {
   }
 
   #writePostings(): void {
+    // First, since a document's new words may be among those that wait.
+    for (const [block, documents] of this.#leaving) this.#removePostings(block, documents);
+    this.#leaving.clear();
     for (const { block, term, data } of this.#pending.drain()) {
       this.#db.run(
         "INSERT INTO postings VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = CAST(data || excluded.data AS BLOB)",
@@ -159,15 +169,16 @@ export class SearchTables {
   }
 
   /** Searches the block and not the old text's terms, so that nothing can be left behind a purge. */
-  #removePostings(document: number): void {
-    const block = blockOf(document);
+  #removePostings(block: number, documents: readonly number[]): void {
+    const without = withoutDocuments(documents);
+    const marks = documents.length <= MOST_SOUGHT ? documents : [];
     const suspects = this.#db.all<{ term: string; data: Uint8Array }>(
-      "SELECT term, data FROM postings WHERE block = ? AND instr(data, ?) > 0",
+      `SELECT term, data FROM postings WHERE block = ? AND (${marks.map(() => "instr(data, ?) > 0").join(" OR ") || "true"})`,
       block,
-      Uint8Array.from(postingMark(document)),
+      ...marks.map((document) => Uint8Array.from(postingMark(document))),
     );
     for (const { term, data } of suspects) {
-      const kept = withoutDocument(data, document);
+      const kept = without(data);
       if (kept.length === 0) this.#db.run("DELETE FROM postings WHERE block = ? AND term = ?", block, term);
       else if (kept !== data) this.#db.run("REPLACE INTO postings VALUES (?, ?, ?)", block, term, kept);
     }
