@@ -7,6 +7,11 @@ type Ids = readonly string[];
 export interface Upkeep {
   /** Proposes, and changes nothing. Each finding has the command that settles it. */
   scan(input?: InputOf<"scan">): Result<"scan">;
+  /** What an agent wanted changed in a human's pin. `id` is the memory's. */
+  readonly proposal: {
+    accept(id: string, options?: Rest<"proposal.accept">): Result<"proposal.accept">;
+    reject(id: string, options?: Rest<"proposal.reject">): Result<"proposal.reject">;
+  };
   /** Gives what `scan` goes by, after any change. */
   thresholds(input?: InputOf<"thresholds">): Result<"thresholds">;
   /** Says that a memory was checked, and anchors it to its files as they are now. */
@@ -28,6 +33,10 @@ export interface Upkeep {
 export function upkeepOver(service: Service): Upkeep {
   return {
     scan: (input) => service.run("scan", input),
+    proposal: {
+      accept: (id, options) => service.run("proposal.accept", { ...options, id }),
+      reject: (id, options) => service.run("proposal.reject", { ...options, id }),
+    },
     thresholds: (input) => service.run("thresholds", input),
     reconfirm: (id, options) => service.run("reconfirm", { ...options, id }),
     merge: (ids, options) => service.run("merge", { ...options, ids }),

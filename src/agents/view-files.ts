@@ -1,10 +1,11 @@
+import { bylineOf } from "../core/edits.js";
 import { shortId } from "../core/ids.js";
 import { LIMITS } from "../core/limits.js";
 import { block, plain } from "../core/markdown.js";
 import { defined } from "../core/objects.js";
 import { clip, plural } from "../core/text.js";
 import { labelOf } from "../memory/label.js";
-import { type Memory, reviserOf } from "../memory/memory.js";
+import type { Memory } from "../memory/memory.js";
 import { type AnyWork, textsOf } from "../work/any-work.js";
 import { labelOfWork } from "../work/label.js";
 import { summaryOfWork } from "../work/summary.js";
@@ -63,8 +64,8 @@ export function profileFile({
 
 export function memoryFile(agent: Agent, pinned: Some<Memory>, latest: Some<Memory>): string {
   const entry = ({ record, project }: Shown<Memory>): string => {
-    const { content, owner } = record;
-    const label = labelOf({ ...content, author: owner, revisedBy: reviserOf(record) });
+    const { content } = record;
+    const label = labelOf({ ...content, ...bylineOf(record, "text") });
     const subject = content.title ?? content.key;
     const where = project === undefined ? "" : `, in ${project}`;
     return line(

@@ -33,14 +33,14 @@ export async function reviewCommand(): Promise<Loaded> {
             finding,
             (one, paint) => `\n${index + 1} of ${findings.length}, ${showFinding(one, paint)}`,
           );
-          await terminal.write(
-            `Run it? [y]es, [N]o${MAY_HOLD.includes(finding.kind) ? ", [k]eep as true" : ""}, [q]uit\n`,
-          );
+          await terminal.write(`${questionOn(finding)}, [q]uit\n`);
           const answer = String((await answers.next()).value ?? "q")
             .trim()
             .toLowerCase()[0];
           if (answer === "q") break;
           try {
+            // Where a harness's shell asks for a confirmation, this answer on the terminal is one.
+            terminal.saidYes = true;
             if (await settle(service, finding, answer)) settled += 1;
           } catch (error) {
             // An earlier answer may have changed one of its records.
@@ -56,12 +56,18 @@ export async function reviewCommand(): Promise<Loaded> {
   };
 }
 
+function questionOn({ kind }: Finding): string {
+  if (kind === "proposal") return "Accept it? [y]es, [n]o and drop it, [S]kip";
+  return `Run it? [y]es, [N]o${MAY_HOLD.includes(kind) ? ", [k]eep as true" : ""}`;
+}
+
 async function settle(
   service: Service,
   { kind, records, remedy }: Finding,
   answer: string | undefined,
 ): Promise<boolean> {
   if (answer === "y") await service.run(remedy.operation, remedy.input);
+  else if (answer === "n" && kind === "proposal") await service.run("proposal.reject", remedy.input);
   else if (answer === "k" && MAY_HOLD.includes(kind))
     for (const { id } of records) await service.run("reconfirm", { id });
   else return false;

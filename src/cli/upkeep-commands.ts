@@ -9,6 +9,16 @@ export const UPKEEP_COMMANDS: Readonly<Record<string, Command>> = {
     examples: ["review", "review --only unused"],
     load: async () => (await import("./review.js")).reviewCommand(),
   },
+  "proposal accept": over("proposal.accept", {
+    positionals: ["id", "proposal"],
+    show: showOutcome,
+    examples: ["proposal accept 7Q2M9XKD4T 3HB8WN5RPZ"],
+  }),
+  "proposal reject": over("proposal.reject", {
+    positionals: ["id", "proposal"],
+    show: showOutcome,
+    examples: ["proposal reject 7Q2M9XKD4T"],
+  }),
   thresholds: over("thresholds", {
     show: showThresholds,
     examples: ["thresholds", "thresholds --unused-days 180"],

@@ -1,4 +1,4 @@
-import type { Actor } from "./actors.js";
+import { type Actor, sameActor } from "./actors.js";
 import type { LogEvent } from "./events.js";
 
 export interface Edit {
@@ -11,6 +11,9 @@ export interface Edit {
 
 export interface Edited {
   readonly version: number;
+  readonly owner: Actor;
+  /** For each field that was set after the record was made: whose words it holds. */
+  readonly writers?: Readonly<Record<string, Actor>>;
   /** The latest few, the oldest first. */
   readonly edits?: readonly Edit[];
   /** Events that lost a race with one from another home. */
@@ -21,10 +24,14 @@ const MOST_EDITS = 8;
 
 /** Notes an edit. Of two that touch one field and did not see each other, the earlier has lost. */
 export function noteEdit(
-  { version, edits = [], lost }: Edited,
+  { version, edits = [], lost, writers }: Edited,
   event: LogEvent,
-  { set, clear }: { readonly set: object; readonly clear: readonly string[] },
-): Omit<Edited, "version"> {
+  {
+    set,
+    clear,
+    author,
+  }: { readonly set: object; readonly clear: readonly string[]; readonly author?: Actor },
+): Omit<Edited, "version" | "owner"> {
   const fields = [...Object.keys(set), ...clear];
   // A writer that had seen every earlier event would have given this one a higher version.
   const unseen =
@@ -37,8 +44,33 @@ export function noteEdit(
     .filter((edit) => edit.fields.some((field) => fields.includes(field)))
     .map((edit) => edit.event);
   const edit = { event: event.id, origin: event.origin, version: event.version, actor: event.actor, fields };
+  // An agent cannot put words in another's mouth.
+  const writer = (event.actor.kind === "human" && author) || event.actor;
   return {
+    writers: Object.fromEntries([
+      ...Object.entries(writers ?? {}).filter(([field]) => !fields.includes(field)),
+      ...Object.keys(set).map((field) => [field, writer] as const),
+    ]),
     edits: [...edits, edit].slice(-MOST_EDITS),
     lost: beaten.length > 0 ? [...new Set([...(lost ?? []), ...beaten])] : lost,
+  };
+}
+
+/**
+ * Whose words a record shows. `author` wrote its main field, and `createdBy` is its owner if that is another.
+ * `revisedBy` is someone besides its owner who wrote a field or made the latest edit.
+ */
+export function bylineOf(
+  { owner, writers = {}, edits }: Edited,
+  main: "text" | "title",
+): { author: Actor; createdBy?: Actor; revisedBy?: Actor } {
+  const author = writers[main] ?? owner;
+  const revisers = [...Object.values(writers), ...(edits?.slice(-1).map(({ actor }) => actor) ?? [])].filter(
+    (actor) => !sameActor(actor, owner),
+  );
+  return {
+    author,
+    createdBy: sameActor(author, owner) ? undefined : owner,
+    revisedBy: edits && (revisers.findLast((actor) => !sameActor(actor, author)) ?? revisers[0]),
   };
 }

@@ -1,4 +1,5 @@
 import type * as z from "zod/mini";
+import type { Principal } from "./actors.js";
 import type { Change, LogEvent } from "./events.js";
 import type { Facet } from "./selection.js";
 import type { Recall } from "./usage.js";
@@ -81,6 +82,8 @@ export interface RecordType<State extends RecordState = RecordState, Of extends 
   recalls?(state: State): readonly Recall[];
   /** The event without its mentions of records that a reader may not see. */
   censored?(event: LogEvent<Of>, visible: (id: string) => Promise<boolean>): Promise<LogEvent<Of>>;
+  /** Throws to refuse what a write here does to a record. `changes` are those that the actor asks for in its own name. */
+  guard?(before: State | undefined, after: State, changes: readonly Of[], by: Principal): void;
   /** Notes which record comes next in this one's slot. */
   followedBy?(state: State, next: State | undefined): State;
 }

@@ -3,29 +3,40 @@ import { type LogEvent, orderOf } from "../core/events.js";
 import { headOf } from "../core/records.js";
 import type { MemoryChange } from "./events.js";
 import type { Content, Memory } from "./memory.js";
+import { isProposal, withProposal } from "./pins.js";
 
 type Event<Type extends MemoryChange["type"]> = LogEvent<Extract<MemoryChange, { type: Type }>>;
 
-/** Total over merged histories: the later change wins, except that nothing undoes a purge. */
+/** Total over merged histories: the later change wins, but nothing undoes a purge and only a human changes a human's pin. */
 export function applyToMemory(memory: Memory | undefined, event: LogEvent<MemoryChange>): Memory | undefined {
   if (memory?.purged) return memory;
   if (event.type === "memory.purged") return tombstone(event);
   if (event.type === "memory.created") return memory ? lose(memory, event.id) : created(event);
   if (!memory) return undefined;
+  return isProposal(memory, event) ? withProposal(memory, event) : changed(memory, event);
+}
 
+function changed(memory: Memory, event: LogEvent<MemoryChange>): Memory {
   switch (event.type) {
     case "memory.revised":
       return revised(memory, event);
+    case "memory.settled":
+      return settled(memory, event);
+    case "memory.proposed":
+      return memory;
     case "memory.moved":
-      return { ...memory, placement: event.payload.placement };
+      return { ...memory, placement: event.payload.placement, keyedByAgent: keyedBy(event, memory.content) };
     case "memory.superseded":
-      return memory.replacement ? lose(memory, event.id) : { ...memory, ...event.payload };
+      return memory.replacement
+        ? lose(memory, event.id)
+        : { ...memory, ...event.payload, proposals: undefined };
     case "memory.forgotten":
       return {
         ...memory,
         forgotten: { at: event.time, ...event.payload },
         withdrawn: undefined,
         links: undefined,
+        proposals: undefined,
         unlinkedAt: event.time,
       };
     case "memory.withdrawn":
@@ -53,7 +64,7 @@ export function applyToMemory(memory: Memory | undefined, event: LogEvent<Memory
 }
 
 function created(event: Event<"memory.created">): Memory {
-  const { content, placement, person } = event.payload;
+  const { content, placement, person, author } = event.payload;
   return {
     type: "memory",
     ...headOf(event),
@@ -63,6 +74,9 @@ function created(event: Event<"memory.created">): Memory {
     order: orderOf(event),
     content,
     placement,
+    writers: author && event.actor.kind === "human" ? { text: author } : undefined,
+    pinned: content.pin ? pinBy(event) : undefined,
+    keyedByAgent: keyedBy(event, content),
   };
 }
 
@@ -70,7 +84,36 @@ function revised(memory: Memory, event: Event<"memory.revised">): Memory {
   const { set, clear } = event.payload;
   const content: { -readonly [Field in keyof Content]: Content[Field] } = { ...memory.content, ...set };
   for (const field of clear) delete content[field];
-  return { ...memory, content, ...noteEdit(memory, event, event.payload) };
+  const pinned = content.pin ? ((set.pin ? pinBy(event) : undefined) ?? memory.pinned) : undefined;
+  return {
+    ...memory,
+    content,
+    ...noteEdit(memory, event, event.payload),
+    pinned,
+    proposals: pinned && memory.proposals,
+    keyedByAgent: set.key === undefined && !set.pin ? memory.keyedByAgent : keyedBy(event, content),
+  };
+}
+
+/** An accepted change is the human's act, in the words of whoever proposed it. */
+function settled(memory: Memory, event: Event<"memory.settled">): Memory {
+  const proposal = memory.proposals?.find(({ id }) => id === event.payload.proposal);
+  if (!proposal || event.actor.kind !== "human") return memory;
+  const open = memory.proposals!.filter((other) => other !== proposal);
+  const rest = { ...memory, proposals: open.length > 0 ? open : undefined };
+  if (!event.payload.accepted) return rest;
+  const { change, by } = proposal;
+  return change.type === "memory.revised"
+    ? revised(rest, { ...event, type: change.type, payload: { ...change.payload, author: by } })
+    : changed(rest, { ...event, ...change });
+}
+
+function pinBy({ actor, format }: LogEvent): Memory["pinned"] {
+  return actor.kind === "human" ? { by: actor, format } : undefined;
+}
+
+function keyedBy({ actor, format }: LogEvent, { key }: Content): number | undefined {
+  return key === undefined || actor.kind === "human" ? undefined : format;
 }
 
 function tombstone(event: Event<"memory.purged">): Memory {

@@ -1,4 +1,5 @@
-import { actorName, mayMove, type Principal, sameActor } from "../core/actors.js";
+import { type Actor, actorName, mayMove, type Principal, sameActor } from "../core/actors.js";
+import { bylineOf } from "../core/edits.js";
 import { invalidField, RookeryError, staleVersion } from "../core/errors.js";
 import { shortId } from "../core/ids.js";
 import { defined, sameJson } from "../core/objects.js";
@@ -13,6 +14,7 @@ import {
   statusOf,
   takesEffect,
 } from "./memory.js";
+import { onlyProposes } from "./pins.js";
 import { isOwnVariant } from "./placement.js";
 import { keyDigestOf } from "./scope.js";
 
@@ -24,9 +26,25 @@ export function decideCreate(
   placement: Placement,
   by: Principal,
   now: Date,
+  author?: Actor,
 ): MemoryChange[] {
   const content = { kind: "fact" as const, at: said.at ?? now.toISOString(), ...said };
-  return [{ type: "memory.created", payload: { content, placement, person: by.person } }];
+  return [
+    { type: "memory.created", payload: { content, placement, person: by.person, ...credit(author, by) } },
+  ];
+}
+
+/** For changes that take over another's text unchanged. An agent that does so says it in its own name. */
+export function credited(changes: MemoryChange[], author: Actor, by: Principal): MemoryChange[] {
+  return changes.map((change) =>
+    change.type === "memory.revised" && change.payload.set.text !== undefined
+      ? { ...change, payload: { ...change.payload, ...credit(author, by) } }
+      : change,
+  );
+}
+
+function credit(author: Actor | undefined, { actor }: Principal): { author?: Actor } {
+  return author && actor.kind === "human" && !sameActor(author, actor) ? { author } : {};
 }
 
 export interface Revision {
@@ -42,14 +60,15 @@ export function decideRevise(memory: Memory, revision: Revision, by: Principal):
   if (memory.purged || memory.forgotten) throw wrongState(memory, "revised");
   const both = revision.clear?.find((field) => revision.set[field] !== undefined);
   if (both) throw invalidField(both, "is both set and cleared", "Do one or the other.");
-  const edits = edit(memory, revision.set, revision.clear);
+  const edits = edit(memory, revision.set, revision.clear, by);
   return [...edits, ...decideMove(memory, revision.placement, by)];
 }
 
 /** Only what it says goes back. Who may read it stays as it is. */
-export function decideRevert(memory: Memory, earlier: Content, by: Principal): MemoryChange[] {
-  const clear = OPTIONAL_FIELDS.filter((field) => earlier[field] === undefined);
-  return decideRevise(memory, { set: earlier, clear, expectVersion: memory.version }, by);
+export function decideRevert(memory: Memory, earlier: Memory, by: Principal): MemoryChange[] {
+  const clear = OPTIONAL_FIELDS.filter((field) => earlier.content[field] === undefined);
+  const changes = decideRevise(memory, { set: earlier.content, clear, expectVersion: memory.version }, by);
+  return credited(changes, bylineOf(earlier, "text").author, by);
 }
 
 export function decideSupersede(
@@ -66,6 +85,9 @@ export function decideSupersede(
       `Give the visibility ${memory.placement.visibility} to keep the same readers, or leave out "supersedes".`,
     );
   }
+  // The replacement is rolled back with the rest of the call, so the proposal has to hold what it said.
+  if (onlyProposes(by, memory))
+    return [{ type: "memory.proposed", payload: { content: replacement.content } }];
   return [
     {
       type: "memory.superseded",
@@ -101,6 +123,7 @@ export function decidePurge(memory: Memory, now: Date): MemoryChange[] {
     createdAt,
     order,
     keyDigest: keyDigestOf(key),
+    keyedByAgent: memory.keyedByAgent,
     replacement,
   };
   return [{ type: "memory.purged", payload }];
@@ -119,12 +142,15 @@ export function wrongState(memory: Memory, action: string): RookeryError {
   return new RookeryError("wrong_state", problem, nextStep, { details: { status } });
 }
 
+/** Given `by`, a human who pins what an agent had pinned makes the pin their own. */
 export function edit(
   memory: Memory,
   wanted: Partial<Content>,
   unwanted: readonly OptionalField[] = [],
+  by?: Principal,
 ): MemoryChange[] {
   const now: Partial<Record<string, unknown>> = { pin: false, ...memory.content };
+  if (wanted.pin && by?.actor.kind === "human" && !memory.pinned) now.pin = false;
   const set = Object.fromEntries(
     Object.entries(wanted).filter(([field, value]) => value !== undefined && !sameJson(value, now[field])),
   );

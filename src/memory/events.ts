@@ -29,11 +29,20 @@ const content = z.strictObject({
   files: z.optional(z.readonly(z.array(z.strictObject({ path: z.string(), hash: z.string() })))),
 });
 
+/** Whose words a human takes over unchanged, as in a revert or a merge. */
+const author = z.optional(storedActor);
 const successor = z.strictObject({ id: text, at: storedTime });
 
 export const MEMORY_PAYLOADS = {
-  "memory.created": z.strictObject({ content, placement, person: text }),
-  "memory.revised": z.strictObject({ set: z.partial(content), clear: z.array(z.enum(OPTIONAL_FIELDS)) }),
+  "memory.created": z.strictObject({ content, placement, person: text, author }),
+  "memory.revised": z.strictObject({
+    set: z.partial(content),
+    clear: z.array(z.enum(OPTIONAL_FIELDS)),
+    author,
+  }),
+  // What an agent wants in the place of a human's pin.
+  "memory.proposed": z.strictObject({ content }),
+  "memory.settled": z.strictObject({ proposal: z.string(), accepted: z.boolean() }),
   "memory.moved": z.strictObject({ placement }),
   "memory.superseded": z.strictObject({ replacement: successor }),
   "memory.forgotten": z.strictObject({ reason: text }),
@@ -54,6 +63,7 @@ export const MEMORY_PAYLOADS = {
     createdAt: storedTime,
     order: z.string(),
     keyDigest: text,
+    keyedByAgent: z.optional(z.int()),
     replacement: z.optional(successor),
   }),
 };

@@ -1,4 +1,4 @@
-import { type Actor, actorName } from "../core/actors.js";
+import { type Actor, actorName, sameActor } from "../core/actors.js";
 import { oneLine } from "../core/text.js";
 import { dayOf } from "../core/time.js";
 import { type Confidence, EVERY_PERSONA, type Kind } from "./memory.js";
@@ -33,7 +33,7 @@ export function labelOf({
       : `section of ${oneLine(page)} by ${author.kind === "system" ? "its editors" : actorName(author)}`,
     persona && persona !== EVERY_PERSONA && `for the persona ${oneLine(persona)}`,
     dayOf(at),
-    revisedBy && `revised by ${actorName(revisedBy)}`,
+    revisedBy && !sameActor(revisedBy, author) && `revised by ${actorName(revisedBy)}`,
     confidence && `${confidence} confidence`,
     pin && "pinned",
     due && `due ${due.replace(/:00\.000Z$/, "Z")}`,

@@ -1,7 +1,7 @@
-import { type Actor, sameActor } from "../core/actors.js";
 import type { Edited } from "../core/edits.js";
 import type { RecordState } from "../core/records.js";
 import { audienceOf, type Owned, type Placement } from "../core/visibility.js";
+import type { Pin, Proposal } from "./pins.js";
 
 export const KINDS = [
   "fact",
@@ -103,6 +103,12 @@ export interface Memory extends RecordState, Owned, Edited {
   readonly order: string;
   readonly content: Content;
   readonly placement: Placement;
+  /** Present while the pin is a human's. */
+  readonly pinned?: Pin;
+  /** What others want changed in a human's pin, the oldest first. */
+  readonly proposals?: readonly Proposal[];
+  /** No human gave it its key, so it retires no human's pin. This is the format of the event that did. */
+  readonly keyedByAgent?: number;
   /** Named by `supersedes`. */
   readonly replacement?: Successor;
   /** The next value of its key. It follows from other records, so no event holds it. */
@@ -137,12 +143,6 @@ export function statusOf(memory: Recallable): Status {
   if (memory.purged) return "purged";
   if (memory.forgotten) return "forgotten";
   return successorOf(memory) ? "superseded" : "current";
-}
-
-/** Who last revised it, where that is not its author. */
-export function reviserOf({ edits, owner }: Recallable): Actor | undefined {
-  const lastEdit = edits?.at(-1);
-  return lastEdit && !sameActor(lastEdit.actor, owner) ? lastEdit.actor : undefined;
 }
 
 export function readersOf(memory: Owned & { readonly placement: Placement }): readonly string[] {

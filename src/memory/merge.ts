@@ -1,8 +1,9 @@
 import type { Principal } from "../core/actors.js";
+import { bylineOf } from "../core/edits.js";
 import { RookeryError } from "../core/errors.js";
 import { shortId } from "../core/ids.js";
 import { sameJson } from "../core/objects.js";
-import { decideSupersede, edit } from "./decide.js";
+import { credited, decideSupersede, edit } from "./decide.js";
 import type { MemoryChange } from "./events.js";
 import { requireCurrent } from "./links.js";
 import { byLatest, type Content, type Memory, OPTIONAL_FIELDS, readersOf } from "./memory.js";
@@ -74,6 +75,7 @@ export function decideMerge(
   survivor: Memory,
   memories: readonly Memory[],
   text: string | undefined,
+  by: Principal,
 ): MemoryChange[] {
   const contents = [survivor, ...memories].map(({ content }) => content);
   const gained: Record<string, unknown> = {};
@@ -93,7 +95,9 @@ export function decideMerge(
       .map((file) => [file.path, file]),
   );
   if (files.size > 0) gained.files = union("files", [], [...files.values()]);
-  return edit(survivor, { ...(gained as Partial<Content>), text: text ?? memories[0]!.content.text });
+  const wanted = { ...(gained as Partial<Content>), text: text ?? memories[0]!.content.text };
+  const changes = edit(survivor, wanted, [], memories.some(({ pinned }) => pinned) ? by : undefined);
+  return text === undefined ? credited(changes, bylineOf(memories[0]!, "text").author, by) : changes;
 }
 
 function cannotMerge(a: Memory, b: Memory, why: string, nextStep: string): RookeryError {

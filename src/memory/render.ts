@@ -1,7 +1,8 @@
+import { bylineOf } from "../core/edits.js";
 import { shortId } from "../core/ids.js";
 import { block, plain } from "../core/markdown.js";
 import { labelOf } from "./label.js";
-import { type Kind, type Memory, reviserOf } from "./memory.js";
+import { type Kind, type Memory } from "./memory.js";
 
 const HEADINGS: Partial<Record<Kind, string>> = {
   decision: "Decisions",
@@ -33,11 +34,11 @@ export function renderMemories(title: string, memories: readonly Memory[]): stri
 }
 
 function entryOf(memory: Memory): string {
-  const { id, content, owner, placement } = memory;
+  const { id, content, placement } = memory;
   const { text, title, key, files } = content;
   const isShort = !/[\r\n]/.test(text.trim());
   const subject = [title ?? key, isShort ? text : undefined].filter(Boolean).join(": ");
-  const label = [labelOf({ ...content, author: owner, revisedBy: reviserOf(memory) }), placement.visibility];
+  const label = [labelOf({ ...content, ...bylineOf(memory, "text") }), placement.visibility];
   const details = [
     ...DETAILS.map((name) => [name, content[name]] as const),
     ["files", files?.map(({ path }) => path)] as const,

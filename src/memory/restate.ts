@@ -4,6 +4,7 @@ import { LIMITS } from "../core/limits.js";
 import { edit, requireEditor } from "./decide.js";
 import type { MemoryChange } from "./events.js";
 import { type Content, type Memory, PATTERN_KINDS } from "./memory.js";
+import { onlyProposes } from "./pins.js";
 import { keyDigestOf } from "./scope.js";
 
 // When the text of a current memory is remembered again.
@@ -32,22 +33,30 @@ export function decideRestate(
   { said, at, contested }: Restatement,
   by: Principal,
 ): MemoryChange[] {
+  // Agreeing with a human's pin is no wish to change it.
+  if (onlyProposes(by, memory)) return [];
   const { content } = memory;
   const paths = new Set(said.files?.map((file) => file.path));
   // To be its new key's value, or to have the last word, it must be dated from this saying.
   const gainsKey = content.key === undefined && said.key !== undefined;
-  const changes = edit(memory, {
-    ...Object.fromEntries(Object.entries(said).filter(([field]) => isOpen(content, field))),
-    at: (gainsKey || contested) && at > content.at ? at : undefined,
-    tags: union("tags", content.tags, said.tags),
-    people: union("people", content.people, said.people),
-    constraints: union("constraints", content.constraints, said.constraints),
-    files: union(
-      "files",
-      content.files?.filter((file) => !paths.has(file.path)),
-      said.files,
-    ),
-  });
+  const changes = edit(
+    memory,
+    {
+      ...Object.fromEntries(Object.entries(said).filter(([field]) => isOpen(content, field))),
+      pin: said.pin || undefined,
+      at: (gainsKey || contested) && at > content.at ? at : undefined,
+      tags: union("tags", content.tags, said.tags),
+      people: union("people", content.people, said.people),
+      constraints: union("constraints", content.constraints, said.constraints),
+      files: union(
+        "files",
+        content.files?.filter((file) => !paths.has(file.path)),
+        said.files,
+      ),
+    },
+    [],
+    by,
+  );
   if (changes.length > 0) requireEditor(memory, by);
   return changes;
 }

@@ -3,6 +3,7 @@ import type { Listing, RecordType, Searchable } from "../core/records.js";
 import { applyToMemory } from "./apply.js";
 import { MEMORY_PAYLOADS, type MemoryChange } from "./events.js";
 import { type Memory, readersOf, statusOf, successorOf, takesEffect } from "./memory.js";
+import { guardPin, holdsAgainst } from "./pins.js";
 import { slotOf, textDigestOf } from "./scope.js";
 
 export const PURGED = "memory.purged";
@@ -22,7 +23,11 @@ export const memoryType: RecordType<Memory, MemoryChange> = {
     if (id === undefined || (await visible(id))) return event;
     return Object.assign({}, event, { payload: { ...event.payload, replacement: { at } } });
   },
-  followedBy: (memory, next) => ({ ...memory, nextValue: next && { id: next.id, at: takesEffect(next) } }),
+  followedBy(memory, next) {
+    const retires = next && (next.keyedByAgent === undefined || !holdsAgainst(memory, next.keyedByAgent));
+    return { ...memory, nextValue: retires ? { id: next.id, at: takesEffect(next) } : undefined };
+  },
+  guard: guardPin,
 };
 
 function listing(memory: Memory): Listing {

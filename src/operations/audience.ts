@@ -69,6 +69,7 @@ export async function retireVariant(
   context: Context,
   writer: Writer,
   memory: Memory,
+  isDated = true,
 ): Promise<string | undefined> {
   const { key } = memory.content;
   if (key === undefined || statusOf(memory) !== "current") return undefined;
@@ -77,7 +78,7 @@ export async function retireVariant(
   const other = await valueOfKey(writer.transaction, scope, key);
   if (!other || !(isOwnVariant(memory, other) || isOwnVariant(other, memory))) return undefined;
 
-  const [later, earlier] = [memory, other].toSorted(byLatest) as [Memory, Memory];
+  const [later, earlier] = !isDated || byLatest(memory, other) < 0 ? [memory, other] : [other, memory];
   const changes = decideSupersede(earlier, later, later.content.at, context.principal);
   await writer.commit(memoryType, earlier, changes);
   const retired = await findMemory(context, writer.transaction, earlier.id);

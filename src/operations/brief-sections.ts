@@ -1,12 +1,13 @@
 import { entriesOf, type Profile, profileRecordId } from "../agents/profile.js";
 import { actorName } from "../core/actors.js";
+import { bylineOf } from "../core/edits.js";
 import { shortId } from "../core/ids.js";
 import { LIMITS } from "../core/limits.js";
 import type { Selection } from "../core/selection.js";
 import { clip, oneLine } from "../core/text.js";
 import { DUE_SOON_MS, isDue } from "../core/time.js";
 import { labelOf, STALE } from "../memory/label.js";
-import { byLatest, type Memory, type Recallable, reviserOf, STATEMENT_KINDS } from "../memory/memory.js";
+import { byLatest, type Memory, type Recallable, STATEMENT_KINDS } from "../memory/memory.js";
 import { type Brief, type BriefItem, type BriefSection, composeBrief } from "../recall/brief.js";
 import { describeRivals, MOST_RIVALS, Rivalries } from "../recall/rivals.js";
 import { search } from "../recall/search.js";
@@ -241,7 +242,7 @@ function linesOf(
   const { content } = memory;
   const overdue = content.due !== undefined && isDue(content.due, context.now) ? [DUE] : [];
   const label = [
-    labelOf({ ...content, page: memory.page, author: memory.owner, revisedBy: reviserOf(memory) }),
+    labelOf({ ...content, page: memory.page, ...bylineOf(memory, "text") }),
     ...overdue,
     ...marks,
   ].join(", ");

@@ -9,6 +9,7 @@ import { checkKeeps } from "./keeps/upkeep.js";
 import { type Context, operation } from "./operation.js";
 import { eventsAfter, type Folded, fold, parseStored } from "./replay.js";
 import { checkSemantic } from "./semantic/manage.js";
+import { Skew } from "./skew.js";
 
 export interface Diagnosis {
   readonly ok: boolean;
@@ -51,11 +52,17 @@ export const checkStore = operation({
   run: async ({ store }): Promise<{ checks: Check[] }> => ({ checks: await store.check() }),
 });
 
-async function checkLog({ principal, progress }: Context, snapshot: Snapshot): Promise<Finding> {
+async function checkLog(
+  { principal, progress, now }: Context,
+  snapshot: Snapshot,
+): Promise<Check[] | Finding> {
   const head = await snapshot.head();
   let [total, own] = [0, 0];
+  const skew = new Skew(head.origin, now);
   for await (const raw of eventsAfter(snapshot, 0)) {
-    if (parseStored(raw).origin === head.origin) own += 1;
+    const event = parseStored(raw);
+    if (event.origin === head.origin) own += 1;
+    skew.add(event);
     progress("Checking events", ++total, head.sequence);
   }
   if (own < head.counter) {
@@ -65,10 +72,13 @@ async function checkLog({ principal, progress }: Context, snapshot: Snapshot): P
     };
   }
   // A total would tell an agent how much is hidden from it.
-  return {
-    ok: true,
-    detail: principal.admin ? `${plural(total, "event")}, all well formed` : "every event is well formed",
-  };
+  const detail = principal.admin
+    ? `${plural(total, "event")}, all well formed`
+    : "every event is well formed";
+  return [
+    { name: "log", ok: true, detail },
+    { name: "clock", ...skew.check() },
+  ];
 }
 
 async function checkIndexes({ progress }: Context, snapshot: Snapshot): Promise<Finding> {

@@ -16,7 +16,9 @@ import { type Listed, pageOfRecords } from "./listed.js";
 import { type Context, feedOf, operation } from "./operation.js";
 import { findParty } from "./parties.js";
 import { type RecordSummary, summariseRecord } from "./present.js";
+import { parseHistory } from "./replay.js";
 import { SCOPE_FIELDS, selectMemories } from "./scope.js";
+import { proposalsAmong } from "./versions.js";
 import { newsAfter, remarkOn } from "./work/news.js";
 import { waitField, waitFor } from "./work/waiting.js";
 
@@ -170,7 +172,16 @@ export async function summariseChange(
   const state = (await stateOf<AnyRecord>(snapshot, record))!;
   const summary = await summariseRecord(snapshot, state, context.now);
   const sealed = summary.status === "scheduled" && !sameActor(summary.author, context.principal.actor);
-  return { event: name, eventId: id, actor, time, ...summary, ...(sealed && { title: "" }) };
+  const mayBeHeld = state.type === "memory" && actor.kind !== "human" && name !== "memory.created";
+  const isHeld = mayBeHeld && proposalsAmong(parseHistory(await snapshot.eventsOf(record))).has(id);
+  return {
+    event: isHeld ? "memory.proposed" : name,
+    eventId: id,
+    actor,
+    time,
+    ...summary,
+    ...(sealed && { title: "" }),
+  };
 }
 
 export async function select(

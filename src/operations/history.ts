@@ -12,6 +12,7 @@ import { type AnyRecord, findRecord, findStates, readableMemory } from "./find.j
 import { type Context, operation } from "./operation.js";
 import { type MemorySummary, summarise } from "./present.js";
 import { parseHistory } from "./replay.js";
+import { proposalsAmong } from "./versions.js";
 
 export interface HistoryEntry {
   readonly version: number;
@@ -27,6 +28,10 @@ export interface HistoryEntry {
   readonly to?: Actor;
   /** It lost a race with a change from another home. */
   readonly lost?: true;
+  /** It was only proposed, since a human had pinned the memory. */
+  readonly proposed?: true;
+  /** For `memory.settled`: whether the proposal was accepted. */
+  readonly accepted?: boolean;
 }
 
 export interface History {
@@ -50,8 +55,10 @@ export const history = operation({
   run: (context, input): Promise<History> =>
     context.read(async (snapshot) => {
       const record = await findRecord(context, snapshot, input.id);
-      const all = parseHistory(await snapshot.eventsOf(record.id))
-        .map((event, index) => entryOf(record, event, index + 1))
+      const events = parseHistory(await snapshot.eventsOf(record.id));
+      const proposed = record.type === "memory" ? proposalsAmong(events) : new Set();
+      const all = events
+        .map((event, index) => entryOf(record, event, index + 1, proposed.has(event.id)))
         .filter(({ event }) => event !== RENEWED);
       const entries =
         input.cursor === undefined ? all : all.slice(0, decodeCursor("history", input.cursor, "cursor")[0]);
@@ -77,15 +84,26 @@ interface Told {
   readonly reason?: string;
   readonly outcome?: string;
   readonly to?: Actor;
+  readonly accepted?: boolean;
 }
 
 function entryOf(
   record: AnyRecord,
   { id, type, payload, actor, time }: LogEvent,
   version: number,
+  proposed: boolean,
 ): HistoryEntry {
   const purged = record.type === "memory" ? record.purged : record.status === "purged";
-  const { content, set, clear = [], title, reason, outcome, to } = ((!purged && payload) || {}) as Told;
+  const {
+    content,
+    set,
+    clear = [],
+    title,
+    reason,
+    outcome,
+    to,
+    accepted,
+  } = ((!purged && payload) || {}) as Told;
   const text =
     content?.text ??
     set?.text ??
@@ -98,6 +116,8 @@ function entryOf(
     text: text && clip(text, LIMITS.summaryLength),
     fields: set && [...Object.keys(set), ...clear],
     to,
+    proposed: proposed || undefined,
+    accepted,
     lost: record.lost?.includes(id) || undefined,
   });
 }

@@ -1,4 +1,5 @@
 import type { Actor } from "../core/actors.js";
+import { bylineOf } from "../core/edits.js";
 import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
 import { clip } from "../core/text.js";
@@ -9,7 +10,6 @@ import {
   type Kind,
   type Memory,
   type Recallable,
-  reviserOf,
   type Status,
   statusOf,
   successorOf,
@@ -36,9 +36,12 @@ export interface MemorySummary {
   readonly truncated?: true;
   readonly title?: string;
   readonly key?: string;
+  /** Who wrote the text that it has now. */
   readonly author: Actor;
+  /** Who stored it and so owns it, where that is not its author. */
+  readonly createdBy?: Actor;
   readonly persona?: string;
-  /** Who last revised it, where that is not its author. */
+  /** Who else has changed it since it was stored. */
   readonly revisedBy?: Actor;
   readonly at: string;
   readonly status: Status;
@@ -64,6 +67,10 @@ export interface MemoryRecord extends Omit<Content, "kind">, Omit<MemorySummary,
   /** Absent where the reader may not see it. */
   readonly supersededBy?: string;
   readonly forgottenBecause?: string;
+  /** The human whose pin it is. Only a human can change it. */
+  readonly pinnedBy?: Actor;
+  /** How many proposals to change it are open. `scan` gives them. */
+  readonly proposals?: number;
 }
 
 export interface Warned {
@@ -90,7 +97,7 @@ export async function summarise(
   memory: Recallable,
   excerpt?: string,
 ): Promise<MemorySummary> {
-  const { content, placement, owner } = memory;
+  const { content, placement } = memory;
   const text = excerpt ?? clip(content.text, LIMITS.summaryLength);
   return defined({
     id: memory.id,
@@ -101,9 +108,8 @@ export async function summarise(
     truncated: text === content.text ? undefined : true,
     title: content.title && clip(content.title, LIMITS.summaryLength),
     key: content.key,
-    author: owner,
+    ...bylineOf(memory, "text"),
     persona: content.persona,
-    revisedBy: reviserOf(memory),
     at: content.at,
     status: statusOf(memory),
     version: memory.version,
@@ -143,5 +149,7 @@ export async function presentWhole(
     supersededAt: successor?.at,
     supersededBy: (await readableMemory(context, snapshot, successor?.id))?.id,
     forgottenBecause: memory.forgotten?.reason,
+    pinnedBy: memory.pinned?.by,
+    proposals: memory.proposals?.length,
   });
 }

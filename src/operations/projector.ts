@@ -19,6 +19,7 @@ export async function project<State extends RecordState>(
   type: RecordType<State>,
   before: State | undefined,
   after: Filed<State>,
+  onNeighbour?: (before: State, after: State) => void,
 ): Promise<State> {
   const put = async (old: State | undefined, { state, sequence }: Filed<State>): Promise<Listing> => {
     const listing = type.listing(state);
@@ -38,7 +39,9 @@ export async function project<State extends RecordState>(
     if (!record) return undefined;
     const old = record.state as State;
     const state = type.followedBy?.(old, next?.state as State | undefined) ?? old;
-    if (!sameJson(state, old)) await put(old, { state, sequence: record.sequence });
+    if (sameJson(state, old)) return state;
+    if (record !== after) onNeighbour?.(old, state);
+    await put(old, { state, sequence: record.sequence });
     return state;
   };
 

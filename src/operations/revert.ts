@@ -1,3 +1,4 @@
+import { bylineOf } from "../core/edits.js";
 import { defined } from "../core/objects.js";
 import { decideRevert, requireEditor, requireMemoryVersion } from "../memory/decide.js";
 import { type Memory, statusOf, successorOf } from "../memory/memory.js";
@@ -34,13 +35,14 @@ export const revert = operation({
       if (statusOf(memory) !== "superseded") {
         before = memory;
         const wanted = await earlier(transaction, memory, input.version ?? Math.max(1, memory.version - 1));
-        const changes = decideRevert(memory, wanted.content, context.principal);
+        const changes = decideRevert(memory, wanted, context.principal);
         return outcomeOf(await writer.commit(memoryType, memory, changes));
       }
       // Nothing in the log undoes a supersession, so what was true at a date stays as it was.
-      const { content } = await earlier(transaction, memory, input.version ?? memory.version);
+      const wanted = await earlier(transaction, memory, input.version ?? memory.version);
       const saved = await save(context, writer, {
-        said: defined({ ...content, at: undefined }),
+        said: defined({ ...wanted.content, at: undefined }),
+        author: bylineOf(wanted, "text").author,
         placement: memory.placement,
         replaced: await currentValue(context, transaction, memory),
       });

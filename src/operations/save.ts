@@ -1,14 +1,16 @@
-import type { Principal } from "../core/actors.js";
+import type { Actor, Principal } from "../core/actors.js";
 import { defined } from "../core/objects.js";
 import type { Placement } from "../core/visibility.js";
 import { decideCreate, decideMove, decideSupersede, wrongState } from "../memory/decide.js";
 import { byLatest, type Memory, statusOf } from "../memory/memory.js";
+import { onlyProposes } from "../memory/pins.js";
 import { type PlacementWish, placeRevised } from "../memory/placement.js";
 import { decideRestate } from "../memory/restate.js";
 import { memoryType } from "../memory/type.js";
 import type { Snapshot } from "../store/port.js";
 import { retireVariant } from "./audience.js";
 import { findMemory, stateOf } from "./find.js";
+import { takeKey } from "./key-values.js";
 import type { Context, Writer } from "./operation.js";
 import { type Said, twinOf, valueOfKey } from "./same-memory.js";
 import { passLinks } from "./upkeep/links.js";
@@ -19,6 +21,8 @@ export interface Saying {
   /** The audience that its writer named, if any. */
   readonly wish?: PlacementWish;
   readonly replaced?: Memory;
+  /** Whose words they are, where the writer only takes them over. */
+  readonly author?: Actor;
   /** The ids of memories that seem to disagree with it. */
   readonly rivals?: readonly string[];
 }
@@ -27,7 +31,7 @@ export interface Saying {
 export async function save(
   context: Context,
   writer: Writer,
-  { said, placement, wish = {}, replaced, rivals = [] }: Saying,
+  { said, placement, wish = {}, replaced, author, rivals = [] }: Saying,
 ): Promise<{ memory: Memory; existing: boolean; superseded: string[] }> {
   const { principal, now } = context;
   if (replaced && statusOf(replaced) !== "current") throw wrongState(replaced, "superseded");
@@ -48,9 +52,15 @@ export async function save(
   const written = twin
     ? await writer.commit(memoryType, twin, [
         ...decideRestate(twin, { said: claim, at, contested }, principal),
-        ...decideMove(twin, placeRestated(twin, claim, wish, principal), principal),
+        ...(onlyProposes(principal, twin)
+          ? []
+          : decideMove(twin, placeRestated(twin, claim, wish, principal), principal)),
       ])
-    : await writer.commit(memoryType, writer.newId(), decideCreate(content, placement, principal, now));
+    : await writer.commit(
+        memoryType,
+        writer.newId(),
+        decideCreate(content, placement, principal, now, author),
+      );
 
   const superseded = new Set<string>();
   if (replaced && replaced.id !== written.id) {
@@ -58,11 +68,13 @@ export async function save(
     await writer.commit(memoryType, old, decideSupersede(old, written, at, principal));
     superseded.add(old.id);
   }
+  const isDated = said.at !== undefined;
+  if (!twin || twin.content.key === undefined) await takeKey(context, writer, await fresh(written), isDated);
   if (held && statusOf(await fresh(held)) === "superseded") superseded.add(held.id);
   for (const old of [replaced, held])
     if (old && superseded.has(old.id) && statusOf(await fresh(written)) === "current")
       await passLinks(context, writer, old, written.id);
-  const variant = await retireVariant(context, writer, await fresh(written));
+  const variant = await retireVariant(context, writer, await fresh(written), isDated);
   if (variant !== undefined && variant !== written.id) superseded.add(variant);
   return { memory: await fresh(written), existing: twin !== undefined, superseded: [...superseded] };
 }

@@ -1,4 +1,9 @@
+import type { LogEvent } from "../core/events.js";
 import { advance } from "../core/records.js";
+import type { MemoryChange } from "../memory/events.js";
+import type { Memory } from "../memory/memory.js";
+import { isProposal } from "../memory/pins.js";
+import { memoryType } from "../memory/type.js";
 import type { Snapshot } from "../store/port.js";
 import type { AnyRecord } from "./find.js";
 import { recordTypeNamed } from "./record-types.js";
@@ -18,4 +23,15 @@ export async function atVersion<State extends AnyRecord>(
     if (state?.version === version) return state;
   }
   return undefined;
+}
+
+/** The ids of the events in a memory's history that were held as proposals. */
+export function proposalsAmong(events: readonly LogEvent[]): Set<string> {
+  const ids = new Set<string>();
+  let memory: Memory | undefined;
+  for (const event of events) {
+    if (memory && isProposal(memory, event)) ids.add(event.id);
+    memory = advance(memoryType, memory, event as LogEvent<MemoryChange>);
+  }
+  return ids;
 }

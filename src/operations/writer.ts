@@ -3,13 +3,14 @@ import type { Actor } from "../core/actors.js";
 import { tick } from "../core/clock.js";
 import { RookeryError } from "../core/errors.js";
 import { type Change, EVENT_FORMAT, type EventSource, type LogEvent } from "../core/events.js";
+import { Proposed } from "../core/proposed.js";
 import { advance, type RecordState, type RecordType } from "../core/records.js";
 import { quote } from "../core/text.js";
 import type { LogHead, Snapshot, Transaction } from "../store/port.js";
 import type { Authorship, Context, Writer } from "./operation.js";
 import { requireActive } from "./parties.js";
 import { project } from "./projector.js";
-import { NO_CHANGE } from "./record-types.js";
+import { NO_CHANGE, recordTypeNamed } from "./record-types.js";
 import { catchUp } from "./replay.js";
 
 /** A call that came with an idempotency key. */
@@ -19,11 +20,25 @@ export interface Request {
 }
 
 /** The one way an event is made. See `Context.write`. */
-export function write<Result>(
+export async function write<Result>(
   context: Context,
   work: (writer: Writer) => Promise<Result>,
   call: Request | undefined,
   step = 0,
+): Promise<Result> {
+  try {
+    return await transact(context, work, call, step);
+  } catch (error) {
+    if (error instanceof Proposed) await transact(context, (writer) => writer.propose(error), undefined, 0);
+    throw error;
+  }
+}
+
+function transact<Result>(
+  context: Context,
+  work: (writer: LogWriter) => Promise<Result>,
+  call: Request | undefined,
+  step: number,
 ): Promise<Result> {
   // Keys are trimmed, so no caller's own key can end in a space as a later step's does.
   const request = call && step > 0 ? { ...call, key: `${call.key} step ${step} ` } : call;
@@ -101,7 +116,19 @@ class LogWriter implements Writer {
       this.changes.push(change);
     }
     if (!state) throw new Error(`no change creates ${type.name} ${id}`);
-    return sequence === undefined ? state : project(this.transaction, type, before, { state, sequence });
+    if (sequence === undefined) return state;
+    const { principal } = this.#context;
+    type.guard?.(before, state, by ? [] : changes, principal);
+    return project(this.transaction, type, before, { state, sequence }, (old, next) =>
+      type.guard?.(old, next, [], principal),
+    );
+  }
+
+  /** Logs changes that a guard has refused. The record's own rules hold them back. */
+  async propose({ record, changes }: Proposed): Promise<void> {
+    const { state } = (await this.transaction.record(record))!;
+    const by = { actor: this.#context.principal.actor, time: this.#time, source: this.#source };
+    await this.commit(recordTypeNamed(state.type), state, changes, by);
   }
 
   async finish(request: Request | undefined, result: unknown): Promise<void> {

@@ -1,5 +1,6 @@
 import { actorName } from "../core/actors.js";
 import { checksum } from "../core/digest.js";
+import { bylineOf } from "../core/edits.js";
 import { shortId } from "../core/ids.js";
 import { clip, oneLine } from "../core/text.js";
 import { dayOf } from "../core/time.js";
@@ -140,7 +141,7 @@ function entryOf(memory: Memory): Entry {
     `**Why:** ${inert(rationale, LONGEST_TEXT)}`,
     ...supersededLines(memory),
   ];
-  const marker = `<!-- rookery ${memory.id} by ${actorName(memory.owner)} ${sumOf(body)} -->`;
+  const marker = `<!-- rookery ${memory.id} by ${actorName(bylineOf(memory, "text").author)} ${sumOf(body)} -->`;
   return { id: memory.id, lines: [...body, marker], pristine: true };
 }
 

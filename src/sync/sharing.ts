@@ -71,6 +71,8 @@ export function admission(
   const payload = (event.payload ?? {}) as Fields;
   if (event.type === type.purgedBy && event.payload === null)
     return { refused: "it purges with no tombstone" };
+  if (event.type === type.purgedBy && event.actor.kind !== "human")
+    return { refused: "only a human can purge" };
   if (type.name === "page") {
     const [project, name] = [String(payload.project), String(payload.name)];
     const sound =

@@ -62,10 +62,12 @@ export function showMemory(memory: MemorySummary, paint: Paint): string {
 }
 
 export function showWholeMemory(record: MemoryRecord, paint: Paint): string {
-  const { text, author, revisedBy, files, type: _, ...rest } = record;
+  const { text, author, createdBy, pinnedBy, revisedBy, files, type: _, ...rest } = record;
   const fields = {
     ...rest,
     author: actorName(author),
+    createdBy: createdBy && actorName(createdBy),
+    pinnedBy: pinnedBy && actorName(pinnedBy),
     revisedBy: revisedBy && actorName(revisedBy),
     files: files?.map((file) => file.path),
   };

@@ -56,8 +56,14 @@ export function showHits({ hits, linked = [], omitted, ...rest }: Recalled, pain
 }
 
 export function showHistory({ items, cursor, lineage, lineageContinues }: History, paint: Paint): string {
-  const events = items.map(({ version, event, actor, time, text, fields, to, lost }) => {
-    const what = [verbOf(event), fields?.join(", "), to && `for ${actorName(to)}`, lost && "(lost a race)"];
+  const events = items.map(({ version, event, actor, time, text, fields, to, lost, proposed, accepted }) => {
+    const what = [
+      accepted === undefined ? verbOf(event) : `${accepted ? "accepted" : "rejected"} a proposal`,
+      fields?.join(", "),
+      to && `for ${actorName(to)}`,
+      lost && "(lost a race)",
+      proposed && "(only a proposal)",
+    ];
     return lines(
       `v${version} ${what.filter(Boolean).join(" ")} ${paint("dim", `by ${actorName(actor)}, ${time}`)}`,
       text !== undefined && indented(text),

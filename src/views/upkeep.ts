@@ -20,10 +20,16 @@ export function showScan({ findings, counts, omitted }: Scanned, paint: Paint): 
   );
 }
 
-export function showFinding({ kind, reason, records, command }: Finding, paint: Paint): string {
+export function showFinding(
+  { kind, reason, records, proposed = {}, command }: Finding,
+  paint: Paint,
+): string {
   return lines(
     `${paint("warn", kind)}: ${oneLine(reason)}`,
     ...records.map(({ id, text }) => `    ${idOf(id, paint)} ${oneLine(text)}`),
+    ...Object.entries(proposed).map(
+      ([field, text]) => `    ${paint("dim", `proposed ${field}:`)} ${oneLine(text)}`,
+    ),
     `  ${paint("bold", command)}`,
   );
 }

@@ -64,6 +64,8 @@ export function showWorkOutcome(outcome: TodoAdded & Claimed, paint: Paint): str
 export function showWholeWork(record: WorkRecord, paint: Paint): string {
   const {
     author,
+    createdBy,
+    revisedBy,
     to,
     claimedBy,
     doneBy,
@@ -77,10 +79,9 @@ export function showWholeWork(record: WorkRecord, paint: Paint): string {
     ...rest
   } = record;
   const { blockedBy, waitsFor, parent, replyTo, thread, decision } = record;
-  const actors = Object.entries({ author, to, claimedBy, doneBy }).map(([name, one]) => [
-    name,
-    one && actorName(one),
-  ]);
+  const actors = Object.entries({ author, createdBy, revisedBy, to, claimedBy, doneBy }).map(
+    ([name, one]) => [name, one && actorName(one)],
+  );
   const links = Object.entries({ blockedBy, waitsFor, parent, replyTo, thread, decision }).map(
     ([name, ids]) => [name, [ids ?? []].flat().map(shortId)],
   );

@@ -13,7 +13,9 @@ export function labelOfWork(work: Omit<WorkSummary, "text">): string {
   const elsewhere = work.elsewhere ? ` in another ${work.elsewhere}` : "";
   const parts = [
     `${type} by ${actorName(author)}${type === "reservation" ? elsewhere : ""}${recipient ? ` for ${recipient}` : ""}`,
+    work.createdBy && `first asked for by ${actorName(work.createdBy)}`,
     dayOf(work.at),
+    work.revisedBy && !sameActor(work.revisedBy, author) && `revised by ${actorName(work.revisedBy)}`,
     status === "sent" ? "unread" : status,
     work.blocked && "blocked",
     status === "scheduled" && notBefore && `not before ${shortTime(notBefore)}`,

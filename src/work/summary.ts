@@ -1,4 +1,5 @@
 import type { Actor } from "../core/actors.js";
+import { bylineOf } from "../core/edits.js";
 import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
 import { clip } from "../core/text.js";
@@ -45,7 +46,12 @@ export interface WorkSummary {
   readonly title: string;
   /** Only memories have one. */
   readonly text?: undefined;
+  /** Who wrote the title that it has now. */
   readonly author: Actor;
+  /** Who made it, where that is not its author. */
+  readonly createdBy?: Actor;
+  /** Who else has edited a todo. */
+  readonly revisedBy?: Actor;
   readonly to?: Actor;
   /** A todo for anyone. */
   readonly pool?: true;
@@ -84,7 +90,7 @@ export function summaryOfWork(work: AnyWork, now: Date, project: string | undefi
     id: work.id,
     type: work.type,
     title: clip(work.title, LIMITS.summaryLength),
-    author: work.owner,
+    ...bylineOf(work, "title"),
     to: work.to,
     at: work.createdAt,
     status: workStatus(work, now),

@@ -38,7 +38,7 @@ describe("keys", () => {
     async (action) => {
       const rookery = await newHome().human();
       const { id } = await rookery.remember({ text: "zone b", key: "z", at: "2062-01-01" });
-      expect(await rookery.remember({ text: "zone c", key: "z" })).toMatchObject({
+      expect(await rookery.remember({ text: "zone c", key: "z", at: new Date() })).toMatchObject({
         status: "superseded",
         supersededBy: id,
       });

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { sameActor } from "../../src/core/actors.js";
 import { oneLine } from "../../src/core/text.js";
 import type { Hit } from "../../src/operations/hits.js";
 import type { RecordSummary } from "../../src/operations/present.js";
@@ -85,8 +86,8 @@ export function Byline({ record }: { record: Summary }) {
         )}
       </span>
       <When at={record.at} />
-      {memory?.revisedBy && (
-        <span>revised by {isMe(memory.revisedBy) ? "you" : nameOf(memory.revisedBy)}</span>
+      {record.revisedBy && !sameActor(record.revisedBy, record.author) && (
+        <span>revised by {isMe(record.revisedBy) ? "you" : nameOf(record.revisedBy)}</span>
       )}
       {where && <span>{oneLine(where)}</span>}
       {memory?.pin && (

@@ -20,7 +20,11 @@ const isEdit = ({ event, fields }: HistoryEntry): boolean => fields !== undefine
 
 export function History({ record }: { record: Whole }) {
   const history = usePages("history", { id: record.id });
-  const edits = record.status === "purged" ? [] : (history.data?.filter(isEdit) ?? []);
+  const edits =
+    record.status === "purged"
+      ? []
+      : (history.data?.filter((entry) => !entry.proposed && (entry.accepted === true || isEdit(entry))) ??
+        []);
   return (
     <>
       {history.first && history.first.lineage.length > 1 && <Lineage {...history.first} />}
@@ -32,8 +36,7 @@ export function History({ record }: { record: Whole }) {
                 <li key={entry.version}>
                   <p class="byline">
                     <span class="parties">
-                      <Who actor={entry.actor} />{" "}
-                      {entry.event === "memory.superseded" ? "superseded it" : verbOf(entry.event)}
+                      <Who actor={entry.actor} /> {deedOf(entry)}
                       {entry.to && (
                         <>
                           {" "}
@@ -43,6 +46,7 @@ export function History({ record }: { record: Whole }) {
                     </span>
                     <When at={entry.time} />
                     <span>v{entry.version}</span>
+                    {entry.proposed && <Badge>only a proposal</Badge>}
                     {entry.lost && <Badge tone="warn">lost a race</Badge>}
                   </p>
                   {edits.includes(entry) ? (
@@ -61,6 +65,11 @@ export function History({ record }: { record: Whole }) {
       </Section>
     </>
   );
+}
+
+function deedOf({ event, accepted }: HistoryEntry): string {
+  if (accepted !== undefined) return `${accepted ? "accepted" : "rejected"} a proposal`;
+  return event === "memory.superseded" ? "superseded it" : verbOf(event);
 }
 
 function Edit({ record, entry, unfolded }: { record: Whole; entry: HistoryEntry; unfolded: boolean }) {

@@ -31,6 +31,13 @@ export function MemoryView({ memory }: { memory: MemoryRecord }) {
   return (
     <>
       <Standing memory={memory} />
+      {memory.proposals !== undefined && (
+        <p class="callout warn">
+          <span>
+            An agent wants this pin changed. <a href={hrefTo("review", { only: "proposal" })}>Review it</a>
+          </span>
+        </p>
+      )}
       {memory.title && <h2 class="title">{oneLine(memory.title)}</h2>}
       <div class={memory.text.length < LONGEST_STATEMENT ? "statement" : undefined}>
         <Stored text={memory.text} file={page !== undefined} />

@@ -147,7 +147,7 @@ export function movesOf(work: WorkSummary & Pick<WorkRecord, "waitsFor">): Move[
       },
     ],
     memo: [
-      (mine || isMe(work.author)) && {
+      (mine || isMe(work.createdBy ?? work.author)) && {
         ...form("Reply", "memo.reply", "Sent.", [{ name: "body", lines: 5, required: true }]),
         keys: "r",
       },

@@ -78,7 +78,9 @@ export class Relations {
     // A later value of its key says more than a supersession by nothing.
     if (!old || old.purged || old.replacement || (old.nextValue && !next)) return;
     const replacement = defined({ id: next?.id, at: at ?? next?.content.at ?? old.content.at });
-    const actor = by ? await this.#authors.author(writer, by) : old.owner;
+    // Only a human's import may speak in another's name.
+    const { principal } = this.#run.context;
+    const actor = by || principal.actor.kind !== "human" ? await this.#authors.author(writer, by) : old.owner;
     await writer.commit(
       memoryType,
       old,

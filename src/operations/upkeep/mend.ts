@@ -61,7 +61,7 @@ export const merge = operation({
       for (const other of others) inherited.push(...(await linksOf(context, transaction, other)));
 
       const fresh = async ({ id }: Memory): Promise<Memory> => (await stateOf<Memory>(transaction, id))!;
-      let survivor = await writer.commit(memoryType, kept, decideMerge(kept, alike, input.text));
+      let survivor = await writer.commit(memoryType, kept, decideMerge(kept, alike, input.text, principal));
       for (const loser of losers)
         survivor = await writer.commit(memoryType, survivor, decideTakeKey(survivor, loser, now));
       for (const other of others) {

@@ -16,6 +16,7 @@ import { settingsOf } from "../pages-here.js";
 import { SCOPE_FIELDS, selectMemories } from "../scope.js";
 import { FINDING_KINDS, type Finding, type FindingKind } from "./finding.js";
 import { scanMemories } from "./scan-memories.js";
+import { scanPins } from "./scan-pins.js";
 import { scanTodos } from "./scan-todos.js";
 
 export interface Scanned {
@@ -34,7 +35,7 @@ const THRESHOLD_FIELDS = {
 
 export const scan = operation({
   summary:
-    "Find what is in conflict, stale, unverified, doubled, unused or over. It proposes, and changes nothing",
+    "Find what is proposed, in conflict, stale, unverified, doubled, unused or over. It proposes, and changes nothing",
   fields: {
     only: choices("Only these findings", FINDING_KINDS),
     agent: SCOPE_FIELDS.agent,
@@ -53,7 +54,8 @@ export const scan = operation({
         kind: [...STATEMENT_KINDS],
       });
       const all = [
-        ...(kinds.some((kind) => !kind.endsWith("-todo"))
+        ...(await scanPins(context, snapshot, selection)),
+        ...(kinds.some((kind) => !kind.endsWith("-todo") && kind !== "proposal")
           ? await scanMemories(context, snapshot, selection, thresholds)
           : []),
         ...(kinds.some((kind) => kind.endsWith("-todo"))

@@ -3,6 +3,7 @@ import { clip, oneLine } from "../../../src/core/text.js";
 import type { Finding } from "../../../src/operations/upkeep/finding.js";
 import { WriteButton } from "../../parts/controls.js";
 import { Contrast } from "../../parts/difference.js";
+import { heading } from "../../parts/format.js";
 import { Facts } from "../../parts/labels.js";
 import { Byline, RecordLink } from "../../parts/rows.js";
 import { Message, Shown } from "../../parts/states.js";
@@ -23,7 +24,7 @@ interface Props {
 }
 
 export function Case({ finding, settle }: Props) {
-  const { kind, reason, records, remedy, command } = finding;
+  const { kind, reason, records, remedy, command, proposed = {} } = finding;
   const { title, remedy: verb, keep } = KINDS[kind];
   const ids = records.length > MOST_SIDES || kind === "finished-todo" ? [] : records.map(({ id }) => id);
   // The records as they are now: the scan may be minutes old.
@@ -36,7 +37,10 @@ export function Case({ finding, settle }: Props) {
       </p>
       <Shown of={sides}>
         {(whole) => {
-          const overtaken = whole.some((record) => "kind" in record && record.status !== "current");
+          const overtaken = whole.some(
+            (record) =>
+              "kind" in record && (kind === "proposal" ? !record.proposals : record.status !== "current"),
+          );
           return (
             <>
               <div class="sides">
@@ -52,6 +56,7 @@ export function Case({ finding, settle }: Props) {
                     )}
                   </Side>
                 ))}
+                <Proposed fields={proposed} pin={whole[0]} />
               </div>
               {ids.length === 0 && (
                 <ul class="related">
@@ -96,6 +101,21 @@ export function Case({ finding, settle }: Props) {
 
 function textOf(record: Whole): string {
   return clip(record.text ?? record.title, LONGEST_SIDE);
+}
+
+function Proposed({ fields: { text, ...others }, pin }: { fields: Record<string, string>; pin?: Whole }) {
+  if (!pin || (text === undefined && Object.keys(others).length === 0)) return null;
+  return (
+    <div class="side">
+      {text !== undefined && (
+        <p class="claim" dir="auto">
+          <Contrast text={text} other={textOf(pin)} />
+        </p>
+      )}
+      <p class="byline">Proposed</p>
+      <Facts of={Object.entries(others).map(([name, value]) => [heading(name), words(value)])} />
+    </div>
+  );
 }
 
 function Side({ record, other, children }: { record: Whole; other?: Whole; children: ComponentChildren }) {

@@ -7,6 +7,7 @@ export const KINDS: Record<
   FindingKind,
   { readonly title: string; readonly remedy: string; readonly keep?: string }
 > = {
+  proposal: { title: "Proposal", remedy: "Accept", keep: "Keep the pin as it is" },
   conflict: { title: "Conflict", remedy: "Keep the latest", keep: "All are true" },
   "changed-file": { title: "Changed file", remedy: "Still true" },
   unverified: { title: "Unverified", remedy: "I checked it" },
@@ -28,6 +29,7 @@ export function applyRemedy({ operation, input }: Finding["remedy"]): Promise<Do
   const write = submit(operation, input);
   if (operation === "forget")
     return saying("Forgotten.", write, () => each(ids, "unforget", "Brought back."));
+  if (operation === "proposal.accept") return saying("Accepted.", write);
   if (operation === "compact") return saying("Put away.", write, () => resurface(ids));
   return saying(
     operation === "merge" ? "One stays. The rest are in its history." : "Marked as checked.",
@@ -44,7 +46,8 @@ export function keepOnly({ records, remedy: { operation, input } }: Finding, kep
   });
 }
 
-export function keepAll({ records }: Finding): Promise<Done> {
+export function keepAll({ kind, records, remedy }: Finding): Promise<Done> {
+  if (kind === "proposal") return saying("Rejected. The pin stays.", submit("proposal.reject", remedy.input));
   return each(
     records.map(({ id }) => id),
     "reconfirm",

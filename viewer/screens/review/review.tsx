@@ -83,7 +83,8 @@ function Queue({ scanned: { findings, omitted }, again }: { scanned: Scanned; ag
         title={settled.size > 0 ? "All settled" : "Nothing needs you"}
         commands={["rookery scan", "rookery thresholds"]}
       >
-        Conflicts, duplicates, memories whose files have changed and todos that are over come up here.
+        Proposals for your pins, conflicts, duplicates, memories whose files have changed and todos that are
+        over come up here.
       </Empty>
     );
 
