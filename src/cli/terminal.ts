@@ -3,6 +3,7 @@ import { RookeryError } from "../core/errors.js";
 import { describeBytes, LIMITS } from "../core/limits.js";
 import { printable } from "../core/text.js";
 import type { Progress } from "../operations/operation.js";
+import { withNoticesOf } from "../secrets/notices.js";
 import { type Paint, PLAIN } from "../views/paint.js";
 import { outputIsTerminal, writeOutput } from "./output.js";
 
@@ -28,7 +29,10 @@ export class Terminal {
   }
 
   async result<Result>(result: Result, show: (result: Result, paint: Paint) => string): Promise<void> {
-    await this.write(`${this.json ? JSON.stringify(result) : show(result, painter(outputIsTerminal()))}\n`);
+    const text = this.json
+      ? JSON.stringify(result)
+      : withNoticesOf([result], show(result, painter(outputIsTerminal())));
+    await this.write(`${text}\n`);
   }
 
   async failure(error: RookeryError): Promise<void> {

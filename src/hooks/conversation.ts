@@ -51,6 +51,8 @@ const NOTES = z.object({
       remark: z.optional(z.object({ said: z.string(), answer: text })),
     }),
   ),
+  /** A 16-bit hash of each word that was marked private: enough to find it in an answer, too little to tell it. */
+  privateMarks: z.optional(z.array(z.number())),
   /** Those that changed during its turns, the latest first. */
   files: z.optional(z.array(z.string())),
   /** The turn under way answers Rookery's reminder. */

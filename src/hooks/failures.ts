@@ -4,6 +4,7 @@ import { messageOf } from "../core/errors.js";
 import { clip, oneLine, plural } from "../core/text.js";
 import { DAY_MS } from "../core/time.js";
 import type { Diagnosis } from "../operations/doctor.js";
+import { withoutPrivate } from "../secrets/private.js";
 import { parsed } from "./input.js";
 
 // A hook never shows its trouble to the harness. It notes it here, and `doctor` tells.
@@ -17,7 +18,7 @@ function failuresFile(home: string): string {
 
 export function noteFailure(home: string, harness: string, error: unknown): void {
   const file = failuresFile(home);
-  const cause = clip(oneLine(messageOf(error)), 500);
+  const cause = clip(oneLine(withoutPrivate(messageOf(error))), 500);
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     if (existsSync(file) && statSync(file).size > MOST_BYTES) renameSync(file, `${file}.old`);

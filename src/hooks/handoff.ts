@@ -5,7 +5,7 @@ import { FILES_LINE, HOOK_KEY } from "../operations/brief-handoffs.js";
 import { afterTurn, type Exchange } from "../turns/exchange.js";
 import type { Scene } from "./scene.js";
 import { noteFiles } from "./turn-files.js";
-import { captured, LONGEST } from "./turns.js";
+import { captured, keptOf, LONGEST } from "./turns.js";
 
 const MOST_FILES = 12;
 /** For a harness that announces a compaction before every request. */
@@ -30,7 +30,7 @@ export async function handOff(scene: Scene): Promise<void> {
   const text = [
     `Hand-off${branch === undefined ? "" : ` on branch ${branch}`}.`,
     request && `Request: ${await captured(request, LONGEST.request)}`,
-    answer && `Last answer: ${await captured(answer, LONGEST.answer)}`,
+    answer && `Last answer: ${await captured(keptOf(answer, notes), LONGEST.answer)}`,
     also && `Also said: ${await captured(also, LONGEST.request)}`,
     files && `${FILES_LINE}${files}${more}`,
   ]

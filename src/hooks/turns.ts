@@ -1,8 +1,12 @@
+import { checksum } from "../core/digest.js";
 import { clip, oneLine } from "../core/text.js";
 import { withoutControls } from "../secrets/controls.js";
 import { maskSecrets } from "../secrets/mask.js";
+import { PRIVATE } from "../secrets/private.js";
+import { privateWordsOf } from "../secrets/repeats.js";
 import { afterTurn } from "../turns/exchange.js";
-import { turnOf, withoutOwnText } from "../turns/own-text.js";
+import { answerOf, turnOf, typedIn } from "../turns/own-text.js";
+import type { Notes } from "./conversation.js";
 import type { Scene } from "./scene.js";
 
 // What is noted of each turn, for the hand-off.
@@ -14,6 +18,10 @@ const READ = 6000;
 export async function notePrompt({ notes }: Scene, prompt: string): Promise<void> {
   const turn = turnOf(prompt);
   if (!turn) return;
+  if (turn.said.includes(PRIVATE)) {
+    const marks = privateWordsOf(typedIn(prompt)).map(markOf);
+    notes.privateMarks = [...new Set([...(notes.privateMarks ?? []), ...marks])];
+  }
   if (notes.turn) notes.exchange = afterTurn(notes.exchange ?? {}, notes.turn);
   notes.turn = { ...turn, said: await captured(turn.said, LONGEST.request) };
 }
@@ -24,7 +32,17 @@ export async function noteAnswer(scene: Scene): Promise<void> {
   const turn = (notes.turn ??= { kind: "notice", said: "" });
   // The answer to Rookery's reminder must not replace the answer to the request.
   if (call.answer !== undefined && !(notes.aside && turn.answer))
-    turn.answer = (await captured(withoutOwnText(call.answer), LONGEST.answer)) || turn.answer;
+    turn.answer = (await captured(keptOf(call.answer, notes), LONGEST.answer)) || turn.answer;
+}
+
+/** An answer without the words that this conversation's prompts marked as private. */
+export function keptOf(answer: string, { privateMarks }: Notes): string {
+  const marks = new Set(privateMarks);
+  return answerOf(answer, marks.size > 0 ? (word) => marks.has(markOf(word)) : undefined);
+}
+
+function markOf(word: string): number {
+  return Number.parseInt(checksum(word), 36) >>> 16;
 }
 
 export async function captured(text: string, length: number): Promise<string> {

@@ -1,9 +1,11 @@
 import { hasCode, messageOf, RookeryError } from "../core/errors.js";
 import { describeBytes, LIMITS } from "../core/limits.js";
+import { withoutPrivate, withoutPrivateIn } from "../secrets/private.js";
 import type { Entry } from "./entry.js";
 import type { SourceFile } from "./source.js";
 
 // How readers get at a file's text. All of it is UTF-8, with or without a byte order mark.
+// Private parts are left out here, before a reader can split one up or make a title of it.
 
 const LINE_FEED = 10;
 const SNIFFED_BYTES = 64 * 1024;
@@ -12,6 +14,9 @@ export type Line = { readonly place: string; readonly number: number } & (
   | { readonly value: unknown; readonly problem?: undefined }
   | { readonly value?: undefined; readonly problem: string }
 );
+
+/** With the private parts: for a conversation, which needs them to know their repeats, and for Rookery's own events. */
+export type Reading = "verbatim";
 
 export function unreadableFile(
   file: Pick<SourceFile, "name">,
@@ -56,6 +61,10 @@ export async function* piecesOf(file: SourceFile): AsyncGenerator<string> {
 
 /** The whole text, with line feeds for its line endings. */
 export async function textOf(file: SourceFile): Promise<string> {
+  return withoutPrivate(await verbatimTextOf(file));
+}
+
+async function verbatimTextOf(file: SourceFile): Promise<string> {
   let text = "";
   for await (const piece of piecesOf(file)) {
     text += piece;
@@ -65,17 +74,23 @@ export async function textOf(file: SourceFile): Promise<string> {
   return text.replace(/\r\n?/g, "\n");
 }
 
-export async function jsonOf(file: SourceFile): Promise<unknown> {
-  const text = await textOf(file);
+export async function jsonOf(file: SourceFile, reading?: Reading): Promise<unknown> {
+  const text = await verbatimTextOf(file);
   try {
-    return JSON.parse(text);
+    return asRead(JSON.parse(text), reading);
   } catch (error) {
-    throw unreadableFile(file, `is not JSON (${messageOf(error)})`, "Export it again.");
+    // The parser quotes the text around the fault, which may be private.
+    const cause = messageOf(error).replace(/, (?:\.{3})?".*/s, "");
+    throw unreadableFile(file, `is not JSON (${cause})`, "Export it again.");
   }
 }
 
+export function asRead(value: unknown, reading: Reading | undefined): unknown {
+  return reading === "verbatim" ? value : withoutPrivateIn(value);
+}
+
 /** Split at line feeds only, since JSON may hold other separators. A bad line spoils no other. */
-export async function* jsonLines(file: SourceFile): AsyncGenerator<Line> {
+export async function* jsonLines(file: SourceFile, reading?: Reading): AsyncGenerator<Line> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
   let [parts, size, number] = [[] as Uint8Array[], 0, 0];
   const take = (part: Uint8Array): void => {
@@ -94,7 +109,7 @@ export async function* jsonLines(file: SourceFile): AsyncGenerator<Line> {
     let text: string | undefined;
     try {
       text = decoder.decode(bytes).trim();
-      return text === "" ? undefined : { ...where, value: JSON.parse(text) };
+      return text === "" ? undefined : { ...where, value: asRead(JSON.parse(text), reading) };
     } catch {
       if (isLast)
         return {

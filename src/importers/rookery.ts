@@ -20,10 +20,11 @@ export const rookery: Importer = {
   async *read({ only }) {
     if ((await startOf(only!)).trimStart().startsWith("[")) {
       let number = 0;
-      for await (const value of jsonItems(only!)) yield { type: "event", place: `item ${++number}`, value };
+      for await (const value of jsonItems(only!, "verbatim"))
+        yield { type: "event", place: `item ${++number}`, value };
       return;
     }
-    for await (const { place, value, problem } of jsonLines(only!))
+    for await (const { place, value, problem } of jsonLines(only!, "verbatim"))
       yield problem === undefined ? { type: "event", place, value } : { type: "unreadable", place, problem };
   },
 };

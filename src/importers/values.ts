@@ -1,5 +1,6 @@
 import { RookeryError } from "../core/errors.js";
 import { isPlainObject } from "../core/objects.js";
+import { withoutPrivateIn } from "../secrets/private.js";
 import type { Entry, RecordEntry } from "./entry.js";
 import type { ForeignDatabase, Source, SourceFile } from "./source.js";
 
@@ -83,6 +84,6 @@ export function requireFile(file: SourceFile | undefined, { path }: Source, name
 }
 
 /** None if there is no such table. */
-export function rowsOf(database: ForeignDatabase | undefined, table: string): Iterable<Row> {
-  return database?.columns(table).length ? database.rows(table) : [];
+export function* rowsOf(database: ForeignDatabase | undefined, table: string): Iterable<Row> {
+  for (const row of database?.rows(table) ?? []) yield withoutPrivateIn(row);
 }

@@ -1,12 +1,14 @@
 import { asRookeryError, EXIT_CODES } from "../core/errors.js";
 import { quote } from "../core/text.js";
 import { VERSION } from "../core/version.js";
+import type { OperationName, ResultOf } from "../operations/table.js";
+import { withNoticesOf } from "../secrets/notices.js";
 import { toolDefinitions } from "./definitions.js";
 import { McpServer, ProtocolError, ProtocolErrorCode } from "./libraries.js";
 import { PROMPTS } from "./prompts.js";
 import { RESOURCE_TEMPLATES, RESOURCES, readResource } from "./resources.js";
 import { Summoned } from "./summoned.js";
-import type { Runner } from "./tool.js";
+import type { Arguments, Runner, Tool } from "./tool.js";
 import { INSTRUCTIONS, TOOLS } from "./tools.js";
 import { sessionOf, workspaceFinder } from "./workspace.js";
 
@@ -44,7 +46,7 @@ export function createServer(host: ServerHost): McpServer {
   server.setRequestHandler("tools/call", async ({ params }) => {
     const tool = named(TOOLS, params.name, "tool");
     try {
-      const text = await serve(params._meta, (service) => tool.call(service, params.arguments ?? {}));
+      const text = await serve(params._meta, (service) => callTool(tool, service, params.arguments ?? {}));
       return { content: [{ type: "text", text }] };
     } catch (thrown) {
       const { code, message } = asRookeryError(thrown);
@@ -74,6 +76,17 @@ export function createServer(host: ServerHost): McpServer {
     return { description: prompt.description, messages: [{ role: "user", content: { type: "text", text } }] };
   });
   return mcp;
+}
+
+/** Whatever the tool makes of its results, the agent hears what was masked. */
+async function callTool(tool: Tool, service: Runner, args: Arguments): Promise<string> {
+  const results: unknown[] = [];
+  const run = async <Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>> => {
+    const result = await service.run(name, input);
+    results.push(result);
+    return result;
+  };
+  return withNoticesOf(results, await tool.call({ run }, args));
 }
 
 function named<Entry extends { name: string }>(all: readonly Entry[], name: string, noun: string): Entry {

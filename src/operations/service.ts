@@ -2,6 +2,7 @@ import type { Principal } from "../core/actors.js";
 import { digest } from "../core/digest.js";
 import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
 import type { Archive, Snapshot, Store } from "../store/port.js";
+import { cleanAgentInput } from "./agent-input.js";
 import { Calls } from "./calls.js";
 import { parseInput } from "./input.js";
 import { workplaceFor } from "./neighbours.js";
@@ -81,7 +82,8 @@ export class StoreService implements Service {
   async #call(name: OperationName, given: unknown): Promise<unknown> {
     const operation = await loadOperation(name);
     if (this.#host.onlyLooks && !operation.readOnly) throw onlyLooking();
-    const input: Record<string, unknown> = parseInput(operation.fields, given);
+    const cleaned = await cleanAgentInput(this.#principal.actor, operation, given);
+    const input: Record<string, unknown> = parseInput(operation.fields, cleaned.input);
     const { idempotencyKey: key, ...content } = input;
     const request = typeof key === "string" ? { key, digest: digest([name, content]) } : undefined;
     if (!operation.forRepair) await this.#admit();
@@ -94,7 +96,7 @@ export class StoreService implements Service {
         // Not after a sync, which would then have left something unsaved.
         if (!operation.readOnly && "idempotencyKey" in operation.fields)
           await (await import("./upkeep/usage.js")).rollUpIfDue(context);
-        return result;
+        return cleaned.told(result);
       },
       workplaceFor(this.#host.workplace, input),
     );

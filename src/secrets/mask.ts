@@ -1,50 +1,29 @@
+import { announcedSecrets } from "./announced.js";
+import { replaceSpans, type Span } from "./private.js";
+
 export const MASK = "[masked]";
 
-/** From where to where a secret lies in a text. */
-type Span = readonly [start: number, end: number];
-
-/** A shell's word without its quotes, unless it is a variable or the next flag. */
-const ARGUMENT = String.raw`["']?(?![$-])((?<=")[^"\n]{1,200}(?=")|(?<=')[^'\n]{1,200}(?=')|[^\s"'\x60]+)`;
-
-/**
- * What secretlint leaves, since it knows each vendor's exact format: keys that only look like one,
- * and secrets that the words before them announce. The last group of a match is the secret.
- */
-const PATTERNS: readonly RegExp[] = [
+/** What secretlint leaves, since it knows each vendor's exact format: keys that only look like one. */
+const FORMATS: readonly RegExp[] = [
   /(?<![\w-])((?:sk|pk|rk|rook|xai|gsk|hf|npm|glpat|pypi|whsec|github_pat|gh[pousr]|xox[abeprs])[-_](?=[\w-]{0,200}(?:\d[\w-]{0,200}[A-Za-z]|[A-Z]|[a-z0-9]{20}))[\w-]{16,})/dg,
   /\b((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,})/dg,
   /(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/dg,
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]{1,50}-----|$))/dg,
-  /\b(?:Bearer|Authorization: Basic) +((?=\S{0,100}[\d=])[\w.~+/=-]{12,})/dgi,
-  /:\/\/[^\s:/@]{0,100}:([^\s/]{1,200})@/dg,
-  // A value has a digit and a letter, so that "token: expired" stays.
-  /(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|private|secret)[ _-]?key)["'`]?(?: ?[:=] ?| is )["'`]?((?=[^\s"'`]{0,100}\d)(?=[^\s"'`]{0,100}[a-z])[^\s"'`,;]{6,})/dgi,
-  /\b[A-Z_]{0,40}(?:PASSWORD|SECRET|TOKEN|_KEY)=["']?([^\s"'$][^\s"']{3,})/dg,
-  // A short flag means a password only to some programs: `mkdir -p` and `docker run -u 1:1` stay.
-  afterFlag("curl", String.raw`(?:-[a-zA-Z]{0,6}[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:"']{0,100}:`),
-  afterFlag(String.raw`mysql\w*|mariadb[\w-]*`, "-p"),
-  afterFlag(String.raw`sshpass|mongo\w*|(?:docker|podman) login`, "-p ?"),
-  afterFlag("redis-cli", "-a "),
-  new RegExp(
-    String.raw`(?<!\S)--(?:[a-z]{1,10}-)?pass(?:word|wd|phrase)(?:=| (?=\S{0,100}[\d"']))${ARGUMENT}`,
-    "dg",
-  ),
+  /\bdiscord(?:app)?\.com\/api\/webhooks\/\d{1,30}\/([\w-]{20,})/dg,
+  /(?<!\d)\d{8,10}:(AA[\w-]{30,})/dg,
 ];
-
-function afterFlag(programs: string, flag: string): RegExp {
-  const between = String.raw`(?:[^\n|;&]|(?<=\\\r?)\n){0,300}?`;
-  return new RegExp(String.raw`\b(?:${programs})\b${between}\s${flag}${ARGUMENT}`, "dg");
-}
 
 /** Every format that secretlint knows has one of these. Most texts have none, and loading it takes a while. */
 const MAY_HOLD_KEY = /[\w+/-]{20}|:\/\/|-----/;
 
 /** Where the secrets lie, in order and apart. Commit hashes, ids and long names are none. */
 export async function findSecrets(text: string): Promise<Span[]> {
-  const own = PATTERNS.flatMap((pattern) =>
-    [...text.matchAll(pattern)].map((match) => match.indices!.at(-1)!),
-  );
-  const spans = [...own, ...(MAY_HOLD_KEY.test(text) ? await vendorKeys(text) : [])];
+  const keys = FORMATS.flatMap((pattern) => [...text.matchAll(pattern)].map((match) => match.indices![1]!));
+  const spans = [
+    ...keys,
+    ...announcedSecrets(text),
+    ...(MAY_HOLD_KEY.test(text) ? await vendorKeys(text) : []),
+  ];
   const apart: Span[] = [];
   for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
     const last = apart.at(-1);
@@ -55,13 +34,13 @@ export async function findSecrets(text: string): Promise<Span[]> {
 }
 
 export async function maskSecrets(text: string): Promise<string> {
-  let masked = "";
-  let done = 0;
-  for (const [start, end] of await findSecrets(text)) {
-    masked += text.slice(done, start) + MASK;
-    done = end;
-  }
-  return masked + text.slice(done);
+  return replaceSpans(text, await findSecrets(text), MASK);
+}
+
+/** A key such as "db-password" announces its value, as a flag would. */
+export async function isSecretUnder(key: string, value: string): Promise<boolean> {
+  if (key === "" || /\s/.test(value.trim())) return false;
+  return (await maskSecrets(`${key}: ${value.trim()}`)) === `${key}: ${MASK}`;
 }
 
 async function vendorKeys(content: string): Promise<Span[]> {

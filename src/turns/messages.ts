@@ -1,6 +1,8 @@
 import { at, isPlainObject, textAt } from "../core/objects.js";
+import { PRIVATE } from "../secrets/private.js";
+import { privateWordsOf } from "../secrets/repeats.js";
 import type { Turn } from "./exchange.js";
-import { isReminder, turnOf, withoutOwnText } from "./own-text.js";
+import { answerOf, isReminder, turnOf, typedIn } from "./own-text.js";
 
 // What the user and the model said, as Claude Code, Codex, Gemini CLI and Cursor write it down.
 
@@ -63,15 +65,23 @@ function isAdded(line: unknown): boolean {
   );
 }
 
-/** Takes one conversation's messages in order. What answers Rookery's reminder is no part of it. */
-export function listener(): (message: Message) => Heard {
+/**
+ * Takes one conversation's messages in order. What answers Rookery's reminder is no part of it.
+ * It adds to `privateWords` those that the user marks, and leaves them out of the answers that follow.
+ */
+export function listener(privateWords = new Set<string>()): (message: Message) => Heard {
+  const isPrivate = (word: string): boolean => privateWords.has(word);
   let reminded = false;
   return ({ role, parts, added }) => {
     if (role === "assistant")
-      return added || reminded ? {} : { answer: withoutOwnText(parts.join("\n")) || undefined };
+      return added || reminded
+        ? {}
+        : { answer: answerOf(parts.join("\n"), privateWords.size > 0 ? isPrivate : undefined) || undefined };
     // One message may hold the harness's parts beside the user's.
     const typed = added ? [] : parts.length > 1 ? parts.filter((part) => turnOf(part)) : parts;
     const turn = turnOf(typed.join("\n"));
+    if (turn?.said.includes(PRIVATE))
+      for (const word of privateWordsOf(typedIn(typed.join("\n")))) privateWords.add(word);
     reminded = turn === undefined && (reminded || parts.some(isReminder));
     return { turn };
   };

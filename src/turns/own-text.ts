@@ -1,3 +1,6 @@
+import { withoutControls } from "../secrets/controls.js";
+import { withoutPrivate } from "../secrets/private.js";
+import { withoutWords } from "../secrets/repeats.js";
 import type { Turn } from "./exchange.js";
 
 // What Rookery puts into a conversation, and how it knows that again. None of it may become a memory.
@@ -66,13 +69,26 @@ export function isNotice(prompt: string): boolean {
 /** The turn that a prompt starts. Nothing for the reminder, or for what a harness adds by itself. */
 export function turnOf(prompt: string): Turn | undefined {
   if (isNotice(prompt)) return { kind: "notice", said: "" };
-  const said = withoutOwnText(prompt.replace(WRAPPED_COMMAND, "$1 $2").replace(EDITOR_CONTEXT, ""));
+  const said = withoutPrivate(typedIn(prompt));
   if (said === "" || NOT_THE_USER.test(said) || isReminder(prompt)) return undefined;
   if (COMMAND.test(said)) return { kind: "command", said };
   return {
     kind: said.length <= LONGEST_PLEASANTRY && PLEASANTRY.test(said) ? "pleasantry" : "request",
     said,
   };
+}
+
+/** What the user wrote, with its private parts still in it. */
+export function typedIn(prompt: string): string {
+  return withoutOwnText(
+    withoutControls(prompt).replace(WRAPPED_COMMAND, "$1 $2").replace(EDITOR_CONTEXT, ""),
+  );
+}
+
+/** What may be kept of an answer. `isPrivate` knows the words that the user has marked so far. */
+export function answerOf(text: string, isPrivate?: (word: string) => boolean): string {
+  const answer = withoutPrivate(withoutOwnText(withoutControls(text)));
+  return isPrivate ? withoutWords(answer, isPrivate) : answer;
 }
 
 export function withoutOwnText(text: string): string {

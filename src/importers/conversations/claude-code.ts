@@ -16,7 +16,7 @@ export const claudeCode = transcripts({
   isOne: (start) => OWN_LINE.test(start) || (SPEAKER.test(start) && /"message"\s*:\s*\{/.test(start)),
   async *entriesIn(file) {
     let entryOf: ReturnType<typeof threadOf> | undefined;
-    for await (const { place, value, problem } of jsonLines(file)) {
+    for await (const { place, value, problem } of jsonLines(file, "verbatim")) {
       const message = messageIn(value);
       if (problem !== undefined) yield unreadable(place, problem);
       else if (!message) yield ignored(place, at(value, "isSidechain") ? OF_A_SUBAGENT : NO_MESSAGE);

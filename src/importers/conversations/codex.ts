@@ -25,7 +25,7 @@ export const codex = transcripts({
     let [history, hasSpoken] = [file.name, false];
     // An answer is known for a compaction's summary only by a later line.
     let held: { entry: Entry; text: string } | undefined;
-    for await (const { place, value, problem } of jsonLines(file)) {
+    for await (const { place, value, problem } of jsonLines(file, "verbatim")) {
       const [type, message] = [at(value, "type"), messageIn(value)];
       if (type === "session_meta" && !hasSpoken) {
         if (!entryOf && at(value, "payload.source.subagent")) {

@@ -1,6 +1,7 @@
 import { isPlainObject } from "../../core/objects.js";
 import { clip, oneLine } from "../../core/text.js";
 import { withoutControls } from "../../secrets/controls.js";
+import { withoutPrivate } from "../../secrets/private.js";
 import type { Entry, Importer } from "../entry.js";
 import { orUnreadable, startOf } from "../files.js";
 import { jsonItems } from "../json-items.js";
@@ -41,7 +42,7 @@ export function chatExport(format: ExportFormat): Importer {
   }
   async function* entriesIn(file: SourceFile): AsyncGenerator<Entry> {
     let number = 0;
-    for await (const item of jsonItems(file)) {
+    for await (const item of jsonItems(file, "verbatim")) {
       const place = `${file.name}, conversation ${++number}`;
       const entries = isPlainObject(item)
         ? [...format.entriesOf(item, place)]
@@ -75,5 +76,5 @@ export function branchTo(last: unknown, parents: ReadonlyMap<unknown, unknown>):
 
 export function titleOf(value: unknown): string | undefined {
   const title = labelOf(value);
-  return title && clip(oneLine(withoutControls(title)), LONGEST_TITLE);
+  return title && clip(oneLine(withoutPrivate(withoutControls(title))), LONGEST_TITLE);
 }

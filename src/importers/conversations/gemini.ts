@@ -27,7 +27,9 @@ export const gemini = transcripts({
     // A message is written again whenever its tool calls change.
     const taken = new Set<unknown>();
     // A `$patch` is not followed: on resuming, it removes each prompt that a hook added to.
-    for await (const { place, value, problem } of isWhole(start) ? linesOfWhole(file) : jsonLines(file)) {
+    for await (const { place, value, problem } of isWhole(start)
+      ? linesOfWhole(file)
+      : jsonLines(file, "verbatim")) {
       if (!entryOf && at(value, "kind") === "subagent") {
         yield ignored(file.name, OF_A_SUBAGENT);
         return;
@@ -55,7 +57,7 @@ function isWhole(start: string): boolean {
 }
 
 async function* linesOfWhole(file: SourceFile): AsyncGenerator<Omit<Line, "number">> {
-  const { messages, ...header } = rowOf(await jsonOf(file));
+  const { messages, ...header } = rowOf(await jsonOf(file, "verbatim"));
   yield { place: file.name, value: header };
   for (const [index, value] of listOf(messages).entries())
     yield { place: `${file.name}, message ${index + 1}`, value };

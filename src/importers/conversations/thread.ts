@@ -1,6 +1,7 @@
 import { digest } from "../../core/digest.js";
 import { LIMITS } from "../../core/limits.js";
 import { withoutControls } from "../../secrets/controls.js";
+import { withoutWords } from "../../secrets/repeats.js";
 import { listener, type Message } from "../../turns/messages.js";
 import { withoutOwnText } from "../../turns/own-text.js";
 import type { Entry, Key, ProjectHint } from "../entry.js";
@@ -28,7 +29,8 @@ export const ADDED = "What a harness or Rookery added to a conversation is left 
 
 /** Takes a conversation's messages in order, and gives the entry for each. */
 export function threadOf({ agent, id, title, project }: Conversation): (message: Noted) => Entry {
-  const hear = listener();
+  const privateWords = new Set<string>();
+  const hear = listener(privateWords);
   // On every turn, a title would make them all match.
   let firstTitle = title;
   return (message) => {
@@ -38,7 +40,9 @@ export function threadOf({ agent, id, title, project }: Conversation): (message:
     const { turn, answer } = hear({ ...message, parts: parts.map(withoutControls) });
     const text = turn?.kind === "command" ? undefined : (turn?.said ?? answer);
     if (!text) return ignored(place, turn?.kind === "command" ? "A bare command is left out." : ADDED);
-    const fields = { text, kind: "turn", thread: `${agent}:${id}`, title: firstTitle };
+    // A model made the title from the first prompt.
+    const heading = firstTitle && withoutWords(firstTitle, (word) => privateWords.has(word));
+    const fields = { text, kind: "turn", thread: `${agent}:${id}`, title: heading };
     firstTitle = undefined;
     return {
       type: "memory",

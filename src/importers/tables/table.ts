@@ -1,6 +1,7 @@
 import { messageOf, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { isPlainObject } from "../../core/objects.js";
+import { withoutPrivateIn } from "../../secrets/private.js";
 import { unguardCell } from "../cells.js";
 import type { Entry } from "../entry.js";
 import { jsonLines, piecesOf, startOf, unreadableFile } from "../files.js";
@@ -122,7 +123,7 @@ async function* recordsIn(
     relax_quotes: true,
     relax_column_count: true,
     max_record_size: LIMITS.import.lineBytes,
-    on_record: (record) => void records.push(record),
+    on_record: (record) => void records.push(withoutPrivateIn(record)),
   });
   // The callbacks below get each error too.
   parser.on("error", () => {});

@@ -7,6 +7,7 @@ import { LIMITS } from "../../core/limits.js";
 import type { Entry } from "../../importers/entry.js";
 import { readPersona } from "../../personas/persona.js";
 import { resourcesOf } from "../../personas/resources.js";
+import { withoutPrivate } from "../../secrets/private.js";
 import { refreshViews } from "../agent-views/refresh.js";
 import { shelve } from "../experts/edit.js";
 import { openShelf, wasRemoved } from "../experts/shelf.js";
@@ -131,7 +132,9 @@ async function resourcesFrom(
     if (!file || file.size > LIMITS.personas.resourceBytes || /\.gz$/i.test(name)) continue;
     const chunks = [];
     for await (const chunk of file.bytes()) chunks.push(chunk);
-    found.set(name, Buffer.concat(chunks));
+    const bytes = Buffer.concat(chunks);
+    const open = withoutPrivate(bytes.toString());
+    found.set(name, open === bytes.toString() ? bytes : Buffer.from(open));
   }
   return found;
 }

@@ -4,6 +4,7 @@ import type { Entry } from "../../importers/entry.js";
 import { inBatches, rest } from "../pacing.js";
 import { Authors } from "./authors.js";
 import { takeNotes, takePersona, takeProfile } from "./belongings.js";
+import { cleanEntry } from "./clean.js";
 import { addDependencies, type Dependent, planDependencies } from "./dependencies.js";
 import { type Page, sectionsAsMemories, takePages } from "./pages.js";
 import type { Prepared } from "./prepare.js";
@@ -73,7 +74,7 @@ export async function takeAll(run: Run, entries: AsyncIterable<Entry>, mayRepeat
             Math.ceil(size / MIB),
           );
         else context.progress("Importing entries", count);
-        yield* await recordsOf(entry);
+        yield* await recordsOf(await cleanEntry(run, entry));
       }
     } catch (error) {
       // A source that breaks off keeps what came before.

@@ -1,6 +1,7 @@
 import { hasCode, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { clip } from "../../core/text.js";
+import { withoutPrivateIn } from "../../secrets/private.js";
 import type { Warned } from "../present.js";
 import { warned } from "../present.js";
 
@@ -43,7 +44,7 @@ export class Tally {
   #cut = 0;
 
   constructor(report?: (row: object) => void) {
-    this.#report = report;
+    this.#report = report && ((row) => report(withoutPrivateIn(row)));
   }
 
   add(type: string, count = 1): void {

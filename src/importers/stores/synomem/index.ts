@@ -1,5 +1,6 @@
 import { RookeryError } from "../../../core/errors.js";
 import { withoutComments } from "../../../pages/markdown.js";
+import { withoutPrivateIn } from "../../../secrets/private.js";
 import type { Entry, Importer } from "../../entry.js";
 import { jsonLines, type Line, orUnreadable, startOf, textOf, unreadableFile } from "../../files.js";
 import { jsonItems } from "../../json-items.js";
@@ -89,7 +90,9 @@ async function linesOf(file: SourceFile, mayBeExport: boolean): Promise<Line[]> 
       throw unknown("tables", database.userVersion, LATEST_DATABASE);
     if (!database?.columns("events").includes("payload"))
       throw unreadableFile(file, "is not a database with synomem's events", "Restore it from a backup.");
-    lines = Array.from(database.rows("events", "sequence"), (row, at) => numbered(decoded(row.payload), at));
+    lines = Array.from(database.rows("events", "sequence"), (row, at) =>
+      numbered(withoutPrivateIn(decoded(row.payload)), at),
+    );
   } else if (/^\s*\[/.test(await startOf(file)))
     for await (const item of jsonItems(file)) lines.push(numbered(item, lines.length));
   else for await (const line of jsonLines(file)) lines.push(line);
