@@ -5,7 +5,7 @@ import { randomUUID } from "node:crypto";
 import { text as readText } from "node:stream/consumers";
 
 const COMMAND = ["rookery", "hook", "--harness", "opencode"];
-const FILE_TOOLS = /^(read|edit|write|apply_patch)$/;
+const FILE_TOOLS = /^(read|edit|write|apply_patch|bash)$/;
 const PATIENCE_MS = 2500;
 
 /** Never rejects: OpenCode must go on without a memory that is missing, broken or slow. */

@@ -196,6 +196,8 @@ export const placeSchema = z.object({
         marks: projectMarks,
         /** A folder around the caller's. Only the first with a project counts, and only while the caller's has none. */
         standsIn: z.optional(z.boolean()),
+        /** It has the caller's repository as a submodule. */
+        encloses: z.optional(z.boolean()),
         /** For `about`: the input's files, with their paths in this project. */
         files: z.optional(some(namedFile, LIMITS.listItems)),
       }),

@@ -6,6 +6,7 @@ import {
   showPagePurged,
   showPageWritten,
   showProject,
+  showProjects,
 } from "../views/pages.js";
 import { type Command, over } from "./command.js";
 
@@ -15,6 +16,7 @@ export const PROJECT_COMMANDS: Readonly<Record<string, Command>> = {
   "project on": over("project.on", { show: showProject, examples: ["project on", "project on --track"] }),
   "project off": over("project.off", { show: showProject, examples: ["project off"] }),
   "project status": over("project.status", { show: showProject, examples: ["project status"] }),
+  "project list": over("project.list", { show: showProjects, examples: ["project list"] }),
   "page show": over("page.show", {
     positionals: ["name"],
     show: showPage,

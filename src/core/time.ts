@@ -42,8 +42,22 @@ export function movedTo(now: Date, ms: number): Date {
   return now instanceof ZonedDate ? new ZonedDate(ms, now.zone) : new Date(ms);
 }
 
-function offsetAt(now: Date): number {
+export function offsetAt(now: Date): number {
   return zoneOf(now)?.offset(now.getTime()) ?? -now.getTimezoneOffset();
+}
+
+/** The moment at which a clock where the user is shows `wall`, which is written as if it were UTC. */
+export function momentOfWall(wall: number, now: Date): number {
+  if (!Number.isFinite(wall)) return wall;
+  const backFrom = (ms: number): number => wall - offsetAt(movedTo(now, ms)) * 60_000;
+  // The offset may change between the first guess and the moment. Where clocks skip `wall`, the later answer is right.
+  const moment = backFrom(backFrom(wall));
+  return Math.max(moment, backFrom(moment));
+}
+
+/** A date without a time is stored as its midnight in UTC, and is that same date in every zone. */
+export function isBareDate(ms: number): boolean {
+  return ms % DAY_MS === 0;
 }
 
 const ISO_LIKE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
@@ -175,6 +189,11 @@ function namesOneDay(found: ParsedResult): boolean {
 /** The start, in UTC, of the calendar day that was parsed. */
 export function calendarDay(parsed: Pick<ParsingComponents, "get">): number {
   return Date.UTC(parsed.get("year") ?? 0, (parsed.get("month") ?? 1) - 1, parsed.get("day") ?? 1);
+}
+
+/** Whether a text is in ISO 8601, whose days are those of UTC. */
+export function isIso(text: string): boolean {
+  return ISO_LIKE.test(text.trim());
 }
 
 /** The last millisecond that a moment covers. */

@@ -6,6 +6,7 @@ import { foldersUpFrom } from "../local/plain-folders.js";
 import { findRepository } from "../local/repository.js";
 import { readTrail, type Trail, writeTrail } from "../local/trails.js";
 import type { HookCall } from "./payload.js";
+import type { Scene } from "./scene.js";
 
 // A conversation follows the projects whose files it touches.
 
@@ -48,19 +49,30 @@ export function follow(home: string, call: HookCall, agent: string, cwd: string)
   return trail;
 }
 
+export function foldersOf({ folder, followed, savesTo }: Trail, cwd: string): Pick<Scene, "cwd" | "above"> {
+  if (findRepository(folder)) return { cwd };
+  const projects = followed.filter((root) => isBelow(folder, root) && existsSync(root));
+  const current = findRepository(cwd)?.root ?? projects.find((root) => root === savesTo);
+  return { cwd: current ?? folder, above: { folder, projects } };
+}
+
+/** The home folder and a root are above every project. */
+function isBelow(folder: string, root: string): boolean {
+  return foldersUpFrom(folder).length === 0 || isInside(folder, root);
+}
+
 function touched(home: string, trail: Trail, path: string, edits: boolean): Trail {
   const { folder } = trail;
   const ownRoot = findRepository(folder)?.root;
-  const isProject = foldersUpFrom(folder).length > 0;
   const root = projectOfPath(home, folder, path);
   if (root === undefined || root === ownRoot) {
-    const returns = edits && isProject && isInside(folder, path);
+    const returns = edits && foldersUpFrom(folder).length > 0 && isInside(folder, path);
     return returns ? { ...trail, savesTo: undefined, hasEdited: true } : trail;
   }
   // A look at another project's file must not bring that project's memories into this one's conversation.
-  const isBelow = !isProject || isInside(ownRoot ?? folder, root);
-  if (!isBelow && !edits) return trail;
-  const moves = isBelow && ownRoot === undefined && (edits || !trail.hasEdited);
+  const isWithin = isBelow(ownRoot ?? folder, root);
+  if (!isWithin && !edits) return trail;
+  const moves = isWithin && ownRoot === undefined && (edits || !trail.hasEdited);
   const savesTo = moves ? root : trail.savesTo;
   const followed = [...new Set([savesTo ?? root, root, ...trail.followed])].slice(0, MOST_FOLLOWED);
   return { ...trail, followed, savesTo, hasEdited: trail.hasEdited || (moves && edits) };

@@ -19,14 +19,18 @@ const COMMON = {
  * The events that Rookery listens to, by each harness's own names. `setup` registers exactly these.
  * Where nothing can be said before an edit, the moment is after a file is read or written.
  * Claude Code delivers the text only with the tool's result, so the read before an edit counts too.
+ * A shell command only shows where the conversation works.
  */
 export const HOOK_EVENTS = {
-  claude: { ...COMMON, PreToolUse: { moment: "edit", matcher: "Read|Edit|Write|MultiEdit|NotebookEdit" } },
-  codex: { ...COMMON, PreToolUse: { moment: "edit", matcher: "apply_patch" } },
+  claude: {
+    ...COMMON,
+    PreToolUse: { moment: "edit", matcher: "Read|Edit|Write|MultiEdit|NotebookEdit|Bash" },
+  },
+  codex: { ...COMMON, PreToolUse: { moment: "edit", matcher: "apply_patch|Bash" } },
   gemini: {
     SessionStart: { moment: "start" },
     BeforeAgent: { moment: "prompt" },
-    AfterTool: { moment: "edit", matcher: "read_file|write_file|replace" },
+    AfterTool: { moment: "edit", matcher: "read_file|write_file|replace|run_shell_command" },
     AfterAgent: { moment: "stop" },
     PreCompress: { moment: "compact" },
     SessionEnd: { moment: "end" },
@@ -35,14 +39,14 @@ export const HOOK_EVENTS = {
     "session.created": { moment: "start" },
     "session.compacted": { moment: "start" },
     "chat.message": { moment: "prompt" },
-    "tool.execute.after": { moment: "edit", matcher: "read|edit|write|apply_patch" },
+    "tool.execute.after": { moment: "edit", matcher: "read|edit|write|apply_patch|bash" },
     "session.idle": { moment: "stop" },
     "experimental.session.compacting": { moment: "compact" },
   },
   cursor: {
     sessionStart: { moment: "start" },
     beforeSubmitPrompt: { moment: "prompt" },
-    postToolUse: { moment: "edit", matcher: "Read|Write" },
+    postToolUse: { moment: "edit", matcher: "Read|Write|Shell" },
     afterAgentResponse: { moment: "answer" },
     stop: { moment: "stop" },
     preCompact: { moment: "compact" },

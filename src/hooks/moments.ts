@@ -11,6 +11,7 @@ export async function act(scene: Scene): Promise<Answer> {
   if (call.compacts) notes.shown = [];
   if (call.moment === "start" || (call.compacts && lacksStart !== "never")) notes.needsBrief = true;
   if (lacksStart === "always") notes.needsBrief = call.opens ?? notes.needsBrief ?? true;
+  if (entersProject(scene)) notes.needsBrief = true;
 
   switch (call.moment) {
     case "start":
@@ -35,6 +36,15 @@ export async function act(scene: Scene): Promise<Answer> {
       if (isOn("handoff")) await (await import("./handoff.js")).handOff(scene);
       return {};
   }
+}
+
+/** A conversation from above a project gets that one's brief with its first edit there. A glance at a file is not worth it. */
+function entersProject({ call, notes, cwd, above }: Scene): boolean {
+  const mark = `brief ${cwd}`;
+  const isDue = call.moment === "start" || (call.edits && call.files.length > 0);
+  if (!isDue || !above?.projects.includes(cwd) || notes.shown.includes(mark)) return false;
+  notes.shown.push(mark);
+  return true;
 }
 
 async function endTurn(scene: Scene): Promise<Answer> {

@@ -88,7 +88,7 @@ export function readCall(payload: Payload, registered: Harness): HookCall | unde
     files,
     edits: !/^read/i.test(text("tool_name", "input.tool") ?? ""),
     words: command?.slice(0, COMMAND_READ).match(SHELL_WORD)?.map(unquoted) ?? [],
-    workdir: moment === "edit" ? textAt(input, ["workdir", "dir_path", "cwd"]) : undefined,
+    workdir: moment === "edit" ? textAt(input, ["workdir", "dir_path", "directory", "cwd"]) : undefined,
     isFirst: moment === "start" && (payload.source === "startup" || payload.source === "clear"),
     compacts:
       // Gemini announces an automatic compaction before every request, and seldom makes one.

@@ -9,7 +9,7 @@ import type { Service } from "../operations/table.js";
 import { Conversation, type Notes, pruneConversations } from "./conversation.js";
 import { DIALECTS, type Reply, replyTo } from "./dialects.js";
 import { noteFailure } from "./failures.js";
-import { follow } from "./follow.js";
+import { foldersOf, follow } from "./follow.js";
 import type { Harness } from "./harnesses.js";
 import { readPayload } from "./input.js";
 import { act } from "./moments.js";
@@ -59,19 +59,23 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
   const { harness, session, subagent } = call;
   const cwd = call.cwd !== undefined && existsSync(call.cwd) ? realpathSync.native(call.cwd) : process.cwd();
   const agent = (harness === host.harness && host.agent) || harness;
-  follow(host.home, call, agent, cwd);
-  const service = host.connect({
-    actor: { kind: "agent", id: agent },
-    cwd,
-    source: { harness, session: session && clip(session, 200) },
-    busyWaitMs: BUSY_WAIT_MS,
-    semantic: false,
-    // Indexing does not yield to timers.
-    onProgress: (task) => {
-      if (elapsed() > deadline - 200)
-        throw new RookeryError("busy", `${task} takes too long for a hook.`, "Run `rookery rebuild`.");
-    },
-  });
+  const trail = follow(host.home, call, agent, cwd);
+  // Shell commands are many, and there is nothing to say of one.
+  if (call.words.length > 0) return replyTo(call, {});
+  const serviceIn = (folder: string): Service =>
+    host.connect({
+      actor: { kind: "agent", id: agent },
+      cwd: folder,
+      source: { harness, session: session && clip(session, 200) },
+      busyWaitMs: BUSY_WAIT_MS,
+      semantic: false,
+      // Indexing does not yield to timers.
+      onProgress: (task) => {
+        if (elapsed() > deadline - 200)
+          throw new RookeryError("busy", `${task} takes too long for a hook.`, "Run `rookery rebuild`.");
+      },
+    });
+  const service = serviceIn(cwd);
   const { moments, pages } = await service.run("hooks.status");
   const conversation = await Conversation.hold(
     host.home,
@@ -82,9 +86,10 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
     if (isEcho(notes, call, host.harness, now)) return replyTo(call, {});
     const said = await act({
       call,
-      cwd,
+      ...foldersOf(trail, cwd),
       notes,
       service,
+      serviceIn,
       pages,
       now,
       isOn: (name) => moments[name].on,

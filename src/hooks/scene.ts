@@ -6,9 +6,14 @@ import type { HookCall } from "./payload.js";
 /** All that the handler of a moment may touch. It changes `notes` in place. */
 export interface Scene {
   readonly call: HookCall;
+  /** A folder of the project that the conversation saves to. */
   readonly cwd: string;
+  /** Only where the conversation started outside any repository: that folder, and the projects that it works in below it. */
+  readonly above?: { readonly folder: string; readonly projects: readonly string[] };
   readonly notes: Notes;
   readonly service: Service;
+  /** The same agent, in one of those projects. */
+  readonly serviceIn: (folder: string) => Service;
   readonly isOn: (name: HookSwitch) => boolean;
   /** The folder of pages, where project memory is on. */
   readonly pages?: string;

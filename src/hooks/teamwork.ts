@@ -34,6 +34,12 @@ export async function arrivals(scene: Scene): Promise<string[]> {
 export async function todoNews(scene: Scene): Promise<string[]> {
   const { notes, service } = scene;
   const after = notes.newsAfter;
+  if (after === undefined) {
+    notes.newsAfter = (
+      await service.run("list", { type: ["todo"], all: true, allProjects: true, limit: 1 })
+    ).watermark;
+    return [];
+  }
   try {
     const page = await service.run("changes", {
       news: true,
@@ -53,7 +59,7 @@ export async function todoNews(scene: Scene): Promise<string[]> {
     );
   } catch (error) {
     // The cursor is from before the home was replaced.
-    if (after === undefined || !hasCode(error, "invalid_input")) throw error;
+    if (!hasCode(error, "invalid_input")) throw error;
     notes.newsAfter = undefined;
     return todoNews(scene);
   }

@@ -8,7 +8,7 @@ import { readCheckouts } from "./checkouts.js";
 import type { Location } from "./locate.js";
 import { pageFolderAt } from "./page-folder.js";
 import { absolutePath, findInProject, isInside, pathInProject } from "./paths.js";
-import { foldersUpFrom, noteUsedFolder, plainMark } from "./plain-folders.js";
+import { foldersUpFrom, noteUsedFolder, pathMarks, plainMark } from "./plain-folders.js";
 import {
   branchOf,
   findRepository,
@@ -48,16 +48,14 @@ export function projectSide(
         checkout: () => plainCheckout(home, one),
         anchorPaths: (path) => [pathInProject(absolutePath(path, "files", cwd), one)],
       });
-      const others = new Set(followed.map((one) => findRepository(one)?.root ?? one));
-      const repositories = [found, ...[...others].map(findRepository)];
-      for (const outer of repositories.flatMap((one) => (one ? superprojectsOf(one) : [])))
-        others.add(outer.root);
+      const enclosing = found ? superprojectsOf(found).map((outer) => outer.root) : [];
+      const others = new Set([...enclosing, ...followed.flatMap(withSuperprojects)]);
       others.delete(root() ?? "");
       const inside = folders().filter((one) => found && one !== found.root && isInside(found.root, one));
       const around = found || standsAlone ? [] : folders().slice(1);
       return [
         ...around.map((one) => ({ workplace: beside(one), standsIn: true })),
-        ...[...others].map((one) => ({ workplace: beside(one) })),
+        ...[...others].map((one) => ({ workplace: beside(one), encloses: enclosing.includes(one) })),
         ...inside.map((one) => ({ workplace: asPlain(one) })),
       ];
     },
@@ -101,6 +99,11 @@ export function projectSide(
   };
 }
 
+function withSuperprojects(folder: string): string[] {
+  const found = findRepository(folder);
+  return found ? [found, ...superprojectsOf(found)].map(({ root }) => root) : [folder];
+}
+
 function gitCheckout(home: string, found: Repository): Checkout | undefined {
   const folder = folderMark(found.commonFolder);
   if (folder === undefined) return undefined;
@@ -127,7 +130,7 @@ function plainCheckout(home: string, folder: string | undefined): Checkout | und
     name: basename(folder),
     hasGit: false,
     knownFolders: () => [mark],
-    marks: async () => ({ ...NO_MARKS, folders: [mark] }),
+    marks: async () => ({ ...NO_MARKS, folders: [mark, ...pathMarks(home, mark, folder)] }),
     noteUse: () => noteUsedFolder(home, mark, folder),
     pages: () => pageFolderAt(folder, mark),
     survey: async () => (await import("./survey.js")).surveyOf(folder),

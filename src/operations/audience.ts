@@ -25,6 +25,11 @@ export interface Placed {
   readonly placement: Placement;
 }
 
+/** No teammate works in a member's folder without git, so on a server what is saved there is that member's. */
+export function isOwnFolder({ hosted, workplace }: Context): boolean {
+  return hosted !== undefined && workplace.checkout()?.hasGit === false;
+}
+
 /** Where something new lies. With no audience named, it joins what it repeats or replaces. */
 export async function placeSaid(
   context: Context,
@@ -44,6 +49,7 @@ export async function placeSaid(
     return { said, placement: leaves ? personal : usual };
   }
   if (project === undefined) return { said, placement: usual };
+  if (isOwnFolder(context)) return { said, placement: personal };
 
   const shared: Placement = { visibility: "workspace", project };
   const valueIn = (placement: Placement): Promise<Memory | undefined> =>

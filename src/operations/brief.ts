@@ -7,7 +7,7 @@ import { laterElsewhere, pageSections, pagesNote, roomFor } from "./brief-pages.
 import { composeChecked, rivalriesIn, SECTIONS } from "./brief-sections.js";
 import { integer, phrase } from "./fields.js";
 import { operation } from "./operation.js";
-import { refreshIfAble } from "./page-refresh.js";
+import { refreshInScope } from "./pages-around.js";
 import { selectMemories } from "./scope.js";
 
 const { usual, most } = LIMITS.briefTokens;
@@ -23,7 +23,7 @@ export const brief = operation({
   readOnly: true,
   async run(context, { query, budget: asked = usual, upTo }): Promise<Brief> {
     // Only a task needs the pages' sections. The pages that always load are quoted from their files.
-    const pages = await refreshIfAble(context, query === undefined ? {} : undefined);
+    const { shown: pages } = await refreshInScope(context, query === undefined ? {} : undefined);
     const { budget, pageBytes } = roomFor(pages, asked, upTo);
     return context.read(async (snapshot) => {
       const selection = await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] });

@@ -19,7 +19,7 @@ import { type RecordSummary, summariseRecord } from "./present.js";
 import { parseHistory } from "./replay.js";
 import { SCOPE_FIELDS, selectMemories } from "./scope.js";
 import { proposalsAmong } from "./versions.js";
-import { newsAfter, remarkOn } from "./work/news.js";
+import { latestNews, newsAfter, remarkOn } from "./work/news.js";
 import { waitField, waitFor } from "./work/waiting.js";
 
 export interface Page<Item> extends Listed<Item> {
@@ -105,7 +105,9 @@ export const list = operation({
 });
 
 const CHANGES_FIELDS = {
-  after: phrase("A cursor or a watermark. From the start unless given, or with wait or news from now"),
+  after: phrase(
+    "A cursor or a watermark. Unless given: from the start, with wait from now, and with news the latest",
+  ),
   wait: waitField("If there is nothing yet"),
   news: flag(
     "Only what others did to todos that you were working on or gave away, with the reason or outcome",
@@ -122,7 +124,7 @@ export const changes = operation({
     const { sequence: last } = await context.read((snapshot) => snapshot.head());
     const [after] =
       input.after === undefined
-        ? [input.wait || input.news ? last : 0]
+        ? [input.wait ? last : 0]
         : decodeCursor(feedOf(context, "changes"), input.after, "after");
     if (after > last)
       throw invalidField("after", "is from another home", "Leave it out to start from the beginning.");
@@ -143,8 +145,11 @@ async function changesAfter(
 ): Promise<Page<ChangeSummary>> {
   const size = input.limit ?? LIMITS.changes.usual;
   const selection = await select(context, snapshot, input);
+  const isLatest = input.after === undefined && !input.wait;
   const { events, next } = input.news
-    ? await newsAfter(context, snapshot, selection, after, size + 1)
+    ? isLatest
+      ? { events: await latestNews(context, snapshot, selection, size), next: undefined }
+      : await newsAfter(context, snapshot, selection, after, size + 1)
     : { events: await snapshot.changes(selection, after, size + 1, [RENEWED]), next: undefined };
   const summaries: ChangeSummary[] = [];
   for (const { event } of events)

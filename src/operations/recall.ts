@@ -1,5 +1,5 @@
 import { LIMITS } from "../core/limits.js";
-import { endOf, type Moment, movedTo, readMoment } from "../core/time.js";
+import { endOf, isIso, momentOfWall, movedTo, readMoment } from "../core/time.js";
 import { STATEMENT_KINDS } from "../memory/memory.js";
 import { personTerms, tagTerm } from "../recall/analyze.js";
 import { type Found, type Shelf, search } from "../recall/search.js";
@@ -8,7 +8,7 @@ import type { Snapshot } from "../store/port.js";
 import { anyText, choices, flag, limit as limitField, list, type Parsed, required, time } from "./fields.js";
 import { presentHits, type Recalled } from "./hits.js";
 import { type Context, operation } from "./operation.js";
-import { refreshIfAble } from "./page-refresh.js";
+import { refreshInScope } from "./pages-around.js";
 import { withSections } from "./pages-here.js";
 import { RECALLED_TYPES, SCOPE_FIELDS, selectMemories, shelfOf } from "./scope.js";
 import { semanticSetting } from "./semantic/setting.js";
@@ -30,6 +30,9 @@ const FIELDS = {
   explain: flag("Give each hit's score by signal"),
 };
 
+const BOUNDS = ["since", "until", "asOf"] as const;
+type Bounds = Partial<Record<(typeof BOUNDS)[number], number>>;
+
 export const recall = operation({
   summary: "Find what is true now, in your own words",
   fields: FIELDS,
@@ -41,7 +44,7 @@ export const recall = operation({
         ? context.now
         : movedTo(context.now, (await readMoment(input.now, "now", context.now)).ms);
     const period = await periodOf(input, now);
-    const projects = (await refreshIfAble(context, confident ? { query } : undefined))?.projects ?? [];
+    const projects = (await refreshInScope(context, confident ? { query } : undefined)).here?.projects ?? [];
     const question = { query, limit, now, confident };
     const shelfIn = async (snapshot: Snapshot): Promise<Shelf> =>
       shelfOf(snapshot, { ...(await filterOf(context, snapshot, input)), ...period });
@@ -63,11 +66,16 @@ export const recall = operation({
 async function periodOf(
   input: Parsed<typeof FIELDS>,
   now: Date,
-): Promise<Pick<SearchFilter, "since" | "until" | "asOf">> {
-  const moment = async (field: "since" | "until" | "asOf"): Promise<Moment | undefined> =>
-    input[field] === undefined ? undefined : readMoment(input[field], field, now);
-  const [since, until, asOf] = [await moment("since"), await moment("until"), await moment("asOf")];
-  return { since: since?.ms, until: until && endOf(until), asOf: asOf && endOf(asOf) };
+): Promise<Pick<SearchFilter, "since" | "until" | "asOf" | "inUtc">> {
+  const [local, inUtc]: [Bounds, Bounds] = [{}, {}];
+  for (const field of BOUNDS) {
+    const text = input[field];
+    if (text === undefined) continue;
+    const moment = await readMoment(text, field, now);
+    const ms = (inUtc[field] = field === "since" ? moment.ms : endOf(moment));
+    local[field] = moment.wholeDay && !isIso(text) ? momentOfWall(ms, now) : ms;
+  }
+  return { ...local, inUtc };
 }
 
 async function filterOf(

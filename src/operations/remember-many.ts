@@ -5,7 +5,7 @@ import { decideCreate } from "../memory/decide.js";
 import { type Memory, statusOf } from "../memory/memory.js";
 import { namedVisibility, place } from "../memory/placement.js";
 import { memoryType } from "../memory/type.js";
-import { placeSaid, retireVariant } from "./audience.js";
+import { isOwnFolder, placeSaid, retireVariant } from "./audience.js";
 import {
   CONTENT_FIELDS,
   enterProject,
@@ -115,7 +115,7 @@ async function storeBatch(
       const where = input.global ? undefined : project;
       // Only a key ties an entry to what is there already.
       const { placement } =
-        said.key === undefined
+        said.key === undefined && !isOwnFolder(context)
           ? { placement: place(wish, said, where, principal) }
           : await placeSaid(context, writer, said, wish, where);
       const memory = await writer.commit(

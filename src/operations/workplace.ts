@@ -30,6 +30,8 @@ export interface Neighbour {
   readonly workplace: ProjectSide;
   /** A folder around this one. Only the first with a project counts, and only while this one has none. */
   readonly standsIn?: boolean;
+  /** It has this repository as a submodule. */
+  readonly encloses?: boolean;
 }
 
 export interface NamedFiles {

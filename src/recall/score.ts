@@ -1,5 +1,5 @@
 import { type Closeness, meaningScores, selfReliance } from "./meaning.js";
-import { type Period, periodAt } from "./period.js";
+import { isSoonAfter, type Period, periodAt } from "./period.js";
 import type { Clue } from "./query.js";
 import type { CorpusShape } from "./search-index.js";
 import { add, type Scored, type Signal } from "./signals.js";
@@ -58,6 +58,8 @@ export function bestDocuments(
     if (named.scores[document]) score = told(entry, "person", score * (1 + WEIGHTS.person));
     if (periods.length > 0 && periodAt(periods, times[document]!))
       score = told(entry, "period", score * (1 + WEIGHTS.period));
+    else if (periods.length > 0 && threadOf[document] && isSoonAfter(periods, times[document]!))
+      score = told(entry, "soonAfter", score * (1 + WEIGHTS.soonAfter));
     if (asksWhen && isDated(traits[document]!)) score = told(entry, "when", score * (1 + WEIGHTS.when));
     return score;
   };

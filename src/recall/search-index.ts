@@ -10,6 +10,8 @@ export interface SearchFilter extends Selection {
   readonly ended?: boolean;
   readonly since?: number;
   readonly until?: number;
+  /** Where those three are days of the user's zone: the same days in UTC, in which a date without a time is stored. */
+  readonly inUtc?: Pick<SearchFilter, "asOf" | "since" | "until">;
   /** Terms that a document must have, every one. */
   readonly required?: readonly string[];
   /** Documents to leave out. */

@@ -68,7 +68,7 @@ export async function shortlist(shelf: Shelf, question: Question): Promise<Short
     { clues, periods, asksWhen: asksWhen(query), closeness },
     LIMITS.recall.most,
   );
-  const dated = periods.length > 0 ? await withSpokenDates(shelf, best, periods) : best;
+  const dated = periods.length > 0 ? await withSpokenDates(shelf, best, periods, now) : best;
   const [first] = await shelf.load(dated.slice(0, 1).map(({ document }) => document));
   const echoes = first && best.length > 2 ? await echoesOf(corpus, first.content.text, clues) : [];
   const scored = withEchoes(dated, echoes, corpus.count)
@@ -137,14 +137,20 @@ async function withSpokenDates(
   shelf: Shelf,
   best: readonly Scored[],
   periods: readonly Period[],
+  now: Date,
 ): Promise<Scored[]> {
   const others = best
     .filter(({ document, signals }) => !signals.period && isDated(shelf.corpus.traits[document]!))
     .slice(0, MOST_READ_FOR_DATES);
   for (const [index, { content }] of (await shelf.load(others.map(({ document }) => document))).entries())
-    if (await speaksOf(content.text, new Date(content.at), periods))
-      gain(others[index]!, "spokenDate", WEIGHTS.spokenDate);
+    if (await speaksOf(content.text, Date.parse(content.at), periods, now))
+      gain(others[index]!, "spokenDate", spokenGain(others[index]!));
   return byScore(best);
+}
+
+/** Being from just after the period is the same clue, and does not count twice. */
+function spokenGain({ signals }: Scored): number {
+  return (1 + WEIGHTS.spokenDate) / (signals.soonAfter ? 1 + WEIGHTS.soonAfter : 1) - 1;
 }
 
 function withOpinions(close: readonly Candidate[], opinions: readonly number[]): Candidate[] {

@@ -8,6 +8,7 @@ export type Signal =
   | "question"
   | "person"
   | "period"
+  | "soonAfter"
   | "spokenDate"
   | "when"
   | "echo"

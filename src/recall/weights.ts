@@ -27,6 +27,8 @@ export const WEIGHTS = {
   period: 2.5,
   spokenDate: 2.5,
   when: 0.3,
+  /** The gain for a part of a thread from just after that period. */
+  soonAfter: 1.5,
   /** What lying in the period is worth by itself, beside all the words of the query, if no match does. */
   timeAlone: 0.2,
   /** The gain for holding the whole query word for word, and for having all its words side by side. */

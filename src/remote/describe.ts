@@ -87,10 +87,10 @@ async function neighboursOf(
   input: Record<string, unknown>,
 ): Promise<Place["neighbours"]> {
   const described = [];
-  for (const { workplace, standsIn } of own.neighbours()) {
+  for (const { workplace, standsIn, encloses } of own.neighbours()) {
     const marks = await workplace.checkout()?.marks();
     const files = name === "about" ? await filesIn(workplace, name, input) : undefined;
-    if (marks) described.push({ marks, standsIn, files });
+    if (marks) described.push({ marks, standsIn, encloses, files });
   }
   return described.length > 0 ? described : undefined;
 }

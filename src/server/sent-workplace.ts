@@ -87,9 +87,10 @@ export function sentWorkplace(
     ...own,
     checkout: () => checkout,
     neighbours: () =>
-      (place.neighbours ?? []).map(({ marks, files: named, standsIn }) => ({
+      (place.neighbours ?? []).map(({ marks, files: named, standsIn, encloses }) => ({
         workplace: sentWorkplace({ project: { name: "", marks }, files: named }, now, own).workplace,
         standsIn,
+        encloses,
       })),
     source: () => place.source,
     worker: () => place.worker ?? {},

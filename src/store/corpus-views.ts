@@ -25,7 +25,7 @@ export class CorpusViews {
     stamp: number,
     stored: (term: string) => PostingBlock[],
   ): View {
-    const { asOf, ended, since, until, required = [], without } = filter;
+    const { asOf, ended, since, until, inUtc, required = [], without } = filter;
     // Who holds a required term is not in the pages, so such a view cannot follow them.
     const key = JSON.stringify([
       facets,
@@ -33,6 +33,7 @@ export class CorpusViews {
       ended,
       since,
       until,
+      inUtc,
       without,
       required.length > 0 && [required, stamp],
     ]);

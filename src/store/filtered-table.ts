@@ -1,3 +1,4 @@
+import { isBareDate } from "../core/time.js";
 import type { CorpusShape, SearchFilter } from "../recall/search-index.js";
 import { type Columns, PAGE_ROWS } from "./document-table.js";
 
@@ -64,6 +65,14 @@ export class FilteredTable {
     const { asOf, ended, since = -Infinity, until = Infinity } = this.#filter;
     const trueAt = ended ? -Infinity : (asOf ?? Number.MAX_VALUE);
     const latest = Math.min(until, asOf ?? Number.MAX_VALUE);
+    const { inUtc = this.#filter } = this.#filter;
+    const dates = {
+      since: inUtc.since ?? -Infinity,
+      latest: Math.min(inUtc.until ?? Infinity, inUtc.asOf ?? Number.MAX_VALUE),
+      trueAt: ended ? -Infinity : (inUtc.asOf ?? Number.MAX_VALUE),
+    };
+    const moments = { since, latest, trueAt };
+    const boundsFor = (time: number): typeof dates => (isBareDate(time) ? dates : moments);
     const [admitted, lengths, threads] = [this.#admitted, this.#lengths, this.#threads];
     const isNarrowed =
       since > -Infinity || latest < Number.MAX_VALUE || this.#without.size > 0 || this.#only !== undefined;
@@ -75,12 +84,12 @@ export class FilteredTable {
       document++
     ) {
       const facet = facets[document]!;
-      let length =
-        facet < admitted.length && admitted[facet] && ends[document]! > trueAt ? stored[document]! : 0;
+      const isTrue = ends[document]! > (isNarrowed ? boundsFor(ends[document]!).trueAt : trueAt);
+      let length = facet < admitted.length && admitted[facet] && isTrue ? stored[document]! : 0;
       if (
         isNarrowed &&
-        (times[document]! < since ||
-          times[document]! > latest ||
+        (times[document]! < boundsFor(times[document]!).since ||
+          times[document]! > boundsFor(times[document]!).latest ||
           this.#without.has(document) ||
           this.#only?.[document] === 0)
       )

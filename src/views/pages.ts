@@ -3,8 +3,10 @@ import { oneLine, plural, printable } from "../core/text.js";
 import type { PageWritten } from "../operations/page-replace.js";
 import type { PageVersion } from "../operations/page-versions.js";
 import type { PageRecord } from "../operations/pages.js";
+import type { ProjectSummary } from "../operations/project-list.js";
 import type { ProjectStatus } from "../operations/project-memory.js";
 import type { HookStatus } from "../operations/switches.js";
+import { isPlain } from "../pages/project.js";
 import type { Paint } from "./paint.js";
 import { lines } from "./text.js";
 
@@ -17,12 +19,20 @@ export function showProject(status: ProjectStatus & { created?: string[] }, pain
     return `Project memory is off for ${oneLine(project)}. \`rookery project on\` starts it in ${oneLine(folder)}`;
   return lines(
     `Project memory is on for ${oneLine(project)}, in ${oneLine(folder)}`,
-    paint("dim", tracked ? "Git sees the pages." : "Git ignores the pages."),
+    paint("dim", tracked ? "Git sees the pages." : "Git does not see the pages."),
     created.length > 0 && `Created ${oneLine(created.join(", "))}.`,
     `Pages: ${oneLine(pages.map(({ name, version }) => `${name} v${version}`).join(", ")) || "none"}`,
     ...found,
     findings.length === 0 && "Nothing needs attention.",
   );
+}
+
+export function showProjects({ items }: { items: ProjectSummary[] }, paint: Paint): string {
+  const entries = items.map(({ id, name, marks }) => {
+    const where = marks.remotes[0] ?? (isPlain(marks) ? "a folder without git" : "a repository");
+    return `${oneLine(name)}  ${paint("dim", `${oneLine(where)}  ${id}`)}`;
+  });
+  return entries.length > 0 ? lines(...entries) : "Nothing is saved in any project yet.";
 }
 
 /** The text is not indented, since it is read in order to be edited and written back. */

@@ -95,7 +95,7 @@ test("only the tools that Rookery listens to are passed on, and without their ou
   const { tool, sent } = await load();
   const listened = HOOK_EVENTS.opencode["tool.execute.after"].matcher.split("|");
   for (const name of listened) expect(await tool(name)).toBe(`Result\n\n${name}`);
-  for (const name of ["bash", "todowrite"]) expect(await tool(name)).toBe("Result");
+  for (const name of ["webfetch", "todowrite"]) expect(await tool(name)).toBe("Result");
   expect(sent().map(({ input }) => input.tool)).toEqual(listened);
   expect(JSON.stringify(sent())).not.toContain("Result");
 });

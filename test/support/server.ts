@@ -107,7 +107,7 @@ export function teamAt(url, serverHome, databaseUrl, workspace = `team-${process
 export function newMachine(extra = {}) {
   const folder = scratch();
   const home = join(folder, "home");
-  const env = cleanEnv({ ROOKERY_HOME: home, ...extra });
+  const env = cleanEnv({ HOME: folder, ROOKERY_HOME: home, ...extra });
   function cli(args, { input = "", env: more = {}, ...options } = {}) {
     const child = spawn(process.execPath, [CLI, ...args], {
       cwd: folder,

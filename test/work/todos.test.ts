@@ -261,6 +261,12 @@ test("a worker has news of what others did to its todo, and its creator of the o
     ["todo.updated", "todo.assigned"],
     ["todo.canceled It is clean"],
   ]);
+  const latest = async (options) =>
+    (await bob.changes({ news: true, ...options })).items.map(({ event }) => event);
+  expect([await latest({}), await latest({ limit: 1 })]).toEqual([
+    ["todo.updated", "todo.assigned"],
+    ["todo.assigned"],
+  ]);
   expect(readFileSync(join(home, "agents/ann/TODOS.md"), "utf8")).toMatch(
     /## Done by others\n\n.*Paint: Blue/,
   );

@@ -9,6 +9,7 @@ import type { Turn } from "../../work/claims.js";
 import { type WorkStatus, workStatus } from "../../work/summary.js";
 import { liveClaim, type Todo } from "../../work/todo.js";
 import { placeWork } from "../../work/work.js";
+import { isOwnFolder } from "../audience.js";
 import { enterProject, lookAround, PLACEMENT_FIELDS } from "../content.js";
 import { choice, type Parsed } from "../fields.js";
 import { findOfType } from "../find.js";
@@ -70,7 +71,8 @@ export async function writeNew<Result>(
   return context.write((writer) =>
     work(writer, async (to, usual) => {
       const project = sighting && (await enterProject(context, writer, sighting));
-      return placeWork(wish ?? usual ?? defaultVisibility(principal, project), project, principal.actor, to);
+      const unnamed = usual ?? defaultVisibility(principal, isOwnFolder(context) ? undefined : project);
+      return placeWork(wish ?? unnamed, project, principal.actor, to);
     }),
   );
 }

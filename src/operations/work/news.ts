@@ -38,6 +38,30 @@ export async function newsAfter(
   return { events, next: read[MOST_READ - 1]?.sequence };
 }
 
+/** The latest news, in order of arrival. */
+export async function latestNews(
+  context: Context,
+  snapshot: Snapshot,
+  selection: Selection,
+  most: number,
+): Promise<RawEvent[]> {
+  const types = selection.types.filter((type) => type === "todo");
+  const read = await snapshot.changesBefore(
+    { ...selection, types },
+    Number.MAX_SAFE_INTEGER,
+    MOST_READ,
+    SKIPPED,
+  );
+  const events = [];
+  for (const raw of read)
+    if (
+      events.length < most &&
+      (await isNews(context, snapshot, raw.event as Partial<LogEvent> as LogEvent<TodoChange>))
+    )
+      events.unshift(raw);
+  return events;
+}
+
 export function remarkOn({ payload }: RawEvent["event"]): { remark?: string } {
   const { reason, outcome: remark = reason } = payload as Pick<Todo, "reason" | "outcome">;
   return remark === undefined ? {} : { remark: clip(remark, LIMITS.summaryLength) };
