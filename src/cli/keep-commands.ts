@@ -1,5 +1,12 @@
 import { oneLine } from "../core/text.js";
-import { showKeep, showKeepMade, showKeepStatus, showKeeps, showSynced } from "../views/keeps.js";
+import {
+  showKeepMade,
+  showKeepRewritten,
+  showKeepSet,
+  showKeepStatus,
+  showKeeps,
+  showSynced,
+} from "../views/keeps.js";
 import { type Command, over } from "./command.js";
 
 /** Saving to git, and merging with other machines. */
@@ -26,8 +33,17 @@ export const KEEP_COMMANDS: Readonly<Record<string, Command>> = {
   }),
   "keep set": over("keep.set", {
     positionals: ["keep"],
-    show: showKeep,
-    examples: ["keep set scout --skip-junk --at-end", "keep set memory --add-project billing"],
+    show: showKeepSet,
+    examples: [
+      "keep set scout --skip-junk --at-end",
+      "keep set memory --add-project billing",
+      "keep set home --remove-project billing",
+    ],
+  }),
+  "keep rewrite": over("keep.rewrite", {
+    positionals: ["keep"],
+    show: showKeepRewritten,
+    examples: ["keep rewrite home --yes"],
   }),
   "keep archive": over("keep.archive", {
     positionals: ["file"],

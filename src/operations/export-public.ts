@@ -3,6 +3,7 @@ import { shortId } from "../core/ids.js";
 import { defined } from "../core/objects.js";
 import { statusOf } from "../memory/memory.js";
 import { maskSecrets } from "../secrets/mask.js";
+import { wordsOfFiles } from "../secrets/names.js";
 import type { Snapshot } from "../store/port.js";
 import { isWork } from "../work/work.js";
 import { pageOfAll } from "./export-records.js";
@@ -64,7 +65,7 @@ function textOf(record: PublicRecord): string {
   // A value may look harmless without its key, as in "password: ...".
   const keyed = "key" in record ? `${record.key}: ${record.text}` : "";
   // The memories that a todo quotes are judged as records of their own.
-  return [keyed, ...stringsIn({ ...record, memories: undefined })].join("\n");
+  return [keyed, wordsOfFiles(record), ...stringsIn({ ...record, memories: undefined })].join("\n");
 }
 
 /** Each scan is slow to start, so many records are scanned as one, and halved only if that finds something. */

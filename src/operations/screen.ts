@@ -1,6 +1,7 @@
 import { RookeryError } from "../core/errors.js";
 import type { Change } from "../core/events.js";
 import { textsIn } from "../core/objects.js";
+import { wordsOfFiles, wordsOfName } from "../secrets/names.js";
 import { findingsIn } from "../sync/secret-gate.js";
 
 /** Ids, digests and marks. They are no secrets, and their length alone would start the slower search. */
@@ -8,10 +9,9 @@ const OWN_TEXT = /^(?:[0-9A-Z]{26}|(?:[a-z]+:)?[0-9a-f]{16,64})$/;
 const MOST_NAMED = 20;
 
 /** What a server looks for secrets in, as one text. */
-function screenedText({ payload }: Change): string {
-  return textsIn(payload)
-    .filter((text) => !OWN_TEXT.test(text))
-    .join("\n");
+function screenedText({ type, payload }: Change): string {
+  const page = type === "page.saved" ? wordsOfName((payload as { name?: string } | null)?.name ?? "") : "";
+  return [...textsIn(payload), page, wordsOfFiles(payload)].filter((text) => !OWN_TEXT.test(text)).join("\n");
 }
 
 /** The findings that are not allowed, each with the index of its change. */

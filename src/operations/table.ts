@@ -115,6 +115,7 @@ export const OPERATIONS = {
   "keep.status": async () => (await import("./keeps/status.js")).keepStatus,
   "keep.set": async () => (await import("./keeps/manage.js")).setKeep,
   "keep.archive": async () => (await import("./keeps/manage.js")).archiveFile,
+  "keep.rewrite": async () => (await import("./keeps/rewrite.js")).rewriteKeep,
   "keep.remove": async () => (await import("./keeps/manage.js")).removeKeep,
   init: async () => (await import("./home.js")).init,
   rebuild: async () => (await import("./home.js")).rebuild,

@@ -6,7 +6,14 @@ import { ATTRIBUTES_FILE, CONFIG_FILE, configOf } from "./config.js";
 import { Git, type GitResult } from "./git.js";
 import { type Junk, junkAt } from "./junk.js";
 import type { Keep } from "./keep.js";
-import { EVENTS_FOLDER, isSegment, MIRROR_FOLDER, OWN_FOLDER } from "./layout.js";
+import {
+  EVENTS_FOLDER,
+  isSegment,
+  LEFT_OUT_FOLDER,
+  MIRROR_FOLDER,
+  OWN_FOLDER,
+  REWRITE_MARK,
+} from "./layout.js";
 import { isVital, untrackedIn, type Vital, vitalInKeep, wantedByRepository } from "./vital.js";
 
 /** What a commit would hold now, and what it would leave out. */
@@ -25,7 +32,7 @@ export interface Unsaved {
 }
 
 /** No ignore rule keeps these out. */
-const OWN_PATHS = [EVENTS_FOLDER, CONFIG_FILE, ATTRIBUTES_FILE];
+const OWN_PATHS = [EVENTS_FOLDER, CONFIG_FILE, ATTRIBUTES_FILE, LEFT_OUT_FOLDER, REWRITE_MARK];
 const NOBODY = { name: "Rookery", email: "rookery@localhost.invalid" };
 const UNMERGED = /^(?:U.|.U|AA|DD)/;
 const MOST_LISTED = 30;
@@ -150,7 +157,11 @@ async function standInFor(git: Git): Promise<Record<string, string> | undefined>
 }
 
 export function isOwn(path: string): boolean {
-  return isSegment(path) || path === CONFIG_FILE || path === ATTRIBUTES_FILE;
+  return (
+    isSegment(path) ||
+    path.startsWith(`${LEFT_OUT_FOLDER}/`) ||
+    [CONFIG_FILE, ATTRIBUTES_FILE, REWRITE_MARK].includes(path)
+  );
 }
 
 /** It names files and counts events, and quotes no stored text: a purge could not reach it here. */

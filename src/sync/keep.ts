@@ -20,7 +20,7 @@ const storedKeep = z.looseObject({
   branch: z.string(),
   /** Unknown until the remote has been reached. */
   remoteBranch: maybeText,
-  /** What this person shares. It is not in the keep, where a teammate could add to it. */
+  /** What this person shares, or adds to an agent's keep. It is not in the keep, where a teammate could add to it. */
   projects: z.optional(z.array(z.object({ id: z.string(), confirmed: z.boolean() }))),
   /** The codes of findings that are no secrets. */
   allowed: z.optional(z.array(z.string())),

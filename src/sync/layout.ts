@@ -7,6 +7,9 @@ import { repositoryAt } from "../local/repository.js";
 
 export const OWN_FOLDER = ".rookery";
 export const EVENTS_FOLDER = `${OWN_FOLDER}/events`;
+export const LEFT_OUT_FOLDER = `${OWN_FOLDER}/left-out`;
+/** Its content changes each time the history is rewritten. */
+export const REWRITE_MARK = `${OWN_FOLDER}/rewritten`;
 export const ARCHIVE_FOLDER = "archive";
 export const MIRROR_FOLDER = ".memory";
 

@@ -1,10 +1,10 @@
-import { lstatSync, readFileSync } from "node:fs";
+import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../core/digest.js";
 import { RookeryError } from "../core/errors.js";
 import { describeBytes, LIMITS } from "../core/limits.js";
-import { oneLine } from "../core/text.js";
 import { findSecrets, MASK } from "../secrets/mask.js";
+import { maskedName, wordsOfName } from "../secrets/names.js";
 import type { Git } from "./git.js";
 import { unpushed } from "./unpushed.js";
 
@@ -39,7 +39,12 @@ export async function findingsIn(suspects: readonly Suspect[]): Promise<Finding[
           numbered && findings.length < MOST_NAMED * 10
             ? `, line ${text.slice(0, from).split("\n").length}`
             : "";
-        findings.push({ place: oneLine(place) + line, code: codeOf(text.slice(from, to)), remedy });
+        // A place is often a file's or a page's name, which may be where the secret is.
+        findings.push({
+          place: (await maskedName(place)) + line,
+          code: codeOf(text.slice(from, to)),
+          remedy: await maskedName(remedy),
+        });
       }
     }
   }
@@ -47,26 +52,38 @@ export async function findingsIn(suspects: readonly Suspect[]): Promise<Finding[
 }
 
 export async function findingsInFiles(folder: string, paths: readonly string[]): Promise<Finding[]> {
-  const findings = [];
-  for (const path of paths) {
+  const present = paths.flatMap((path) => {
     const stats = lstatSync(join(folder, path), { throwIfNoEntry: false });
-    if (!stats?.isFile()) continue;
+    return stats ? { path, stats } : [];
+  });
+  const findings = await findingsIn(
+    present.map(({ path }) =>
+      nameSuspect(path, "the name of the file", "rename it, or add it to .gitignore"),
+    ),
+  );
+  for (const { path, stats } of present) {
+    if (!stats.isFile() && !stats.isSymbolicLink()) continue;
     const remedy = "take it out of the file, or add the file to .gitignore";
     findings.push(
       ...(await findingsInBytes(`the file ${path}`, remedy, stats.size, path, async () =>
-        readFileSync(join(folder, path)),
+        stats.isFile() ? readFileSync(join(folder, path)) : readlinkSync(join(folder, path), "buffer"),
       )),
     );
   }
   return findings;
 }
 
-/** Every version of a file, and every message, in the commits that the remote lacks. */
+/** Every version and name of a file, and every message, in the commits that the remote lacks. */
 export async function findingsInCommits(git: Git, tip: string | undefined): Promise<Finding[]> {
   const objects = await git.run(["rev-list", "--objects", ...unpushed(tip)]);
   const format = "--batch-check=%(objectname) %(objecttype) %(objectsize) %(rest)";
   const squash = "run `rookery sync --squash`, which folds the unpushed commits into one";
-  const findings = [];
+  const added = ["log", "-z", "-c", "--no-renames", "--diff-filter=A", "--name-only", "--format="];
+  const findings = await findingsIn(
+    [...new Set(await git.list([...added, ...unpushed(tip)]))].map((path) =>
+      nameSuspect(path, "an unpushed commit's file name", `rename or delete the file, then ${squash}`),
+    ),
+  );
   for (const line of objects === ""
     ? []
     : (await git.run(["cat-file", format], { input: objects })).split("\n")) {
@@ -111,7 +128,7 @@ async function findingsInBytes(
   if (size > LIMITS.scannedBytes)
     return [
       {
-        place: `${oneLine(place)}, which is over ${describeBytes(LIMITS.scannedBytes)} and so not scanned`,
+        place: `${await maskedName(place)}, which is over ${describeBytes(LIMITS.scannedBytes)} and so not scanned`,
         code: codeOf(path),
         remedy,
       },
@@ -120,6 +137,10 @@ async function findingsInBytes(
   return findingsIn([
     { place, remedy, text: (await read()).toString().replaceAll("\0", ""), numbered: true },
   ]);
+}
+
+export function nameSuspect(path: string, what: string, remedy: string): Suspect {
+  return { text: wordsOfName(path), place: `${what} ${path}`, remedy };
 }
 
 function codeOf(secret: string): string {

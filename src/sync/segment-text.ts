@@ -37,11 +37,13 @@ export function blanked(text: string, records: ReadonlySet<string>): string {
     // A damaged line stays one, so that it is still reported.
     if (!event) return line.replace(/"(?:payload|idempotency)":.*/, "");
     if (event.payload === null || String(event.type).endsWith(".purged")) return line;
-    const idempotency = isPlainObject(event.idempotency)
-      ? { ...event.idempotency, request: null }
-      : undefined;
-    return lineOf({ ...event, idempotency, payload: null });
+    return lineOf(blankLine(event));
   });
+}
+
+export function blankLine(event: Line): Line {
+  const idempotency = isPlainObject(event.idempotency) ? { ...event.idempotency, request: null } : undefined;
+  return { ...event, idempotency, payload: null };
 }
 
 /** JSON leaves two line separators raw, at which other readers would split it. */

@@ -1,10 +1,10 @@
-import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../core/limits.js";
 import { replaceFile } from "./keep.js";
 import { EVENTS_FOLDER, localFile, OWN_FOLDER, ownFolder } from "./layout.js";
 import { type Ledger, noteOf } from "./ledger.js";
-import { blanked } from "./segment-text.js";
+import { blanked, type Line, lineOf, linesOf, readLine } from "./segment-text.js";
 
 export interface SegmentFile {
   /** From the keep's folder. */
@@ -80,14 +80,43 @@ export class SegmentWriter {
   }
 }
 
-/** In every origin's segments, since the one that wrote them may never sync again. */
-export function blankSegments(folder: string, records: ReadonlySet<string>): void {
-  for (const { path, bytes } of records.size > 0 ? segmentsIn(folder) : []) {
-    if (bytes > LIMITS.segment.mostBytes) continue;
+/** In every origin's segments, since the one that wrote them may never sync again. Gives whether any held text. */
+export function blankSegments(folder: string, records: ReadonlySet<string>): boolean {
+  let held = false;
+  for (const path of records.size > 0 ? readableSegments(folder) : []) {
     const before = readFileSync(join(folder, path), "utf8");
     const after = blanked(before, records);
     if (after !== before) replaceSegment(folder, path, after);
+    held ||= after !== before;
   }
+  return held;
+}
+
+export function segmentsMention(folder: string, record: string): boolean {
+  return readableSegments(folder).some((path) => readFileSync(join(folder, path)).includes(`"${record}"`));
+}
+
+/** Replaces each event by what `change` gives. A damaged line stays, and a segment with no line left goes. */
+export async function editSegments(
+  folder: string,
+  change: (event: Line) => Promise<Line | undefined>,
+): Promise<void> {
+  for (const path of readableSegments(folder)) {
+    const before = linesOf(readFileSync(join(folder, path), "utf8")).filter(Boolean);
+    const after = [];
+    for (const line of before) {
+      const event = readLine(line);
+      const changed = event && (await change(event));
+      if (changed === event) after.push(line);
+      else if (changed) after.push(lineOf(changed));
+    }
+    if (after.length === 0) rmSync(join(folder, path));
+    else if (after.join("\n") !== before.join("\n")) replaceSegment(folder, path, `${after.join("\n")}\n`);
+  }
+}
+
+function readableSegments(folder: string): string[] {
+  return segmentsIn(folder).flatMap(({ path, bytes }) => (bytes > LIMITS.segment.mostBytes ? [] : path));
 }
 
 function replaceSegment(folder: string, path: string, content: string | Uint8Array): void {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Git } from "./git.js";
 import { EVENTS_FOLDER, ownFolder } from "./layout.js";
 
-// Commits that have not left are rewritten only in a shared keep, and only so that something does not leave.
+// Commits that have not left are taken back only in a shared keep, and only so that something does not leave.
 
 export async function countUnpushed(
   git: Git,

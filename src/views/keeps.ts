@@ -22,18 +22,20 @@ export function showKeep(keep: KeepSummary, paint: Paint): string {
     folder,
     remote,
     knownAs,
+    leftOut,
     memfs,
     pushMemfs,
     atEnd,
     last,
   } = keep;
   const holds = {
-    home: "the whole home",
+    home: leftOut ? "the home" : "the whole home",
     agent: `the agent ${agent}`,
     shared: `shared: ${projects.join(", ") || "no project"}`,
   }[audience];
   const facts = [
     `${folder}, to ${remote}`,
+    leftOut && `Leaves out ${leftOut.join(", ") || "a project that this machine has not used"}`,
     knownAs && `Teammates know you as ${knownAs}`,
     memfs && `Mirrors ${memfs}${pushMemfs ? ", and pushes it" : ""}`,
     atEnd && "Syncs when a conversation ends",
@@ -43,6 +45,22 @@ export function showKeep(keep: KeepSummary, paint: Paint): string {
   return lines(
     `${paint("id", oneLine(name))}  ${oneLine(holds)}`,
     ...facts.map((fact) => !!fact && `    ${oneLine(fact)}`),
+  );
+}
+
+export function showKeepSet(keep: KeepSummary, paint: Paint): string {
+  return lines(
+    showKeep(keep, paint),
+    keep.leftOut &&
+      `Your other machines leave it out once you have synced. What was pushed before stays on the remote until you run \`rookery keep rewrite ${keep.name} --yes\`.`,
+  );
+}
+
+export function showKeepRewritten({ synced, unreachable }: ResultOf<"keep.rewrite">, paint: Paint): string {
+  return lines(
+    showSynced({ keeps: [synced], others: [] }, paint),
+    `Rewrote the history of ${oneLine(synced.keep)}. The old one may still be in:`,
+    ...unreachable.map((place) => `- ${oneLine(place)}`),
   );
 }
 
@@ -58,6 +76,9 @@ export function showKeepMade(keep: KeepMade, paint: Paint): string {
     keep.joined
       ? `Joined the keep that is there. ${command} brings its records here.`
       : `Nothing is pushed yet. ${command} saves it.`,
+    keep.audience !== "shared" &&
+      !keep.leftOut &&
+      `It takes every project. To leave one out, first run \`rookery keep set ${keep.name} --remove-project NAME\`.`,
     keep.agent !== undefined && `\`rookery setup\` adds its one-word command to your harnesses.`,
   );
 }

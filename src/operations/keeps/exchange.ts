@@ -16,6 +16,12 @@ export interface TakenIn {
   readonly races: Race[];
 }
 
+export interface GivenOut {
+  readonly sent: number;
+  /** A purge that came by another keep took text out of this one's segments. */
+  readonly blanked: boolean;
+}
+
 export async function takeIn(context: Context, keep: Keep): Promise<TakenIn> {
   const merger = new Merger(context);
   const { sequence: before } = await context.read((snapshot) => snapshot.head());
@@ -28,13 +34,13 @@ export async function takeIn(context: Context, keep: Keep): Promise<TakenIn> {
   return { ledger, added: merger.added, races };
 }
 
-/** Gives the number of events that it added to the segments. `approve` sees all of them first, in a shared keep. */
+/** Adds to the segments what they lack. `approve` sees all of them first, in a shared keep. */
 export async function giveOut(
   context: Context,
   keep: Keep,
   ledger: Ledger,
   approve: (events: readonly Outgoing[], team: Team) => Promise<void>,
-): Promise<number> {
+): Promise<GivenOut> {
   // As a writer, which is when a copied home takes an origin of its own.
   const { origin, sequence: last } = await context.store.write((transaction) => transaction.head());
   const team =
@@ -48,8 +54,7 @@ export async function giveOut(
   const purged = new Set<string>();
   const count = await writeOut(keep, origin, ledger, team ? planned : pages, purged);
   ledger.considered = last;
-  await settle(context, keep, ledger, purged);
-  return count;
+  return { sent: count, blanked: await settle(context, keep, ledger, purged) };
 }
 
 /** Blanks first: once the ledger is saved, those lines are not looked at again. */
@@ -58,11 +63,12 @@ async function settle(
   keep: Keep,
   ledger: Ledger,
   purged: ReadonlySet<string>,
-): Promise<void> {
-  blankSegments(keep.folder, purged);
+): Promise<boolean> {
+  const blanked = blankSegments(keep.folder, purged);
   ledger.anchor = await context.read(async (snapshot) => {
     const [last] = await snapshot.events((await snapshot.head()).sequence - 1, 1);
     return last && { sequence: last.sequence, id: String(last.event.id) };
   });
   saveLedger(keep.folder, ledger);
+  return blanked;
 }

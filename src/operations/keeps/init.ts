@@ -92,7 +92,8 @@ async function make(context: Context, input: Parsed<typeof FIELDS>, purpose: Pur
   const settings = { ...input, addProjects: here ?? input.addProjects };
   // Before any folder is made.
   checkSettings(context, { audience, folder }, settings);
-  await projectIds(context, settings.addProjects ?? []);
+  for (const field of ["addProjects", "removeProjects"] as const)
+    await projectIds(context, settings[field] ?? [], field);
 
   const created = [folder, join(folder, ".git")].find((path) => !existsSync(path));
   const { joined, moved, warnings, ...tracking } = await prepareFolder(folder, address, purpose, known).catch(

@@ -13,14 +13,14 @@ import { locate } from "./locate.js";
 import { SETTINGS, withSettings } from "./settings.js";
 import { type KeepSummary, summaryOfKeep } from "./status.js";
 
-const name = phrase(
+export const KEEP_NAME = phrase(
   "Its name or folder: the one around you, your own or the only one, unless given",
   LIMITS.pathBytes,
 );
 
 export const setKeep = operation({
   summary: "Change a keep's settings. Its caps are in its .rookery/keep.json",
-  fields: { keep: name, ...SETTINGS },
+  fields: { keep: KEEP_NAME, ...SETTINGS },
   readOnly: false,
   run: (context, { keep: named, ...settings }): Promise<KeepSummary> =>
     withKeeps(context, async () => {
@@ -34,7 +34,7 @@ export const setKeep = operation({
 
 export const removeKeep = operation({
   summary: "Stop syncing a keep. Its folder, its remote and every record stay",
-  fields: { keep: name },
+  fields: { keep: KEEP_NAME },
   readOnly: false,
   run: (context, input): Promise<{ name: string; folder: string }> =>
     withKeeps(context, async () => {

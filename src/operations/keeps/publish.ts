@@ -3,6 +3,9 @@ import { sameActor } from "../../core/actors.js";
 import { inLogOrder, type LogEvent } from "../../core/events.js";
 import { defined } from "../../core/objects.js";
 import type { RecordState } from "../../core/records.js";
+import type { Project } from "../../pages/project.js";
+import { findSecrets } from "../../secrets/mask.js";
+import { wordsOfName } from "../../secrets/names.js";
 import type { RawEvent, Snapshot } from "../../store/port.js";
 import type { Keep } from "../../sync/keep.js";
 import type { Ledger } from "../../sync/ledger.js";
@@ -14,6 +17,7 @@ import { type AnyRecord, stateOf } from "../find.js";
 import type { Context } from "../operation.js";
 import { recordTypeNamed } from "../record-types.js";
 import { parseStored } from "../replay.js";
+import { leavingOut, leftOutOf } from "./left-out.js";
 import type { Team } from "./team.js";
 
 /** An event in the form in which it goes to the keep. */
@@ -36,6 +40,7 @@ export async function* outgoing(
   team?: Team,
 ): AsyncGenerator<Outgoing[]> {
   const seen = new Set<string>();
+  const leftOut = await leftOutOf(context, keep);
   // What came from a home's keep needs no second look. Elsewhere it may have changed what belongs there.
   const skip = (sequence: number): number =>
     keep.audience === "home" ? ledger.held.firstGapAfter(sequence) - 1 : sequence;
@@ -46,7 +51,10 @@ export async function* outgoing(
       keep.audience === "home"
         ? page.map(asItIs)
         : await context.read((snapshot) => ofRecords(snapshot, page));
-    yield found.filter(({ sequence, event }) => !ledger.held.has(sequence) && !("damaged" in event));
+    const wanted = leftOut
+      ? await context.read((snapshot) => without(snapshot, found, leftOut, ledger))
+      : found;
+    yield wanted.filter(({ sequence, event }) => !ledger.held.has(sequence) && !("damaged" in event));
     if (after < last) context.progress("Saving events", after, last);
   }
 
@@ -97,6 +105,29 @@ export async function writeOut(
   return count;
 }
 
+/** A record that has moved out of a left-out project brings its earlier events, which were passed over. */
+async function without(
+  snapshot: Snapshot,
+  found: readonly Outgoing[],
+  leftOut: readonly Project[],
+  { held }: Ledger,
+): Promise<Outgoing[]> {
+  const isThere = async (record: string): Promise<boolean> =>
+    (await snapshot.eventsOf(record)).some(({ sequence }) => held.has(sequence));
+  const allowed = leavingOut(snapshot, leftOut, isThere);
+  const wanted = new Map<number, Outgoing>();
+  for (const one of found) {
+    const hasMoved = one.event.type?.endsWith(".moved");
+    for (const { sequence, event } of hasMoved
+      ? (await snapshot.eventsOf(one.event.record)).map(asItIs)
+      : [one]) {
+      const kept = held.has(sequence) ? undefined : await allowed({ ...event });
+      if (kept) wanted.set(sequence, { sequence, event: kept as Partial<LogEvent> as LogEvent });
+    }
+  }
+  return [...wanted.values()];
+}
+
 /** What it wrote or was sent. Of what has since gone to another agent, only the event that says so. */
 async function forAgent(
   snapshot: Snapshot,
@@ -129,8 +160,10 @@ async function forTeam(
   const history = inLogOrder(stored.map(parseStored));
   const type = recordTypeNamed(record.type);
   const wasShared = stored.some(({ sequence }) => held.has(sequence));
-  // Nobody needs the remains of what never left. A page's purge does, since it decides the page's next id.
-  if (!wasShared && record.type !== "page" && type.listing(record).status === "purged") return [];
+  // Nobody needs the remains of what never left.
+  const { status } = type.listing(record);
+  if (!wasShared && (status === "removed" || (status === "purged" && !(await tellsNextId(record)))))
+    return [];
   const events =
     project === undefined
       ? history.flatMap((event) => (wasShared && withdrawal(event, team.projects)) || [])
@@ -144,6 +177,11 @@ async function forTeam(
     found.push({ sequence: sequences.get(event.id)!, event: inPublic(cleaned, team), record, project });
   }
   return found;
+}
+
+/** A page's purge decides the id of its next record. Under a name with a secret, no next one would leave. */
+async function tellsNextId(record: RecordState & { readonly name?: string }): Promise<boolean> {
+  return record.type === "page" && (await findSecrets(wordsOfName(record.name!))).length === 0;
 }
 
 /** A receipt may name records that only its writer could see. */

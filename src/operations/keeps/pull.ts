@@ -5,7 +5,7 @@ import type { LogEvent } from "../../core/events.js";
 import { describeBytes, LIMITS } from "../../core/limits.js";
 import { plural } from "../../core/text.js";
 import { VERSION } from "../../core/version.js";
-import type { Marks } from "../../pages/project.js";
+import type { Marks, Project } from "../../pages/project.js";
 import type { Transaction } from "../../store/port.js";
 import type { Keep } from "../../sync/keep.js";
 import { emptyLedger, type Ledger, noteOf, readLedger, stillHolds } from "../../sync/ledger.js";
@@ -16,6 +16,7 @@ import type { Merger } from "../merge-events.js";
 import type { Context } from "../operation.js";
 import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "../pacing.js";
 import { recordTypeOf } from "../record-types.js";
+import { leftOutOf } from "./left-out.js";
 import { type Pulled, readSegment } from "./read-segment.js";
 import { homeKeep, type Team, teamOf } from "./team.js";
 
@@ -33,7 +34,7 @@ export async function pull(context: Context, keep: Keep, merger: Merger): Promis
   for (let done = false; ; done = true) {
     const team =
       keep.audience === "shared" ? await context.read((snapshot) => teamOf(snapshot, keep)) : undefined;
-    const scope = [VERSION, ...[...(team?.projects ?? [])].toSorted()].join(" ");
+    const scope = scopeOf(team, await leftOutOf(context, keep));
     if (ledger.scope !== scope) ledger = emptyLedger(scope, ledger.pushed);
     else if (done) break;
     await new Pull(context, keep, merger, ledger).all(files, team);
@@ -41,6 +42,11 @@ export async function pull(context: Context, keep: Keep, merger: Merger): Promis
   // Or all that this home ever wrote would count as written offline, and be reported as races.
   if (isLost) ledger.pushed = ledger.held.firstGapAfter(0) - 1;
   return ledger;
+}
+
+/** What was passed over under one scope may belong in the keep, or in the log, under another. */
+export function scopeOf(team: Team | undefined, leftOut: readonly Project[] = []): string {
+  return [VERSION, ...[...(team?.projects ?? leftOut.map(({ id }) => id))].toSorted()].join(" ");
 }
 
 class Pull {

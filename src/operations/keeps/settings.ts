@@ -3,21 +3,23 @@ import { invalidField } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { isInside, resolvedPath } from "../../local/paths.js";
+import { mergeMarks } from "../../pages/project.js";
 import { configOf, writeConfig } from "../../sync/config.js";
 import type { Keep } from "../../sync/keep.js";
 import { gitFolderOf, MIRROR_FOLDER } from "../../sync/layout.js";
+import { leaveOut, letIn } from "../../sync/left-out.js";
 import { requireMemfs } from "../../sync/memfs.js";
 import { projectsOf } from "../../sync/sharing.js";
 import { enterProject, lookAround } from "../content.js";
 import { flag, list, type Parsed, phrase } from "../fields.js";
-import type { Context } from "../operation.js";
+import { type Context, requireHuman } from "../operation.js";
 import { allProjects, findProject } from "../scope.js";
 
 const [HERE, NONE] = [".", "none"];
 
 export const SETTINGS = {
-  addProjects: list(`For a shared keep: projects to share, by name, or "${HERE}" for this one`, "list"),
-  removeProjects: list("Projects to stop sharing. What was pushed stays there", "list"),
+  addProjects: list(`Projects to share, or to let in again: by name, or "${HERE}" for this one`, "list"),
+  removeProjects: list("Projects to stop sharing, or to leave out of the home's or an agent's keep", "list"),
   skipJunk: flag("Leave out new caches, build debris and large binaries"),
   atEnd: flag("Sync in the background when a conversation ends"),
   memfs: phrase(`A Letta MEMFS repository to commit and mirror, or "${NONE}"`, LIMITS.pathBytes),
@@ -41,8 +43,8 @@ export async function withSettings(
   const memfs = settings.memfs === undefined ? keep.memfs : named;
 
   const [added, removed] = [
-    await projectIds(context, addProjects),
-    await projectIds(context, removeProjects),
+    await projectIds(context, addProjects, "addProjects"),
+    await projectIds(context, removeProjects, "removeProjects"),
   ];
   const all = await context.read((snapshot) => allProjects(context, snapshot));
   const kept = (keep.projects ?? []).filter(({ id }) => !projectsOf(all, removed).has(id));
@@ -55,13 +57,20 @@ export async function withSettings(
     ...added.filter((id) => !shared.has(id)).map((id) => ({ id, confirmed: false })),
   ];
 
+  if (keep.audience !== "shared") {
+    for (const id of added) letIn(keep.folder, all, id);
+    for (const id of removed) {
+      const same = all.filter((project) => projectsOf(all, [id]).has(project.id));
+      leaveOut(keep.folder, same.map(({ marks }) => marks).reduce(mergeMarks));
+    }
+  }
   if (skipJunk !== undefined && skipJunk !== configOf(keep).skipJunk) {
     gitFolderOf(keep.folder);
     writeConfig(keep.folder, { ...configOf(keep), skipJunk });
   }
   return defined({
     ...keep,
-    projects: keep.audience === "shared" ? projects : undefined,
+    projects: keep.audience === "home" ? undefined : projects,
     atEnd,
     memfs,
     pushMemfs,
@@ -70,19 +79,14 @@ export async function withSettings(
 
 /** Changes nothing. Gives the MEMFS folder that the settings name. */
 export function checkSettings(
-  { workplace }: Context,
+  context: Context,
   { audience, folder }: Pick<Keep, "audience" | "folder">,
-  { addProjects = [], removeProjects = [], memfs }: Parsed<typeof SETTINGS>,
+  { addProjects = [], memfs }: Parsed<typeof SETTINGS>,
 ): string | undefined {
-  if (audience !== "shared" && addProjects.length + removeProjects.length > 0)
-    throw invalidField(
-      addProjects.length > 0 ? "addProjects" : "removeProjects",
-      "goes with a shared keep only",
-      "Leave it out.",
-    );
+  if (audience !== "shared" && addProjects.length > 0) requireHuman(context, "let a project into a keep");
   if (memfs === undefined || memfs === NONE) return undefined;
   const [named, mirror] = [
-    resolvedPath(workplace.absolute(memfs)),
+    resolvedPath(context.workplace.absolute(memfs)),
     join(resolvedPath(folder), MIRROR_FOLDER),
   ];
   requireMemfs(named);
@@ -91,15 +95,19 @@ export function checkSettings(
   return named;
 }
 
-export async function projectIds(context: Context, names: readonly string[]): Promise<string[]> {
+export async function projectIds(
+  context: Context,
+  names: readonly string[],
+  field: string,
+): Promise<string[]> {
   const ids = [];
   for (const name of names) {
     const sighting = name === HERE ? await lookAround(context) : undefined;
     if (name === HERE && !sighting)
       throw invalidField(
-        "addProjects",
+        field,
         "is needed, since this is not a git repository",
-        "Run it in the project to share, or name one.",
+        "Run it in the project, or name one.",
       );
     ids.push(
       sighting

@@ -3,7 +3,8 @@ import { shortId } from "../../core/ids.js";
 import { textsIn } from "../../core/objects.js";
 import type { RecordState } from "../../core/records.js";
 import { clip, oneLine, plural } from "../../core/text.js";
-import { type Finding, findingsIn } from "../../sync/secret-gate.js";
+import { wordsOfFiles } from "../../secrets/names.js";
+import { type Finding, findingsIn, nameSuspect } from "../../sync/secret-gate.js";
 import type { Outgoing } from "./publish.js";
 import type { Team } from "./team.js";
 
@@ -60,12 +61,17 @@ export async function requireConsent(
 /** In every event that would leave, so also in an earlier version or in what was forgotten. */
 export function findingsInEvents(events: readonly Outgoing[]): Promise<Finding[]> {
   return findingsIn(
-    events.map(({ event, record }) => {
-      return {
-        text: textsIn(event.payload).join("\n"),
+    events.flatMap(({ event, record }) => {
+      const page = record?.type === "page" ? (record as Titled).name : undefined;
+      const payload = page === undefined ? event.payload : { ...(event.payload as object), name: undefined };
+      const suspect = {
+        text: [...textsIn(payload), wordsOfFiles(payload)].join("\n"),
         place: `${record ? nameOf(record) : event.record}, version ${event.version}`,
         remedy: remedyFor(shortId(event.record), record),
       };
+      return page === undefined
+        ? suspect
+        : [nameSuspect(page, "the name of the page", "rename its file"), suspect];
     }),
   );
 }

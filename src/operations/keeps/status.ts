@@ -21,6 +21,7 @@ import { describeIgnored } from "../../sync/vital.js";
 import { phrase } from "../fields.js";
 import { type Context, operation } from "../operation.js";
 import { keepsFor } from "./choose.js";
+import { leftOutOf } from "./left-out.js";
 import { locate } from "./locate.js";
 import { outgoing } from "./publish.js";
 import { problemsIn } from "./pull.js";
@@ -30,8 +31,10 @@ export interface KeepSummary
   extends Pick<Keep, "name" | "folder" | "audience" | "agent" | "memfs" | "pushMemfs" | "atEnd" | "last"> {
   /** Its address, without credentials. */
   readonly remote: string;
-  /** A shared keep's, by name, and the name by which teammates know this person. */
+  /** By name: the projects of a shared keep, and those of this home that another keep leaves out. */
   readonly projects?: string[];
+  readonly leftOut?: string[];
+  /** The name by which teammates know this person. */
   readonly knownAs?: string;
 }
 
@@ -88,6 +91,7 @@ export async function summaryOfKeep(context: Context, keep: Keep): Promise<KeepS
   const { name, folder, audience, agent, memfs, pushMemfs, atEnd, last } = keep;
   const team = audience === "shared" ? await context.read((snapshot) => teamOf(snapshot, keep)) : undefined;
   const projects = team?.all.filter(({ id }) => team.added.includes(id)).map((project) => project.name);
+  const leftOut = (await leftOutOf(context, keep))?.map((project) => project.name);
   const remote = await addressOf(new Git(folder), keep.remote).catch(() => "unknown");
   return defined({
     name,
@@ -96,6 +100,7 @@ export async function summaryOfKeep(context: Context, keep: Keep): Promise<KeepS
     agent,
     remote,
     projects,
+    leftOut: leftOut && [...new Set(leftOut)],
     knownAs: team?.names[0],
     memfs,
     pushMemfs,

@@ -9,23 +9,26 @@ import { exchangeHomeFiles } from "../../sync/home-files.js";
 import type { Junk } from "../../sync/junk.js";
 import { type Keep, keepsFolder } from "../../sync/keep.js";
 import { isSegment } from "../../sync/layout.js";
-import { type Ledger, saveLedger } from "../../sync/ledger.js";
+import { type Ledger, readLedger, saveLedger } from "../../sync/ledger.js";
 import { commitMemfs, ignoredIn, type Memfs, pushMemfs, readMemfs } from "../../sync/memfs.js";
 import { type FileConflict, mergeIn } from "../../sync/merge.js";
 import { describeMirror, mirror } from "../../sync/mirror.js";
 import { restoreConfig, withSoundRepository } from "../../sync/recovery.js";
 import { addressOf, configAt, fetchKeep, push, trackingRef } from "../../sync/remote.js";
+import { followRewrite, staleRefs, wasRewritten } from "../../sync/rewrite.js";
 import { findingsInCommits, findingsInFiles, requireNoSecret } from "../../sync/secret-gate.js";
 import { requireWithinCaps } from "../../sync/size-gate.js";
 import { baseOf, countUnpushed, dropUnpushedEvents, uncommit, unpushed } from "../../sync/unpushed.js";
 import { describeIgnored } from "../../sync/vital.js";
 import type { Context } from "../operation.js";
+import { cleanSegments, cleanUnpushed, hasUnpushedEvents } from "./clean.js";
 import { giveOut, takeIn } from "./exchange.js";
 import { syncPages } from "./pages.js";
 import { problemsIn } from "./pull.js";
 import type { Race } from "./races.js";
 import { findingsInEvents, requireConsent } from "./share-gates.js";
 import { ensureName } from "./team.js";
+import { historyOf } from "./upkeep.js";
 
 export interface KeepSynced {
   readonly keep: string;
@@ -46,6 +49,27 @@ export interface KeepSynced {
   warnings: string[];
 }
 
+export function emptyReport({ name, folder }: Keep): KeepSynced {
+  return {
+    keep: name,
+    folder,
+    committed: false,
+    pushed: false,
+    receivedFiles: 0,
+    changedFiles: [],
+    conflicts: [],
+    races: [],
+    skipped: [],
+    warnings: [],
+  };
+}
+
+export interface SyncOptions {
+  readonly squash?: boolean;
+  /** Go through every segment for what is purged or left out. */
+  readonly clean?: boolean;
+}
+
 const MOST_ATTEMPTS = 8;
 const BRIEF_CONTENTION =
   /cannot lock ref|failed to (?:update ref|lock)|fetch first|non-fast-forward|incorrect old value/;
@@ -55,13 +79,15 @@ export class KeepSync {
   readonly #context: Context;
   readonly #keep: Keep;
   readonly #report: KeepSynced;
+  readonly #options: SyncOptions;
   readonly #git: Git;
   readonly #home: string;
   #memfs?: Memfs;
   #isMemfsDirty = false;
   #merged = false;
 
-  constructor(context: Context, keep: Keep, report: KeepSynced) {
+  constructor(context: Context, keep: Keep, report: KeepSynced, options: SyncOptions) {
+    this.#options = options;
     this.#context = context;
     this.#keep = keep;
     this.#report = report;
@@ -69,7 +95,7 @@ export class KeepSync {
     this.#home = context.store.home;
   }
 
-  run(squash: boolean): Promise<void> {
+  run(): Promise<void> {
     const keep = this.#keep;
     const refs = [`refs/heads/${keep.branch}`, trackingRef(keep)];
     const ownsLocks = isInside(keepsFolder(this.#home), keep.folder);
@@ -79,17 +105,18 @@ export class KeepSync {
       this.#memfs = await readMemfs(keep, this.#home);
       this.#isMemfsDirty = (this.#memfs?.unsaved.paths.length ?? 0) > 0;
       if (keep.audience === "shared") await ensureName(this.#context, keep);
-      await this.#untilPushed(squash);
+      await this.#untilPushed();
       if (this.#memfs && keep.pushMemfs) await pushMemfs(this.#memfs.git);
     });
   }
 
-  async #untilPushed(squash: boolean): Promise<void> {
+  async #untilPushed(): Promise<void> {
     const [git, keep] = [this.#git, this.#keep];
     let { tip, offline } = await this.#fetch();
     for (let attempt = 1; ; attempt += 1) {
-      if (keep.audience === "shared") await this.#reviewUnpushed(tip, squash);
-      const ledger = await this.#checkpoint(tip);
+      if (await wasRewritten(git, tip)) await this.#followRewrite(tip!);
+      if (keep.audience === "shared") await this.#reviewUnpushed(tip);
+      const ledger = await this.#checkpoint(tip, offline === undefined);
       if (offline) throw offline;
       const result =
         (await git.commitAt("HEAD")) === tip ? undefined : await push(git, keep.remote, keep.remoteBranch!);
@@ -122,16 +149,36 @@ export class KeepSync {
     }
   }
 
-  async #reviewUnpushed(tip: string | undefined, squash: boolean): Promise<void> {
+  async #followRewrite(tip: string): Promise<void> {
+    const [git, keep] = [this.#git, this.#keep];
+    // The segments are about to go, and may have events that neither the log nor the remote has.
+    await this.#takeIn();
+    await followRewrite(git, keep);
+    for (const ref of await staleRefs(git, tip))
+      this.#report.warnings.push(`The keep's history was rewritten, and ${ref} still holds the old one.`);
+  }
+
+  async #takeIn(): Promise<Ledger> {
+    const report = this.#report;
+    const { ledger, added, races } = await takeIn(this.#context, this.#keep);
+    report.received = (report.received ?? 0) + added;
+    report.races.push(...races);
+    report.warnings.push(...problemsIn(ledger));
+    if (added > 0) report.conflicts.push(...(await syncPages(this.#context, "after", report.warnings)));
+    return ledger;
+  }
+
+  async #reviewUnpushed(tip: string | undefined): Promise<void> {
     const git = this.#git;
-    if (squash && (await countUnpushed(git, tip)) > 0) await uncommit(git, await baseOf(git, tip));
+    if (this.#options.squash && (await countUnpushed(git, tip)) > 0)
+      await uncommit(git, await baseOf(git, tip));
     await dropUnpushedEvents(git, tip, (await this.#unsaved()).paths.some(isSegment));
     if ((await countUnpushed(git, tip)) === 0) return;
     requireNoSecret(await findingsInCommits(git, tip), this.#keep.allowed);
   }
 
   /** Merges what the remote has, exchanges events with the log, and commits. */
-  async #checkpoint(tip: string | undefined): Promise<Ledger> {
+  async #checkpoint(tip: string | undefined, willPush: boolean): Promise<Ledger> {
     const [context, git, keep, report] = [this.#context, this.#git, this.#keep, this.#report];
     const base = await baseOf(git, tip);
     if (keep.audience === "home") report.conflicts.push(...exchangeHomeFiles(this.#home, keep.folder));
@@ -144,18 +191,21 @@ export class KeepSync {
     }
     ensureConfig(keep);
 
-    const { ledger, added, races } = await takeIn(context, keep);
-    report.received = (report.received ?? 0) + added;
-    report.races.push(...races);
-    report.warnings.push(...problemsIn(ledger));
-    if (added > 0) report.conflicts.push(...(await syncPages(context, "after", report.warnings)));
+    // Of a sync that stopped at a gate or was killed, the events are in the files and in no commit.
+    const { pushed, considered } = readLedger(keep.folder);
+    const hasLeftovers =
+      keep.audience !== "shared" && willPush && (pushed < considered || (await hasUnpushedEvents(git, tip)));
+    const ledger = await this.#takeIn();
     if (keep.audience === "home") report.conflicts.push(...exchangeHomeFiles(this.#home, keep.folder));
 
-    const sent = await giveOut(context, keep, ledger, async (events, team) => {
+    const { sent, blanked } = await giveOut(context, keep, ledger, async (events, team) => {
       const files = team.confirmed.size > 0 ? [] : await this.#filesToLeave(tip);
       requireNoSecret(await findingsInEvents(events), keep.allowed);
       await requireConsent(events, files, team, () => addressOf(git, keep.remote));
     });
+    if (blanked) report.warnings.push(`Purged text is still in ${historyOf(keep)}.`);
+    if (hasLeftovers) await cleanUnpushed(context, keep, git, tip);
+    if (this.#options.clean) await cleanSegments(context, keep);
     // After a rejected push, a shared keep writes the same events again.
     report.sent = keep.audience === "shared" ? Math.max(report.sent ?? 0, sent) : (report.sent ?? 0) + sent;
     await this.#save(sent, (await git.commitAt("HEAD")) !== tip);

@@ -4,7 +4,7 @@ import { flag, list, type Parsed, phrase } from "../fields.js";
 import { type Context, operation } from "../operation.js";
 import { findKeep, keepAround, keepsFor, withKeeps } from "./choose.js";
 import { syncPages } from "./pages.js";
-import { KeepSync, type KeepSynced } from "./sync-keep.js";
+import { emptyReport, KeepSync, type KeepSynced, type SyncOptions } from "./sync-keep.js";
 
 export interface Synced {
   readonly keeps: KeepSynced[];
@@ -29,20 +29,7 @@ export const sync = operation({
   run: (context, input): Promise<Synced> =>
     withKeeps(context, async () => {
       const chosen = choose(context, input);
-      const reports = chosen.map(({ name, folder }): KeepSynced => {
-        return {
-          keep: name,
-          folder,
-          committed: false,
-          pushed: false,
-          receivedFiles: 0,
-          changedFiles: [],
-          conflicts: [],
-          races: [],
-          skipped: [],
-          warnings: [],
-        };
-      });
+      const reports = chosen.map(emptyReport);
       if (chosen.some(({ audience }) => audience !== "agent"))
         reports[0]!.conflicts.push(...(await syncPages(context, "before", reports[0]!.warnings)));
       const failures = new Map<Keep, RookeryError>();
@@ -100,14 +87,24 @@ async function syncOne(
     keep.allowed = [...new Set([...(keep.allowed ?? []), ...(input.allow ?? [])])];
     if (input.yes) keep.projects = keep.projects?.map(({ id }) => ({ id, confirmed: true }));
   }
-  const failure = await new KeepSync(context, keep, report)
-    .run(input.squash ?? false)
+  return syncKeep(context, keep, report, { squash: input.squash }).then(() => undefined, asRookeryError);
+}
+
+/** Notes how it went, for `keep list` and `doctor`. */
+export async function syncKeep(
+  context: Context,
+  keep: Keep,
+  report: KeepSynced,
+  options: SyncOptions,
+): Promise<void> {
+  const failure = await new KeepSync(context, keep, report, options)
+    .run()
     .then(() => undefined, asRookeryError);
   saveKeep(context.store.home, {
     ...keep,
     last: { at: new Date().toISOString(), failure: failure && inShort(failure) },
   });
-  return failure;
+  if (failure) throw failure;
 }
 
 /** Of most, the first line only. The preview of a first sync quotes stored text, which is not to lie in one more file. */

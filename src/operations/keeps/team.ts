@@ -23,14 +23,15 @@ export interface Team {
 const PERSON = personRecordId(LOCAL_HUMAN.id);
 
 export async function teamOf(snapshot: Snapshot, { projects = [] }: Keep): Promise<Team> {
-  const all = await findStates<Project>(snapshot, {
-    reader: localPrincipal(LOCAL_HUMAN),
-    types: ["project"],
-  });
+  const all = await everyProject(snapshot);
   const added = projects.map(({ id }) => id);
   const confirmed = projects.filter((project) => project.confirmed).map(({ id }) => id);
   const names = (await stateOf<Person>(snapshot, PERSON))?.names ?? [];
   return { names, all, added, projects: projectsOf(all, added), confirmed: projectsOf(all, confirmed) };
+}
+
+export function everyProject(snapshot: Snapshot): Promise<Project[]> {
+  return findStates<Project>(snapshot, { reader: localPrincipal(LOCAL_HUMAN), types: ["project"] });
 }
 
 /** As late as possible, so that a new machine has got the name from the home's keep by then. */

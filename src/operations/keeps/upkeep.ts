@@ -7,9 +7,10 @@ import { configOf } from "../../sync/config.js";
 import { type Keep, keepsFolder, readKeeps } from "../../sync/keep.js";
 import { gitFolderOf } from "../../sync/layout.js";
 import { readLedger } from "../../sync/ledger.js";
+import { leavesOutAny } from "../../sync/left-out.js";
 import { ignoredIn, readMemfs } from "../../sync/memfs.js";
 import { describeMirror, planMirror } from "../../sync/mirror.js";
-import { blankSegments } from "../../sync/segments.js";
+import { blankSegments, segmentsMention } from "../../sync/segments.js";
 import { cappedFiles, describeSize, isNear, isOver } from "../../sync/size-gate.js";
 import { describeIgnored } from "../../sync/vital.js";
 import type { Context } from "../operation.js";
@@ -53,22 +54,35 @@ export async function blankInKeeps(context: Context, record: string): Promise<st
   if (context.hosted) return [];
   const root = keepsFolder(context.store.home);
   if (!existsSync(root)) return [];
-  const history =
-    "the git history of keeps, their remotes and their clones. Other homes erase it from their logs when they next sync";
+  const keeps = readKeeps(context.store.home);
+  const others = "other homes, which erase it from their logs when they next sync";
   try {
     return await withKeeps(
       context,
       async () => {
         // Also those in the home that are no longer synced.
         const inHome = readdirSync(root).map((name) => join(root, name));
-        const folders = new Set([...readKeeps(context.store.home).map(({ folder }) => folder), ...inHome]);
-        for (const folder of folders)
-          if (existsSync(join(folder, ".git"))) blankSegments(folder, new Set([record]));
-        return [history];
+        const histories = [];
+        for (const folder of new Set([...keeps.map((keep) => keep.folder), ...inHome])) {
+          if (!existsSync(join(folder, ".git"))) continue;
+          blankSegments(folder, new Set([record]));
+          const keep = keeps.find((one) => one.folder === folder);
+          // A left-out project's lines can be gone from the segments and still be in earlier commits.
+          if (segmentsMention(folder, record) || leavesOutAny(folder))
+            histories.push(
+              keep ? historyOf(keep) : `the git history of ${folder}, which is no longer synced`,
+            );
+        }
+        return [...histories, others];
       },
       PURGE_WAIT_MS,
     );
   } catch (error) {
-    return [history, `the files of keeps, until the next sync (${asRookeryError(error).problem})`];
+    const files = `the files of keeps, until the next sync (${asRookeryError(error).problem})`;
+    return [...keeps.map(historyOf), files, others];
   }
+}
+
+export function historyOf({ name }: Keep): string {
+  return `the git history of the keep ${name}, here and on its remote, until you run \`rookery keep rewrite ${name} --yes\``;
 }
