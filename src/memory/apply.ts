@@ -30,6 +30,8 @@ function changed(memory: Memory, event: LogEvent<MemoryChange>): Memory {
       return memory.replacement
         ? lose(memory, event.id)
         : { ...memory, ...event.payload, proposals: undefined };
+    case "memory.unsuperseded":
+      return { ...memory, replacement: undefined };
     case "memory.forgotten":
       return {
         ...memory,

@@ -45,6 +45,7 @@ export const MEMORY_PAYLOADS = {
   "memory.settled": z.strictObject({ proposal: z.string(), accepted: z.boolean() }),
   "memory.moved": z.strictObject({ placement }),
   "memory.superseded": z.strictObject({ replacement: successor }),
+  "memory.unsuperseded": z.strictObject({}),
   "memory.forgotten": z.strictObject({ reason: text }),
   "memory.unforgotten": z.strictObject({}),
   "memory.withdrawn": z.strictObject({}),

@@ -24,6 +24,7 @@ const PROPOSABLE = [
   "memory.proposed",
   "memory.moved",
   "memory.superseded",
+  "memory.unsuperseded",
   "memory.forgotten",
   "memory.unforgotten",
   "memory.withdrawn",

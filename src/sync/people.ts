@@ -33,7 +33,7 @@ export function renamed(event: LogEvent, rename: (id: string, kind: Actor["kind"
   const envelope = { ...event, record, actor: actor(event.actor) };
   if (!isPlainObject(event.payload)) return envelope;
   const payload = { ...event.payload };
-  for (const field of ["owner", "to", "author"])
+  for (const field of ["owner", "to", "author", "doneBy"])
     if (payload[field]) payload[field] = actor(payload[field] as Actor);
   if (typeof payload.person === "string") payload.person = rename(payload.person, "human");
   if (typeof payload.agentId === "string") payload.agentId = rename(payload.agentId, "agent");

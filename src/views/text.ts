@@ -39,6 +39,8 @@ export function fieldLines(
 const PAST_TENSE: Readonly<Record<string, string>> = {
   forgotten: "forgot",
   unforgotten: "unforgot",
+  unsuperseded: "brought back",
+  rewound: "put back",
   done: "finished",
   given: "gave",
 };

@@ -5,6 +5,7 @@ import { headOf, type Listing, type RecordType, type Searchable } from "../core/
 import { storedActor, storedPlacement, storedTime } from "../core/schemas.js";
 import type { Placement } from "../core/visibility.js";
 import { type AnyWork, textsOf } from "./any-work.js";
+import { isRewindable, rewound, STANDINGS } from "./rewind.js";
 import { readersOfWork, type Work } from "./work.js";
 
 export const maybeText = z.optional(z.string());
@@ -53,6 +54,7 @@ export function workType<State extends AnyWork, Of extends Change>(
       [purged]: PURGED,
       [withdrawn]: EMPTY,
       [reinstated]: EMPTY,
+      ...(isRewindable(name) && { [`${name}.rewound`]: STANDINGS[name] }),
     },
     purgedBy: purged,
     apply(work, event) {
@@ -82,8 +84,10 @@ export function workType<State extends AnyWork, Of extends Change>(
           claim: undefined,
         };
       if (event.type === reinstated) return { ...work, ...work.withdrawn, withdrawn: undefined };
+      const step = (): State | undefined =>
+        event.type === `${name}.rewound` ? rewound(work, event) : rules.step(work, event);
       return (
-        (work.withdrawn ? undefined : rules.step(work, event)) ?? {
+        (work.withdrawn ? undefined : step()) ?? {
           ...work,
           lost: [...(work.lost ?? []), event.id],
         }

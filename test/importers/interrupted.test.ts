@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { appendFileSync, readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { isActorId } from "../../src/agents/identity.js";
@@ -17,7 +18,7 @@ const table = () =>
   );
 const total = async (rookery) => (await rookery.count({ type: ["memory"] })).total;
 
-test("an import that is killed keeps what came, goes on from there, and can be undone", async () => {
+test("an import that is killed keeps what came, goes on from there, and is undone as one", async () => {
   const { human, program, json } = newHome();
   const [rookery, path] = [await human(), table()];
   const killed = program(
@@ -28,9 +29,16 @@ test("an import that is killed keeps what came, goes on from there, and can be u
   expect(await once(killed, "exit")).toEqual([null, "SIGKILL"]);
   const came = await total(rookery);
   expect(came).toBeGreaterThan(0);
-  expect(await rookery.import(path)).toMatchObject({ imported: ROWS - came, present: came });
-  expect(await rookery.imports.undo(1)).toMatchObject({ undone: came });
-  expect([await total(rookery), json(["doctor"]).exit]).toEqual([ROWS - came, 0]);
+  const renamed = sampleFile("renamed.jsonl", readFileSync(path));
+  expect(await rookery.import(renamed)).toMatchObject({ id: 1, imported: ROWS - came, present: came });
+  expect((await rookery.imports.list()).items).toMatchObject([{ id: 1, imported: ROWS }]);
+  // It has ended, so what its source gains is another import.
+  appendFileSync(renamed, jsonLines([{ text: "One more" }]));
+  await rookery.imports.undo((await rookery.import(renamed)).id);
+  expect(await total(rookery)).toBe(ROWS);
+  expect(await rookery.imports.undo()).toMatchObject({ id: 1, undone: ROWS });
+  expect([await total(rookery), json(["doctor"]).exit]).toEqual([0, 0]);
+  expect(await rookery.import(path)).toMatchObject({ imported: ROWS });
 });
 
 test("two imports at once store each row once, and an undo spares what was written in between", async () => {

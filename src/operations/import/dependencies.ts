@@ -7,10 +7,8 @@ import { requireLinkable, requireNoCycle, type TodoGraph } from "../../work/queu
 import type { Todo } from "../../work/todo.js";
 import { todoType } from "../../work/todo-type.js";
 import type { Writer } from "../operation.js";
-import { parseHistory } from "../replay.js";
 import { graphFor } from "../work/todo-graph.js";
 import type { Run } from "./run.js";
-import { UNDO } from "./undo-event.js";
 
 // What todos wait for. It is taken last, since a source may name a todo before giving it.
 
@@ -104,11 +102,7 @@ async function newEdges(run: Run, snapshot: Snapshot, graph: TodoGraph, entry: D
   const { place, key, blockedBy = [], parent } = entry;
   const todo = await graph.todo(run.idOf(key));
   if (!todo || todo.status === "purged") return [];
-  const history = parseHistory(await snapshot.eventsOf(todo.id));
-  const had = JSON.stringify([
-    todo,
-    history.slice(history.findLastIndex(({ source }) => source?.imported === UNDO) + 1),
-  ]);
+  const had = JSON.stringify([todo, await run.historyOf(snapshot, todo.id)]);
   if (blockedBy.length > LIMITS.listItems) run.tally.skip(place, TOO_MANY);
   const wanted = [
     ...blockedBy.slice(0, LIMITS.listItems).map((other) => ["blockedBy", other] as const),

@@ -30,6 +30,7 @@ export async function takeEvents(run: Run, read: () => AsyncIterable<Entry>): Pr
   try {
     for await (const batch of inBatches(events, sizeOf)) {
       const held = await context.read((snapshot) => snapshot.sequencesOf(batch.map(({ event }) => event.id)));
+      for (const sequence of held.values()) run.meet(sequence);
       const fresh = batch.filter(({ event }) => !held.has(event.id)).map(({ event }) => event);
       const back = batch.filter(({ event }) => held.has(event.id) && undone.has(event.record));
       for (const { place, event } of batch)

@@ -8,7 +8,6 @@ import { endOfSlot, slotOf } from "../../memory/scope.js";
 import { memoryType } from "../../memory/type.js";
 import type { AnyRecord } from "../find.js";
 import type { Writer } from "../operation.js";
-import { parseHistory } from "../replay.js";
 import type { Prepared } from "./prepare.js";
 import type { Run } from "./run.js";
 
@@ -37,7 +36,7 @@ export async function follow(
     | undefined;
   const rival = last && last.id !== memory.id ? takesEffect(last) : "";
   // A tag or a title that it once had was changed here.
-  const history = parseHistory(await writer.transaction.eventsOf(memory.id));
+  const history = await run.historyOf(writer.transaction, memory.id);
   const had = new Set(history.flatMap(({ payload }) => labelsIn(payload)));
   const gained = tags.filter((tag) => !had.has(tag));
   const wanted = {

@@ -13,6 +13,7 @@ import { withProgress } from "../remember-many.js";
 import type { Surroundings } from "../workplace.js";
 import { takeEvents } from "./events.js";
 import { takeAll } from "./pipeline.js";
+import { importsOf } from "./resume.js";
 import { Run } from "./run.js";
 import { type Counted, Tally } from "./tally.js";
 
@@ -70,21 +71,27 @@ export const importFile = operation({
         family: importer.sameAs ?? importer.name,
         wishes,
         tally,
+        past: await context.read(importsOf),
       });
-      const id = (): number | undefined => (wishes.dryRun ? undefined : run.entry.id || undefined);
       const read = (): AsyncIterable<Entry> => importer.read(source, { textColumn, dates, now: context.now });
       await (importer === rookery ? takeEvents(run, read) : takeAll(run, read(), importer.mayRepeat)).catch(
         (error: unknown) => {
-          if (id() === undefined) throw error;
-          const advice = ` What came before is stored: import again to go on, or run \`rookery import undo ${id()}\`.`;
-          throw withProgress(error, "", advice, { import: id() });
+          if (run.id === undefined) throw error;
+          const advice = ` What came before is stored: import again to go on, or run \`rookery import undo ${run.id}\`.`;
+          throw withProgress(error, "", advice, { import: run.id });
         },
       );
+      await run.finish();
       if (tally.result().present > 0 && (wishes.visibility ?? wishes.project ?? wishes.global))
         tally.warn(
           "What was here already keeps its visibility and project. To change those, undo its import first.",
         );
-      return defined({ format: importer.name, ...tally.result(), dryRun: wishes.dryRun ?? false, id: id() });
+      return defined({
+        format: importer.name,
+        ...tally.result(),
+        dryRun: wishes.dryRun ?? false,
+        id: run.id,
+      });
     } finally {
       source.close();
       report?.close();

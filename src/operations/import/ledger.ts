@@ -1,7 +1,7 @@
 import type { Actor } from "../../core/actors.js";
 import { digest } from "../../core/digest.js";
 import type { LogEvent } from "../../core/events.js";
-import type { Snapshot, Transaction } from "../../store/port.js";
+import type { RawEvent, Snapshot, Transaction } from "../../store/port.js";
 import type { Context } from "../operation.js";
 import { parseStored } from "../replay.js";
 
@@ -25,7 +25,16 @@ export interface LedgerEntry extends PastImport {
   readonly files: WrittenFile[];
   /** The checkouts in which it switched project memory on. */
   readonly switchedOn: string[];
+  /** It has not reached the end of its source. */
+  readonly isUnfinished?: boolean;
+  /** The id of the stopped import that it goes on with. */
+  readonly resumes?: number;
 }
+
+export type Spanned = Pick<LedgerEntry, "spans">;
+
+/** In place of a format, in the source of an undo's events. A later import looks past those. */
+export const UNDO = "undo";
 
 export interface WrittenFile {
   readonly folder: string;
@@ -34,6 +43,8 @@ export interface WrittenFile {
   readonly digest: string;
   /** For a file that was added to: its size before. */
   readonly size?: number;
+  /** For a file that took the place of one that Rookery had made: that one's text. */
+  readonly before?: string;
   /** For a page: its checkout, and the version that it had before. */
   readonly checkout?: string;
   readonly version?: number;
@@ -63,8 +74,17 @@ export async function saveEntry(transaction: Transaction, entry: LedgerEntry): P
   return saved;
 }
 
-export function isAmong({ spans }: LedgerEntry, sequence: number): boolean {
+export function isAmong({ spans }: Spanned, sequence: number): boolean {
   return spans.some(([start, end]) => sequence > start && sequence <= end);
+}
+
+/** Whether the import added the record that has these events, or brought it back. */
+export function bringsRecord(entry: Spanned, stored: readonly RawEvent[]): boolean {
+  const first = stored.reduce((least, { sequence }) => Math.min(least, sequence), Infinity);
+  return stored.some(
+    ({ sequence, event }) =>
+      isAmong(entry, sequence) && (sequence === first || String(event.type).endsWith(".reinstated")),
+  );
 }
 
 export async function* eventsOfImport(

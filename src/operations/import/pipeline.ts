@@ -79,6 +79,7 @@ export async function takeAll(run: Run, entries: AsyncIterable<Entry>, mayRepeat
     } catch (error) {
       // A source that breaks off keeps what came before.
       if (count === 0 || !hasCode(error, "invalid_input")) throw error;
+      run.breakOff();
       tally.fault("the rest of the source", error.message);
     }
     if (count > 0 && isAllBroken) throw tally.nothingRead(source.path);

@@ -9,7 +9,6 @@ import { followDecisions } from "../decision-entries.js";
 import { personaIds, unknownPersona } from "../experts/shelf.js";
 import { type AnyRecord, isPurged, stateOf } from "../find.js";
 import type { Writer } from "../operation.js";
-import { parseHistory } from "../replay.js";
 import type { Authors } from "./authors.js";
 import { follow, hasStrayed } from "./follow.js";
 import { memoryTaker, repeatsAmong } from "./memories.js";
@@ -18,7 +17,6 @@ import type { Projects } from "./projects.js";
 import type { Run } from "./run.js";
 import type { Frame, Taker } from "./taker.js";
 import { PRESENT } from "./tally.js";
-import { UNDO } from "./undo-event.js";
 import { kudosTaker, memoTaker, todoTaker } from "./work.js";
 
 const TAKERS: Record<RecordEntry["type"], Taker> = {
@@ -92,7 +90,9 @@ export class Records {
       const id = own ? formerId : importedId(run.family, entry.key, formerId);
       if (formerId !== undefined && (entry.fields as Prepared["fields"] | null)?.kind !== "turn")
         run.noteId(entry.key, id);
-      const known = await stateOf<AnyRecord>(snapshot, id);
+      const filed = await snapshot.record(id);
+      if (filed) run.meet(filed.sequence);
+      const known = filed?.state as AnyRecord | undefined;
       if (own || (known && !known.withdrawn && !entry.steps?.length && !hasStrayed(known, entry)))
         run.tally.skip(entry.place, PRESENT);
       else wanted.push([entry, id]);
@@ -120,7 +120,7 @@ export class Records {
         run.by(),
       );
     }
-    for (const step of known ? await newSteps(writer.transaction, state, record.steps) : record.steps) {
+    for (const step of known ? await newSteps(run, writer.transaction, state, record.steps) : record.steps) {
       const by = step.by ? await this.#authors.author(writer, step.by) : author;
       for (const [change, actor = by] of taker.steps(state, step, by))
         state = await writer.commit(taker.type, state, [change], run.by(actor, step.at));
@@ -155,13 +155,14 @@ export class Records {
  * give only the day can change twice at one time, so the last step is tried again if it is just as late.
  */
 async function newSteps(
+  run: Run,
   snapshot: Snapshot,
   state: AnyRecord,
   steps: readonly Step[],
 ): Promise<readonly Step[]> {
   if (steps.length === 0 || (state.type === "memory" && state.forgotten)) return [];
-  const times = parseHistory(await snapshot.eventsOf(state.id))
-    .filter(({ type, source }) => !HOUSEKEEPING.test(type) && source?.imported !== UNDO)
+  const times = (await run.historyOf(snapshot, state.id))
+    .filter(({ type }) => !HOUSEKEEPING.test(type))
     .map(({ time }) => time);
   const latest = times.toSorted().at(-1) ?? state.updatedAt;
   const later = steps.filter(({ at = "" }) => at > latest);

@@ -14,9 +14,9 @@ import { readableMemory, readableRecord } from "../find.js";
 import type { Writer } from "../operation.js";
 import { parseHistory } from "../replay.js";
 import type { Authors } from "./authors.js";
+import { UNDO } from "./ledger.js";
 import { readTime } from "./prepare.js";
 import type { Run } from "./run.js";
-import { UNDO } from "./undo-event.js";
 
 // What ties two memories together. It is taken last, since a source may name a memory before giving it.
 
@@ -107,7 +107,7 @@ export class Relations {
     const todo = await readableRecord(run.context, writer.transaction, id);
     if (!memory || memory.forgotten || memory.purged || todo?.type !== "todo") return false;
     const memories = [...(todo.memories ?? []), memory.id];
-    const had = JSON.stringify([todo, parseHistory(await writer.transaction.eventsOf(todo.id))]);
+    const had = JSON.stringify([todo, await run.historyOf(writer.transaction, todo.id)]);
     if (todo.status === "purged" || had.includes(memory.id) || memories.length > LIMITS.listItems)
       return true;
     const change = { type: "todo.updated", payload: { set: { memories }, clear: [] } } satisfies TodoChange;

@@ -1,14 +1,17 @@
 import type { Actor } from "../../core/actors.js";
 import { digest } from "../../core/digest.js";
+import type { LogEvent } from "../../core/events.js";
 import { VISIBILITIES, type Visibility } from "../../core/visibility.js";
 import type { Key } from "../../importers/entry.js";
 import { importedId } from "../../importers/ids.js";
 import type { OpenSource } from "../../importers/source.js";
 import type { Snapshot, Transaction } from "../../store/port.js";
 import type { Authorship, Context, Writer } from "../operation.js";
+import { parseHistory } from "../replay.js";
 import type { Surroundings } from "../workplace.js";
 import { draftWriters } from "./draft.js";
-import { type LedgerEntry, type Mark, markName, saveEntry } from "./ledger.js";
+import { bringsRecord, isAmong, type LedgerEntry, type Mark, markName, saveEntry, UNDO } from "./ledger.js";
+import { changeRuns, stoppedAmong, type WholeImport } from "./resume.js";
 import type { Tally } from "./tally.js";
 
 export interface Wishes {
@@ -27,6 +30,8 @@ export interface Setting {
   readonly family: string;
   readonly wishes: Wishes;
   readonly tally: Tally;
+  /** This home's imports so far. */
+  readonly past: readonly WholeImport[];
 }
 
 /** One import while it runs. All of its writes go through here, so that the ledger has each. */
@@ -38,8 +43,13 @@ export class Run implements Setting {
   declare readonly family: string;
   declare readonly wishes: Wishes;
   declare readonly tally: Tally;
+  declare readonly past: readonly WholeImport[];
+  readonly undone: readonly WholeImport[];
   /** Its id is zero until something has been imported. */
   entry: LedgerEntry;
+  readonly #stopped: readonly WholeImport[];
+  #resumed?: WholeImport;
+  #brokeOff = false;
   readonly #draft?: ReturnType<typeof draftWriters>;
   /** By their keys' digests, the ids that do not follow from the key alone. */
   readonly #ids = new Map<string, string>();
@@ -58,7 +68,44 @@ export class Run implements Setting {
       spans: [],
       files: [],
       switchedOn: [],
+      isUnfinished: true,
     };
+    this.undone = this.past.filter(({ undoneAt }) => undoneAt !== undefined);
+    this.#stopped = stoppedAmong(this.past, this.entry);
+    this.#resumed = this.#stopped.find(({ path }) => path === source.path);
+  }
+
+  /** For `import undo`. Absent where nothing was added. */
+  get id(): number | undefined {
+    return this.#draft || this.entry.id === 0 ? undefined : (this.#resumed?.id ?? this.entry.id);
+  }
+
+  /** For an entry that is here already. If a stopped import brought it, this run goes on with that, whatever the source is called by now. */
+  meet(sequence: number): void {
+    this.#resumed ??= this.#stopped.find((one) => isAmong(one, sequence));
+  }
+
+  /** The source ended before it should have, so a run with the whole of it goes on with this one. */
+  breakOff(): void {
+    this.#brokeOff = true;
+  }
+
+  async finish(): Promise<void> {
+    if (this.#draft || (this.entry.id === 0 && !this.#resumed)) return;
+    await this.context.writeAside(async ({ transaction }) => {
+      if (this.entry.id !== 0) await this.#save(transaction);
+      const runs = [...(this.#resumed?.runs ?? []), this.entry.id].filter(Boolean);
+      if (!this.#brokeOff) await changeRuns(transaction, runs, { isUnfinished: undefined });
+    });
+  }
+
+  /** A record's events, without the undos and what they took back. So what was undone is done again. */
+  async historyOf(snapshot: Snapshot, record: string): Promise<LogEvent[]> {
+    const stored = await snapshot.eventsOf(record);
+    // A record that was withdrawn whole keeps its steps.
+    const reversed = this.undone.filter((entry) => !bringsRecord(entry, stored));
+    const standing = stored.filter(({ sequence }) => !reversed.some((entry) => isAmong(entry, sequence)));
+    return parseHistory(standing).filter(({ source }) => source?.imported !== UNDO);
   }
 
   /** In a dry run, it also sees what would have been written. */
@@ -91,7 +138,8 @@ export class Run implements Setting {
   }
 
   async #save(transaction: Transaction): Promise<void> {
-    this.entry = await saveEntry(transaction, { ...this.entry, imported: this.tally.imported });
+    const resumes = this.#resumed?.id;
+    this.entry = await saveEntry(transaction, { ...this.entry, resumes, imported: this.tally.imported });
   }
 
   /** Without an actor it is the importer's, and without a time it happens now. */

@@ -16,7 +16,7 @@ export async function undoFiles(
   const around = await context.workplace.surroundings!();
   const inCheckout = (root: string): Context => ({ ...context, workplace: around.workplaceAt(root)! });
   const edited = new Set<string | undefined>();
-  for (const { name, digest, size, checkout, version, ...file } of files.toReversed()) {
+  for (const { name, digest, size, checkout, version, before, ...file } of files.toReversed()) {
     const folder = await context.workplace.folderAt(file.folder);
     if (!folder.has(name)) continue;
     const content = folder.bytes(name, LIMITS.import.wholeBytes);
@@ -27,6 +27,7 @@ export async function undoFiles(
     }
     if (version !== undefined) await restorePage.run(inCheckout(checkout!), { name, version });
     else if (size !== undefined) await folder.write(name, content.subarray(0, size));
+    else if (before !== undefined) await folder.write(name, before);
     else folder.remove(name);
     note(true);
   }

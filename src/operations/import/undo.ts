@@ -1,6 +1,7 @@
 import { actsFor } from "../../core/actors.js";
 import { RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
+import { defined } from "../../core/objects.js";
 import { type Memory } from "../../memory/memory.js";
 import type { Snapshot } from "../../store/port.js";
 import { followDecisions } from "../decision-entries.js";
@@ -9,9 +10,10 @@ import { stateOf } from "../find.js";
 import { type Context, operation, requireHuman } from "../operation.js";
 import { rest } from "../pacing.js";
 import { type Warned, warned } from "../present.js";
-import { eventsOfImport, type LedgerEntry, ledgerOf, type PastImport, saveEntry } from "./ledger.js";
-import { undoEvent } from "./undo-event.js";
+import { eventsOfImport, type PastImport } from "./ledger.js";
+import { changeRuns, importsOf, type WholeImport } from "./resume.js";
 import { undoFiles } from "./undo-files.js";
+import { undoRecord } from "./undo-record.js";
 
 export interface Undone extends Warned {
   readonly id: number;
@@ -31,10 +33,14 @@ export const listImports = operation({
   readOnly: true,
   run: (context): Promise<{ items: PastImport[] }> =>
     context.read(async (snapshot) => {
-      const items: PastImport[] = [];
-      for await (const { spans: _, files: _files, switchedOn: _on, ...past } of ledgerOf(snapshot))
-        if (actsFor(context.principal, past.actor) && items.push(past) === LIMITS.list.most) break;
-      return { items };
+      const own = (await importsOf(snapshot)).filter(({ actor }) => actsFor(context.principal, actor));
+      return {
+        items: own
+          .slice(0, LIMITS.list.most)
+          .map(({ id, format, path, at, actor, imported, undoneAt }) =>
+            defined({ id, format, path, at, actor, imported, undoneAt }),
+          ),
+      };
     }),
 });
 
@@ -50,14 +56,17 @@ export const undoImport = operation({
       if (outcome === true) counts.undone += 1;
       else if (outcome && ++counts.kept <= MOST_WARNINGS) warnings.push(outcome);
     };
+    const seen = new Set<string>();
     for await (const events of eventsOfImport(context, entry)) {
       await context.writeAside(async (writer) => {
-        for (const event of events) {
-          const state = await stateOf(writer.transaction, event.record);
-          const outcome = state ? await undoEvent(context, writer, entry, state, event) : false;
-          if (outcome === true && (state as Partial<Memory>).content?.kind === "decision")
-            decisions.push(event.record);
-          note(outcome);
+        for (const { record } of events) {
+          const state = seen.has(record) ? undefined : await stateOf(writer.transaction, record);
+          if (!state) continue;
+          if (state.version > 1) seen.add(record);
+          const { isChanged, stays } = await undoRecord(context, writer, entry, state);
+          if (isChanged && (state as Partial<Memory>).content?.kind === "decision") decisions.push(record);
+          note(isChanged);
+          note(stays ?? false);
         }
       });
       context.progress("Undoing", counts.undone);
@@ -67,7 +76,7 @@ export const undoImport = operation({
     warnings.push(...(await followDecisions(context, decisions)));
     // Last, so that an undo which was cut short can be run again.
     await context.writeAside(({ transaction }) =>
-      saveEntry(transaction, { ...entry, undoneAt: context.now.toISOString() }),
+      changeRuns(transaction, entry.runs, { undoneAt: context.now.toISOString() }),
     );
     return { id: entry.id, format: entry.format, path: entry.path, ...counts, ...warned(warnings) };
   },
@@ -77,10 +86,10 @@ async function findImport(
   context: Context,
   snapshot: Snapshot,
   id: number | undefined,
-): Promise<LedgerEntry> {
-  for await (const entry of ledgerOf(snapshot)) {
+): Promise<WholeImport> {
+  for (const entry of await importsOf(snapshot)) {
     const isOwn = actsFor(context.principal, entry.actor);
-    if (id === undefined ? entry.undoneAt !== undefined || !isOwn : entry.id !== id) continue;
+    if (id === undefined ? entry.undoneAt !== undefined || !isOwn : !entry.runs.includes(id)) continue;
     if (!isOwn) requireHuman(context, "undo another's import");
     if (entry.undoneAt === undefined) return entry;
     throw new RookeryError(
