@@ -3,6 +3,7 @@ import { clip } from "../core/text.js";
 import { branchOf, findRepository } from "../local/repository.js";
 import { FILES_LINE, HOOK_KEY } from "../operations/brief-handoffs.js";
 import { afterTurn, type Exchange } from "../turns/exchange.js";
+import { type HandOffPlace, handOffPlaces } from "./handoff-places.js";
 import type { Scene } from "./scene.js";
 import { noteFiles } from "./turn-files.js";
 import { captured, keptOf, LONGEST } from "./turns.js";
@@ -18,16 +19,41 @@ export async function handOff(scene: Scene): Promise<void> {
   if (routine && now - (notes.handedOff?.at ?? -Infinity) < REWRITE_AFTER_MS) return;
 
   await noteFiles(scene, notes.workingSince, false);
-  const { request, answer, remark } = await exchangeOf(scene);
-  const changed = notes.files ?? [];
-  if (!request && changed.length === 0) return;
+  const exchange = await exchangeOf(scene);
+  const handOffs = [];
+  for (const place of handOffPlaces(scene))
+    if (exchange.request || place.changed.length > 0)
+      handOffs.push({ folder: place.folder, text: await textOf(scene, exchange, place) });
+  const sum = checksum(JSON.stringify(handOffs));
+  if (handOffs.length === 0 || notes.handedOff?.checksum === sum) return;
 
-  const repository = findRepository(cwd);
+  const key = `${HOOK_KEY}${call.harness}:${clip(call.session ?? "", 200)}`;
+  for (const { folder, text } of handOffs) {
+    const there = folder === cwd ? service : scene.serviceIn(folder);
+    if (there === service || (await there.run("hooks.status")).moments.handoff.on)
+      await there.run("remember", {
+        text,
+        kind: "handoff",
+        key,
+        source: scene.above?.folder,
+        visibility: "personal",
+      });
+    if (there !== service) await there.close();
+  }
+  notes.handedOff = { at: now, checksum: sum };
+}
+
+async function textOf(
+  { notes }: Scene,
+  { request, answer, remark }: Exchange,
+  { folder, changed }: HandOffPlace,
+): Promise<string> {
+  const repository = findRepository(folder);
   const branch = repository && branchOf(repository);
   const more = changed.length > MOST_FILES ? ` and ${changed.length - MOST_FILES} more` : "";
   const files = await captured(changed.slice(0, MOST_FILES).join(", "), LONGEST.files);
   const also = [remark?.said, remark?.answer].filter(Boolean).join(" → ");
-  const text = [
+  return [
     `Hand-off${branch === undefined ? "" : ` on branch ${branch}`}.`,
     request && `Request: ${await captured(request, LONGEST.request)}`,
     answer && `Last answer: ${await captured(keptOf(answer, notes), LONGEST.answer)}`,
@@ -36,11 +62,6 @@ export async function handOff(scene: Scene): Promise<void> {
   ]
     .filter(Boolean)
     .join("\n");
-  if (notes.handedOff?.checksum === checksum(text)) return;
-  const key = `${HOOK_KEY}${call.harness}:${clip(call.session ?? "", 200)}`;
-  const source = repository ? undefined : cwd;
-  await service.run("remember", { text, kind: "handoff", key, source, visibility: "personal" });
-  notes.handedOff = { at: now, checksum: checksum(text) };
 }
 
 /** The notes lack what was said before hooks were set up, and the words of a turn that is still going. */
