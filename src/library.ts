@@ -106,8 +106,8 @@ export interface Rookery extends Teamwork, Upkeep, Experts, Imports {
   };
   rebuild(): Result<"rebuild">;
   doctor(): Result<"doctor">;
-  /** `doctor`, after the repairs that can lose nothing. */
-  repair(): Result<"repair">;
+  /** `doctor`, after mending what it finds. A damaged database is replaced only with `yes`. */
+  repair(input?: InputOf<"repair">): Result<"repair">;
   /** Waits for the calls under way. */
   close(): Promise<void>;
 }
@@ -192,7 +192,7 @@ export function libraryOver(service: Service, cwd?: string): Rookery {
     },
     rebuild: () => service.run("rebuild"),
     doctor: () => service.run("doctor"),
-    repair: () => service.run("repair"),
+    repair: (input) => service.run("repair", input),
     close: () => service.close(),
   };
 }

@@ -120,6 +120,10 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     examples: ["init --home ~/work-memory"],
   }),
   ...SETUP_COMMANDS,
+  repair: {
+    examples: ["repair", "repair --yes"],
+    load: async () => (await import("./repair.js")).repairCommand(),
+  },
   rebuild: over("rebuild", {
     show: ({ events, ...rest }, paint) =>
       lines(

@@ -7,7 +7,7 @@ import { runningInstallation } from "../setup/installation.js";
 import { showDiagnosis } from "../views/home.js";
 import type { Loaded } from "./command.js";
 
-const FIELDS = { fix: flag("Make the repairs that can lose nothing: indexes, views and file modes") };
+const FIELDS = { fix: flag("Run `repair` first, which then leaves a damaged database as it is") };
 
 /** The operation's checks, the hooks' recent failures, then one for each harness that has entries of Rookery's. */
 export async function doctorCommand(): Promise<Loaded> {

@@ -69,10 +69,10 @@ export function exportCommand(): Loaded {
           chunk = "";
           if (!outputIsTerminal()) progress(count);
         }
-        if (asArray) chunk += count === 0 ? "[]\n" : "\n]\n";
+        if (asArray && count === 0) chunk += "[]\n";
       } finally {
         // From a damaged store, every event that could be read counts.
-        await terminal.write(chunk);
+        await terminal.write(asArray && count > 0 ? `${chunk}\n]\n` : chunk);
       }
       return undefined;
     },

@@ -90,6 +90,6 @@ function malformed(place: string, cause: string): RookeryError {
   return new RookeryError(
     "damaged",
     `The event at ${place} is malformed: ${cause}.`,
-    "`rookery export` still works, and `rookery restore --skip-damaged` takes all the rest into a new home.",
+    "Run `rookery repair`, which keeps all the other events.",
   );
 }

@@ -36,6 +36,8 @@ export function servedStore(database: Database, store: Store, recheck?: Recheck)
     locked: refuse,
     makePrivate: refuse,
     eventsIn: refuse,
+    inMemory: async () => undefined,
+    recovery: refuse,
   };
 }
 

@@ -14,7 +14,10 @@ export interface Store {
   read<Result>(work: (snapshot: Snapshot) => Promise<Result>): Promise<Result>;
   /** Runs `work` as the workspace's only writer. All of it is durable on return, or none on a throw. */
   write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result>;
-  /** Events as they lie, whatever release wrote the store and whatever state its indexes are in. */
+  /**
+   * Events as they lie, whatever release wrote the store and whatever state its indexes are in. A damaged
+   * file gives those that can be read, and then, if any may be missing, fails in place of an empty page.
+   */
   rawEvents(after: number, limit: number): Promise<RawEvent[]>;
   /** Removes what `blank` left behind of a record, and names the copies that it could not reach. */
   scrub(record: string, keep: string): Promise<string[]>;
@@ -185,4 +188,36 @@ export interface Archive {
   makePrivate(): Promise<void>;
   /** The events in a backup. */
   eventsIn(path: string): AsyncIterable<RawEvent>;
+  /** A copy in memory, which takes writes where the file cannot. None of a file larger than `mostBytes`. */
+  inMemory(mostBytes: number): Promise<(Store & Archive) | undefined>;
+  recovery(): Promise<Recovery>;
+}
+
+export interface Recovery {
+  /** What was found wrong with the file, by any process. While there is something, it takes no writes. */
+  damage(): string | undefined;
+  noteDamage(reason: string): void;
+  /**
+   * Makes a new store of the readable events that `isSound` accepts, lets `complete` add to it, and puts it
+   * in the file's place. After a kill it starts again, or finishes and gives the report of that run.
+   */
+  replace<Report extends object>(
+    isSound: (event: RawEvent) => boolean,
+    complete: (store: Store & Archive, salvaged: Salvaged) => Promise<Report>,
+  ): Promise<Report & { setAside?: string }>;
+}
+
+/** What a damaged file gave. Its events keep their sequences. */
+export interface Salvaged {
+  readonly events: number;
+  /** How many more it had. If its end is lost, so is the number of those that came last. */
+  readonly missing: number;
+  readonly endIsLost: boolean;
+  /** Those of the missing whose origin and counter its indexes still show, as "ORIGIN COUNTER". */
+  readonly missingKeys: ReadonlySet<string>;
+  readonly settingsAreLost: boolean;
+  /** The states in its indexes, with their statuses. A record may come more than once. */
+  filed(): Iterable<{ state: RecordState; status: string }>;
+  /** Other copies of its events, the newest first. A damaged one gives what can be read. */
+  readonly copies: readonly { readonly path: string; events(): Iterable<RawEvent> }[];
 }

@@ -1,7 +1,17 @@
 import { asRookeryError } from "../../core/errors.js";
+import { defined } from "../../core/objects.js";
 import { type Diagnosis, doctor } from "../doctor.js";
+import { flag } from "../fields.js";
 import { rebuild } from "../home.js";
 import { type Context, operation } from "../operation.js";
+import { type Salvage, salvageHome } from "./salvage.js";
+
+export interface Repaired extends Diagnosis {
+  readonly fixed: string[];
+  /** What is wrong with a database that was left as it is, for lack of `yes`. */
+  readonly damage?: string;
+  readonly salvage?: Salvage;
+}
 
 /** Each mends what one check finds, and can lose nothing: what it changes is made from the log, or is a file mode. */
 const REPAIRS: readonly {
@@ -22,15 +32,24 @@ const REPAIRS: readonly {
 ];
 
 export const repair = operation({
-  summary: "Make the safe repairs for what doctor finds, then check again",
-  fields: {},
+  summary: "Mend what doctor finds: file modes, indexes, views, and a damaged database",
+  fields: {
+    yes: flag(
+      "Replace a damaged database with all that it, the backups and the keeps still hold. Humans only",
+    ),
+  },
   readOnly: false,
   forRepair: true,
-  async run(context): Promise<Diagnosis & { fixed: string[] }> {
+  async run(context, { yes }): Promise<Repaired> {
     const failing = ({ checks }: Diagnosis): string[] =>
       checks.filter(({ ok }) => !ok).map(({ name }) => name);
+    const recovery = await context.store.recovery();
     let diagnosis = await doctor.run(context, {});
-    const fixed = [];
+    const damage = recovery.damage();
+    if (damage !== undefined && !yes) return { ...diagnosis, fixed: [], damage };
+    const salvage = damage === undefined ? undefined : await salvageHome(context, recovery);
+    const fixed = salvage ? ["Replaced the damaged database."] : [];
+    if (salvage) diagnosis = await doctor.run(context, {});
     for (const { checks, done, run } of REPAIRS) {
       const before = failing(diagnosis);
       // A log that cannot be read whole would give indexes that are worse than the old ones.
@@ -46,6 +65,6 @@ export const repair = operation({
       else if (checks.some((name) => before.includes(name) && !failing(diagnosis).includes(name)))
         fixed.push(done);
     }
-    return { ...diagnosis, ok: failing(diagnosis).length === 0, fixed };
+    return defined({ ...diagnosis, ok: failing(diagnosis).length === 0, fixed, salvage });
   },
 });

@@ -1,14 +1,25 @@
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { hasCode, RookeryError } from "../../core/errors.js";
 import type { RawEvent } from "../port.js";
 import { Connection } from "./connection.js";
 import { EventTable } from "./event-table.js";
-import { explain } from "./failures.js";
-import { backupFolder, createPrivateFile, PRIVATE_FOLDER } from "./files.js";
+import { explain, isDamage, patiently } from "./failures.js";
+import { backupFolder, createPrivateFile, flush, PRIVATE_FOLDER } from "./files.js";
+import { schemaVersion } from "./schema.js";
+import type { StoreFile } from "./store-file.js";
 
 /** Ends the name of a copy until it is whole. */
 export const UNFINISHED = ".partial";
+
+function unfinishedName(target: string): string {
+  return `${target}.${process.pid}${UNFINISHED}`;
+}
+
+export function removeUnfinished(path: string): void {
+  for (const ending of ["-journal", ""]) rmSync(path + ending, { force: true });
+}
 
 const READ_PAGE = 500;
 
@@ -26,20 +37,65 @@ export function copyDatabase(db: Connection, target: string): void {
       "Choose another name for the backup.",
     );
   }
-  const unfinished = `${target}.${process.pid}${UNFINISHED}`;
+  const unfinished = unfinishedName(target);
   let started = false;
   try {
     mkdirSync(dirname(target), { recursive: true, mode: PRIVATE_FOLDER });
     createPrivateFile(unfinished);
     started = true;
-    db.run("VACUUM INTO ?", unfinished);
-    const handle = openSync(unfinished, "r+");
-    fsyncSync(handle);
-    closeSync(handle);
+    db.vacuum(unfinished);
+    flush(unfinished);
     renameSync(unfinished, target);
   } catch (error) {
-    if (started) rmSync(unfinished, { force: true });
-    throw explain(error, target);
+    if (started) removeUnfinished(unfinished);
+    throw isDamage(error) ? error : explain(error, target);
+  }
+}
+
+/** A copy at `path` is noted in the store, so that a purge can name it and a repair can read it. */
+export async function backUp(file: StoreFile, path: string | undefined): Promise<string> {
+  const target = path ?? newBackupPath(file.path, "manual");
+  const note = async (sql: string, copy: string): Promise<void> => {
+    if (path === undefined) return;
+    try {
+      await file.use("write", async (db) => {
+        // A newer release's store is not ours to write to.
+        if (schemaVersion(db) === file.migrations.length)
+          await patiently(file.waitMs, () => db.run(sql, copy));
+      });
+    } catch (error) {
+      // A home that takes no writes is the one that most needs a backup.
+      if (!hasCode(error, "storage", "disk_full", "damaged")) throw error;
+    }
+  };
+  const add = "REPLACE INTO backups SELECT ?, coalesce(max(sequence), 0) FROM events";
+  // Before the first byte is copied, so that a kill leaves no file that a purge would not know.
+  await note(add, unfinishedName(target));
+  try {
+    let isCopied = false;
+    await file.use("read", async (db) => {
+      // A read that could take no lock is repeated if the file changed meanwhile.
+      if (isCopied) rmSync(target, { force: true });
+      copyDatabase(db, target);
+      isCopied = true;
+    });
+    await note(add, target);
+  } finally {
+    await note("DELETE FROM backups WHERE path = ?", unfinishedName(target));
+  }
+  return target;
+}
+
+export function copyToMemory(db: Connection): Connection {
+  // A database of this name is shared within the process, and lasts while a connection to it does.
+  const name = `file:/${randomUUID()}?vfs=memdb`;
+  const copy = new Connection(name);
+  try {
+    db.vacuum(name);
+    return copy;
+  } catch (error) {
+    copy.close();
+    throw error;
   }
 }
 

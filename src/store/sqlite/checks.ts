@@ -1,13 +1,19 @@
 import { statSync } from "node:fs";
 import { dirname } from "node:path";
+import type { RookeryError } from "../../core/errors.js";
+import { plural } from "../../core/text.js";
 import type { Check } from "../port.js";
 import type { Connection } from "./connection.js";
-import { schemaVersion } from "./schema.js";
+import { damaged } from "./failures.js";
+import { GAPS, schemaVersion } from "./schema.js";
+import type { StoreFile } from "./store-file.js";
 
 const SYNCHRONOUS_FULL = 2;
 
-export function checkDatabase(db: Connection, file: string, knownVersion: number): Check[] {
-  return [schema(db, knownVersion), integrity(db), durability(db), permissions(file)];
+/** `refusal` is why the file takes no writes, if it takes none. */
+export function checkDatabase(db: Connection, file: StoreFile, refusal?: RookeryError): Check[] {
+  const writing = refusal ? { name: "writes", ok: false, detail: refusal.message } : durability(db);
+  return [schema(db, file.migrations.length), integrity(db, file), writing, permissions(file.path)];
 }
 
 function schema(db: Connection, known: number): Check {
@@ -17,11 +23,22 @@ function schema(db: Connection, known: number): Check {
   return { name: "schema", ok, detail };
 }
 
-function integrity(db: Connection): Check {
-  const verdict = db.value<string>("PRAGMA integrity_check(1)");
-  if (verdict !== "ok") {
-    const detail = `${verdict}. Run \`rookery export\`, then \`rookery restore\` that or a backup into a new home.`;
-    return { name: "integrity", ok: false, detail };
+function damageIn(db: Connection): string | undefined {
+  const verdict = db.value<string>("PRAGMA integrity_check(1)") ?? "it cannot be checked";
+  // Its first line only names the database.
+  if (verdict !== "ok") return verdict.split("\n").at(-1);
+  db.get("SELECT 1 FROM backups");
+  const sql = `SELECT coalesce(max(sequence), 0) - count(*) - coalesce((SELECT value FROM home WHERE name = ?), 0)
+    FROM events`;
+  const missing = db.value<number>(sql, GAPS) ?? 0;
+  return missing > 0 ? `${plural(missing, "event")} went missing` : undefined;
+}
+
+function integrity(db: Connection, file: StoreFile): Check {
+  const damage = damageIn(db);
+  if (damage !== undefined) {
+    file.noteDamage(damage);
+    return { name: "integrity", ok: false, detail: damaged(file.path, damage).message };
   }
   const ok = !db.get("PRAGMA foreign_key_check");
   const detail = ok ? "the file is sound" : "an index points at a missing row. Run `rookery rebuild`.";

@@ -1,3 +1,4 @@
+import { pathToFileURL } from "node:url";
 import { DatabaseSync } from "@photostructure/sqlite";
 
 export type Value = string | number | Uint8Array | null;
@@ -13,17 +14,45 @@ interface Statement {
   iterate(): Iterable<unknown>;
 }
 
+export interface ConnectionOptions {
+  readonly readOnly?: boolean;
+  /** More of SQLite's URI parameters. */
+  readonly parameters?: string;
+  /** Keeps the index of the WAL in memory, so that no `-shm` file is needed. */
+  readonly exclusive?: boolean;
+  /** Opens the file as the main database, which `close` frees only if nothing but `exec` was used. */
+  readonly asMain?: boolean;
+}
+
+/** Where a statement that names no database would mean the main one. */
+const MEANS_MAIN =
+  /(?<=(?:^|;)\s*(?:PRAGMA|CREATE (?:UNIQUE )?(?:TABLE|INDEX)(?: IF NOT EXISTS)?) )(?!IF )|\b(?=sqlite_schema\b)/g;
+
 /**
- * The only file that knows the driver. The driver cuts a bound string at its first NUL, so users'
- * text is bound only as JSON, as a digest or as an analysed term.
+ * The only file that knows the driver, and its two faults.
+ *
+ * It cuts a bound string at its first NUL, so users' text is bound only as JSON, as a digest or as an
+ * analysed term. And it leaves a main database open until its statements are collected as garbage, so the
+ * file is attached to one in memory: detaching closes it at once.
  */
 export class Connection {
   readonly #database: InstanceType<typeof DatabaseSync>;
   readonly #statements = new Map<string, Statement>();
+  readonly #schema: string;
 
-  constructor(file: string, options: { readOnly?: boolean } = {}) {
+  constructor(file: string, { readOnly, parameters, exclusive, asMain }: ConnectionOptions = {}) {
+    this.#schema = asMain ? "main" : "store";
     // No busy timeout: it would block the event loop, and with it a holder of the lock in this process.
-    this.#database = new DatabaseSync(file, { readOnly: options.readOnly ?? false });
+    this.#database = new DatabaseSync(asMain ? file : ":memory:");
+    if (asMain) return;
+    const query = [readOnly && "mode=ro", parameters].filter(Boolean).join("&");
+    try {
+      if (exclusive) this.#database.exec("PRAGMA locking_mode = EXCLUSIVE");
+      this.run("ATTACH ? AS store", query ? `${pathToFileURL(file).href}?${query}` : file);
+    } catch (error) {
+      this.#database.close();
+      throw error;
+    }
   }
 
   get inTransaction(): boolean {
@@ -31,7 +60,13 @@ export class Connection {
   }
 
   exec(sql: string): void {
-    this.#database.exec(sql);
+    this.#database.exec(this.#qualified(sql));
+  }
+
+  /** Rewrites the file, or writes a copy of it. */
+  vacuum(into?: string): void {
+    if (into === undefined) this.exec(`VACUUM ${this.#schema}`);
+    else this.run(`VACUUM ${this.#schema} INTO ?`, into);
   }
 
   /** Gives the rowid of the last row inserted. */
@@ -49,7 +84,7 @@ export class Connection {
 
   /** One row at a time. The statement is its own, so two of these may run at once. */
   each<Row>(sql: string): Iterable<Row> {
-    const statement: Statement = this.#database.prepare(sql);
+    const statement: Statement = this.#database.prepare(this.#qualified(sql));
     // Held here, so that it outlives its iterator.
     this.#statements.set(`${this.#statements.size}: ${sql}`, statement);
     return statement.iterate() as Iterable<Row>;
@@ -66,14 +101,23 @@ export class Connection {
   }
 
   close(): void {
-    this.#statements.clear();
-    this.#database.close();
+    try {
+      this.rollBack();
+      if (this.#schema !== "main") this.exec(`DETACH ${this.#schema}`);
+    } finally {
+      this.#statements.clear();
+      this.#database.close();
+    }
+  }
+
+  #qualified(sql: string): string {
+    return this.#schema === "main" ? sql : sql.replace(MEANS_MAIN, `${this.#schema}.`);
   }
 
   #prepared(sql: string): Statement {
     let statement = this.#statements.get(sql);
     if (!statement) {
-      statement = this.#database.prepare(sql);
+      statement = this.#database.prepare(this.#qualified(sql));
       this.#statements.set(sql, statement);
     }
     return statement;

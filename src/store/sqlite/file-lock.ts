@@ -15,7 +15,7 @@ export async function withFileLock<Result>(
   try {
     try {
       createLock(file);
-      db = new Connection(file);
+      db = new Connection(file, { asMain: true });
       await patiently(waitMs, () => db!.exec("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE"));
     } catch (error) {
       throw explain(error, file);

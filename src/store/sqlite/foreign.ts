@@ -50,7 +50,8 @@ export function openForeign(copy: string, name: string): ForeignDatabase & { clo
       "Repair it with its own program, or import a backup or an export.",
       { cause },
     );
-  const db = new Connection(copy);
+  // One in UTF-16 could not be attached.
+  const db = new Connection(copy, { asMain: true });
   const described = (table: string): { name: string }[] =>
     db.all(
       `SELECT c.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c

@@ -1,16 +1,12 @@
 import { statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
-import { dirname, join } from "node:path";
 import { ulid } from "ulid";
 import type { Connection } from "./connection.js";
-import { PRIVATE_FILE } from "./files.js";
-
-/** An empty file that is never changed. No copy of it has the same inode and time of change. */
-export const PLACE_FILE = "place";
+import { beside, PRIVATE_FILE } from "./files.js";
 
 /** Tells this home from its copies, and from itself as another machine mounts it. Call it as the only writer. */
 export function placeOf(file: string): string {
-  const marker = join(dirname(file), PLACE_FILE);
+  const marker = beside(file, "place");
   if (!statSync(marker, { throwIfNoEntry: false })) writeFileSync(marker, "", { mode: PRIVATE_FILE });
   const { ino, ctimeNs } = statSync(marker, { bigint: true });
   return `origin at ${hostname()} ${ino} ${ctimeNs}`;

@@ -1,3 +1,4 @@
+import { RookeryError } from "../../core/errors.js";
 import type { Connection } from "./connection.js";
 
 export interface Migration {
@@ -68,6 +69,9 @@ export const MIGRATIONS: readonly Migration[] = [
     },
   },
 ];
+
+/** In `home`: how many sequences a repair left unused. Any other gap is an event that has gone missing. */
+export const GAPS = "gaps";
 
 /** Children first, so that dropping them in order breaks no foreign key. */
 const INDEX_TABLES = [
@@ -169,4 +173,14 @@ export function indexState(db: Connection): IndexState {
 
 export function schemaVersion(db: Connection): number {
   return db.value<number>("PRAGMA user_version") ?? 0;
+}
+
+export function requireKnownSchema(db: Connection, file: string, known: number): void {
+  const version = schemaVersion(db);
+  if (version <= known) return;
+  throw new RookeryError(
+    "newer_format",
+    `${file} has schema ${version}, from a newer Rookery; this one knows ${known}.`,
+    "Upgrade Rookery. Until then, `rookery export` and `rookery backup` still work.",
+  );
 }

@@ -2,6 +2,7 @@ import type { Transaction } from "../port.js";
 import type { Connection } from "./connection.js";
 import { EventTable } from "./event-table.js";
 import { FacetTable } from "./facet-table.js";
+import { Damage } from "./failures.js";
 import { RecordTable } from "./record-table.js";
 import { createIndexes, dropIndexes, indexState } from "./schema.js";
 import { SearchTables } from "./search-tables.js";
@@ -47,12 +48,14 @@ export function createSession(db: Connection, workspace: string, renewOrigin: ()
     async head() {
       const origin = db.value<string>("SELECT value FROM home WHERE name = 'origin'") ?? "";
       const { indexed, rulesVersion } = indexState(db);
+      const sequence = events.lastSequence();
+      if (indexed > sequence) throw new Damage("its latest events are gone");
       return {
         workspace,
         origin,
         counter: events.lastCounter(origin),
         clock: events.latestClock(),
-        sequence: events.lastSequence(),
+        sequence,
         indexed,
         rulesVersion,
       };
