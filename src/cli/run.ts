@@ -133,6 +133,8 @@ async function execute(
   const shell = harnessOfShell(process.env);
   const harness = asHuman || agent !== undefined ? undefined : shell;
   const session = named ?? (asHuman ? undefined : sessionOfShell(process.env));
+  if ((process.env.ROOKERY_SHARED_CHAT || process.env.HERMES_SESSION_PLATFORM) && !command.neverFails)
+    await (await import("../hooks/shared-chat.js")).requireOwnChat(homeFolder(home), process.env);
   const services: Service[] = [];
   try {
     const status = await loaded.run({

@@ -31,6 +31,8 @@ const NOTES = z.object({
   needsBrief: z.optional(z.boolean()),
   /** How far the news of its todos has been told: a cursor of `changes`. */
   newsAfter: text,
+  /** Others can read or write it. Only gateways' conversations are judged. */
+  shared: z.optional(z.boolean()),
   turnStartedAt: time,
   remindedAt: time,
   /** The start of the earliest turn whose end has not been seen. */

@@ -1,5 +1,5 @@
 /** The points in a conversation at which Rookery acts. */
-export type Moment = "start" | "prompt" | "edit" | "stop" | "answer" | "compact" | "end";
+export type Moment = "start" | "prompt" | "edit" | "stop" | "answer" | "compact" | "end" | "tool";
 
 export interface HookEvent {
   readonly moment: Moment;
@@ -62,6 +62,7 @@ export const HOOK_EVENTS = {
     pre_llm_call: { moment: "prompt" },
     pre_verify: { moment: "stop" },
     post_llm_call: { moment: "answer" },
+    pre_tool_call: { moment: "tool", matcher: "mcp_+rookery_.*" },
   },
   grok: {
     UserPromptSubmit: COMMON.UserPromptSubmit,
@@ -74,6 +75,9 @@ export const HOOK_EVENTS = {
 
 /** A harness's name is also the id of its agent. */
 export type Harness = keyof typeof HOOK_EVENTS;
+
+/** Those that put an agent into chat apps, where others may be. */
+export const GATEWAYS: readonly Harness[] = ["openclaw", "hermes"];
 
 export const HARNESSES = Object.keys(HOOK_EVENTS) as readonly Harness[];
 

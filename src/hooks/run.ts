@@ -6,11 +6,12 @@ import { VERSION } from "../core/version.js";
 import type { HomeOptions } from "../local/connect.js";
 import { pruneTrails } from "../local/trails.js";
 import type { Service } from "../operations/table.js";
+import { withoutPrivate } from "../secrets/private.js";
 import { Conversation, type Notes, pruneConversations } from "./conversation.js";
 import { DIALECTS, type Reply, replyTo } from "./dialects.js";
 import { noteFailure } from "./failures.js";
 import { foldersOf, follow } from "./follow.js";
-import type { Harness } from "./harnesses.js";
+import { GATEWAYS, type Harness } from "./harnesses.js";
 import { readPayload } from "./input.js";
 import { act } from "./moments.js";
 import { type HookCall, readCall } from "./payload.js";
@@ -43,6 +44,11 @@ export async function runHook(host: HookHost): Promise<Reply> {
       readPayload(),
     );
     if (payload.rookery_probe === true) return await probe(host);
+    if (GATEWAYS.includes(host.harness)) {
+      const judging = (await import("./shared-chat.js")).replyIfShared(host.home, host.harness, payload);
+      const reply = await within(DEADLINE_MS.usual, "Its conversation stayed locked", judging);
+      if (reply) return reply;
+    }
     call = readCall(payload, host.harness);
     if (!call) return DIALECTS[host.harness].silence();
     const deadline =
@@ -111,7 +117,13 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
 function isEcho(notes: Notes, call: HookCall, registered: Harness, now: number): boolean {
   const via = process.env.CLAUDE_PLUGIN_ROOT ? `${registered} plugin` : registered;
   const event = checksum(
-    JSON.stringify([call.event, call.prompt?.slice(0, 1000), call.files, call.repeats, call.compacts]),
+    JSON.stringify([
+      call.event,
+      withoutPrivate(call.prompt?.slice(0, 1000) ?? ""),
+      call.files,
+      call.repeats,
+      call.compacts,
+    ]),
   );
   const recent = notes.handled.filter(({ at }) => Math.abs(now - at) < ECHO_MS);
   if (recent.some((one) => one.checksum === event && one.via !== via)) return true;

@@ -15,6 +15,7 @@ export function openclaw(server: ServerCommand): Description {
     steps: [
       "Run `openclaw plugins enable rookery`. If you keep a plugins.allow list, add rookery to it.",
       "Let it see prompts and answers: `openclaw config set plugins.entries.rookery.hooks.allowConversationAccess true`.",
+      "In a chat app it serves only the direct messages of those in commands.ownerAllowFrom. Check that you are there.",
       "Run `openclaw gateway restart`.",
     ],
     stepsAfterRemoval: ["If you enabled the plugin, run `openclaw config unset plugins.entries.rookery`."],
