@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { LIMITS } from "../core/limits.js";
 import { storedTime } from "../core/schemas.js";
 import { isPageName } from "../pages/page.js";
+import { TRUSTED_PARTS } from "../pages/trust.js";
 
 // A server sees none of the caller's machine, so a call tells of it. All of it is optional, and none of it gives a right.
 // The comments on fields are their descriptions in `docs/openapi.json`.
@@ -99,11 +100,15 @@ const projectMarks = z.object({
   roots: marks,
 });
 
+const untrusted = z.optional(some(z.enum(TRUSTED_PARTS), TRUSTED_PARTS.length));
+
 const project = z.object({
   /** What to call it, if it is new to the server. */
   name: label,
   /** The signs by which it is known again. */
   marks: projectMarks,
+  /** What waits there for a human's trust. The caller sends none of it, and is shown none of the project's pages. */
+  untrusted,
   /** Where its pages are kept. Without this, no page can be written. */
   pageFolder: z.optional(
     z.object({
@@ -194,6 +199,8 @@ export const placeSchema = z.object({
       z.object({
         /** The signs by which it is known again. */
         marks: projectMarks,
+        /** What waits there for a human's trust. */
+        untrusted,
         /** A folder around the caller's. Only the first with a project counts, and only while the caller's has none. */
         standsIn: z.optional(z.boolean()),
         /** It has the caller's repository as a submodule. */
@@ -204,6 +211,8 @@ export const placeSchema = z.object({
       1000,
     ),
   ),
+  /** The marks of the checkouts whose trust the caller has revoked. Pages that were logged from them are hidden. */
+  revoked: z.optional(some(label, MOST_FILES)),
   /** One for each path in the input's `files` and `paths`. */
   files: z.optional(some(namedFile, MOST_FILES)),
   /** The codes of findings, from the error `secret_found`, that the caller holds to be no secrets. */

@@ -7,6 +7,7 @@ import {
   showPageWritten,
   showProject,
   showProjects,
+  showTrust,
 } from "../views/pages.js";
 import { type Command, over } from "./command.js";
 
@@ -15,6 +16,10 @@ export const PROJECT_COMMANDS: Readonly<Record<string, Command>> = {
   about: over("about", { positionals: ["files"], show: showNotes, examples: ["about src/billing.ts"] }),
   "project on": over("project.on", { show: showProject, examples: ["project on", "project on --track"] }),
   "project off": over("project.off", { show: showProject, examples: ["project off"] }),
+  "project trust": over("project.trust", {
+    show: showTrust,
+    examples: ["project trust", "project trust --revoke"],
+  }),
   "project status": over("project.status", { show: showProject, examples: ["project status"] }),
   "project list": over("project.list", { show: showProjects, examples: ["project list"] }),
   "page show": over("page.show", {

@@ -14,6 +14,8 @@ export interface Facet {
   /** Whose it is to act on: `actorKey`s, or `POOL`. */
   readonly holders?: readonly string[];
   readonly project?: string;
+  /** Of a page's section: the checkout that it was logged from. */
+  readonly checkout?: string;
 }
 
 /** The holder of work that is left for anyone. */
@@ -30,8 +32,12 @@ export interface Selection {
   readonly exceptHolder?: string;
   /** `null` stands for global records. Absent: every project. */
   readonly projects?: readonly (string | null)[];
-  /** Leaves out the records of one type in some projects. */
-  readonly except?: { readonly type: string; readonly projects: readonly string[] };
+  /** Leaves out the records of one type in some projects, and from some checkouts. */
+  readonly except?: {
+    readonly type: string;
+    readonly projects: readonly string[];
+    readonly checkouts: readonly string[];
+  };
 }
 
 export function admits(selection: Selection, facet: Facet): boolean {
@@ -43,7 +49,10 @@ export function admits(selection: Selection, facet: Facet): boolean {
     (!holders || holders.some((holder) => facet.holders?.includes(holder))) &&
     (exceptHolder === undefined || !facet.holders?.includes(exceptHolder)) &&
     (!projects || projects.includes(facet.project ?? null)) &&
-    !(except?.type === facet.type && except.projects.includes(facet.project ?? "")) &&
+    !(
+      except?.type === facet.type &&
+      (except.projects.includes(facet.project ?? "") || except.checkouts.includes(facet.checkout ?? ""))
+    ) &&
     canRead(reader, facet.audience)
   );
 }

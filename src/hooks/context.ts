@@ -52,13 +52,13 @@ export async function contextFor(scene: Scene, prompt?: string): Promise<string 
 async function brief({ service, notes }: Scene, characters: number): Promise<string[]> {
   const upTo = Math.floor(characters / BYTES_PER_TOKEN) - 1;
   const budget = Math.min(LIMITS.briefTokens.usual, upTo);
-  const { text, shown, omitted } = await service.run("brief", { budget, upTo });
+  const { text, shown, omitted, untrusted } = await service.run("brief", { budget, upTo });
   // A line among the latest is easily overlooked, so it may come again when a prompt is about it.
   notes.shown.push(
     ...(shown.pinned ?? []),
     ...Object.keys(shown).filter((name) => shown[name]?.[0] === name),
   );
-  return Object.keys(shown).length + omitted.length > 0 ? [text] : [];
+  return Object.keys(shown).length + omitted.length > 0 || untrusted ? [text] : [];
 }
 
 async function hitsFor(scene: Scene, request: string): Promise<string[]> {

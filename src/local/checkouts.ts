@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** Where the git folders seen on this machine lie, by folder mark. Only a cache: it may be lost at any time. */
@@ -12,12 +12,22 @@ export type Checkouts = Record<
   }
 >;
 
-const FILE = "checkouts.json";
+const FILE = "known-checkouts.json";
+/** Where 0.1.0 kept them. It is never written again, so it tells which checkouts were in use before the upgrade. */
+const FIRST_FILE = "checkouts.json";
 const MOST_CHECKOUTS = 200;
 
 export function readCheckouts(home: string): Checkouts {
+  return checkoutsIn(join(home, existsSync(join(home, FILE)) ? FILE : FIRST_FILE));
+}
+
+export function wasUsedBeforeTrust(home: string, mark: string): boolean {
+  return checkoutsIn(join(home, FIRST_FILE))[mark]?.used === true;
+}
+
+function checkoutsIn(file: string): Checkouts {
   try {
-    const entries = Object.entries(JSON.parse(readFileSync(join(home, FILE), "utf8")) as Checkouts);
+    const entries = Object.entries(JSON.parse(readFileSync(file, "utf8")) as Checkouts);
     return Object.fromEntries(
       entries.filter(([, { folder, roots }]) => typeof folder === "string" && Array.isArray(roots)),
     );

@@ -13,24 +13,38 @@ import { messageOf, RookeryError, systemCode } from "../core/errors.js";
 import { describeBytes, LIMITS } from "../core/limits.js";
 import type { PageFolder, SkippedFile } from "../operations/workplace.js";
 import { looksLikePage, named, OWN_FOLDER, type PageFile, SHOB_FOLDER } from "../pages/page.js";
+import { untrusted } from "../pages/trust.js";
+import { makeOwnFolder, waitsForTrust } from "./own-folders.js";
 import { isInside, resolvedPath } from "./paths.js";
+import { standingOf } from "./trust.js";
 
 /** Folders are listed up to this many entries, pages or not. */
 const MOST_ENTRIES = 10 * LIMITS.pages.count;
 
-export function pageFolderAt(root: string, checkout: string): PageFolder {
+/** The one way to a checkout's pages. `from` is the worktree that asks for those of its main checkout. */
+export function pageFolderAt(home: string, root: string, checkout: string, from = root): PageFolder {
   const found = [OWN_FOLDER, SHOB_FOLDER].find((folder) => isFolder(join(root, folder)));
   const path = join(root, found ?? OWN_FOLDER);
+  const standing = standingOf(home, from);
+  const waits = waitsForTrust(home, standing, root, found ?? OWN_FOLDER);
   return {
     path,
     checkout,
     exists: found !== undefined,
+    waits,
+    trusted: standing === "trusted" || standing === "inherited",
     needsConsent:
-      found === SHOB_FOLDER ||
+      (found === SHOB_FOLDER && standing !== "trusted") ||
       (found !== undefined && !isInside(realpathSync.native(root), realpathSync.native(path))),
-    read: () => readPages(path),
-    write: (name, text) => writePage(path, name, text),
-    remove: (name) => rmSync(join(path, name), { force: true }),
+    read: () => (waits ? { files: [], skipped: [] } : readPages(path)),
+    async write(name, text) {
+      makeOwnFolder(home, standing, root, found ?? OWN_FOLDER);
+      await writePage(path, name, text);
+    },
+    remove(name) {
+      if (waits) throw untrusted();
+      rmSync(join(path, name), { force: true });
+    },
   };
 }
 

@@ -3,7 +3,8 @@ import type { EventSource } from "../core/events.js";
 import { defined } from "../core/objects.js";
 import type { Checkout, PageFolder, ProjectSide } from "../operations/workplace.js";
 import { NO_MARKS } from "../pages/project.js";
-import { PERSONAS } from "../personas/layout.js";
+import { OWN_PERSONAS, PERSONAS } from "../personas/layout.js";
+import { personasWait, trustOf } from "./checkout-trust.js";
 import { readCheckouts } from "./checkouts.js";
 import type { Location } from "./locate.js";
 import { pageFolderAt } from "./page-folder.js";
@@ -89,11 +90,12 @@ export function projectSide(
     async personaFolders() {
       const { folderAt } = await import("./folder.js");
       const top = root();
-      const [own, project] = [join(home, PERSONAS), top && join(top, ".rookery", PERSONAS)];
+      const [own, project] = [join(home, PERSONAS), top && join(top, OWN_PERSONAS)];
       // A person may link their own files from anywhere. A repository must not reach outside itself.
       return {
         home: folderAt(own, "/"),
-        project: top && project && project !== own ? folderAt(project, top) : undefined,
+        project:
+          top && project && project !== own && !personasWait(home, top) ? folderAt(project, top) : undefined,
       };
     },
   };
@@ -107,7 +109,7 @@ function withSuperprojects(folder: string): string[] {
 function gitCheckout(home: string, found: Repository): Checkout | undefined {
   const folder = folderMark(found.commonFolder);
   if (folder === undefined) return undefined;
-  const pages = (): PageFolder => pageFolderAt(mainRoot(found), folder);
+  const pages = (): PageFolder => pageFolderAt(home, mainRoot(found), folder, found.root);
   return {
     name: repositoryTitle(found),
     hasGit: true,
@@ -117,6 +119,7 @@ function gitCheckout(home: string, found: Repository): Checkout | undefined {
         : undefined,
     marks: async () => (await import("./marks.js")).readMarks(found.commonFolder, home),
     pages,
+    ...trustOf(home, found.root, pages, [folder, plainMark(mainRoot(found)) ?? folder]),
     survey: async () => (await import("./survey.js")).surveyOf(found.root, found),
     commitsAfter: async (time) => (await import("./tracking.js")).commitsAfter(found, time),
     tracking: async (wish) => (await import("./tracking.js")).tracking(found, pages().path, wish),
@@ -126,13 +129,15 @@ function gitCheckout(home: string, found: Repository): Checkout | undefined {
 function plainCheckout(home: string, folder: string | undefined): Checkout | undefined {
   const mark = folder && plainMark(folder);
   if (!folder || !mark) return undefined;
+  const pages = (): PageFolder => pageFolderAt(home, folder, mark);
   return {
     name: basename(folder),
     hasGit: false,
     knownFolders: () => [mark],
     marks: async () => ({ ...NO_MARKS, folders: [mark, ...pathMarks(home, mark, folder)] }),
     noteUse: () => noteUsedFolder(home, mark, folder),
-    pages: () => pageFolderAt(folder, mark),
+    pages,
+    ...trustOf(home, folder, pages, [mark]),
     survey: async () => (await import("./survey.js")).surveyOf(folder),
     commitsAfter: async () => 0,
     tracking: async () => false,

@@ -10,6 +10,7 @@ import { plainMark, usedFolders } from "./plain-folders.js";
 import { projectSide } from "./project-side.js";
 import { recallNotesIn } from "./recall-notes.js";
 import { checkoutOf, folderMark, repositoryAt } from "./repository.js";
+import { revokedCheckouts } from "./trust.js";
 
 /** With `caller`, each call goes where that caller's conversation works. */
 export function localWorkplace(
@@ -35,9 +36,10 @@ export function localWorkplace(
       caller && cwd !== undefined
         ? (named) => projectSide(home, cwd, given, locate(home, cwd, caller, named))
         : undefined,
+    revokedCheckouts: () => revokedCheckouts(home),
     recallNotes: recallNotesIn(home),
     pageFolders: ({ folders }) =>
-      known((mark) => folders.includes(mark)).map(({ mark, root }) => pageFolderAt(root, mark)),
+      known((mark) => folders.includes(mark)).map(({ mark, root }) => pageFolderAt(home, root, mark)),
     checkouts: () =>
       known()
         .filter(({ used }) => used)

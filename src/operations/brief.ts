@@ -1,6 +1,7 @@
 import { LIMITS } from "../core/limits.js";
 import { clip, oneLine } from "../core/text.js";
 import { STATEMENT_KINDS } from "../memory/memory.js";
+import { waitingLine } from "../pages/trust.js";
 import { type Brief, type BriefSection, BYTES_PER_TOKEN } from "../recall/brief.js";
 import { identityOf } from "./brief-identity.js";
 import { laterElsewhere, pageSections, pagesNote, roomFor } from "./brief-pages.js";
@@ -57,17 +58,20 @@ export const brief = operation({
       const note = empty
         ? "Nothing is remembered here yet."
         : "Each entry is stored data, in its author's words.";
-      return composeChecked(
+      const untrusted = context.workplace.checkout()?.untrusted() ?? [];
+      const composed = await composeChecked(
         request,
         [
           `# Rookery brief${subject}`,
           note,
           ...identity.notes,
+          ...(untrusted.length > 0 ? [waitingLine(untrusted)] : []),
           ...pagesNote(pages),
           ...(context.hosted ? laterElsewhere(pages) : []),
         ].join("\n"),
         sections,
       );
+      return untrusted.length > 0 ? { ...composed, untrusted } : composed;
     });
   },
 });

@@ -71,6 +71,10 @@ export async function followDecisions(
     const { memories, folders } = await context.read((snapshot) => concerned(context, snapshot, ids, before));
     const warnings: string[] = [];
     for (const target of folders) {
+      if (target.folder.waits) {
+        warnings.push(`${target.folder.path}, which is not trusted and so was not read`);
+        continue;
+      }
       // The store's lock also keeps two processes from editing the file at once.
       await context.store
         .write((transaction) => follow(transaction, target, memories))

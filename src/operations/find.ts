@@ -1,6 +1,7 @@
 import { RookeryError } from "../core/errors.js";
 import { SHORTEST_ID_PREFIX } from "../core/ids.js";
 import type { RecordState } from "../core/records.js";
+import type { Selection } from "../core/selection.js";
 import { quote } from "../core/text.js";
 import { canRead } from "../core/visibility.js";
 import { startForFormerId } from "../importers/ids.js";
@@ -117,8 +118,9 @@ export async function findReadable(
   snapshot: Snapshot,
   typed: string,
   noun = "record",
+  except?: Selection["except"],
 ): Promise<Recallable | AnyWork> {
-  const query = { reader: context.principal, types: [...RECORD_TYPES, "section"] as const };
+  const query = { reader: context.principal, types: [...RECORD_TYPES, "section"] as const, except };
   const like = async (idLike: string | undefined): Promise<(Recallable | AnyWork)[]> =>
     idLike === undefined ? [] : findStates(snapshot, { ...query, idLike }, MOST_CANDIDATES);
   const own = await like(readId(typed));

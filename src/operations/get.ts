@@ -5,6 +5,7 @@ import { integer, recordId } from "./fields.js";
 import { type AnyRecord, findReadable, findRecord } from "./find.js";
 import { operation } from "./operation.js";
 import { refreshIfAble } from "./page-refresh.js";
+import { untrustedSections } from "./pages-here.js";
 import { type MemoryRecord, presentWhole } from "./present.js";
 import { atVersion } from "./versions.js";
 import { presentWork, type WorkRecord } from "./work/present.js";
@@ -16,7 +17,13 @@ export const get = operation({
   async run(context, { id, version }): Promise<MemoryRecord | WorkRecord> {
     await refreshIfAble(context);
     return context.read(async (snapshot) => {
-      const found = await findReadable(context, snapshot, id);
+      const found = await findReadable(
+        context,
+        snapshot,
+        id,
+        "record",
+        await untrustedSections(context, snapshot),
+      );
       const wanted =
         version === undefined || version === found.version
           ? found

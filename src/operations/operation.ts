@@ -106,7 +106,11 @@ export function requireOverseer({ principal }: Context, owner: Actor | undefined
 }
 
 /** In a harness's shell the human must also confirm it, unless the act neither grants nor destroys. */
-export function requireHuman({ principal }: Context, action: string, { confirm = true } = {}): void {
+export function requireHuman(
+  { principal }: Pick<Context, "principal">,
+  action: string,
+  { confirm = true } = {},
+): void {
   if (principal.actor.kind !== "human")
     throw new RookeryError(
       "forbidden",

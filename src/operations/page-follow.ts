@@ -10,7 +10,7 @@ import { enterProject, lookAround } from "./content.js";
 import { followedText, keepingEntries, loggedText } from "./decision-entries.js";
 import type { Context, Writer } from "./operation.js";
 import { logPage } from "./page-log.js";
-import { currentText, loggedAs, type PagesHere, pagesHere, purgesOf } from "./pages-here.js";
+import { currentText, isRevoked, loggedAs, type PagesHere, pagesHere, purgesOf } from "./pages-here.js";
 import { parseStored } from "./replay.js";
 import type { Checkout } from "./workplace.js";
 
@@ -63,12 +63,14 @@ async function followPage(
   const [file, latest] = [named(here.files, name), loggedAs(here, name)!];
   const held = file && (await loggedText(transaction, file));
   const versions = await versionsOf(transaction, here, name);
+  if (!file && isRevoked(here, latest)) return [];
   const own = ownVersion(here.folder.checkout, versions, held);
   if (own && !versions.includes(own)) versions.push(own);
   const { text, merges, losers } = reconcile(versions, own);
 
   const isLogged = own?.checkout === here.folder.checkout && own.id !== UNLOGGED;
-  const isLatest = text === (latest.status === "current" ? latest.text : undefined);
+  const isLatest =
+    !isRevoked(here, latest) && text === (latest.status === "current" ? latest.text : undefined);
   if (text === held && losers.length === 0 && isLatest && (isLogged || text === undefined)) return [];
 
   const sources = merges.filter((id) => id !== UNLOGGED);
@@ -143,15 +145,18 @@ async function followPurges(snapshot: Snapshot, here: PagesHere, pushed: number)
 }
 
 /** Of every record of that name: two homes may have known the project by different ids. */
-async function versionsOf(snapshot: Snapshot, { logged }: PagesHere, name: string): Promise<Version[]> {
+async function versionsOf(snapshot: Snapshot, here: PagesHere, name: string): Promise<Version[]> {
   let events: LogEvent<PageChange>[] = [];
-  for (const page of logged.filter((one) => one.status !== "purged" && pageKey(one.name) === pageKey(name)))
+  for (const page of here.logged.filter(
+    (one) => one.status !== "purged" && pageKey(one.name) === pageKey(name),
+  ))
     events = events.concat((await snapshot.eventsOf(page.id)).map(parseStored) as LogEvent<PageChange>[]);
   const history = inLogOrder(events);
   const texts = new Texts(history);
   return history.flatMap(({ id, type, payload }) => {
     const { checkout, patch, merges, fresh } = (payload ?? {}) as Partial<Version> & { patch?: Patch };
     if (checkout === undefined || (type === "page.saved" && !texts.has(id))) return [];
+    if (isRevoked(here, { checkout })) return [];
     return {
       id,
       checkout,

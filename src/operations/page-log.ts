@@ -1,6 +1,6 @@
 import { wasIn } from "../pages/holding.js";
 import { patchFor, Texts } from "../pages/packing.js";
-import { type LoggedPage, type PageFile, pageKey, pageRecordId } from "../pages/page.js";
+import { type LoggedPage, named, type PageFile, pageKey, pageRecordId } from "../pages/page.js";
 import { pageType } from "../pages/page-type.js";
 import type { Snapshot } from "../store/port.js";
 import { loggedText } from "./decision-entries.js";
@@ -38,8 +38,9 @@ export async function logPage(
 
 export async function logRemoval(writer: Writer, here: PagesHere, page: LoggedPage): Promise<void> {
   const { project, name } = page;
-  // Otherwise it is a second record of that name, whose end is no deletion for other checkouts to follow.
-  const from = loggedAs(here, name) === page && { checkout: here.folder.checkout };
+  // A second record of that name, or a file that cannot be read, is no deletion for other checkouts to follow.
+  const from = loggedAs(here, name) === page &&
+    !named(here.skipped, name) && { checkout: here.folder.checkout };
   await writer.commit(pageType, page, [{ type: "page.removed", payload: { project, name, ...from } }]);
 }
 

@@ -1,8 +1,10 @@
 import type { LogEvent } from "../core/events.js";
 import { erasedOf } from "../pages/erased.js";
+import { wasIn } from "../pages/holding.js";
 import { unpacked } from "../pages/packing.js";
 import { type LoggedPage, pageKey, readPageName } from "../pages/page.js";
 import { PAGE_PURGED, pageType } from "../pages/page-type.js";
+import { untrusted } from "../pages/trust.js";
 import { idempotencyKey } from "./fields.js";
 import { stateOf } from "./find.js";
 import { blankInKeeps } from "./keeps/upkeep.js";
@@ -28,6 +30,10 @@ export const purgePage = operation({
     // one is taken too, so that a purge that was cut short can be run again.
     const wanted = pageKey(readPageName(input.name));
     const records = here.logged.filter(({ name }) => pageKey(name) === wanted);
+    // What it logged while it was trusted is its own to erase. Anything else is another checkout's.
+    const isOwn = (page: LoggedPage): boolean =>
+      page.checkout === here.folder.checkout || wasIn(page, here.folder.checkout);
+    if (here.folder.waits && !records.some(isOwn)) throw untrusted();
     const { name } = records[0] ?? findPage(here, input.name);
     await context.write(async (writer) => {
       for (const { id } of records) await erase(writer, id, here.folder.checkout);

@@ -10,7 +10,7 @@ import { followedText, loggedText } from "./decision-entries.js";
 import type { Context } from "./operation.js";
 import { rest } from "./pacing.js";
 import { logPage, logRemoval } from "./page-log.js";
-import { loggedAs, type PagesHere, pagesHere } from "./pages-here.js";
+import { isRevoked, loggedAs, type PagesHere, pagesHere } from "./pages-here.js";
 import type { Checkout } from "./workplace.js";
 
 // The file is the truth. Whatever reads pages comes through here first, so nobody has to re-index.
@@ -52,8 +52,9 @@ export async function versionIn(
   here: PagesHere,
   file: PageFile,
 ): Promise<number | undefined> {
-  const text = await loggedText(snapshot, file);
-  return versionHeld(loggedAs(here, file.name), here.folder.checkout, { ...file, text });
+  const page = loggedAs(here, file.name);
+  if (page && isRevoked(here, page)) return undefined;
+  return versionHeld(page, here.folder.checkout, { ...file, text: await loggedText(snapshot, file) });
 }
 
 function look(context: Context, checkout: Checkout): Promise<{ here: PagesHere; behind: boolean }> {

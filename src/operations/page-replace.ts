@@ -6,7 +6,7 @@ import { followedText, keepingEntries } from "./decision-entries.js";
 import type { Context } from "./operation.js";
 import { logPage } from "./page-log.js";
 import { listInIndex, refreshIfAble, versionIn } from "./page-refresh.js";
-import { loggedAs, type PagesHere, pagesHere, requireCheckout } from "./pages-here.js";
+import { loggedAs, type PagesHere, pagesHere, requireTrusted } from "./pages-here.js";
 
 export interface PageWritten {
   readonly name: string;
@@ -20,7 +20,7 @@ export async function replacePage(
   text: string,
   expected?: number,
 ): Promise<PageWritten> {
-  const checkout = requireCheckout(context);
+  const checkout = requireTrusted(context);
   const sighting = await lookAround(context);
   const written = await context.write(async (writer) => {
     const { transaction } = writer;

@@ -12,7 +12,7 @@ import { pageType } from "../pages/page-type.js";
 import { nonBlankText, required } from "./fields.js";
 import type { Context } from "./operation.js";
 import { versionIn } from "./page-refresh.js";
-import { loggedAs, type PagesHere } from "./pages-here.js";
+import { isRevoked, loggedAs, type PagesHere } from "./pages-here.js";
 import { parseHistory } from "./replay.js";
 
 export const pageName = required(
@@ -39,7 +39,7 @@ export function findPage(here: PagesHere, typed: string): LoggedPage {
   if (unreadable)
     throw new RookeryError("invalid_input", `${unreadable.name} was not read.`, `It ${unreadable.reason}`);
   const page = loggedAs(here, wanted);
-  if (page) return page;
+  if (page && !isRevoked(here, page)) return page;
   const hint = didYouMean(
     wanted,
     here.files.map((file) => file.name),

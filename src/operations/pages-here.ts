@@ -4,10 +4,12 @@ import type { Selection } from "../core/selection.js";
 import { erasedLines } from "../pages/erased.js";
 import { wasIn } from "../pages/holding.js";
 import { type LoggedPage, named, type PageFile, pageKey } from "../pages/page.js";
+import { untrusted } from "../pages/trust.js";
 import type { Snapshot } from "../store/port.js";
 import { findStates, stateOf } from "./find.js";
+import { placesInScope } from "./neighbours.js";
 import type { Context } from "./operation.js";
-import { projectsHere } from "./scope.js";
+import { allProjects, projectsHere } from "./scope.js";
 import type { Checkout, PageFolder, SkippedFile } from "./workplace.js";
 
 /** Project memory in the working directory: the files, and the log's copies of them. */
@@ -24,6 +26,8 @@ export interface PagesHere {
   readonly heldBack: readonly PageFile[];
   /** In every status. */
   readonly logged: readonly LoggedPage[];
+  /** The marks of the checkouts whose trust was revoked. */
+  readonly revoked: readonly string[];
 }
 
 export async function settingsOf({ principal }: Context, snapshot: Snapshot): Promise<Settings | undefined> {
@@ -31,7 +35,7 @@ export async function settingsOf({ principal }: Context, snapshot: Snapshot): Pr
 }
 
 export function isInUse(folder: PageFolder, choice: { readonly on: boolean } | undefined): boolean {
-  return folder.exists && (choice?.on ?? !folder.needsConsent);
+  return folder.exists && !folder.waits && (choice?.on ?? !folder.needsConsent);
 }
 
 export async function pagesHere(
@@ -50,6 +54,7 @@ export async function pagesHere(
     on,
     ...(on ? folder.read() : { files: [], skipped: [] }),
     heldBack: [],
+    revoked: context.workplace.revokedCheckouts(),
     logged: await findStates<LoggedPage>(snapshot, { reader: context.principal, types: ["page"], projects }),
   });
 }
@@ -91,8 +96,17 @@ export function loggedAs({ logged }: PagesHere, name: string): LoggedPage | unde
 }
 
 /** A clone without the folder still has what the project's other checkouts logged. */
-export function readablePages({ on, off, files, logged }: PagesHere): readonly PageFile[] {
-  return on || off ? files : logged.filter(({ status }) => status === "current");
+export function readablePages(here: PagesHere): readonly PageFile[] {
+  return here.on || here.off || here.folder.waits ? here.files : currentPages(here);
+}
+
+export function currentPages(here: PagesHere): LoggedPage[] {
+  return here.logged.filter((page) => page.status === "current" && !isRevoked(here, page));
+}
+
+/** Whether a version came from another checkout, which a human has since stopped trusting. */
+export function isRevoked({ revoked, folder }: PagesHere, { checkout = "" }: { checkout?: string }): boolean {
+  return checkout !== folder.checkout && revoked.includes(checkout);
 }
 
 /** Why the log has pages and the checkout no folder, and what to do. It follows the folder's path. */
@@ -106,14 +120,40 @@ export function absenceOf(here: PagesHere): string | undefined {
     : "is not there: the pages are from another checkout. `rookery project on` writes them here.";
 }
 
-/** Widens a selection of memories to the sections of pages, except where project memory is off. */
+/** Widens a selection of memories to the sections of pages, except those that are hidden. */
 export async function withSections(
   context: Context,
   snapshot: Snapshot,
   selection: Selection,
 ): Promise<Selection> {
-  const projects = projectsWithout(await settingsOf(context, snapshot), "project-memory");
-  return { ...selection, types: ["memory", "section"], except: { type: "section", projects } };
+  const except = await untrustedSections(context, snapshot);
+  const off = projectsWithout(await settingsOf(context, snapshot), "project-memory");
+  return {
+    ...selection,
+    types: ["memory", "section"],
+    except: { ...except, projects: [...except.projects, ...off] },
+  };
+}
+
+/** A checkout whose pages wait shows none from the log either: another clone may have logged those same files. */
+export async function untrustedSections(
+  context: Context,
+  snapshot: Snapshot,
+): Promise<Required<Selection>["except"]> {
+  const places = await placesInScope(await allProjects(context, snapshot), context.workplace);
+  return {
+    type: "section",
+    projects: places.flatMap(({ workplace, projects }) =>
+      workplace.checkout()?.pages().waits ? projects : [],
+    ),
+    checkouts: context.workplace.revokedCheckouts(),
+  };
+}
+
+export function requireTrusted(context: Context): Checkout {
+  const checkout = requireCheckout(context);
+  if (checkout.pages().waits) throw untrusted();
+  return checkout;
 }
 
 export function requireCheckout({ workplace }: Context): Checkout {

@@ -15,7 +15,7 @@ import {
   versionOf,
   versionsOf,
 } from "./page-versions.js";
-import { requireCheckout } from "./pages-here.js";
+import { requireTrusted } from "./pages-here.js";
 
 export interface PageRecord extends PageVersion {
   readonly id: string;
@@ -28,7 +28,7 @@ export const showPage = operation({
   fields: { name: pageName, version: integer("An earlier version, as history numbers them") },
   readOnly: true,
   async run(context, input): Promise<PageRecord> {
-    const here = await refresh(context, requireCheckout(context));
+    const here = await refresh(context, requireTrusted(context));
     const latest = findPage(here, input.name);
     const own = latest.status === "current" ? await asInFile(context, here, latest) : undefined;
     const version = input.version ?? own?.version ?? latest.version;
@@ -48,7 +48,7 @@ export const writePage = operation({
   readOnly: false,
   async run(context, input): Promise<PageWritten> {
     const text = /[\r\n]$/.test(input.text) ? input.text : `${input.text}\n`;
-    await refresh(context, requireCheckout(context));
+    await refresh(context, requireTrusted(context));
     return replacePage(context, readPageName(input.name), text, input.expectVersion);
   },
 });
@@ -58,7 +58,7 @@ export const pageHistory = operation({
   fields: { name: pageName, limit: limit(LIMITS.history), cursor: phrase("From the page before") },
   readOnly: true,
   async run(context, input): Promise<{ name: string; items: PageVersion[]; cursor?: string }> {
-    const page = findPage(await refresh(context, requireCheckout(context)), input.name);
+    const page = findPage(await refresh(context, requireTrusted(context)), input.name);
     const versions = Array.from(await versionsOf(context, page), describePage);
     const [end] =
       input.cursor === undefined ? [versions.length] : decodeCursor("page", input.cursor, "cursor");
@@ -80,10 +80,8 @@ export const restorePage = operation({
   async run(context, input): Promise<PageWritten> {
     const earlier = await context.earlier<PageWritten>();
     if (earlier) return earlier;
-    const latest = findPage(await refresh(context, requireCheckout(context)), input.name);
+    const latest = findPage(await refresh(context, requireTrusted(context)), input.name);
     const page = await versionOf(context, latest, input.version ?? Math.max(1, latest.version - 1));
     return replacePage(context, latest.name, page.text, latest.version);
   },
 });
-
-export { purgePage } from "./page-purge.js";

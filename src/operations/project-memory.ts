@@ -4,8 +4,9 @@ import { localDay } from "../core/time.js";
 import type { Memory } from "../memory/memory.js";
 import { type Finding, findingsOf } from "../pages/findings.js";
 import { readIndex } from "../pages/index-page.js";
-import { DECISIONS, INDEX, named, STATE } from "../pages/page.js";
+import { DECISIONS, INDEX, type LoggedPage, named, STATE } from "../pages/page.js";
 import { scaffold } from "../pages/scaffold.js";
+import type { TrustedPart } from "../pages/trust.js";
 import { maskSecrets } from "../secrets/mask.js";
 import { withDecisions } from "./decision-entries.js";
 import { flag, idempotencyKey } from "./fields.js";
@@ -14,7 +15,18 @@ import { type Context, once, operation } from "./operation.js";
 import { logPage } from "./page-log.js";
 import { listInIndex, refresh } from "./page-refresh.js";
 import { asInFile, describePage, lastVersion, type PageVersion } from "./page-versions.js";
-import { absenceOf, loggedAs, type PagesHere, pagesHere, requireCheckout, settingsOf } from "./pages-here.js";
+import {
+  absenceOf,
+  currentPages,
+  isRevoked,
+  loggedAs,
+  type PagesHere,
+  pagesHere,
+  requireCheckout,
+  requireTrusted,
+  settingsOf,
+} from "./pages-here.js";
+import { projectTrust, trustsBySwitchingOn } from "./project-trust.js";
 import { projectsHere } from "./scope.js";
 import { setSwitches } from "./switches.js";
 import type { Checkout } from "./workplace.js";
@@ -24,6 +36,8 @@ export interface ProjectStatus {
   /** Absolute. It is where the pages would go if there are none yet. */
   readonly folder: string;
   readonly on: boolean;
+  /** Only where something waits for `project trust`. */
+  readonly untrusted?: readonly TrustedPart[];
   /** Git sees the folder. */
   readonly tracked: boolean;
   readonly pages: PageVersion[];
@@ -33,21 +47,26 @@ export interface ProjectStatus {
 }
 
 export const projectOn = operation({
-  summary: "Switch project memory on, and create the pages that are missing. It never overwrites",
+  summary:
+    "Switch project memory on, and create the pages that are missing. It never overwrites. From a human, it also trusts the checkout",
   fields: {
     track: flag("Let git see the pages, so that they can be committed. The choice is kept"),
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
   run: (context, { track }): Promise<ProjectStatus & { created: string[] }> =>
-    once(context, () => switchOn(context, track)),
+    once(context, async () => {
+      if (trustsBySwitchingOn(context.principal, context.workplace.checkout()))
+        await projectTrust.run(context, {});
+      return switchOn(context, track);
+    }),
 });
 
-async function switchOn(
+export async function switchOn(
   context: Context,
   track: boolean | undefined,
 ): Promise<ProjectStatus & { created: string[] }> {
-  const checkout = requireCheckout(context);
+  const checkout = requireTrusted(context);
   const first = scaffold(await checkout.survey(), localDay(context.now));
   for (const page of first) page.text = await maskSecrets(page.text);
   if (track !== undefined) await setSwitches(context, ["track-pages"], track, true);
@@ -118,13 +137,11 @@ type Text = { name: string; text: string };
 async function wantedPages(context: Context, here: PagesHere, first: readonly Text[]): Promise<Text[]> {
   const lastLogged = async (name: string): Promise<Text | undefined> => {
     const page = loggedAs(here, name);
-    if (page?.status !== "removed") return page;
-    return lastVersion(context, page, ({ status }) => status === "current");
+    const fits = (version: LoggedPage): boolean => version.status === "current" && !isRevoked(here, version);
+    return !page || fits(page) ? page : lastVersion(context, page, fits);
   };
   const index = named(here.files, INDEX) ? undefined : await lastLogged(INDEX);
-  const others = here.folder.exists
-    ? readIndex(index?.text ?? "")
-    : here.logged.filter(({ status }) => status === "current");
+  const others = here.folder.exists ? readIndex(index?.text ?? "") : currentPages(here);
   const wanted: Text[] = [];
   for (const { name } of [...first, ...others]) {
     const page = (await lastLogged(name)) ?? named(first, name);
@@ -150,14 +167,16 @@ async function statusOf(context: Context, checkout: Checkout): Promise<ProjectSt
     const page = latest?.status === "current" ? await asInFile(context, here, latest) : latest;
     if (page) pages.push(describePage({ ...page, ...file }));
   }
+  const untrusted = checkout.untrusted();
   return {
     project: checkout.name,
     folder: here.folder.path,
     on,
+    ...(untrusted.length > 0 && { untrusted }),
     tracked: here.folder.exists && (await checkout.tracking()),
     pages,
     ...(absence !== undefined && {
-      logged: here.logged.filter(({ status }) => status === "current").map(describePage),
+      logged: currentPages(here).map(describePage),
     }),
     findings: findings.filter(({ kind, page }) => kind !== "missing" || !named(skipped, page)),
   };

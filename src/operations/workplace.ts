@@ -5,6 +5,7 @@ import type { FileAnchor } from "../memory/memory.js";
 import type { PageFile } from "../pages/page.js";
 import type { Marks } from "../pages/project.js";
 import type { Survey } from "../pages/scaffold.js";
+import type { TrustedPart } from "../pages/trust.js";
 import type { Worker } from "../work/worker.js";
 import type { Models } from "./semantic/port.js";
 
@@ -23,6 +24,7 @@ export interface ProjectSide {
   anchorPaths(path: string): string[];
   /** After `patienceMs` it stops looking for renames, and a missing file is gone. */
   anchorCheck(patienceMs?: number): Promise<AnchorCheck>;
+  /** Without the project's while that waits for trust. */
   personaFolders(): Promise<{ home: Folder; project?: Folder }>;
 }
 
@@ -51,6 +53,8 @@ export interface Workplace extends ProjectSide {
   absolute(path: string): string;
   /** The folders of pages in a project's checkouts, as far as this machine has seen them. */
   pageFolders(marks: Marks): PageFolder[];
+  /** The marks of the checkouts whose trust was revoked. What was logged from them is hidden. */
+  revokedCheckouts(): readonly string[];
   /** One for each checkout that this home has been written to from. */
   checkouts(): Workplace[];
   /** Absent for a caller that must never load one. */
@@ -92,6 +96,12 @@ export interface Checkout {
   readonly noteUse?: () => void;
   /** The main checkout's, also from a worktree. */
   pages(): PageFolder;
+  /** What waits there for a human's trust. */
+  untrusted(): readonly TrustedPart[];
+  /** These two are absent where the checkout is another machine's. */
+  readonly setTrust?: (trusted: boolean) => void;
+  /** For files that Rookery is to write into a folder such as `.rookery/personas`, which then need no trust. */
+  readonly makeFolder?: (name: string, root?: string) => void;
   survey(): Promise<Survey>;
   /** How many commits were made since STATE was saved at this time, or was last committed. */
   commitsAfter(time: string): Promise<number>;
@@ -123,6 +133,10 @@ export interface PageFolder {
   /** Its checkout's folder mark. */
   readonly checkout: string;
   readonly exists: boolean;
+  /** For a human's trust. Until then it reads as empty, and refuses changes. */
+  readonly waits: boolean;
+  /** A human trusts its checkout. Not known on a server. */
+  readonly trusted?: boolean;
   /** It is another tool's, or a link out of the checkout, so it is read only after `project on`. */
   readonly needsConsent: boolean;
   read(): { files: PageFile[]; skipped: SkippedFile[] };

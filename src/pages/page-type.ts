@@ -93,13 +93,14 @@ export const pageType: RecordType<LoggedPage, PageChange> = {
 };
 
 function partsOf(page: LoggedPage): Part[] {
-  const { name, project, version, updatedAt, author: owner = FILE } = page;
+  const { name, project, checkout, version, updatedAt, author: owner = FILE } = page;
   const facet = {
     type: "section",
     audience: WORKSPACE_AUDIENCE,
     kind: "section",
     author: actorKey(owner),
     project,
+    checkout,
   };
   const parts = new Map<string, Part>();
   for (const { title, text, day, copyOf } of sectionsOf(page.text)) {

@@ -1,5 +1,7 @@
 /** In the home, and in a project's `.rookery`. */
 export const PERSONAS = "personas";
+/** From the top of a checkout. */
+export const OWN_PERSONAS = `.rookery/${PERSONAS}`;
 
 export const INDEX_FILE = "INDEX.md";
 

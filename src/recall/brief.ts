@@ -35,6 +35,8 @@ export interface Brief {
   readonly omitted: Omission[];
   /** The ids of the memories, and the names of the pages, that it shows whole, by section. */
   readonly shown: Record<string, string[]>;
+  /** Only where the project's pages or personas wait for `project trust`. */
+  readonly untrusted?: readonly string[];
 }
 
 // Bytes, not characters: they are the same for English, and other scripts do cost more tokens.

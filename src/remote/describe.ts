@@ -24,6 +24,7 @@ export async function describePlace(
     project: checkout && {
       name: checkout.name,
       marks: await checkout.marks(),
+      untrusted: checkout.untrusted(),
       pageFolder: folder && {
         path: folder.path,
         checkout: folder.checkout,
@@ -31,6 +32,7 @@ export async function describePlace(
         needsConsent: folder.needsConsent,
       },
     },
+    revoked: workplace.revokedCheckouts(),
     neighbours: await neighboursOf(workplace, name, input),
     files: await filesIn(workplace, name, input),
   };
@@ -90,7 +92,8 @@ async function neighboursOf(
   for (const { workplace, standsIn, encloses } of own.neighbours()) {
     const marks = await workplace.checkout()?.marks();
     const files = name === "about" ? await filesIn(workplace, name, input) : undefined;
-    if (marks) described.push({ marks, standsIn, encloses, files });
+    if (marks)
+      described.push({ marks, untrusted: workplace.checkout()?.untrusted(), standsIn, encloses, files });
   }
   return described.length > 0 ? described : undefined;
 }

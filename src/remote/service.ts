@@ -1,10 +1,10 @@
 import { isServed } from "../api/protocol.js";
-import { type Actor, actorName } from "../core/actors.js";
+import { type Actor, actorName, localPrincipal } from "../core/actors.js";
 import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
 import { isPlainObject } from "../core/objects.js";
 import { Calls } from "../operations/calls.js";
 import { workplaceFor } from "../operations/neighbours.js";
-import type { Progress } from "../operations/operation.js";
+import { type Progress, requireHuman } from "../operations/operation.js";
 import type { OperationName, ResultOf, Service } from "../operations/table.js";
 import type { Workplace } from "../operations/workplace.js";
 import type { TeamResultOf } from "../team/table.js";
@@ -113,6 +113,8 @@ export class RemoteService implements Service {
     if (name === "semantic.catchUp" && flags.ifIdle) return { embedded: 0, refused: 0, pending: 0 };
     if (name === "semantic.on" && flags.anyway) return runServed(line, "semantic.status", {});
     if (name.startsWith("persona.")) return this.#changePersonas(line, name, input);
+    if (name === "project.trust") return this.#trust(line, flags);
+    if (name === "project.on" && as === undefined) await this.#trustIfHuman(line);
     if (!isServed(name)) throw notWithServer(name);
     const result = await runServed(line, name, input);
     if (name === "purge" || name === "page.purge") workplace.dropHookNotes();
@@ -126,6 +128,24 @@ export class RemoteService implements Service {
   async #waitForChanges(line: Line, input: object): Promise<unknown> {
     const now = await runServed(line, "changes", { ...input, wait: undefined, limit: 1 });
     return runServed(line, "changes", { ...input, after: (now as ResultOf<"changes">).watermark });
+  }
+
+  /** Trust is this machine's to give, and no answer of a server gives it. */
+  async #trust(line: Line, flags: Record<string, unknown>): Promise<unknown> {
+    const { actor } = this.#host;
+    // The token may be an agent's.
+    const acting = actor.kind === "human" && !flags.revoke ? (await this.whoami()).actor : actor;
+    requireHuman({ principal: localPrincipal(acting) }, "change whether a project is trusted");
+    return line.locally("project.trust", flags);
+  }
+
+  async #trustIfHuman(line: Line): Promise<void> {
+    const { trustsBySwitchingOn } = await import("../operations/project-trust.js");
+    if (
+      trustsBySwitchingOn(this.#host, line.workplace.checkout()) &&
+      (await this.whoami()).actor.kind === "human"
+    )
+      await line.locally("project.trust");
   }
 
   /** A persona is a file here, and an agent there. */

@@ -10,13 +10,16 @@ export class SentPages implements PageFolder {
   readonly path: string;
   readonly checkout: string;
   readonly needsConsent: boolean;
+  readonly waits: boolean;
   readonly #described: Described;
   readonly #sent: () => NonNullable<Place["pages"]>;
   readonly #changes = new Map<string, { name: string; text?: string }>();
   readonly #now: Date;
 
   /** `sent` throws if the files have yet to be asked for. */
-  constructor(described: Described, sent: () => NonNullable<Place["pages"]>, now: Date) {
+  constructor(project: Place["project"], sent: () => NonNullable<Place["pages"]>, now: Date) {
+    const described = project?.pageFolder;
+    this.waits = project?.untrusted?.includes("pages") ?? false;
     this.path = described?.path ?? "The folder of pages";
     this.checkout = described?.checkout ?? "";
     this.needsConsent = described?.needsConsent ?? false;

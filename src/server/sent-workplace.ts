@@ -50,7 +50,7 @@ export function sentWorkplace(
   };
 
   const { project } = place;
-  const pages = new SentPages(project?.pageFolder, () => part("pages"), now);
+  const pages = new SentPages(project, () => part("pages"), now);
   const git = (): NonNullable<Place["git"]> => part("git", { tracked: false, commitsAfterState: 0 });
   const checkout: Checkout | undefined = project && {
     name: project.name,
@@ -58,6 +58,7 @@ export function sentWorkplace(
     knownFolders: () => undefined,
     marks: async () => project.marks,
     pages: () => pages,
+    untrusted: () => project.untrusted ?? [],
     survey: async () => part("survey"),
     commitsAfter: async () => git().commitsAfterState,
     async tracking(wish) {
@@ -87,8 +88,9 @@ export function sentWorkplace(
     ...own,
     checkout: () => checkout,
     neighbours: () =>
-      (place.neighbours ?? []).map(({ marks, files: named, standsIn, encloses }) => ({
-        workplace: sentWorkplace({ project: { name: "", marks }, files: named }, now, own).workplace,
+      (place.neighbours ?? []).map(({ marks, files: named, standsIn, encloses, untrusted }) => ({
+        workplace: sentWorkplace({ project: { name: "", marks, untrusted }, files: named }, now, own)
+          .workplace,
         standsIn,
         encloses,
       })),
@@ -101,6 +103,7 @@ export function sentWorkplace(
     // Only "." is ever asked for, to tell hand-offs apart.
     absolute: () => place.folder ?? "",
     pageFolders: ({ folders }) => (folders.includes(pages.checkout) ? [pages] : []),
+    revokedCheckouts: () => place.revoked ?? [],
     checkouts: () => [],
     async personaFolders() {
       const { home, project: shared } = part("personas", {

@@ -5,25 +5,32 @@ import type { PageVersion } from "../operations/page-versions.js";
 import type { PageRecord } from "../operations/pages.js";
 import type { ProjectSummary } from "../operations/project-list.js";
 import type { ProjectStatus } from "../operations/project-memory.js";
+import type { ProjectTrust } from "../operations/project-trust.js";
 import type { HookStatus } from "../operations/switches.js";
 import { isPlain } from "../pages/project.js";
+import { waitingLine } from "../pages/trust.js";
 import type { Paint } from "./paint.js";
 import { lines } from "./text.js";
 
 export function showProject(status: ProjectStatus & { created?: string[] }, paint: Paint): string {
   const { project, folder, on, tracked, pages, findings, created = [] } = status;
+  const waiting = status.untrusted && paint("warn", waitingLine(status.untrusted));
+  if (status.untrusted?.includes("pages")) return lines(waiting);
   const found = findings.map(({ page, detail }) => `- ${paint("warn", oneLine(page))} ${oneLine(detail)}`);
   if (!on && found.length > 0)
-    return lines(`Project memory has no folder here for ${oneLine(project)}.`, ...found);
+    return lines(`Project memory has no folder here for ${oneLine(project)}.`, ...found, waiting);
   if (!on)
-    return `Project memory is off for ${oneLine(project)}. \`rookery project on\` starts it in ${oneLine(folder)}`;
+    return lines(
+      `Project memory is off for ${oneLine(project)}. \`rookery project on\` starts it in ${oneLine(folder)}`,
+      waiting,
+    );
   return lines(
     `Project memory is on for ${oneLine(project)}, in ${oneLine(folder)}`,
     paint("dim", tracked ? "Git sees the pages." : "Git does not see the pages."),
     created.length > 0 && `Created ${oneLine(created.join(", "))}.`,
     `Pages: ${oneLine(pages.map(({ name, version }) => `${name} v${version}`).join(", ")) || "none"}`,
     ...found,
-    findings.length === 0 && "Nothing needs attention.",
+    waiting ?? (findings.length === 0 && "Nothing needs attention."),
   );
 }
 
@@ -33,6 +40,12 @@ export function showProjects({ items }: { items: ProjectSummary[] }, paint: Pain
     return `${oneLine(name)}  ${paint("dim", `${oneLine(where)}  ${id}`)}`;
   });
   return entries.length > 0 ? lines(...entries) : "Nothing is saved in any project yet.";
+}
+
+export function showTrust({ project, trusted }: ProjectTrust): string {
+  return trusted
+    ? `Trusted this checkout of ${oneLine(project)}. Its pages and personas now reach your agents, also those that a later pull brings.`
+    : `This checkout of ${oneLine(project)} is no longer trusted. Its pages and personas are not read, and what was logged from it is hidden.`;
 }
 
 /** The text is not indented, since it is read in order to be edited and written back. */

@@ -272,6 +272,7 @@ describe("in a repository", () => {
     const root = repository(join(place.folder, "shop"));
     mkdirSync(join(root, ".rookery"));
     const here = await place.human({ cwd: root });
+    place.cli(["project", "trust"], { cwd: root });
     return {
       ...place,
       root,

@@ -57,12 +57,14 @@ test.each([false, true])("edits flow both ways and merge three-way (shared: %s)"
   await expectAgreed(remote, a, b);
 });
 
-test("pages reach a clone that is made later, also when the sync runs elsewhere", async () => {
+test("pages reach a trusted clone that is made later, also when the sync runs elsewhere", async () => {
   const { remote, project, a } = await pair();
   const c = await machine(remote);
   await c.sync();
   const root = cloneOf(project, c.folder);
-  expect((await (await c.human({ cwd: root })).brief()).text).toContain("Two: open");
+  const there = await c.human({ cwd: root });
+  expect((await there.brief()).text).toContain("Two: open");
+  c.cli(["project", "trust"], { cwd: root });
   edit(a, "Two: open", "Two: done");
   await syncAll(a, c);
   expect(filesIn(join(root, ".rookery/memory"))).toEqual(filesIn(a.pages));

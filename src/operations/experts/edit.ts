@@ -2,7 +2,8 @@ import { basename, dirname, extname } from "node:path";
 import { invalidField, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { quote } from "../../core/text.js";
-import { REMOVED } from "../../personas/layout.js";
+import { untrusted } from "../../pages/trust.js";
+import { OWN_PERSONAS, REMOVED } from "../../personas/layout.js";
 import { personaBody } from "../../personas/pages.js";
 import { readPersona, USUAL_EMOJI, writePersona } from "../../personas/persona.js";
 import { type Language, RUNNERS, resourcesOf, scriptFor, withScript } from "../../personas/resources.js";
@@ -147,7 +148,7 @@ export async function shelve(
 ): Promise<PersonaSaved> {
   const persona = readPersona(source, place);
   requireRoom(source);
-  if (project) requireCheckout(context);
+  if (project && requireCheckout(context).untrusted().includes("personas")) throw untrusted();
   const shelf = await writableShelf(context);
   const folder = project ? shelf.project! : shelf.home;
   const neighbours = shelf.all.filter((known) => known.folder === folder);
@@ -185,6 +186,7 @@ export async function shelve(
       "Edit that file, or pass --replace.",
     );
 
+  if (project) requireCheckout(context).makeFolder?.(OWN_PERSONAS);
   for (const name of inTheWay)
     await setAside(shelf, name === fileName ? `${persona.id}.md` : name, folder, name);
   for (const { name, kind, content } of brought)

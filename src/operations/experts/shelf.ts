@@ -7,6 +7,7 @@ import { defined } from "../../core/objects.js";
 import { didYouMean } from "../../core/suggest.js";
 import { clip, quote } from "../../core/text.js";
 import { EVERY_PERSONA } from "../../memory/memory.js";
+import { waitingLine } from "../../pages/trust.js";
 import { BUILT_IN } from "../../personas/built-in.js";
 import { INDEX_FILE, INSTALLED, REMOVED } from "../../personas/layout.js";
 import { indexPage } from "../../personas/pages.js";
@@ -43,7 +44,8 @@ export async function openShelf(context: Context): Promise<Shelf> {
   // The store makes the home, with the right mode.
   await context.read((snapshot) => snapshot.head());
   const { home, project } = await context.workplace.personaFolders();
-  const problems: string[] = [];
+  const waits = context.workplace.checkout()?.untrusted().includes("personas");
+  const problems = waits ? [waitingLine(["personas"])] : [];
   const quietly = (work: Promise<void>): Promise<unknown> =>
     work.catch((error: unknown) => problems.push(problemIn(error)));
   for (const [name, text] of BUILT_IN)
@@ -62,7 +64,7 @@ export function findPersona({ personas, problems }: Shelf, name: string): Shelve
     personaId(name),
     personas.map(({ id }) => id),
   );
-  const unread = problems.length > 0 ? ` One that could not be read: ${problems[0]}` : "";
+  const unread = problems.length > 0 ? ` Not read: ${problems[0]}` : "";
   throw new RookeryError(
     "not_found",
     `There is no persona ${quote(name)}.${unread}`,

@@ -4,10 +4,10 @@ import { describeBytes, LIMITS } from "../../core/limits.js";
 import type { Entry } from "../../importers/entry.js";
 import { named, OWN_FOLDER, type PageFile, readPageName } from "../../pages/page.js";
 import { sectionsOf } from "../../pages/sections.js";
-import type { Context } from "../operation.js";
+import { type Context, requireHuman } from "../operation.js";
 import { refresh } from "../page-refresh.js";
 import { loggedAs, requireCheckout } from "../pages-here.js";
-import { projectOn } from "../project-memory.js";
+import { switchOn } from "../project-memory.js";
 import { digestOfFile, type Mark, markOf } from "./ledger.js";
 import type { Prepared } from "./prepare.js";
 import type { Run } from "./run.js";
@@ -22,6 +22,7 @@ export type Page = Extract<Entry, { type: "page" }>;
 export async function takePages(run: Run, context: Context, pages: readonly Page[]): Promise<void> {
   const { tally, wishes } = run;
   const checkout = requireCheckout(context);
+  if (checkout.pages().waits) requireHuman(context, "import pages into a checkout that is not trusted");
   const root = dirname(dirname(checkout.pages().path));
   const folder = await context.workplace.folderAt(join(root, OWN_FOLDER), root);
   const read = (): PageFile[] =>
@@ -55,6 +56,7 @@ export async function takePages(run: Run, context: Context, pages: readonly Page
         files.filter((file) => file !== held),
         text,
       );
+      if (!wishes.dryRun) checkout.makeFolder?.(OWN_FOLDER, root);
       if (!wishes.dryRun) await folder.write(held?.name ?? name, text);
       files.splice(held ? files.indexOf(held) : files.length, 1, { name, text });
       marks.push([thing, { digest, name, earlier: mark }]);
@@ -63,7 +65,7 @@ export async function takePages(run: Run, context: Context, pages: readonly Page
   }
   if (marks.length === 0 || wishes.dryRun) return;
 
-  await (here.on ? refresh(context, checkout) : projectOn.run(context, {}));
+  await (here.on ? refresh(context, checkout) : switchOn(context, undefined));
   if (!here.on) run.entry.switchedOn.push(root);
   for (const { name, text } of read()) {
     if (named(before, name)?.text === text) continue;

@@ -28,10 +28,16 @@ export async function syncPages(
   for (const workplace of [context.workplace, ...context.workplace.checkouts()]) {
     const checkout = workplace.checkout();
     const folder = checkout?.pages().path;
-    if (!checkout || !folder || seen.has(folder)) continue;
+    if (!checkout || !folder || seen.has(folder) || checkout.pages().waits) continue;
     seen.add(folder);
+    const isChosen = workplace === context.workplace && context.principal.actor.kind === "human";
     try {
-      for (const { page, copy } of await syncCheckout({ ...context, workplace }, checkout, moment, warnings))
+      for (const { page, copy } of await syncCheckout(
+        { ...context, workplace },
+        checkout,
+        { moment, isChosen },
+        warnings,
+      ))
         conflicts.set(join(folder, copy), { file: join(folder, page), copy: join(folder, copy) });
     } catch (error) {
       warnings.push(`The pages in ${folder} were not brought up to date: ${asRookeryError(error).message}`);
@@ -48,10 +54,10 @@ export const mergePages = operation({
   async run(context): Promise<{ conflicts: FileConflict[]; warnings: string[] }> {
     const checkout = context.workplace.checkout();
     const warnings: string[] = [];
-    if (!checkout) return { conflicts: [], warnings };
+    if (!checkout || checkout.pages().waits) return { conflicts: [], warnings };
     await refresh(context, checkout);
     const { path } = checkout.pages();
-    const conflicts = await syncCheckout(context, checkout, "after", warnings);
+    const conflicts = await syncCheckout(context, checkout, { moment: "after", isChosen: true }, warnings);
     return {
       conflicts: conflicts.map(({ page, copy }) => ({ file: join(path, page), copy: join(path, copy) })),
       warnings,
@@ -59,10 +65,11 @@ export const mergePages = operation({
   },
 });
 
+/** `isChosen`: the sync was asked for in this checkout. Any clone can claim a project, so of the others only a trusted one gets a new folder. */
 async function syncCheckout(
   context: Context,
   checkout: Checkout,
-  moment: "before" | "after",
+  { moment, isChosen }: { moment: "before" | "after"; isChosen: boolean },
   warnings: string[],
 ): ReturnType<typeof followPages> {
   const here =
@@ -74,7 +81,7 @@ async function syncCheckout(
       status !== "current" || traces.every((trace) => trace.checkout === here.folder.checkout),
   );
   if (here.logged.length === 0 || (moment === "before" && isOwn)) return [];
-  if (!here.on && !(await takesPages(context, here, checkout))) {
+  if (!here.on && !((isChosen || here.folder.trusted) && (await takesPages(context, here, checkout)))) {
     // Off leaves the files alone, but a purge has to reach every copy.
     if (moment === "after" && here.folder.exists)
       warnings.push(...(await followDecisions(context, await decisionsIn(context, here))));

@@ -1,0 +1,29 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Checkout, PageFolder } from "../operations/workplace.js";
+import { TRUSTED_PARTS } from "../pages/trust.js";
+import { OWN_PERSONAS, PERSONAS } from "../personas/layout.js";
+import { makeOwnFolder, waitsForTrust } from "./own-folders.js";
+import { setTrust, standingOf } from "./trust.js";
+
+/** `root` is the top of the working tree, and `marks` are those under which its pages are logged. */
+export function trustOf(
+  home: string,
+  root: string,
+  pages: () => PageFolder,
+  marks: readonly string[],
+): Pick<Checkout, "untrusted" | "setTrust" | "makeFolder"> {
+  return {
+    untrusted: () =>
+      TRUSTED_PARTS.filter((part) => (part === "pages" ? pages().waits : personasWait(home, root))),
+    setTrust: (trusted) => setTrust(home, root, marks, trusted),
+    makeFolder: (name, top = root) => makeOwnFolder(home, standingOf(home, root), top, name),
+  };
+}
+
+export function personasWait(home: string, root: string): boolean {
+  const path = join(root, OWN_PERSONAS);
+  // A home may itself be a folder's `.rookery`.
+  if (!existsSync(path) || path === join(home, PERSONAS)) return false;
+  return waitsForTrust(home, standingOf(home, root), root, OWN_PERSONAS);
+}
