@@ -1,4 +1,6 @@
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { relative } from "node:path";
 import { clip } from "../core/text.js";
 import { projectOfPath } from "../local/locate.js";
 import { absolutePath, isInside, resolvedPath } from "../local/paths.js";
@@ -28,7 +30,7 @@ export function follow(home: string, call: HookCall, agent: string, cwd: string)
   // Some harnesses give the folder that their shell has moved to.
   const goesOn = known !== undefined && isInside(known.folder, cwd);
   let trail: Trail = {
-    ...(goesOn ? known : { folder: cwd, followed: [] }),
+    ...(goesOn ? known : { folder: cwd, followed: [], edited: [] }),
     harness,
     agent,
     session,
@@ -42,23 +44,35 @@ export function follow(home: string, call: HookCall, agent: string, cwd: string)
       .filter((path) => path.trim() !== "" && !path.includes("\0"))
       .slice(0, MOST_PATHS)
       .map((path) => resolvedPath(absolutePath(path, "files", base)));
-  for (const path of [base, ...pathsOf(call.words).filter((word) => existsSync(word))])
-    trail = touched(home, trail, path, false);
-  for (const path of pathsOf(call.files)) trail = touched(home, trail, path, call.edits);
-  writeTrail(home, name, trail);
+  const named = pathsOf(call.words).filter((word) => isInside(trail.folder, word) && existsSync(word));
+  for (const path of [base, ...named]) trail = touched(home, trail, path, false);
+  const files = pathsOf(call.files);
+  for (const path of files) trail = touched(home, trail, path, call.edits);
+  if (call.edits && files.length > 0 && !findRepository(trail.folder))
+    trail = { ...trail, edited: [...new Set([...files, ...trail.edited])].slice(0, MOST_PATHS) };
+  writeTrail(home, name, trail, known);
   return trail;
 }
 
-export function foldersOf({ folder, followed, savesTo }: Trail, cwd: string): Pick<Scene, "cwd" | "above"> {
+export function foldersOf(
+  { folder, followed, savesTo, edited }: Trail,
+  cwd: string,
+): Pick<Scene, "cwd" | "above"> {
   if (findRepository(folder)) return { cwd };
   const projects = followed.filter((root) => isBelow(folder, root) && existsSync(root));
   const current = findRepository(cwd)?.root ?? projects.find((root) => root === savesTo);
-  return { cwd: current ?? folder, above: { folder, projects } };
+  return { cwd: current ?? folder, above: { folder, projects, edited } };
 }
 
 /** The home folder and a root are above every project. */
 function isBelow(folder: string, root: string): boolean {
   return foldersUpFrom(folder).length === 0 || isInside(folder, root);
+}
+
+/** Plugins and version managers keep clones in hidden folders of the home folder, and agents read them in passing. */
+function isToolsOwn(root: string, folder: string): boolean {
+  const userHome = resolvedPath(homedir());
+  return isInside(folder, userHome) && isInside(userHome, root) && relative(userHome, root).startsWith(".");
 }
 
 function touched(home: string, trail: Trail, path: string, edits: boolean): Trail {
@@ -71,7 +85,7 @@ function touched(home: string, trail: Trail, path: string, edits: boolean): Trai
   }
   // A look at another project's file must not bring that project's memories into this one's conversation.
   const isWithin = isBelow(ownRoot ?? folder, root);
-  if (!isWithin && !edits) return trail;
+  if (!edits && (!isWithin || isToolsOwn(root, folder))) return trail;
   const moves = isWithin && ownRoot === undefined && (edits || !trail.hasEdited);
   const savesTo = moves ? root : trail.savesTo;
   const followed = [...new Set([savesTo ?? root, root, ...trail.followed])].slice(0, MOST_FOLLOWED);

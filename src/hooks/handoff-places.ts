@@ -11,11 +11,13 @@ export interface HandOffPlace {
 /** Where a conversation leaves its hand-off: in each project that it changed, or else in the one that it saves to. */
 export function handOffPlaces({ cwd, above, notes: { files = [] } }: Scene): HandOffPlace[] {
   if (!above) return [{ folder: cwd, changed: files }];
-  const places = above.projects
+  // The innermost first, since that one holds a file.
+  const folders = [...above.projects, above.folder].toSorted((a, b) => b.length - a.length);
+  const places = folders
     .map((folder) => ({
       folder,
       changed: files
-        .filter((file) => isInside(folder, file))
+        .filter((file) => folders.find((one) => isInside(one, file)) === folder)
         .map((file) => relative(folder, file).replaceAll(sep, "/")),
     }))
     .filter(({ changed }) => changed.length > 0);

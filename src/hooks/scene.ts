@@ -8,8 +8,12 @@ export interface Scene {
   readonly call: HookCall;
   /** A folder of the project that the conversation saves to. */
   readonly cwd: string;
-  /** Only where the conversation started outside any repository: that folder, and the projects that it works in below it. */
-  readonly above?: { readonly folder: string; readonly projects: readonly string[] };
+  /** Only where the conversation started outside any repository: that folder, the projects that it works in below it, and the files that it has edited. */
+  readonly above?: {
+    readonly folder: string;
+    readonly projects: readonly string[];
+    readonly edited: readonly string[];
+  };
   readonly notes: Notes;
   readonly service: Service;
   /** The same agent, in one of those projects. */

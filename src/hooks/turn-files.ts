@@ -19,7 +19,7 @@ export function changedSince(
   const question = `${since} ${folder}`;
   const answer =
     answers.get(question) ??
-    changedFiles(folder, since, scene.msLeft() / 2).catch((error: unknown) => {
+    changedFiles(folder, since, scene.msLeft() / 2, scene.above?.edited).catch((error: unknown) => {
       scene.warn(
         `${messageOf(error)} Without git's answer there is no reminder, and hand-offs list no files.`,
       );
@@ -46,9 +46,9 @@ export async function noteFiles(scene: Scene, since: number | undefined, ends: b
 async function changedAnywhere(scene: Scene, since: number): Promise<string[] | undefined> {
   if (!scene.above) return (await changedSince(scene, since))?.map(({ path }) => path);
   const found = await Promise.all(
-    scene.above.projects
-      .slice(0, MOST_REPOSITORIES)
-      .map(async (root) => (await changedSince(scene, since, root))?.map(({ path }) => join(root, path))),
+    [...scene.above.projects.slice(0, MOST_REPOSITORIES), scene.above.folder].map(async (root) =>
+      (await changedSince(scene, since, root))?.map(({ path }) => join(root, path)),
+    ),
   );
   return found.includes(undefined) ? undefined : found.flatMap((paths) => paths ?? []);
 }

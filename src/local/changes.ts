@@ -2,6 +2,7 @@ import { lstatSync, readFileSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
 import { OWN_FOLDER, SHOB_FOLDER } from "../pages/page.js";
 import { runGit } from "./git.js";
+import { isInside, pathInProject } from "./paths.js";
 import { findRepository } from "./repository.js";
 
 export interface ChangedFile {
@@ -18,11 +19,16 @@ const MOVE = /^(\w+) (\w+) [^\t\n]* (\d+) [+-]\d+\t(?:reset|merge|pull|rebase)\b
 
 /**
  * The files that changed after `since`, committed or not, the latest first. Pages are left out.
- * It fails if git does.
+ * Without git, only those in `edited` can be found. It fails if git does.
  */
-export async function changedFiles(cwd: string, since: number, timeoutMs: number): Promise<ChangedFile[]> {
+export async function changedFiles(
+  cwd: string,
+  since: number,
+  timeoutMs: number,
+  edited: readonly string[] = [],
+): Promise<ChangedFile[]> {
   const repository = findRepository(cwd);
-  if (!repository) return [];
+  if (!repository) return changedAmong(edited, cwd, since);
   const { root, gitFolder } = repository;
   const ask = async (...args: string[]): Promise<string[]> => {
     const output = await runGit(
@@ -58,6 +64,14 @@ export async function changedFiles(cwd: string, since: number, timeoutMs: number
     .map(([path, at]) => ({ path, at }))
     .filter(({ at }) => at > since)
     .toSorted((a, b) => b.at - a.at || (a.path < b.path ? -1 : 1));
+}
+
+function changedAmong(files: readonly string[], folder: string, since: number): ChangedFile[] {
+  return files
+    .filter((file) => isInside(folder, file) && !findRepository(dirname(file)))
+    .filter((file) => ![OWN_FOLDER, SHOB_FOLDER].some((pages) => isInside(join(folder, pages), file)))
+    .map((file) => ({ path: pathInProject(file, folder), at: statsOf(file)?.ctimeMs ?? 0 }))
+    .filter(({ at }) => at > since);
 }
 
 /** The commits between which resets, merges and rebases have taken the branch. */

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { systemCode } from "../core/errors.js";
 import type { NamedFiles } from "../operations/workplace.js";
 import type { Worker } from "../work/worker.js";
 import { type Caller, trailOf } from "./caller.js";
@@ -48,7 +49,13 @@ export function projectOfPath(home: string, start: string, path: string): string
   let folder = path;
   while (!(existsSync(folder) && statSync(folder).isDirectory()) && folder !== dirname(folder))
     folder = dirname(folder);
-  return findRepository(folder)?.root ?? projectBelow(home, start, folder);
+  try {
+    return findRepository(folder)?.root ?? projectBelow(home, start, folder);
+  } catch (error) {
+    // A folder that cannot be entered is no project of this user's.
+    if (systemCode(error) === undefined) throw error;
+    return undefined;
+  }
 }
 
 /** The nearest folder that something was saved in, on the way up from `folder` to just below `start`. */

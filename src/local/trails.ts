@@ -1,7 +1,17 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { checksum } from "../core/digest.js";
+import { sameJson } from "../core/objects.js";
 import { DAY_MS } from "../core/time.js";
 
 // Hooks note where each conversation works, so that its MCP server and its shell work there too.
@@ -20,6 +30,8 @@ const TRAIL = z.object({
   savesTo: z.optional(z.string()),
   /** It has edited a file in this turn, so a mere read elsewhere does not move `savesTo`. */
   hasEdited: z.boolean(),
+  /** The files that it has edited, the latest first, for where there is no git to ask. */
+  edited: z.array(z.string()),
   state: z.enum(["working", "idle", "ended"]),
 });
 
@@ -40,8 +52,13 @@ export function readTrail(home: string, name: string): Trail | undefined {
   return trailIn(fileOf(home, name));
 }
 
-export function writeTrail(home: string, name: string, trail: Trail): void {
+export function writeTrail(home: string, name: string, trail: Trail, known?: Trail): void {
   const file = fileOf(home, name);
+  // Hooks of parallel tools overlap, and one with no news must not undo what another has just noted.
+  if (known && sameJson(known, trail)) {
+    utimesSync(file, new Date(), new Date());
+    return;
+  }
   mkdirSync(folderOf(home), { recursive: true, mode: 0o700 });
   writeFileSync(`${file}.${process.pid}`, JSON.stringify(trail), { mode: 0o600 });
   renameSync(`${file}.${process.pid}`, file);

@@ -78,6 +78,7 @@ test("shell commands and patches count as touches, also from the home folder", a
   const { folder, start, savesTo } = await newCode();
   const one = start({ harness: "codex", cwd: folder });
   one.tool("Bash", { command: "echo library && ls" });
+  one.tool("Bash", { command: `cat ${repository(join(folder, ".tools", "plugin"))}` });
   expect(savesTo("one", folder)).toBeUndefined();
   one.tool("Bash", { command: "sed -n 1,5p 'code/lib/x.ts'|head" });
   expect(savesTo("one", folder)).toBe("lib");

@@ -1,7 +1,7 @@
 import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { expect, test } from "vitest";
-import { talk } from "../hooks/talk.js";
+import { handOffs, talk } from "../hooks/talk.js";
 import { connect } from "../support/mcp.js";
 import { put } from "../support/project.js";
 import { exported, git, jsonLines, repository } from "../support/scratch.js";
@@ -127,6 +127,23 @@ test("reading makes no project, and project memory works without git", async () 
   expect([folder, existsSync(join(heron, ".git"))]).toEqual([join(heron, ".rookery", "memory"), false]);
   await rookery.remember({ text: "We bill monthly", kind: "decision" });
   expect((await rookery.pages.show("DECISIONS")).text).toContain("We bill monthly");
+});
+
+test("without git, the reminder and the hand-off go by the files that the agent edited", async () => {
+  const place = newPlaces();
+  const heron = place.dir("heron");
+  const rookery = await place.human({ cwd: heron });
+  await rookery.project.on();
+  const conversation = talk(place, { cwd: heron });
+  conversation.prompt("Draft the terms");
+  conversation.edit("docs/terms.md");
+  conversation.edit("refused.md");
+  put(heron, { "docs/terms.md": "Terms" });
+  expect(conversation.stop()).toContain("STATE.md");
+  conversation.end();
+  expect(await handOffs(rookery)).toMatchObject([
+    { project: "heron", text: expect.stringMatching(/Files changed: docs\/terms.md$/) },
+  ]);
 });
 
 test("a folder's memories may name its own files and any other", async () => {

@@ -86,7 +86,7 @@ async function make(context: Context, input: Parsed<typeof FIELDS>, purpose: Pur
     );
   }
   const here =
-    audience === "shared" && !input.addProjects?.length && (!known || context.workplace.checkout())
+    audience === "shared" && !input.addProjects?.length && (!known || context.workplace.checkout()?.hasGit)
       ? ["."]
       : undefined;
   const settings = { ...input, addProjects: here ?? input.addProjects };

@@ -106,7 +106,7 @@ export async function projectIds(
     if (name === HERE && !sighting)
       throw invalidField(
         field,
-        "is needed, since this is not a git repository",
+        "is needed, since there is no project here",
         "Run it in the project, or name one.",
       );
     ids.push(
