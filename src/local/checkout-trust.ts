@@ -4,7 +4,7 @@ import type { Checkout, PageFolder } from "../operations/workplace.js";
 import { TRUSTED_PARTS } from "../pages/trust.js";
 import { OWN_PERSONAS, PERSONAS } from "../personas/layout.js";
 import { makeOwnFolder, waitsForTrust } from "./own-folders.js";
-import { setTrust, standingOf } from "./trust.js";
+import { inheritTrust, setTrust, standingOf } from "./trust.js";
 
 /** `root` is the top of the working tree, and `marks` are those under which its pages are logged. */
 export function trustOf(
@@ -12,11 +12,12 @@ export function trustOf(
   root: string,
   pages: () => PageFolder,
   marks: readonly string[],
-): Pick<Checkout, "untrusted" | "setTrust" | "makeFolder"> {
+): Pick<Checkout, "untrusted" | "setTrust" | "inheritTrust" | "makeFolder"> {
   return {
     untrusted: () =>
       TRUSTED_PARTS.filter((part) => (part === "pages" ? pages().waits : personasWait(home, root))),
     setTrust: (trusted) => setTrust(home, root, marks, trusted),
+    inheritTrust: () => inheritTrust(home, root, marks),
     makeFolder: (name, top = root) => makeOwnFolder(home, standingOf(home, root), top, name),
   };
 }

@@ -53,6 +53,17 @@ export function setTrust(home: string, root: string, checkouts: readonly string[
   writeNote(home, verdictName(main), JSON.stringify({ trusted, anchors: anchorsOf(main), checkouts }));
 }
 
+/** For a checkout whose pages 0.1.0 logged, but which its list lacks: one that names its project, or an old one. */
+export function inheritTrust(home: string, root: string, checkouts: readonly string[]): void {
+  const main = mainOf(root);
+  if (existsSync(join(trustFolder(home), verdictName(main))) || ownGitFolder(main) === undefined) return;
+  try {
+    setTrust(home, root, checkouts, true);
+  } catch {
+    // A read must answer in a home that cannot be written to. The pages wait until it can.
+  }
+}
+
 /** The marks of the checkouts whose trust was revoked. */
 export function revokedCheckouts(home: string): string[] {
   const folder = trustFolder(home);

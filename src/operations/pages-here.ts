@@ -45,7 +45,12 @@ export async function pagesHere(
 ): Promise<PagesHere> {
   const projects = (await projectsHere(context, snapshot)).map(({ id }) => id);
   const choice = choiceOf(await settingsOf(context, snapshot), "project-memory", projects);
-  const folder = checkout.pages();
+  const logged = await findStates<LoggedPage>(snapshot, {
+    reader: context.principal,
+    types: ["page"],
+    projects,
+  });
+  const folder = await folderOf(snapshot, checkout, logged);
   const on = isInUse(folder, choice);
   return withoutPurged({
     folder,
@@ -55,8 +60,24 @@ export async function pagesHere(
     ...(on ? folder.read() : { files: [], skipped: [] }),
     heldBack: [],
     revoked: context.workplace.revokedCheckouts(),
-    logged: await findStates<LoggedPage>(snapshot, { reader: context.principal, types: ["page"], projects }),
+    logged,
   });
+}
+
+/** The log may show that this home used a checkout with 0.1.0. */
+async function folderOf(
+  snapshot: Snapshot,
+  checkout: Checkout,
+  logged: readonly LoggedPage[],
+): Promise<PageFolder> {
+  const folder = checkout.pages();
+  if (!folder.waits) return folder;
+  const { origin } = await snapshot.head();
+  const wasUsed = ({ traces = [] }: LoggedPage): boolean =>
+    traces.some((trace) => trace.trustedIn === origin && trace.checkout === folder.checkout);
+  if (!logged.some(wasUsed)) return folder;
+  checkout.inheritTrust?.();
+  return checkout.pages();
 }
 
 /** A file is not read while it has purged lines, until its checkout has logged the page anew. */

@@ -2,8 +2,9 @@ import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
 import { decodeCursor, encodeCursor } from "../core/paging.js";
 import { readPageName } from "../pages/page.js";
+import { untrusted } from "../pages/trust.js";
 import { anyText, idempotencyKey, integer, limit, phrase, required } from "./fields.js";
-import { operation } from "./operation.js";
+import { type Context, operation } from "./operation.js";
 import { refresh } from "./page-refresh.js";
 import { type PageWritten, replacePage } from "./page-replace.js";
 import {
@@ -15,7 +16,7 @@ import {
   versionOf,
   versionsOf,
 } from "./page-versions.js";
-import { requireTrusted } from "./pages-here.js";
+import { type PagesHere, requireCheckout } from "./pages-here.js";
 
 export interface PageRecord extends PageVersion {
   readonly id: string;
@@ -23,12 +24,18 @@ export interface PageRecord extends PageVersion {
   readonly text: string;
 }
 
+async function trustedPages(context: Context): Promise<PagesHere> {
+  const here = await refresh(context, requireCheckout(context));
+  if (here.folder.waits) throw untrusted();
+  return here;
+}
+
 export const showPage = operation({
   summary: "Show a page of project memory, with its version",
   fields: { name: pageName, version: integer("An earlier version, as history numbers them") },
   readOnly: true,
   async run(context, input): Promise<PageRecord> {
-    const here = await refresh(context, requireTrusted(context));
+    const here = await trustedPages(context);
     const latest = findPage(here, input.name);
     const own = latest.status === "current" ? await asInFile(context, here, latest) : undefined;
     const version = input.version ?? own?.version ?? latest.version;
@@ -48,7 +55,7 @@ export const writePage = operation({
   readOnly: false,
   async run(context, input): Promise<PageWritten> {
     const text = /[\r\n]$/.test(input.text) ? input.text : `${input.text}\n`;
-    await refresh(context, requireTrusted(context));
+    await trustedPages(context);
     return replacePage(context, readPageName(input.name), text, input.expectVersion);
   },
 });
@@ -58,7 +65,7 @@ export const pageHistory = operation({
   fields: { name: pageName, limit: limit(LIMITS.history), cursor: phrase("From the page before") },
   readOnly: true,
   async run(context, input): Promise<{ name: string; items: PageVersion[]; cursor?: string }> {
-    const page = findPage(await refresh(context, requireTrusted(context)), input.name);
+    const page = findPage(await trustedPages(context), input.name);
     const versions = Array.from(await versionsOf(context, page), describePage);
     const [end] =
       input.cursor === undefined ? [versions.length] : decodeCursor("page", input.cursor, "cursor");
@@ -80,7 +87,7 @@ export const restorePage = operation({
   async run(context, input): Promise<PageWritten> {
     const earlier = await context.earlier<PageWritten>();
     if (earlier) return earlier;
-    const latest = findPage(await refresh(context, requireTrusted(context)), input.name);
+    const latest = findPage(await trustedPages(context), input.name);
     const page = await versionOf(context, latest, input.version ?? Math.max(1, latest.version - 1));
     return replacePage(context, latest.name, page.text, latest.version);
   },

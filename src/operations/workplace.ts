@@ -98,8 +98,10 @@ export interface Checkout {
   pages(): PageFolder;
   /** What waits there for a human's trust. */
   untrusted(): readonly TrustedPart[];
-  /** These two are absent where the checkout is another machine's. */
+  /** These three are absent where the checkout is another machine's. */
   readonly setTrust?: (trusted: boolean) => void;
+  /** Trusts it as one that 0.1.0 used, unless a human has decided since. */
+  readonly inheritTrust?: () => void;
   /** For files that Rookery is to write into a folder such as `.rookery/personas`, which then need no trust. */
   readonly makeFolder?: (name: string, root?: string) => void;
   survey(): Promise<Survey>;

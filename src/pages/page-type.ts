@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Actor, actorKey } from "../core/actors.js";
+import { type Actor, actorKey, isTeammate } from "../core/actors.js";
 import { checksum, digest } from "../core/digest.js";
 import { defined } from "../core/objects.js";
 import { type ChangeOf, headOf, type Part, type RecordType } from "../core/records.js";
@@ -67,6 +67,7 @@ export const pageType: RecordType<LoggedPage, PageChange> = {
         version: head.version,
         checkout: saved.checkout,
         checksum: patch?.checksum ?? checksum(text),
+        trustedIn: event.format === 1 && !isTeammate(event.actor.id) ? event.origin : undefined,
       };
       return {
         ...head,

@@ -57,6 +57,8 @@ export interface Trace {
   readonly version: number;
   readonly checksum: string;
   readonly checkout?: string;
+  /** The home that logged it, if that was with 0.1.0, which asked for no trust. */
+  readonly trustedIn?: string;
 }
 
 /** Equal for names that are one file on a disk that ignores case. */

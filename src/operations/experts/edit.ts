@@ -8,7 +8,7 @@ import { personaBody } from "../../personas/pages.js";
 import { readPersona, USUAL_EMOJI, writePersona } from "../../personas/persona.js";
 import { type Language, RUNNERS, resourcesOf, scriptFor, withScript } from "../../personas/resources.js";
 import { flag, idempotencyKey, list, nonBlankText, type Parsed, phrase, required } from "../fields.js";
-import { type Context, once, operation } from "../operation.js";
+import { type Context, once, operation, requireHuman } from "../operation.js";
 import { requireCheckout } from "../pages-here.js";
 import { type Warned, warned } from "../present.js";
 import type { Folder } from "../workplace.js";
@@ -64,6 +64,10 @@ export const addPersona = operation({
     once(context, async () => {
       const path = context.workplace.absolute(input.path);
       const { workplace } = context;
+      // Or an agent could make a stranger's persona the home's own, for every project.
+      const from = (await workplace.surroundings?.())?.workplaceAt(path)?.checkout() ?? workplace.checkout();
+      if (path.replaceAll("\\", "/").includes(OWN_PERSONAS) && from?.untrusted().includes("personas"))
+        requireHuman(context, "add a persona from a checkout that is not trusted");
       const source = (await workplace.folderAt(dirname(path), "/")).text(
         basename(path),
         LIMITS.personas.bytes,
