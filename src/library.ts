@@ -83,6 +83,7 @@ export interface Rookery extends Teamwork, Upkeep, Experts, Imports {
     status(input?: InputOf<"keep.status">): Result<"keep.status">;
     set(input: InputOf<"keep.set">): Result<"keep.set">;
     archive(file: string): Result<"keep.archive">;
+    rewrite(input?: InputOf<"keep.rewrite">): Result<"keep.rewrite">;
     remove(keep?: string): Result<"keep.remove">;
   };
   /** The log's events, as far as the actor may read them. */
@@ -173,6 +174,7 @@ export function libraryOver(service: Service, cwd?: string): Rookery {
       status: (input) => service.run("keep.status", input),
       set: (input) => service.run("keep.set", input),
       archive: (file) => service.run("keep.archive", { file }),
+      rewrite: (input) => service.run("keep.rewrite", input),
       remove: (keep) => service.run("keep.remove", { keep }),
     },
     export: () => exportedEvents(service),

@@ -1,21 +1,11 @@
 import { oneLine } from "../core/text.js";
-import {
-  showKeepMade,
-  showKeepRewritten,
-  showKeepSet,
-  showKeepStatus,
-  showKeeps,
-  showSynced,
-} from "../views/keeps.js";
+import { showKeepMade, showKeepRewritten, showKeepSet, showKeepStatus, showKeeps } from "../views/keeps.js";
 import { type Command, over } from "./command.js";
+import { syncCommand } from "./sync.js";
 
 /** Saving to git, and merging with other machines. */
 export const KEEP_COMMANDS: Readonly<Record<string, Command>> = {
-  sync: over("sync", {
-    positionals: ["keep"],
-    show: showSynced,
-    examples: ["sync", "sync --yes", "sync --as scout"],
-  }),
+  sync: syncCommand,
   "keep init": over("keep.init", {
     positionals: ["folder"],
     show: showKeepMade,

@@ -1,9 +1,11 @@
+import { personMark } from "../core/actors.js";
 import { noteEdit } from "../core/edits.js";
 import { type LogEvent, orderOf } from "../core/events.js";
 import { headOf } from "../core/records.js";
 import type { MemoryChange } from "./events.js";
 import type { Content, Memory } from "./memory.js";
 import { isProposal, withProposal } from "./pins.js";
+import { onlyFor } from "./placement.js";
 
 type Event<Type extends MemoryChange["type"]> = LogEvent<Extract<MemoryChange, { type: Type }>>;
 
@@ -25,7 +27,7 @@ function changed(memory: Memory, event: LogEvent<MemoryChange>): Memory {
     case "memory.proposed":
       return memory;
     case "memory.moved":
-      return { ...memory, placement: event.payload.placement, keyedByAgent: keyedBy(event, memory.content) };
+      return moved(memory, event);
     case "memory.superseded":
       return memory.replacement
         ? lose(memory, event.id)
@@ -78,22 +80,39 @@ function created(event: Event<"memory.created">): Memory {
     placement,
     writers: author && event.actor.kind === "human" ? { text: author } : undefined,
     pinned: content.pin ? pinBy(event) : undefined,
+    pinnedFor: content.pin ? onlyFor(event.actor, { owner: event.actor, person, placement }) : undefined,
     keyedByAgent: keyedBy(event, content),
   };
 }
 
 function revised(memory: Memory, event: Event<"memory.revised">): Memory {
-  const { set, clear } = event.payload;
+  const { set, clear, forTeam } = event.payload;
   const content: { -readonly [Field in keyof Content]: Content[Field] } = { ...memory.content, ...set };
   for (const field of clear) delete content[field];
   const pinned = content.pin ? ((set.pin ? pinBy(event) : undefined) ?? memory.pinned) : undefined;
+  const newlyFor = forTeam ? undefined : onlyFor(event.actor, memory);
+  const pinnedFor = set.pin ? newlyFor : memory.pinnedFor;
   return {
     ...memory,
     content,
     ...noteEdit(memory, event, event.payload),
     pinned,
+    pinnedFor: content.pin ? pinnedFor : undefined,
     proposals: pinned && memory.proposals,
     keyedByAgent: set.key === undefined && !set.pin ? memory.keyedByAgent : keyedBy(event, content),
+  };
+}
+
+function moved(memory: Memory, event: Event<"memory.moved">): Memory {
+  const { placement } = event.payload;
+  // Within its project, a move can only be one to an audience that was named.
+  const isNamed = placement.chosen === "named" || placement.project === memory.placement.project;
+  const isOwners = memory.pinnedFor === personMark(memory.owner);
+  return {
+    ...memory,
+    placement,
+    pinnedFor: isNamed && isOwners ? undefined : memory.pinnedFor,
+    keyedByAgent: keyedBy(event, memory.content),
   };
 }
 

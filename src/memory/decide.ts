@@ -43,6 +43,13 @@ export function credited(changes: MemoryChange[], author: Actor, by: Principal):
   );
 }
 
+/** For changes whose writer has named the team as their audience. */
+export function toldToTeam(changes: MemoryChange[]): MemoryChange[] {
+  return changes.map((change) =>
+    change.type === "memory.revised" ? { ...change, payload: { ...change.payload, forTeam: true } } : change,
+  );
+}
+
 function credit(author: Actor | undefined, { actor }: Principal): { author?: Actor } {
   return author && actor.kind === "human" && !sameActor(author, actor) ? { author } : {};
 }

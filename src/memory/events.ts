@@ -38,6 +38,8 @@ export const MEMORY_PAYLOADS = {
   "memory.revised": z.strictObject({
     set: z.partial(content),
     clear: z.array(z.enum(OPTIONAL_FIELDS)),
+    // Its writer named the team as the audience.
+    forTeam: z.optional(z.literal(true)),
     author,
   }),
   // What an agent wants in the place of a human's pin.

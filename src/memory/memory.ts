@@ -105,6 +105,8 @@ export interface Memory extends RecordState, Owned, Edited {
   readonly placement: Placement;
   /** Present while the pin is a human's. */
   readonly pinned?: Pin;
+  /** Present where the pin is one person's, on a memory that others read: their `personMark`. */
+  readonly pinnedFor?: string;
   /** What others want changed in a human's pin, the oldest first. */
   readonly proposals?: readonly Proposal[];
   /** No human gave it its key, so it retires no human's pin. This is the format of the event that did. */

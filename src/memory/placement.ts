@@ -1,8 +1,8 @@
-import { type Actor, mayMove, type Principal } from "../core/actors.js";
+import { type Actor, mayMove, type Principal, personMark } from "../core/actors.js";
 import { invalidField } from "../core/errors.js";
 import { defined } from "../core/objects.js";
 import { defaultVisibility, isForTeam, type Placement, type Visibility } from "../core/visibility.js";
-import type { Content, Memory } from "./memory.js";
+import type { Content, Memory, Recallable } from "./memory.js";
 
 export interface PlacementWish {
   readonly visibility?: Visibility;
@@ -64,7 +64,28 @@ export function placeRevised(
 
 /** Whether the team can read it though nobody said so. A system job has no person to keep it for. */
 export function isSharedByDefault({ placement, person }: Pick<Memory, "placement" | "person">): boolean {
-  return placement.visibility === "workspace" && !placement.chosen && person !== undefined;
+  const { visibility, chosen, project } = placement;
+  return visibility === "workspace" && !chosen && project !== undefined && person !== undefined;
+}
+
+/** Whose alone a pin by `pinner` is. It is a whole team's only if the memory's own person shared that on purpose. */
+export function onlyFor(
+  pinner: Actor,
+  memory: Pick<Memory, "owner" | "placement" | "person">,
+): string | undefined {
+  if (!isForTeam(memory.placement.visibility)) return undefined;
+  const isOwn = personMark(pinner) === personMark(memory.owner);
+  return isOwn && !isSharedByDefault(memory) ? undefined : personMark(pinner);
+}
+
+/** Whether it is pinned in the briefs of this reader. */
+export function isPinnedFor({ actor }: Principal, { content, pinnedFor }: Recallable): boolean {
+  return content.pin === true && (pinnedFor === undefined || pinnedFor === personMark(actor));
+}
+
+/** One person's own pin that lies in the workspace without anyone having said so, as 0.1.0 stored them all. */
+export function isUnsharedPin({ pinnedFor, owner }: Recallable): boolean {
+  return pinnedFor === personMark(owner);
 }
 
 /**

@@ -5,7 +5,9 @@ import { byLatest, type Memory, statusOf } from "../memory/memory.js";
 import {
   isOwnVariant,
   isPersonalByNature,
+  isPinnedFor,
   isSharedByDefault,
+  isUnsharedPin,
   namedVisibility,
   type PlacementWish,
   place,
@@ -56,11 +58,13 @@ export async function placeSaid(
     valueOfKey(transaction, { owner: principal.actor, person, placement }, said.key);
   const [own, teams] = [await valueIn(personal), await valueIn(shared)];
   if (own && (!teams || isPersonalByNature(own.content))) return { said, placement: personal };
-  if (teams && isPersonalByNature(teams.content)) {
+  // A pin that a third person put on the team's value says nothing about the next one.
+  const isThirds = teams?.pinnedFor !== undefined && !isUnsharedPin(teams) && !isPinnedFor(principal, teams);
+  if (teams && isPersonalByNature(teams.content) && !isThirds) {
     const mine = teams.person === person;
     if (!isSharedByDefault(teams) && (mine || !isPersonalByNature(said)))
       return { said, placement: { ...shared, chosen: "inherited" } };
-    const pin = said.pin ?? ((mine && teams.content.pin) || undefined);
+    const pin = said.pin ?? (isPinnedFor(principal, teams) || undefined);
     return { said: defined({ ...said, pin }), placement: personal };
   }
 

@@ -8,6 +8,7 @@ import { clip, oneLine } from "../core/text.js";
 import { DUE_SOON_MS, isDue } from "../core/time.js";
 import { labelOf, STALE } from "../memory/label.js";
 import { byLatest, type Memory, type Recallable, STATEMENT_KINDS } from "../memory/memory.js";
+import { isPinnedFor, isUnsharedPin } from "../memory/placement.js";
 import { type Brief, type BriefItem, type BriefSection, composeBrief } from "../recall/brief.js";
 import { describeRivals, MOST_RIVALS, Rivalries } from "../recall/rivals.js";
 import { search } from "../recall/search.js";
@@ -179,7 +180,7 @@ async function matches(request: BriefRequest): Promise<BriefSection> {
     },
   );
   const items = found.matches
-    .filter(({ memory }) => !request.wholePages.includes(memory.page ?? ""))
+    .filter(({ memory }) => !request.wholePages.includes(memory.page ?? "") && belongs(request, memory))
     .map(({ memory, rivals, passage }) => itemOf(request, memory, passage(EXCERPT), rivals));
   return { ...section, items, beyond: found.total - found.matches.length };
 }
@@ -215,11 +216,18 @@ async function listed(
   const query = { ...request.selection, ...narrowing, types: ["memory"] as const, statuses: ["current"] };
   const memories = await findStates<Memory>(request.snapshot, query, limit);
   return {
-    items: memories.map((memory) =>
-      itemOf(request, memory, clip(memory.content.text, EXCERPT), request.rivalries.of(memory)),
-    ),
+    items: memories
+      .filter((memory) => belongs(request, memory, narrowing.pinned))
+      .map((memory) =>
+        itemOf(request, memory, clip(memory.content.text, EXCERPT), request.rivalries.of(memory)),
+      ),
     beyond: memories.length < limit ? 0 : (await request.snapshot.count(query)) - limit,
   };
+}
+
+/** A pin is an order to the agents of whoever pinned it, and to a team's only if it was shared on purpose. */
+function belongs({ context }: BriefRequest, memory: Recallable, asPin = false): boolean {
+  return isPinnedFor(context.principal, memory) || !(asPin || isUnsharedPin(memory));
 }
 
 function itemOf(
@@ -242,7 +250,12 @@ function linesOf(
   const { content } = memory;
   const overdue = content.due !== undefined && isDue(content.due, context.now) ? [DUE] : [];
   const label = [
-    labelOf({ ...content, page: memory.page, ...bylineOf(memory, "text") }),
+    labelOf({
+      ...content,
+      pin: isPinnedFor(context.principal, memory),
+      page: memory.page,
+      ...bylineOf(memory, "text"),
+    }),
     ...overdue,
     ...marks,
   ].join(", ");

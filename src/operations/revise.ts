@@ -1,7 +1,7 @@
 import { invalidField, RookeryError } from "../core/errors.js";
 import { defined } from "../core/objects.js";
 import { isForTeam } from "../core/visibility.js";
-import { decideRevise } from "../memory/decide.js";
+import { decideRevise, toldToTeam } from "../memory/decide.js";
 import { type Memory, OPTIONAL_FIELDS } from "../memory/memory.js";
 import { placeRevised } from "../memory/placement.js";
 import { memoryType } from "../memory/type.js";
@@ -104,7 +104,11 @@ export const revise = operation({
         { set, clear, placement, expectVersion: expected },
         context.principal,
       );
-      const revised = await writer.commit(memoryType, memory, revision);
+      const revised = await writer.commit(
+        memoryType,
+        memory,
+        isForTeam(input.visibility) ? toldToTeam(revision) : revision,
+      );
       await retireVariant(context, writer, revised);
       const turnedPersonal = isForTeam(memory.placement.visibility) && placement.visibility === "personal";
       return {

@@ -1,10 +1,10 @@
 import type { Actor, Principal } from "../core/actors.js";
 import { defined } from "../core/objects.js";
-import type { Placement } from "../core/visibility.js";
-import { decideCreate, decideMove, decideSupersede, wrongState } from "../memory/decide.js";
+import { isForTeam, type Placement } from "../core/visibility.js";
+import { decideCreate, decideMove, decideSupersede, toldToTeam, wrongState } from "../memory/decide.js";
 import { byLatest, type Memory, statusOf } from "../memory/memory.js";
 import { onlyProposes } from "../memory/pins.js";
-import { type PlacementWish, placeRevised } from "../memory/placement.js";
+import { isPinnedFor, type PlacementWish, placeRevised } from "../memory/placement.js";
 import { decideRestate } from "../memory/restate.js";
 import { memoryType } from "../memory/type.js";
 import type { Snapshot } from "../store/port.js";
@@ -41,7 +41,7 @@ export async function save(
   const scope = { owner: principal.actor, person: principal.person, placement };
   const held = await valueOfKey(transaction, scope, key);
   // A rule that was pinned stays pinned when its wording changes.
-  const pin = said.pin ?? (replaced?.content.pin || held?.content.pin || undefined);
+  const pin = said.pin ?? ([replaced, held].some((old) => old && isPinnedFor(principal, old)) || undefined);
   const claim = defined({ ...said, key, pin });
   // Writing to one value of a key changes its neighbours, so each is read again before it is used.
   const fresh = ({ id }: Memory): Promise<Memory> => findMemory(context, transaction, id);
@@ -49,9 +49,10 @@ export async function save(
   const twin = await twinOf(context, transaction, claim, placement);
   const contested = twin !== undefined && (await anyLater(transaction, rivals, twin));
   const content = replaced ? { kind: replaced.content.kind, ...claim } : claim;
+  const restated = twin ? decideRestate(twin, { said: claim, at, contested }, principal) : [];
   const written = twin
     ? await writer.commit(memoryType, twin, [
-        ...decideRestate(twin, { said: claim, at, contested }, principal),
+        ...(isForTeam(wish.visibility) ? toldToTeam(restated) : restated),
         ...(onlyProposes(principal, twin)
           ? []
           : decideMove(twin, placeRestated(twin, claim, wish, principal), principal)),

@@ -177,6 +177,11 @@ export class RemoteService implements Service {
       folder: folder?.path ?? "",
       committed: false,
       pushed: false,
+      arrived: [],
+      retired: [],
+      shared: [],
+      held: [],
+      heldCount: 0,
       races: [],
       skipped: [],
     };

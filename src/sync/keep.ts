@@ -24,6 +24,8 @@ const storedKeep = z.looseObject({
   projects: z.optional(z.array(z.object({ id: z.string(), confirmed: z.boolean() }))),
   /** The codes of findings that are no secrets. */
   allowed: z.optional(z.array(z.string())),
+  /** Until they are pushed: the events at which a human passed on what agents saved. */
+  passed: z.optional(z.array(z.string())),
   memfs: maybeText,
   pushMemfs: maybeFlag,
   atEnd: maybeFlag,

@@ -23,6 +23,7 @@ const storedLedger = z.object({
   considered: z.int(),
   pushed: z.int(),
   held: z.array(z.int()),
+  undecided: z._default(z.array(z.string()), []),
   segments: z.record(z.string(), storedNote),
 });
 
@@ -43,11 +44,13 @@ export interface Ledger {
   pushed: number;
   /** The events that the keep has. */
   held: Ranges;
+  /** Records with events that were passed over and may yet leave, as when a human agrees. */
+  undecided: string[];
   segments: Record<string, SegmentNote>;
 }
 
 export function emptyLedger(scope = "", pushed = 0): Ledger {
-  return { scope, considered: 0, pushed, held: new Ranges(), segments: {} };
+  return { scope, considered: 0, pushed, held: new Ranges(), undecided: [], segments: {} };
 }
 
 export function readLedger(folder: string): Ledger {

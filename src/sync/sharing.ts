@@ -22,7 +22,7 @@ const PLACED = ["memory", ...WORK_TYPES];
 /** All that teammates learn of a record that was taken back. */
 const WITHDRAWN: Placement = { visibility: "private" };
 /** What a memory or a todo can have said earlier and says no more. */
-const WORDING =
+export const WORDING =
   "text title key tags people rationale goal outcome constraints source verify unknowns thread files description reason".split(
     " ",
   );

@@ -1,16 +1,12 @@
-import { actorName } from "../core/actors.js";
-import { shortId } from "../core/ids.js";
 import { oneLine, plural, printable } from "../core/text.js";
 import { shortTime } from "../core/time.js";
 import type { KeepMade } from "../operations/keeps/init.js";
-import type { Race } from "../operations/keeps/races.js";
 import type { KeepStatus, KeepSummary } from "../operations/keeps/status.js";
-import type { Synced } from "../operations/keeps/sync.js";
 import type { ResultOf } from "../operations/table.js";
 import type { Paint } from "./paint.js";
+import { describeConflict, describeSkipped, showSynced, some } from "./syncs.js";
 import { lines } from "./text.js";
 
-const MOST_NAMED = 10;
 const NO_KEEPS = "No keeps yet. Make one with `rookery keep init --remote URL`.";
 
 export function showKeep(keep: KeepSummary, paint: Paint): string {
@@ -95,54 +91,11 @@ export function showKeepStatus(result: ResultOf<"keep.status">, paint: Paint): s
   );
 }
 
-export function showSynced({ keeps, others }: Synced, paint: Paint): string {
-  const entries = keeps.map(
-    ({
-      keep,
-      committed,
-      pushed,
-      sent,
-      received,
-      receivedFiles,
-      changedFiles,
-      conflicts,
-      races,
-      skipped,
-      warnings,
-    }) => {
-      const arrived = [
-        !!received && plural(received, "event"),
-        receivedFiles > 0 &&
-          `${plural(receivedFiles, "file")} (${oneLine(some(changedFiles, receivedFiles))})`,
-      ].filter(Boolean);
-      const did = [
-        arrived.length > 0 && `received ${arrived.join(" and ")}`,
-        committed && (sent ? `saved ${plural(sent, "event")}` : "committed"),
-        pushed && "pushed",
-      ];
-      const notes = [
-        ...conflicts.map(describeConflict),
-        ...races.map(describeRace),
-        ...describeSkipped(skipped),
-        ...warnings,
-      ];
-      return lines(
-        `${paint("id", oneLine(keep))}: ${did.filter(Boolean).join(", ") || "up to date"}.`,
-        ...notes.map((note) => paint("warn", `    ${oneLine(note)}`)),
-      );
-    },
-  );
-  return lines(
-    ...entries,
-    others.length > 0 &&
-      paint("dim", `Not synced, being other agents': ${others.join(", ")}. --all includes them.`),
-  );
-}
-
 function stateOf({
   saved,
   unsavedFiles,
   unsavedEvents,
+  held,
   unpushedCommits,
   capped,
   skipped,
@@ -157,8 +110,9 @@ function stateOf({
     unpushedCommits > 0 && `${plural(unpushedCommits, "commit")} to push`,
   ].filter(Boolean);
   return [
-    ...(saved ? [`Everything ${ignored.length + nested.length > 0 ? "else " : ""}is saved.`] : []),
+    ...(saved ? [`Everything ${ignored.length + nested.length + held > 0 ? "else " : ""}is saved.`] : []),
     ...(waiting.length > 0 ? [`Not saved yet: ${waiting.join("; ")}.`] : []),
+    ...(held > 0 ? [`Held for a human to pass on: ${held}. \`rookery sync\` lists them.`] : []),
     ...capped.map(
       ({ file, characters, limit }) =>
         `${file}: ${characters} of ${limit} characters${characters > limit ? ", over the limit" : ""}`,
@@ -168,25 +122,4 @@ function stateOf({
     ...conflicts.map(describeConflict),
     ...problems,
   ];
-}
-
-function describeConflict({ file, copy }: KeepStatus["conflicts"][number]): string {
-  return `Conflict: both sides changed ${file}. The other version is in ${copy}; take from it what you need, then delete it.`;
-}
-
-function describeRace({ id, type, event, actor, lostHere }: Race): string {
-  const what = event === "memory.created" ? "the value of its key" : `its change (${event})`;
-  return `Conflict: ${type} ${shortId(id)} was changed on two machines, and ${what} by ${actorName(actor)} on ${lostHere ? "this" : "another"} machine lost. See \`rookery history ${shortId(id)}\`.`;
-}
-
-function describeSkipped(skipped: KeepStatus["skipped"]): string[] {
-  return skipped.length > 0
-    ? [`Skipped as junk: ${some(skipped.map(({ path, reason }) => `${path} (${reason})`))}.`]
-    : [];
-}
-
-function some(names: readonly string[], count = names.length): string {
-  return (
-    names.slice(0, MOST_NAMED).join(", ") + (count > MOST_NAMED ? ` and ${count - MOST_NAMED} more` : "")
-  );
 }

@@ -17,6 +17,7 @@ import {
   type Audience,
   audienceOf,
   covers,
+  isForTeam,
   type Owned,
   type Placement,
   type Visibility,
@@ -102,14 +103,16 @@ export function isClosed(visibility: Visibility): boolean {
 
 export function decideMove(
   work: Work,
-  visibility: Visibility,
+  named: Visibility | undefined,
   project: string | undefined,
   by: Principal,
 ): Change[] {
   if (work.status === "purged") throw wrongStatus(work, "moved", "Make it anew.");
   if (!mayMove(by, work.owner))
     throw onlyFor(work, `its owner, ${actorName(work.owner)},`, "change the visibility or project of");
-  const placement = placeWork(visibility, project, work.owner, work.to);
+  if (named === undefined && project === work.placement.project) return [];
+  const placed = placeWork(named ?? work.placement.visibility, project, work.owner, work.to);
+  const placement = isForTeam(named) ? { ...placed, chosen: "named" } : placed;
   return sameJson(placement, work.placement) ? [] : [{ type: `${work.type}.moved`, payload: { placement } }];
 }
 

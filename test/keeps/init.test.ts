@@ -114,13 +114,13 @@ test("a refused init leaves the folder and the list of keeps as they were", asyn
     (await failureOf(owner.keeps.init({ folder, remote: newRemote().address, agent: "scout", ...input })))
       .code;
   expect(await refused({ remote: remote.address })).toBe("wrong_state");
+  expect(await refused({ removeProjects: ["shop"] })).toBe("not_found");
   expect(await refused({ memfs: join(place.folder, "missing") })).toBe("git_failed");
   for (const input of [
     { folder: place.home },
     { folder: join(folder, "SOUL.md") },
     { remote: "--upload-pack=x" },
     { shared: true },
-    { addProjects: ["shop"] },
   ])
     expect([input, await refused(input)]).toEqual([input, "invalid_input"]);
   expect(readdirSync(folder)).toEqual(["SOUL.md"]);

@@ -1,5 +1,6 @@
 import { defined } from "../../core/objects.js";
 import { oneLine } from "../../core/text.js";
+import { isForTeam } from "../../core/visibility.js";
 import { decideCreate, edit } from "../../memory/decide.js";
 import type { MemoryChange } from "../../memory/events.js";
 import {
@@ -24,7 +25,9 @@ const PAGE = 256;
 
 export const memoryTaker: Taker<Memory, MemoryChange> = {
   type: memoryType,
-  place: (visibility, project) => defined({ visibility, project }),
+  // An import is personal unless its audience is named.
+  place: (visibility, project) =>
+    defined({ visibility, project, chosen: isForTeam(visibility) ? "named" : undefined }),
 
   async create(run, writer, { id, at, fields }, { placement, owner }) {
     const { context } = run;

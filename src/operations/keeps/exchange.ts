@@ -3,14 +3,15 @@ import { type Ledger, saveLedger } from "../../sync/ledger.js";
 import { blankSegments } from "../../sync/segments.js";
 import { Merger } from "../merge-events.js";
 import type { Context } from "../operation.js";
+import { type News, newsSince } from "./news.js";
+import { type Consent, type Outbox, outboxOf } from "./outbox.js";
 import { type Outgoing, outgoing, writeOut } from "./publish.js";
 import { pull } from "./pull.js";
 import { type Race, racesIn } from "./races.js";
-import { type Team, teamOf } from "./team.js";
 
 // The log's side of a sync: from the keep's segments into the log, and back.
 
-export interface TakenIn {
+export interface TakenIn extends News {
   readonly ledger: Ledger;
   readonly added: number;
   readonly races: Race[];
@@ -27,32 +28,37 @@ export async function takeIn(context: Context, keep: Keep): Promise<TakenIn> {
   const { sequence: before } = await context.read((snapshot) => snapshot.head());
   const ledger = await pull(context, keep, merger).finally(() => merger.finish());
   await settle(context, keep, ledger, merger.purged);
-  const races =
-    merger.added > 0
-      ? await context.read((snapshot) => racesIn(context, snapshot, merger, ledger.pushed, before))
-      : [];
-  return { ledger, added: merger.added, races };
+  if (merger.added === 0) return { ledger, added: 0, races: [], arrived: [], retired: [] };
+  return context.read(async (snapshot) => ({
+    ledger,
+    added: merger.added,
+    races: await racesIn(context, snapshot, merger, ledger.pushed, before),
+    ...(await newsSince(context, snapshot, before)),
+  }));
 }
 
-/** Adds to the segments what they lack. `approve` sees all of them first, in a shared keep. */
+/** Adds to the segments what they lack. In a shared keep, `approve` sees all of it first. */
 export async function giveOut(
   context: Context,
   keep: Keep,
   ledger: Ledger,
-  approve: (events: readonly Outgoing[], team: Team) => Promise<void>,
+  agrees: Consent["agrees"],
+  approve: (events: readonly Outgoing[], outbox: Outbox) => Promise<void>,
 ): Promise<GivenOut> {
   // As a writer, which is when a copied home takes an origin of its own.
   const { origin, sequence: last } = await context.store.write((transaction) => transaction.head());
-  const team =
-    keep.audience === "shared" ? await context.read((snapshot) => teamOf(snapshot, keep)) : undefined;
-  const pages = outgoing(context, keep, ledger, last, team);
+  const passed = new Set(keep.passed);
+  const outbox = await outboxOf(context, keep, ledger, { passed, agrees });
+  const pages = outgoing(context, keep, ledger, last, outbox);
   const planned: Outgoing[][] = [];
-  if (team) {
+  if (outbox) {
     for await (const page of pages) planned.push(page);
-    await approve(planned.flat(), team);
+    await approve(planned.flat(), outbox);
+    ledger.undecided = [...outbox.undecided];
+    if (passed.size > 0) keep.passed = [...passed];
   }
   const purged = new Set<string>();
-  const count = await writeOut(keep, origin, ledger, team ? planned : pages, purged);
+  const count = await writeOut(keep, origin, ledger, outbox ? planned : pages, purged);
   ledger.considered = last;
   return { sent: count, blanked: await settle(context, keep, ledger, purged) };
 }

@@ -7,8 +7,8 @@ import { flag } from "../fields.js";
 import { type Context, operation, requireHuman } from "../operation.js";
 import { findKeep, withKeeps } from "./choose.js";
 import { KEEP_NAME } from "./manage.js";
+import { emptyReport, type KeepSynced } from "./report.js";
 import { syncKeep } from "./sync.js";
-import { emptyReport, type KeepSynced } from "./sync-keep.js";
 
 export interface KeepRewritten {
   /** What the syncs before and after it did. */

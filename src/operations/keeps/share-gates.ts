@@ -1,12 +1,13 @@
+import { actorName } from "../../core/actors.js";
 import { RookeryError } from "../../core/errors.js";
 import { shortId } from "../../core/ids.js";
 import { textsIn } from "../../core/objects.js";
 import type { RecordState } from "../../core/records.js";
 import { clip, oneLine, plural } from "../../core/text.js";
-import { wordsOfFiles } from "../../secrets/names.js";
+import { maskedName, wordsOfFiles } from "../../secrets/names.js";
 import { type Finding, findingsIn, nameSuspect } from "../../sync/secret-gate.js";
+import type { Outbox } from "./outbox.js";
 import type { Outgoing } from "./publish.js";
-import type { Team } from "./team.js";
 
 // What stands between a record and a shared keep: the person's consent, and the search for secrets.
 
@@ -23,10 +24,13 @@ const MOST_SHOWN = 20;
 export async function requireConsent(
   events: readonly Outgoing[],
   files: readonly string[],
-  team: Team,
+  { team, waiting }: Outbox,
   address: () => Promise<string>,
 ): Promise<void> {
-  const unconfirmed = events.filter(({ project }) => project !== undefined && !team.confirmed.has(project));
+  // A yes passes on what is held too, so that comes first.
+  const unconfirmed = [...waiting, ...events].filter(
+    ({ project }) => project !== undefined && !team.confirmed.has(project),
+  );
   const records = [...new Map(unconfirmed.map(({ record }) => [record!.id, record as Titled])).values()];
   const unseen = team.confirmed.size === 0 ? files : [];
   if (records.length + unseen.length === 0) return;
@@ -39,21 +43,25 @@ export async function requireConsent(
   const total = Object.entries(counts).map(([type, count]) =>
     plural(count, type, { memory: "memories", kudos: "kudos" }[type]),
   );
+  const savers = new Map(
+    waiting.map(({ record, by }) => [record.id, `, which ${actorName(by)} wrote without naming the team`]),
+  );
   const entries = [
-    ...records.map((record) => `${nameOf(record)}${summaryOf(record)}`),
+    ...records.map((record) => `${nameOf(record)}${savers.get(record.id) ?? ""}${summaryOf(record)}`),
     ...unseen.map((file) => `the file ${file}`),
   ];
+  const shown = await Promise.all(entries.slice(0, MOST_SHOWN).map(maskedName));
   throw new RookeryError(
     "unconfirmed",
     [
       `The first sync of ${oneLine([...new Set(projects)].join(", ")) || "this keep"} would push ${total.join(", ")} to ${await address()}, each with its history:`,
-      ...entries.slice(0, MOST_SHOWN).map((entry) => `- ${oneLine(entry)}`),
+      ...shown.map((entry) => `- ${entry}`),
       ...(entries.length > MOST_SHOWN
         ? [`- and ${entries.length - MOST_SHOWN} more, which \`rookery list --all\` shows`]
         : []),
-      "A push cannot be taken back. From then on, the project's workspace and public records leave without asking.",
+      "A push cannot be taken back. From then on, the project's workspace and public records leave without asking, but for what agents write without naming the team.",
     ].join("\n"),
-    "Nothing was pushed. Make private what should stay, then run `rookery sync --yes`.",
+    "Nothing was pushed. `rookery sync --keep-back ID` keeps one here. Then a human runs `rookery sync --yes`.",
     { details: { projects: [...new Set(projects)], counts } },
   );
 }

@@ -23,8 +23,9 @@ import { type Context, operation } from "../operation.js";
 import { keepsFor } from "./choose.js";
 import { leftOutOf } from "./left-out.js";
 import { locate } from "./locate.js";
+import { outboxOf } from "./outbox.js";
 import { outgoing } from "./publish.js";
-import { problemsIn } from "./pull.js";
+import { problemsIn, scopeOf } from "./pull.js";
 import { teamOf } from "./team.js";
 
 export interface KeepSummary
@@ -44,6 +45,8 @@ export interface KeepStatus extends KeepSummary {
   /** The first hundred. One in MEMFS has its whole path. */
   readonly unsavedFiles: string[];
   readonly unsavedEvents: boolean;
+  /** How many records and pages wait for a human to pass them on. */
+  readonly held: number;
   readonly unpushedCommits: number;
   readonly capped: CappedFile[];
   readonly skipped: readonly Junk[];
@@ -123,13 +126,15 @@ async function statusOf(context: Context, keep: Keep): Promise<KeepStatus> {
       ? [...new Set([...memfs.unsaved.paths, ...pendingIn(plan)])].map((path) => join(memfs.git.folder, path))
       : [];
     const unpushedCommits = await countUnpushed(git, await git.commitAt(trackingRef(keep)));
-    const unsavedEvents = paths.some(isOwn) || (await hasUnsavedEvents(context, keep));
+    const { any, held } = await unsavedInLog(context, keep);
+    const unsavedEvents = paths.some(isOwn) || any;
     const copies = await git.list(["ls-files", "-z", "--cached", "--", "*.conflict-*"]);
     return {
       ...summary,
       saved: paths.length + inMemfs.length + unpushedCommits === 0 && !unsavedEvents,
       unsavedFiles: [...paths.filter((path) => !isOwn(path)), ...inMemfs].slice(0, LIMITS.listItems),
       unsavedEvents,
+      held,
       unpushedCommits,
       capped: cappedFiles(keep, config),
       skipped: junk.slice(0, LIMITS.listItems),
@@ -148,6 +153,7 @@ async function statusOf(context: Context, keep: Keep): Promise<KeepStatus> {
     const nothing = {
       unsavedFiles: [],
       unsavedEvents: false,
+      held: 0,
       unpushedCommits: 0,
       capped: [],
       skipped: [],
@@ -159,11 +165,16 @@ async function statusOf(context: Context, keep: Keep): Promise<KeepStatus> {
   }
 }
 
-async function hasUnsavedEvents(context: Context, keep: Keep): Promise<boolean> {
+async function unsavedInLog(context: Context, keep: Keep): Promise<{ any: boolean; held: number }> {
   const { sequence } = await context.read((snapshot) => snapshot.head());
-  const team =
-    keep.audience === "shared" ? await context.read((snapshot) => teamOf(snapshot, keep)) : undefined;
-  for await (const page of outgoing(context, keep, readLedger(keep.folder), sequence, team))
-    if (page.length > 0) return true;
-  return false;
+  const ledger = readLedger(keep.folder);
+  const outbox = await outboxOf(context, keep, ledger);
+  // What was passed over may belong in the keep under its settings as they are now.
+  if (ledger.scope !== scopeOf(outbox?.team, await leftOutOf(context, keep))) ledger.considered = 0;
+  let any = false;
+  for await (const page of outgoing(context, keep, ledger, sequence, outbox)) {
+    any ||= page.length > 0;
+    if (any && !outbox) break;
+  }
+  return { any, held: outbox?.waiting.length ?? 0 };
 }

@@ -6,12 +6,11 @@ import { commit, isOwn, pointersIn, type Unsaved, unsavedInKeep } from "../../sy
 import { configOf, ensureConfig, isStoredConfig, purposeIn, requirePurpose } from "../../sync/config.js";
 import { Git } from "../../sync/git.js";
 import { exchangeHomeFiles } from "../../sync/home-files.js";
-import type { Junk } from "../../sync/junk.js";
 import { type Keep, keepsFolder } from "../../sync/keep.js";
 import { isSegment } from "../../sync/layout.js";
 import { type Ledger, readLedger, saveLedger } from "../../sync/ledger.js";
 import { commitMemfs, ignoredIn, type Memfs, pushMemfs, readMemfs } from "../../sync/memfs.js";
-import { type FileConflict, mergeIn } from "../../sync/merge.js";
+import { mergeIn } from "../../sync/merge.js";
 import { describeMirror, mirror } from "../../sync/mirror.js";
 import { restoreConfig, withSoundRepository } from "../../sync/recovery.js";
 import { addressOf, configAt, fetchKeep, push, trackingRef } from "../../sync/remote.js";
@@ -23,49 +22,16 @@ import { describeIgnored } from "../../sync/vital.js";
 import type { Context } from "../operation.js";
 import { cleanSegments, cleanUnpushed, hasUnpushedEvents } from "./clean.js";
 import { giveOut, takeIn } from "./exchange.js";
+import type { Consent } from "./outbox.js";
 import { syncPages } from "./pages.js";
-import { problemsIn } from "./pull.js";
-import type { Race } from "./races.js";
+import { type KeepSynced, noteGivenOut, noteTakenIn } from "./report.js";
 import { findingsInEvents, requireConsent } from "./share-gates.js";
 import { ensureName } from "./team.js";
 import { historyOf } from "./upkeep.js";
 
-export interface KeepSynced {
-  readonly keep: string;
-  readonly folder: string;
-  committed: boolean;
-  pushed: boolean;
-  /** Events. An agent is not told the numbers of the home's keep, which count what is hidden from it. */
-  sent?: number;
-  received?: number;
-  /** How many files the pull added, changed or deleted here, and the first hundred of them. */
-  receivedFiles: number;
-  changedFiles: string[];
-  /** Files and pages that both sides changed in the same lines. */
-  conflicts: FileConflict[];
-  races: Race[];
-  /** By the junk filter. */
-  skipped: readonly Junk[];
-  warnings: string[];
-}
-
-export function emptyReport({ name, folder }: Keep): KeepSynced {
-  return {
-    keep: name,
-    folder,
-    committed: false,
-    pushed: false,
-    receivedFiles: 0,
-    changedFiles: [],
-    conflicts: [],
-    races: [],
-    skipped: [],
-    warnings: [],
-  };
-}
-
 export interface SyncOptions {
   readonly squash?: boolean;
+  readonly agrees?: Consent["agrees"];
   /** Go through every segment for what is purged or left out. */
   readonly clean?: boolean;
 }
@@ -122,6 +88,7 @@ export class KeepSync {
         (await git.commitAt("HEAD")) === tip ? undefined : await push(git, keep.remote, keep.remoteBranch!);
       if (!result || result.ok) {
         this.#report.pushed ||= result !== undefined;
+        keep.passed = undefined;
         saveLedger(keep.folder, { ...ledger, pushed: ledger.considered });
         return;
       }
@@ -160,12 +127,10 @@ export class KeepSync {
 
   async #takeIn(): Promise<Ledger> {
     const report = this.#report;
-    const { ledger, added, races } = await takeIn(this.#context, this.#keep);
-    report.received = (report.received ?? 0) + added;
-    report.races.push(...races);
-    report.warnings.push(...problemsIn(ledger));
-    if (added > 0) report.conflicts.push(...(await syncPages(this.#context, "after", report.warnings)));
-    return ledger;
+    const taken = await takeIn(this.#context, this.#keep);
+    noteTakenIn(report, taken);
+    if (taken.added > 0) report.conflicts.push(...(await syncPages(this.#context, "after", report.warnings)));
+    return taken.ledger;
   }
 
   async #reviewUnpushed(tip: string | undefined): Promise<void> {
@@ -198,10 +163,12 @@ export class KeepSync {
     const ledger = await this.#takeIn();
     if (keep.audience === "home") report.conflicts.push(...exchangeHomeFiles(this.#home, keep.folder));
 
-    const { sent, blanked } = await giveOut(context, keep, ledger, async (events, team) => {
-      const files = team.confirmed.size > 0 ? [] : await this.#filesToLeave(tip);
+    const { agrees = () => false } = this.#options;
+    const { sent, blanked } = await giveOut(context, keep, ledger, agrees, async (events, outbox) => {
+      const files = outbox.team.confirmed.size > 0 ? [] : await this.#filesToLeave(tip);
       requireNoSecret(await findingsInEvents(events), keep.allowed);
-      await requireConsent(events, files, team, () => addressOf(git, keep.remote));
+      await requireConsent(events, files, outbox, () => addressOf(git, keep.remote));
+      await noteGivenOut(report, events, outbox);
     });
     if (blanked) report.warnings.push(`Purged text is still in ${historyOf(keep)}.`);
     if (hasLeftovers) await cleanUnpushed(context, keep, git, tip);

@@ -1,10 +1,12 @@
 import { asRookeryError, RookeryError } from "../../core/errors.js";
 import { type Keep, readKeeps, saveKeep } from "../../sync/keep.js";
 import { flag, list, type Parsed, phrase } from "../fields.js";
-import { type Context, operation } from "../operation.js";
+import { type Context, operation, requireHuman } from "../operation.js";
 import { findKeep, keepAround, keepsFor, withKeeps } from "./choose.js";
+import { keepBack, passOn } from "./consent.js";
 import { syncPages } from "./pages.js";
-import { emptyReport, KeepSync, type KeepSynced, type SyncOptions } from "./sync-keep.js";
+import { emptyReport, type KeepSynced } from "./report.js";
+import { KeepSync, type SyncOptions } from "./sync-keep.js";
 
 export interface Synced {
   readonly keeps: KeepSynced[];
@@ -15,8 +17,15 @@ export interface Synced {
 const FIELDS = {
   keep: phrase("Only this keep, by its name or folder"),
   all: flag("Every agent's keep too. Humans only"),
-  yes: flag("Confirm the first sync of a shared project"),
-  allow: list("The codes of findings that are no secrets. They are remembered", "commas"),
+  yes: flag(
+    "Confirm a shared project's first sync, and pass on all that is held. It counts only from a human",
+  ),
+  passOn: list(
+    "Pass on only these held records or pages. ID@VERSION holds only for that version. Humans only",
+    "commas",
+  ),
+  keepBack: list("Keep these held records or pages from the team for good. Humans only", "commas"),
+  allow: list("The codes of findings that are no secrets. They are remembered. Humans only", "commas"),
   squash: flag(
     "In a shared keep, first fold the unpushed commits into one, so that what was taken out of them stays here",
   ),
@@ -29,9 +38,25 @@ export const sync = operation({
   run: (context, input): Promise<Synced> =>
     withKeeps(context, async () => {
       const chosen = choose(context, input);
+      const teams = chosen.filter(({ audience }) => audience === "shared");
+      // An agent's yes is passed over, so that all else still syncs.
+      const yes = input.yes === true && teams.length > 0 && context.principal.actor.kind === "human";
+      if (yes || input.passOn?.length || input.allow?.length)
+        requireHuman(context, "agree to what a team gets");
+      if (input.keepBack?.length) requireHuman(context, "keep something back", { confirm: false });
       const reports = chosen.map(emptyReport);
       if (chosen.some(({ audience }) => audience !== "agent"))
         reports[0]!.conflicts.push(...(await syncPages(context, "before", reports[0]!.warnings)));
+      reports[0]!.warnings.push(...(await keepBack(context, teams, input.keepBack ?? [])));
+      const agreed = await passOn(context, teams, input.passOn ?? []);
+      const options: SyncOptions = {
+        squash: input.squash,
+        agrees: ({ id, version }) => yes || (agreed.has(id) && (agreed.get(id) ?? version) === version),
+      };
+      for (const keep of teams) {
+        keep.allowed = [...new Set([...(keep.allowed ?? []), ...(input.allow ?? [])])];
+        if (yes) keep.projects = keep.projects?.map(({ id }) => ({ id, confirmed: true }));
+      }
       const failures = new Map<Keep, RookeryError>();
       const logEnd = async (): Promise<number> =>
         (await context.read((snapshot) => snapshot.head())).sequence;
@@ -44,8 +69,9 @@ export const sync = operation({
             (round === 2 && (chosen.length === 1 || ends[index] === (await logEnd())))
           )
             continue;
-          const failure = await syncOne(context, keep, reports[index]!, input);
-          if (failure) failures.set(keep, failure);
+          await syncKeep(context, keep, reports[index]!, options).catch((error: unknown) =>
+            failures.set(keep, asRookeryError(error)),
+          );
           ends[index] = await logEnd();
         }
       }
@@ -75,19 +101,6 @@ function choose(context: Context, { keep, all }: Parsed<typeof FIELDS>): Keep[] 
       : "There is no keep to sync.",
     others.length > 0 ? "Name one, or pass --all." : "Make one with `rookery keep init --remote URL`.",
   );
-}
-
-async function syncOne(
-  context: Context,
-  keep: Keep,
-  report: KeepSynced,
-  input: Parsed<typeof FIELDS>,
-): Promise<RookeryError | undefined> {
-  if (keep.audience === "shared") {
-    keep.allowed = [...new Set([...(keep.allowed ?? []), ...(input.allow ?? [])])];
-    if (input.yes) keep.projects = keep.projects?.map(({ id }) => ({ id, confirmed: true }));
-  }
-  return syncKeep(context, keep, report, { squash: input.squash }).then(() => undefined, asRookeryError);
 }
 
 /** Notes how it went, for `keep list` and `doctor`. */

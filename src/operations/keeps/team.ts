@@ -1,4 +1,5 @@
 import { type Person, personRecordId, personType } from "../../agents/person-type.js";
+import { type Settings, settingsRecordId } from "../../agents/settings.js";
 import { LOCAL_HUMAN, localPrincipal } from "../../core/actors.js";
 import { RookeryError } from "../../core/errors.js";
 import type { Project } from "../../pages/project.js";
@@ -18,7 +19,12 @@ export interface Team {
   /** Every id of the added projects, and of those of them that may leave without asking. */
   readonly projects: ReadonlySet<string>;
   readonly confirmed: ReadonlySet<string>;
+  /** The records and pages in which agents' words stay here for good. */
+  readonly keptBack: ReadonlySet<string>;
 }
+
+/** With a record's id after it, the name of the switch that keeps that record back. As a setting it reaches the person's other machines. */
+export const SHARE_SWITCH = "share ";
 
 const PERSON = personRecordId(LOCAL_HUMAN.id);
 
@@ -27,7 +33,17 @@ export async function teamOf(snapshot: Snapshot, { projects = [] }: Keep): Promi
   const added = projects.map(({ id }) => id);
   const confirmed = projects.filter((project) => project.confirmed).map(({ id }) => id);
   const names = (await stateOf<Person>(snapshot, PERSON))?.names ?? [];
-  return { names, all, added, projects: projectsOf(all, added), confirmed: projectsOf(all, confirmed) };
+  const { choices = [] } = (await stateOf<Settings>(snapshot, settingsRecordId(LOCAL_HUMAN.id))) ?? {};
+  const off = choices.filter(({ name, on }) => !on && name.startsWith(SHARE_SWITCH));
+  const keptBack = new Set(off.map(({ name }) => name.slice(SHARE_SWITCH.length)));
+  return {
+    names,
+    all,
+    added,
+    projects: projectsOf(all, added),
+    confirmed: projectsOf(all, confirmed),
+    keptBack,
+  };
 }
 
 export function everyProject(snapshot: Snapshot): Promise<Project[]> {

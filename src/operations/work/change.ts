@@ -3,7 +3,13 @@ import { invalidField } from "../../core/errors.js";
 import type { Change } from "../../core/events.js";
 import { defined } from "../../core/objects.js";
 import type { RecordType } from "../../core/records.js";
-import { defaultVisibility, type Placement, VISIBILITIES, type Visibility } from "../../core/visibility.js";
+import {
+  defaultVisibility,
+  isForTeam,
+  type Placement,
+  VISIBILITIES,
+  type Visibility,
+} from "../../core/visibility.js";
 import type { AnyWork } from "../../work/any-work.js";
 import type { Turn } from "../../work/claims.js";
 import { type WorkStatus, workStatus } from "../../work/summary.js";
@@ -72,7 +78,8 @@ export async function writeNew<Result>(
     work(writer, async (to, usual) => {
       const project = sighting && (await enterProject(context, writer, sighting));
       const unnamed = usual ?? defaultVisibility(principal, isOwnFolder(context) ? undefined : project);
-      return placeWork(wish ?? unnamed, project, principal.actor, to);
+      const placement = placeWork(wish ?? unnamed, project, principal.actor, to);
+      return isForTeam(wish) ? { ...placement, chosen: "named" } : placement;
     }),
   );
 }

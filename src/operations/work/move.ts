@@ -36,12 +36,7 @@ export async function moveWork(
         : `Of ${nameOf(work)}, revise changes only the visibility and the project, not "${wish.others[0]}".`;
     throw new RookeryError("invalid_input", problem, nextStep);
   }
-  const changes = decideMove(
-    work,
-    wish.visibility ?? work.placement.visibility,
-    wish.project,
-    context.principal,
-  );
+  const changes = decideMove(work, wish.visibility, wish.project, context.principal);
   requireWorkVersion(work, wish.expectVersion);
   return outcomeOfWork(await writer.commit(recordTypeNamed<AnyWork>(work.type), work, changes), context.now);
 }
