@@ -68,6 +68,8 @@ export interface RecordType<State extends RecordState = RecordState, Of extends 
   readonly payloads: Readonly<Record<string, z.ZodMiniType>>;
   /** The event type that blanks the record's other events. */
   readonly purgedBy?: string;
+  /** Where a purge erases only a part of the record: the ids of the events that it covers and that are not blank yet. */
+  readonly purgedIn?: (history: readonly LogEvent[]) => string[];
   /** Total: any event on any state gives a state, or none while the record's creation is missing. */
   apply(state: State | undefined, event: LogEvent<Of>): State | undefined;
   /** Where the log stores an event in a shorter form than `apply` takes: to that form, and a history back from it. */

@@ -146,7 +146,7 @@ function hasFittingId({ record, payload }: LogEvent, type: string, member: strin
       return record === agentRecordId(id) && isActorId(plainId(id)) && (said.person ?? person) === person;
     }
     case "profile":
-      return said.person === person && record === profileRecordId(person!);
+      return (payload === null || said.person === person) && record === profileRecordId(person!);
     case "settings":
       return said.person === person && record === settingsRecordId(person!);
     case "project":

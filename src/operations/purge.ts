@@ -34,7 +34,7 @@ export const purge = operation({
       requireOverseer(context, record.owner, "purge that record");
       return {
         type: recordTypeNamed<AnyRecord>(record.type),
-        found: await copiesOf(context, snapshot, record),
+        found: await copiesOf(context, snapshot, record.id, mainTextsOf(record)),
       };
     });
     // The copies are kept with the result, since a retry has no text left to look for.
@@ -60,14 +60,21 @@ export const purge = operation({
   },
 });
 
-/** Other records that hold the text, in any field, version or status. Only the log knows all of those. */
-async function copiesOf(context: Context, snapshot: Snapshot, record: AnyRecord): Promise<string[]> {
-  const texts = (isWork(record) ? [record.title, ...textsOf(record).slice(0, 1)] : [record.content.text])
-    .map((text) => text.trim())
-    .filter(Boolean);
+function mainTextsOf(record: AnyRecord): string[] {
+  return isWork(record) ? [record.title, ...textsOf(record).slice(0, 1)] : [record.content.text];
+}
+
+/** Other records that hold one of the texts, in any field, version or status. Only the log knows all of those. */
+export async function copiesOf(
+  context: Context,
+  snapshot: Snapshot,
+  record: string,
+  given: readonly string[],
+): Promise<string[]> {
+  const texts = given.map((text) => text.trim()).filter(Boolean);
   const copies = new Set<string>();
   for await (const { event } of texts.length === 0 ? [] : eventsAfter(snapshot, 0)) {
-    if (event.record === record.id) continue;
+    if (event.record === record) continue;
     if (!textsIn(event.payload).some((held) => texts.some((text) => held.includes(text)))) continue;
     // On a server, naming one would tell what another member has written.
     if (context.hosted && !(await isVisible(context, snapshot, String(event.record)))) continue;

@@ -29,10 +29,10 @@ export function unionOfSegments(first: string, second: string): string {
   return [...lines.values()].map((line) => `${line}\n`).join("");
 }
 
-/** As the log blanks a purged record: every payload but the tombstone's, and the digests of requests. */
-export function blanked(text: string, records: ReadonlySet<string>): string {
+/** As the log blanks a purged record: every payload but the tombstone's, and the digests of requests. An id may be one event's. */
+export function blanked(text: string, ids: ReadonlySet<string>): string {
   return text.replace(/^.*"record": ?"([^"]+)".*$/gm, (line: string, record: string) => {
-    if (!records.has(record)) return line;
+    if (!ids.has(record) && !ids.has(/"id": ?"([^"]+)"/.exec(line)?.[1] ?? "")) return line;
     const event = readLine(line.replace(/^\ufeff/, ""));
     // A damaged line stays one, so that it is still reported.
     if (!event) return line.replace(/"(?:payload|idempotency)":.*/, "");

@@ -81,11 +81,11 @@ export class SegmentWriter {
 }
 
 /** In every origin's segments, since the one that wrote them may never sync again. Gives whether any held text. */
-export function blankSegments(folder: string, records: ReadonlySet<string>): boolean {
+export function blankSegments(folder: string, ids: ReadonlySet<string>): boolean {
   let held = false;
-  for (const path of records.size > 0 ? readableSegments(folder) : []) {
+  for (const path of ids.size > 0 ? readableSegments(folder) : []) {
     const before = readFileSync(join(folder, path), "utf8");
-    const after = blanked(before, records);
+    const after = blanked(before, ids);
     if (after !== before) replaceSegment(folder, path, after);
     held ||= after !== before;
   }

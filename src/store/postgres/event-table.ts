@@ -146,10 +146,11 @@ export class EventTable {
   }
 
   /** The one change ever made to a committed event. */
-  blank(record: string, keep: string): void {
+  blank(record: string, keep: string, only?: readonly string[]): void {
     this.flush();
     const sql = `UPDATE events SET payload = 'null', request = NULL WHERE ${BY_INDEX} AND record = $2 AND type <> $3`;
-    this.#scope.send(sql, record, keep);
+    if (only) this.#scope.send(`${sql} AND id = ANY ($4)`, record, keep, [...only]);
+    else this.#scope.send(sql, record, keep);
   }
 
   flush(): void {

@@ -124,11 +124,14 @@ export class EventTable {
   }
 
   /** The one change ever made to a committed event. */
-  blank(record: string, keep: string): void {
+  blank(record: string, keep: string, only?: readonly string[]): void {
     this.#db.run(
-      "UPDATE events SET payload = 'null', request = NULL WHERE record = ? AND type <> ?",
+      `UPDATE events SET payload = 'null', request = NULL WHERE record = ? AND type <> ?
+       AND (? OR id IN (SELECT value FROM json_each(?)))`,
       record,
       keep,
+      Number(only === undefined),
+      JSON.stringify(only ?? []),
     );
   }
 
