@@ -64,7 +64,7 @@ export async function textOf(file: SourceFile): Promise<string> {
   return withoutPrivate(await verbatimTextOf(file));
 }
 
-async function verbatimTextOf(file: SourceFile): Promise<string> {
+export async function verbatimTextOf(file: SourceFile): Promise<string> {
   let text = "";
   for await (const piece of piecesOf(file)) {
     text += piece;

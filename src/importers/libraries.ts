@@ -2,6 +2,7 @@
 export { JSONParser } from "@streamparser/json";
 export { parse as parseCsv } from "csv-parse";
 export { stringify as stringifyCsv } from "csv-stringify/sync";
+export { Decompress as ZstdDecoder } from "fzstd";
 export { DateTime } from "luxon";
 export { parse as parseYaml, stringify as stringifyYaml } from "yaml";
 export { default as yauzl } from "yauzl";

@@ -1,3 +1,11 @@
+/** The ending of a file that is read unpacked. */
+export const PACKED = /\.(?:gz|zst)$/i;
+
+/** What its name says of its content. */
+export function plainName({ name }: Pick<SourceFile, "name">): string {
+  return name.replace(PACKED, "");
+}
+
 /** A file, a folder or a zip, seen alike and never written to. */
 export interface Source {
   /** Absolute. */
@@ -24,7 +32,7 @@ export interface SourceFile {
   readonly name: string;
   readonly size: number;
   readonly modifiedAt: string;
-  /** Unpacked, if its name ends in `.gz`. */
+  /** Unpacked, if its name ends in `.gz` or `.zst`. */
   bytes(): AsyncIterable<Uint8Array>;
   /** A copy, with what its WAL holds. Nothing if the file is not SQLite. */
   database(): Promise<ForeignDatabase | undefined>;

@@ -1,20 +1,20 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
-import { pipeline } from "node:stream";
-import { createGunzip } from "node:zlib";
 import { invalidField, messageOf, RookeryError, systemCode } from "../core/errors.js";
 import { startOf, unreadableFile } from "../importers/files.js";
-import type { ForeignDatabase, OpenSource, SourceFile } from "../importers/source.js";
+import { type ForeignDatabase, type OpenSource, PACKED, type SourceFile } from "../importers/source.js";
 import { databaseFile } from "../store/sqlite/files.js";
 import { copyDatabase, DATABASE_HEADER, openForeign, SIDE_FILES } from "../store/sqlite/foreign.js";
 import { resolvedPath } from "./paths.js";
 import { heldAt, heldBeside, listFolder } from "./source/disk.js";
-import { type Held, type Listing, requireBounded } from "./source/held.js";
-import { Scratch } from "./source/scratch.js";
+import type { Held, Listing } from "./source/held.js";
+import { unpacked } from "./source/packed.js";
+import { dropLeftCopies, Scratch } from "./source/scratch.js";
 import { listZip, ZIP_HEADERS } from "./source/zip.js";
 
 /** `path` is absolute. The store of `home` is never among the files: opening it would drop SQLite's locks. */
 export async function openSource(path: string, home?: string): Promise<OpenSource> {
+  dropLeftCopies();
   const scratch = new Scratch();
   try {
     return await sourceAt(path, home === undefined ? undefined : resolvedPath(databaseFile(home)), scratch);
@@ -98,13 +98,6 @@ function viewOf(
       yield chunk;
     }
   }
-  async function* unpacked(): AsyncGenerator<Uint8Array> {
-    let bytes = 0;
-    for await (const chunk of pipeline(stored, createGunzip(), () => {})) {
-      requireBounded((bytes += (chunk as Buffer).length), held.size, held.name);
-      yield chunk as Buffer;
-    }
-  }
   const unreadable = (error: unknown): RookeryError =>
     error instanceof RookeryError
       ? error
@@ -113,7 +106,7 @@ function viewOf(
           `cannot be read (${systemCode(error) ?? messageOf(error)})`,
           systemCode(error) ? "Check its permissions, and the free space." : "Export it again.",
         );
-  const isPacked = /\.gz$/i.test(held.name);
+  const isPacked = PACKED.test(held.name);
   async function openCopy(): Promise<ForeignDatabase | undefined> {
     if (isPacked || (await startOf(file, DATABASE_HEADER.length)) !== DATABASE_HEADER) return undefined;
     const copy = scratch.newPath();
@@ -123,7 +116,9 @@ function viewOf(
         const part = beside(ending);
         if (part) await scratch.copyOf(part, copy + ending);
       }
-    return scratch.closing(openForeign(copy, held.name));
+    const opened = scratch.closing(openForeign(copy, held.name));
+    scratch.unlink(copy);
+    return opened;
   }
   let database: Promise<ForeignDatabase | undefined> | undefined;
   const file: SourceFile = {
@@ -132,7 +127,7 @@ function viewOf(
     modifiedAt: held.modifiedAt,
     async *bytes() {
       try {
-        yield* isPacked ? unpacked() : stored();
+        yield* isPacked ? unpacked(held, stored()) : stored();
       } catch (error) {
         throw unreadable(error);
       }

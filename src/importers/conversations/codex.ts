@@ -3,6 +3,7 @@ import { at, textAt } from "../../core/objects.js";
 import { messageIn } from "../../turns/messages.js";
 import type { Entry } from "../entry.js";
 import { jsonLines } from "../files.js";
+import { plainName } from "../source.js";
 import { ignored, unreadable } from "../values.js";
 import { ADDED, momentOf, NO_MESSAGE, OF_A_SUBAGENT, threadOf } from "./thread.js";
 import { transcripts } from "./transcripts.js";
@@ -22,7 +23,7 @@ export const codex = transcripts({
     let entryOf: ReturnType<typeof threadOf> | undefined;
     // A fork may copy its parent's lines, with new times and no ids. So a message's key is all that
     // was said up to it, since the start of the first conversation.
-    let [history, hasSpoken] = [file.name, false];
+    let [history, hasSpoken] = [plainName(file), false];
     // An answer is known for a compaction's summary only by a later line.
     let held: { entry: Entry; text: string } | undefined;
     for await (const { place, value, problem } of jsonLines(file, "verbatim")) {
@@ -32,7 +33,7 @@ export const codex = transcripts({
           yield ignored(file.name, OF_A_SUBAGENT);
           return;
         }
-        const id = textAt(value, ["payload.id"]) ?? file.name;
+        const id = textAt(value, ["payload.id"]) ?? plainName(file);
         const [folder, remote] = ["cwd", "git.repository_url"].map((path) =>
           textAt(value, [`payload.${path}`]),
         );
@@ -48,7 +49,7 @@ export const codex = transcripts({
         yield problem === undefined ? ignored(place, NO_MESSAGE) : unreadable(place, problem);
         continue;
       }
-      entryOf ??= threadOf({ agent: "codex", id: file.name });
+      entryOf ??= threadOf({ agent: "codex", id: plainName(file) });
       [history, hasSpoken] = [digest([history, message.role, message.parts]), true];
       const entry = entryOf({ ...message, place, key: history, at: momentOf(at(value, "timestamp")) });
       if (message.role === "user") yield entry;

@@ -21,13 +21,13 @@ export interface ExportFormat {
 }
 
 export const ABANDONED = "A message that was edited or regenerated away is left out.";
-const USUAL_NAME = /(?:^|\/)conversations[^/]*\.json(?:\.gz)?$/i;
+const USUAL_NAME = /(?:^|\/)conversations[^/]*\.json(?:\.gz|\.zst)?$/i;
 const MOST_SNIFFED = 50;
 const LONGEST_TITLE = 200;
 
 export function chatExport(format: ExportFormat): Importer {
   async function isList(file: SourceFile, { only }: Source): Promise<boolean> {
-    if (file !== only && !/\.json(?:\.gz)?$/i.test(file.name)) return false;
+    if (file !== only && !/\.json(?:\.gz|\.zst)?$/i.test(file.name)) return false;
     const start = await startOf(file);
     return /^\s*\[\s*\{/.test(start) && format.mark.test(start);
   }

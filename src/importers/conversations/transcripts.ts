@@ -1,6 +1,6 @@
 import type { Entry, Importer } from "../entry.js";
 import { jsonLines, orUnreadable, startOf } from "../files.js";
-import type { Source, SourceFile } from "../source.js";
+import { plainName, type Source, type SourceFile } from "../source.js";
 import { ignored, unreadable } from "../values.js";
 
 // What the harnesses' transcripts share: a file for each conversation, somewhere among other files.
@@ -16,7 +16,7 @@ export interface TranscriptFormat {
   entriesIn(file: SourceFile, source: Source): AsyncIterable<Entry>;
 }
 
-const JSON_LINES = /\.jsonl(?:\.gz)?$/i;
+const JSON_LINES = /\.jsonl$/i;
 const TOOL_OUTPUT = /(?:^|\/)tool[-_](?:results|outputs?)\//;
 const MOST_SNIFFED = 200;
 
@@ -24,17 +24,16 @@ export function transcripts(format: TranscriptFormat): Importer {
   const { name, title, places, alsoNamed } = format;
   const mayBeOne = (file: SourceFile, { only }: Source): boolean =>
     file === only ||
-    ((JSON_LINES.test(file.name) || alsoNamed?.test(file.name) === true) && !TOOL_OUTPUT.test(file.name));
+    ((JSON_LINES.test(plainName(file)) || alsoNamed?.test(file.name) === true) &&
+      !TOOL_OUTPUT.test(file.name));
   async function isOne(file: SourceFile): Promise<boolean> {
     const start = await startOf(file);
     // A note may quote a transcript.
-    return (/^\s*\{/.test(start) || JSON_LINES.test(file.name)) && format.isOne(start);
+    return (/^\s*\{/.test(start) || JSON_LINES.test(plainName(file))) && format.isOne(start);
   }
   async function* entriesIn(file: SourceFile, source: Source): AsyncGenerator<Entry> {
     const other = ignored(file.name, `The file is not a transcript of ${title}.`);
-    if (/\.jsonl\.zst$/i.test(file.name))
-      yield unreadable(file.name, "It is compressed. Unpack a copy with `zstd -d`, and import that.");
-    else if (/(?:^|\/)memory\/.*\.md$/i.test(file.name))
+    if (/(?:^|\/)memory\/.*\.md$/i.test(file.name))
       yield ignored(file.name, "The file is a note. Its `memory` folder can be imported by itself.");
     else if (!mayBeOne(file, source)) yield other;
     else if (await isOne(file)) yield* format.entriesIn(file, source);

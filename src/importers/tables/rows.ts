@@ -1,6 +1,7 @@
 import { quote } from "../../core/text.js";
 import type { Entry, Importer, ReadOptions } from "../entry.js";
 import { orUnreadable, startOf, unreadableFile } from "../files.js";
+import { AROUND, pastedIn } from "../pasted/source.js";
 import type { SourceFile } from "../source.js";
 import { fitted } from "../stores/fit.js";
 import { byRole, roleOf } from "./columns.js";
@@ -8,8 +9,8 @@ import { type DateOrder, orderShownBy } from "./dates.js";
 import { entriesOf } from "./memory.js";
 import { headerIn, notationOf, rowsOf } from "./table.js";
 
-const TABLE_NAME = /\.(?:csv|tsv|tab|jsonl|ndjson|json)(?:\.gz)?$/i;
-const SPREADSHEET_NAME = /\.(?:csv|tsv|tab)(?:\.gz)?$/i;
+const TABLE_NAME = /\.(?:csv|tsv|tab|jsonl|ndjson|json)(?:\.gz|\.zst)?$/i;
+const SPREADSHEET_NAME = /\.(?:csv|tsv|tab)(?:\.gz|\.zst)?$/i;
 const MOST_NAMED = 30;
 
 /** Any table with a text column: CSV, TSV, JSON Lines or a JSON array. */
@@ -27,8 +28,8 @@ export const rows: Importer = {
   },
   async *read({ files }, options) {
     for (const file of files) {
-      if (files.length === 1) yield* fitted(entriesIn(file, options));
-      else if (TABLE_NAME.test(file.name)) yield* orUnreadable(file, fitted(entriesIn(file, options)));
+      if (files.length === 1) yield* fitted(entriesOfFile(file, options));
+      else if (TABLE_NAME.test(file.name)) yield* orUnreadable(file, fitted(entriesOfFile(file, options)));
       else yield { type: "ignored", place: file.name, reason: "It is not a table." };
     }
   },
@@ -43,6 +44,13 @@ async function isTable(file: SourceFile): Promise<boolean> {
   if (SPREADSHEET_NAME.test(file.name)) return true;
   const { hasText, columns } = await headerIn(start);
   return hasText && columns.length > 1;
+}
+
+/** Any table of a folder may have been pasted from a chat. */
+async function* entriesOfFile(file: SourceFile, options: ReadOptions): AsyncGenerator<Entry> {
+  const pasted = await pastedIn(file, options.textColumn, true);
+  if (pasted?.hasMore) yield { type: "ignored", place: file.name, reason: AROUND };
+  for (const table of pasted?.files ?? [file]) yield* entriesIn(table, options);
 }
 
 async function* entriesIn(file: SourceFile, options: ReadOptions): AsyncGenerator<Entry> {

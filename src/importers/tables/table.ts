@@ -6,7 +6,7 @@ import { unguardCell } from "../cells.js";
 import type { Entry } from "../entry.js";
 import { jsonLines, piecesOf, startOf, unreadableFile } from "../files.js";
 import { jsonItems } from "../json-items.js";
-import type { SourceFile } from "../source.js";
+import { plainName, type SourceFile } from "../source.js";
 import { type Cells, isBlank, roleOf } from "./columns.js";
 
 // The rows of a table, whichever way it is written.
@@ -18,9 +18,9 @@ type Part = Row | Extract<Entry, { type: "ignored" | "unreadable" }>;
 const DELIMITERS = ["\0", ",", ";", "\t", "|"];
 const ROWS_ABOVE_HEADER = 20;
 
-export function notationOf({ name }: SourceFile, start: string): "array" | "lines" | "csv" {
+export function notationOf(file: SourceFile, start: string): "array" | "lines" | "csv" {
   if (/^\s*\[\s*(?:[{"\]]|$)/.test(start)) return "array";
-  return /^\s*\{/.test(start) || /\.(?:jsonl|ndjson)$/i.test(name) ? "lines" : "csv";
+  return /^\s*\{/.test(start) || /\.(?:jsonl|ndjson)$/i.test(plainName(file)) ? "lines" : "csv";
 }
 
 export async function* rowsOf(file: SourceFile, textColumn?: string): AsyncGenerator<Part> {
@@ -81,7 +81,7 @@ async function* csvRows(file: SourceFile, { delimiter, columns, ...header }: Hea
   try {
     for await (const record of recordsIn(piecesOf(file), delimiter)) {
       const place = `${file.name}, row ${++row}`;
-      if (row === header.row || record.every(isBlank)) continue;
+      if (row === header.row || record.every(isBlank) || isMarkup(record)) continue;
       if (row < header.row) yield { type: "ignored", place, reason: "It is above the table's header." };
       else if (columns.every((name, index) => name === record[index]))
         yield { type: "ignored", place, reason: "It repeats the table's header." };
@@ -106,6 +106,12 @@ async function* csvRows(file: SourceFile, { delimiter, columns, ...header }: Hea
       "Mend the quotes there.",
     );
   }
+}
+
+/** A line of a code fence, or the rule under the header of a Markdown table. */
+function isMarkup(record: readonly string[]): boolean {
+  const cells = record.filter((cell) => !isBlank(cell));
+  return cells.every((cell) => /^\s*(?::?-{3,}:?|:-+:?|-+:|(?:`{3,}|~{3,})\w*)\s*$/.test(cell));
 }
 
 /** With `most`, the text is a file's start, which may end anywhere. */

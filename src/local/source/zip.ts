@@ -18,9 +18,12 @@ export async function listZip(path: string, size: number, scratch: Scratch): Pro
   };
   try {
     for await (const file of entriesOf(path, scratch)) admit(file);
-    for (const inner of files.filter(isZip))
-      for await (const file of entriesOf(await scratch.copyOf(inner), scratch))
+    for (const inner of files.filter(isZip)) {
+      const copy = await scratch.copyOf(inner);
+      for await (const file of entriesOf(copy, scratch))
         admit({ ...file, name: posix.join(posix.dirname(inner.name), file.name) });
+      scratch.unlink(copy);
+    }
   } catch (cause) {
     if (cause instanceof RookeryError) throw cause;
     throw new RookeryError(

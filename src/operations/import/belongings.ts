@@ -5,6 +5,7 @@ import { NOTES_FILE, notesFile } from "../../agents/view-files.js";
 import { RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import type { Entry } from "../../importers/entry.js";
+import { PACKED } from "../../importers/source.js";
 import { readPersona } from "../../personas/persona.js";
 import { resourcesOf } from "../../personas/resources.js";
 import { withoutPrivate } from "../../secrets/private.js";
@@ -129,7 +130,7 @@ async function resourcesFrom(
   const found = new Map<string, Uint8Array>();
   for (const { name } of folder === undefined ? [] : resourcesOf(text).slice(0, LIMITS.personas.resources)) {
     const file = source.file(posix.join(folder!, name));
-    if (!file || file.size > LIMITS.personas.resourceBytes || /\.gz$/i.test(name)) continue;
+    if (!file || file.size > LIMITS.personas.resourceBytes || PACKED.test(name)) continue;
     const chunks = [];
     for await (const chunk of file.bytes()) chunks.push(chunk);
     const bytes = Buffer.concat(chunks);

@@ -3,7 +3,10 @@ import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import type { Entry } from "../../importers/entry.js";
 import { IMPORTERS } from "../../importers/formats.js";
+import { learned } from "../../importers/learned.js";
+import { markdown } from "../../importers/markdown/vaults.js";
 import { formatsWithin } from "../../importers/nested.js";
+import { withoutChat } from "../../importers/pasted/source.js";
 import { recognise } from "../../importers/recognise.js";
 import { rookery } from "../../importers/rookery.js";
 import { choice, flag, nonBlankText, phrase, required } from "../fields.js";
@@ -52,9 +55,12 @@ export const importFile = operation({
     if (principal.actor.kind === "system") requireHuman(context, "import");
     await context.read((snapshot) => requireActive(snapshot, principal.actor, "forbidden"));
     const around = await surroundings(context);
-    const source = await around.open(workplace.absolute(path));
+    let source = await around.open(workplace.absolute(path));
     let report: ReturnType<Surroundings["newReport"]> | undefined;
     try {
+      // These two read a text with fences themselves.
+      if (from !== markdown.name && !(await learned.recognises(source)))
+        source = await withoutChat(source, textColumn, (from ?? textColumn) !== undefined);
       const importer = await recognise(source, from, textColumn);
       if (!importer.openToAgents)
         requireHuman(context, `import ${importer.name}, since its records keep their authors`);

@@ -60,7 +60,9 @@ export function openForeign(copy: string, name: string): ForeignDatabase & { clo
     );
   const quoted = (identifier: string): string => `"${identifier.replaceAll('"', '""')}"`;
   try {
-    db.exec("PRAGMA trusted_schema = OFF; SELECT count(*) FROM sqlite_schema");
+    // This folds the WAL into the file, and after it SQLite never looks for either by name.
+    db.exec(`PRAGMA trusted_schema = OFF; PRAGMA journal_mode = DELETE; PRAGMA locking_mode = EXCLUSIVE;
+      SELECT count(*) FROM sqlite_schema`);
   } catch (error) {
     db.close();
     throw damaged(error);
