@@ -140,6 +140,6 @@ function plainCheckout(home: string, folder: string | undefined): Checkout | und
     ...trustOf(home, folder, pages, [mark]),
     survey: async () => (await import("./survey.js")).surveyOf(folder),
     commitsAfter: async () => 0,
-    tracking: async () => false,
+    tracking: async (wish) => (await import("./tracking.js")).trackingWithoutGit(folder, wish),
   };
 }

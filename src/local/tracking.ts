@@ -1,14 +1,16 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { joinLike, linesOf } from "../pages/markdown.js";
 import { OWN_FOLDER, SHOB_FOLDER } from "../pages/page.js";
 import { askGit } from "./git.js";
 import { writeWhole } from "./page-folder.js";
+import { resolvedPath } from "./paths.js";
 import { mainRoot, type Repository } from "./repository.js";
 
 // What git makes of a repository's pages.
 
 const MOST_COMMITS_COUNTED = 100;
+const HIDING = `/.gitignore\n/${basename(OWN_FOLDER)}/\n`;
 
 /** See `Checkout.tracking`. Pages that are already committed are never hidden. */
 export async function tracking(
@@ -19,8 +21,18 @@ export async function tracking(
   const root = mainRoot(repository);
   const path = relative(root, folder).replaceAll(sep, "/");
   const committed = Boolean(await askGit(root, ["ls-files", "--", path]));
+  if (wish === "track") await trackingWithoutGit(root, wish);
   if (wish !== undefined) await setExcluded(repository, `/${path}`, wish === "hide" && !committed);
   return committed || (await askGit(root, ["check-ignore", "--", path])) === undefined;
+}
+
+/** With no `.git/info/exclude` yet, a file beside the pages keeps a later `git init` from showing them. */
+export async function trackingWithoutGit(root: string, wish?: "track" | "hide"): Promise<boolean> {
+  const file = join(root, dirname(OWN_FOLDER), ".gitignore");
+  if (wish === undefined || resolvedPath(file) !== file) return false;
+  if (wish === "hide" && !lstatSync(file, { throwIfNoEntry: false })) await writeWhole(file, HIDING);
+  if (wish === "track" && existsSync(file) && readFileSync(file, "utf8") === HIDING) rmSync(file);
+  return false;
 }
 
 export async function commitsAfter({ root }: Repository, time: string): Promise<number> {

@@ -86,6 +86,16 @@ test("shell commands and patches count as touches, also from the home folder", a
   expect(savesTo("one", folder)).toBe("app");
 });
 
+test("a conversation that has moved on still releases what it reserved", async () => {
+  const { code, app, lib, start, shell } = await newCode();
+  const one = start();
+  one.read(join(app, "x.ts"));
+  shell(code, ["reserve", "app/x.ts", "--reason", "Renaming"]);
+  expect(start({ session: "two" }).edit("app/x.ts")).toContain("has reserved this");
+  one.read(join(lib, "x.ts"));
+  expect(shell(code, ["release"]).released).toMatchObject([{ paths: ["x.ts"] }]);
+});
+
 test("--file names the repository, with or without a conversation", async () => {
   const { code, app, json, human } = await newCode();
   expect(json(["remember", "x is generated", "--file", "app/x.ts"], { cwd: code }).project).toBe("app");

@@ -127,6 +127,11 @@ test("reading makes no project, and project memory works without git", async () 
   expect([folder, existsSync(join(heron, ".git"))]).toEqual([join(heron, ".rookery", "memory"), false]);
   await rookery.remember({ text: "We bill monthly", kind: "decision" });
   expect((await rookery.pages.show("DECISIONS")).text).toContain("We bill monthly");
+
+  git(heron, "init");
+  expect([git(heron, "status", "--porcelain"), (await rookery.project.status()).on]).toEqual(["", true]);
+  await rookery.project.on({ track: true });
+  expect(git(heron, "status", "--porcelain")).toContain(".rookery/");
 });
 
 test("without git, the reminder and the hand-off go by the files that the agent edited", async () => {

@@ -14,6 +14,7 @@ import { duration, flag, idempotencyKey, list, nonBlankText, phrase, required } 
 import { findOfType } from "../find.js";
 import { type Context, operation } from "../operation.js";
 import { requireCheckout } from "../pages-here.js";
+import { projectsInScope } from "../scope.js";
 import { outcomeOfWork, type WorkOutcome, writeNew } from "./change.js";
 import { liveReservations, pathToReserve, projectIds } from "./reserved.js";
 import { turnOf } from "./turn.js";
@@ -81,7 +82,12 @@ export const release = operation({
     if (id === undefined) requireCheckout(context);
     const wanted = readPaths(context, input.paths ?? []);
     const turn = turnOf(context);
-    const projects = await context.read((snapshot) => projectIds(context, snapshot));
+    // "Everything" is also what a conversation holds in a project that it has moved on from.
+    const projects = await context.read(async (snapshot) =>
+      wanted.length === 0 && !force
+        ? (await projectsInScope(context, snapshot))!.filter((project) => project !== null)
+        : projectIds(context, snapshot),
+    );
     const isOwn = (held: Reservation): boolean =>
       (force && oversees(turn.by, held.owner)) ||
       sameHolder(holderOf(held), force ? { ...turn.holder, worker: {} } : turn.holder);
