@@ -16,6 +16,7 @@ import { checksum } from "../core/digest.js";
 import { systemCode } from "../core/errors.js";
 import { DAY_MS } from "../core/time.js";
 import { conversationsFolder } from "../local/paths.js";
+import { takesNoWrites } from "../local/unwritable.js";
 import { PROMPT_KINDS } from "../turns/exchange.js";
 import { parsed } from "./input.js";
 
@@ -74,34 +75,49 @@ const KEPT_MS = 14 * DAY_MS;
 export class Conversation {
   readonly notes: Notes;
   readonly #file: string;
+  readonly #isHeld: boolean;
   #saved: string;
 
-  private constructor(file: string) {
+  private constructor(file: string, isHeld: boolean) {
     this.#file = file;
+    this.#isHeld = isHeld;
     this.#saved = statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8") : "";
     this.notes = NOTES.safeParse(parsed(this.#saved)).data ?? { shown: [], handled: [] };
     process.once("exit", this.release);
   }
 
+  /** In a home that takes no writes, it has the notes as they were and cannot save them. */
   static async hold(home: string, name: string): Promise<Conversation> {
     const folder = conversationsFolder(home);
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
     const file = join(folder, `${name.replace(/[^\w-]/g, "_").slice(0, 100)}-${checksum(name)}.json`);
-    while (!tryLock(`${file}.lock`)) await new Promise((resolve) => setTimeout(resolve, 10));
-    return new Conversation(file);
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      while (!tryLock(`${file}.lock`)) await new Promise((resolve) => setTimeout(resolve, 10));
+    } catch (error) {
+      if (!takesNoWrites(error)) throw error;
+      return new Conversation(file, false);
+    }
+    return new Conversation(file, true);
   }
 
-  save(): void {
+  /** Gives whether the notes are now in their file. */
+  save(): boolean {
     const json = JSON.stringify(this.notes);
-    if (json === this.#saved) return;
-    writeFileSync(`${this.#file}.new`, json, { mode: 0o600 });
-    renameSync(`${this.#file}.new`, this.#file);
+    if (json === this.#saved || !this.#isHeld) return this.#isHeld;
+    try {
+      writeFileSync(`${this.#file}.new`, json, { mode: 0o600 });
+      renameSync(`${this.#file}.new`, this.#file);
+    } catch (error) {
+      if (!takesNoWrites(error)) throw error;
+      return false;
+    }
     this.#saved = json;
+    return true;
   }
 
   readonly release = (): void => {
     process.off("exit", this.release);
-    remove(`${this.#file}.lock`);
+    if (this.#isHeld) remove(`${this.#file}.lock`);
   };
 }
 
@@ -117,7 +133,7 @@ function tryLock(lock: string): boolean {
     return true;
   } catch (error) {
     if (systemCode(error) !== "EEXIST") throw error;
-    if (Math.abs(ageOf(lock)) > STALE_LOCK_MS) remove(lock);
+    if (Math.abs(ageOf(lock)) > STALE_LOCK_MS) rmSync(lock, { force: true });
     return false;
   }
 }

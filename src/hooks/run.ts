@@ -78,7 +78,11 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
       // Indexing does not yield to timers.
       onProgress: (task) => {
         if (elapsed() > deadline - 200)
-          throw new RookeryError("busy", `${task} takes too long for a hook.`, "Run `rookery rebuild`.");
+          throw new RookeryError(
+            "busy",
+            `${task} takes too long for a hook.`,
+            "The next one goes on with it.",
+          );
       },
     });
   const service = serviceIn(cwd);
@@ -102,12 +106,14 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
       msLeft: () => deadline - elapsed(),
       warn: (problem) => noteFailure(host.home, harness, new Error(problem)),
     });
-    // Before the reply: a reminder that could not be noted might be given for ever.
-    conversation.save();
-    if (call.moment === "start") for (const prune of [pruneConversations, pruneTrails]) prune(host.home);
-    await service.close();
+    const isSaved = conversation.save();
+    if (isSaved && call.moment === "start")
+      for (const prune of [pruneConversations, pruneTrails]) prune(host.home);
+    // Closing takes a rebuild one step further, which is not worth the answer.
+    await within(deadline - 100, "Closing took too long", service.close()).catch(() => {});
     if (call.moment === "end") (await import("./last-sync.js")).syncAtEnd(host.home, agent, cwd);
-    return replyTo(call, said);
+    // A reminder that could not be noted might be given for ever.
+    return replyTo(call, isSaved ? said : { ...said, step: undefined });
   } finally {
     conversation.release();
   }

@@ -13,6 +13,7 @@ import * as z from "zod/mini";
 import { checksum } from "../core/digest.js";
 import { sameJson } from "../core/objects.js";
 import { DAY_MS } from "../core/time.js";
+import { takesNoWrites } from "./unwritable.js";
 
 // Hooks note where each conversation works, so that its MCP server and its shell work there too.
 
@@ -59,9 +60,15 @@ export function writeTrail(home: string, name: string, trail: Trail, known?: Tra
     utimesSync(file, new Date(), new Date());
     return;
   }
-  mkdirSync(folderOf(home), { recursive: true, mode: 0o700 });
-  writeFileSync(`${file}.${process.pid}`, JSON.stringify(trail), { mode: 0o600 });
-  renameSync(`${file}.${process.pid}`, file);
+  const draft = `${file}.${process.pid}`;
+  try {
+    mkdirSync(folderOf(home), { recursive: true, mode: 0o700 });
+    writeFileSync(draft, JSON.stringify(trail), { mode: 0o600 });
+    renameSync(draft, file);
+  } catch (error) {
+    // The hook still answers, for the folder that it was given.
+    if (!takesNoWrites(error)) throw error;
+  }
 }
 
 /** Those that have not ended and had an event in the last day, the latest first. */

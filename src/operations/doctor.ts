@@ -1,13 +1,13 @@
-import { isDeepStrictEqual } from "node:util";
-import { asRookeryError } from "../core/errors.js";
-import type { RecordState } from "../core/records.js";
+import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
 import { plural } from "../core/text.js";
-import { indexWords } from "../recall/analyze.js";
 import type { Check, Snapshot } from "../store/port.js";
 import { describeFailures, refreshViews } from "./agent-views/refresh.js";
+import { indexesAgree } from "./indexes/agree.js";
+import { AT_FULL_PACE, finishRebuild } from "./indexes/steps.js";
+import { rebuildUnderWay } from "./indexes/under-way.js";
 import { checkKeeps } from "./keeps/upkeep.js";
 import { type Context, operation } from "./operation.js";
-import { eventsAfter, type Folded, fold, parseStored } from "./replay.js";
+import { eventsAfter, parseStored } from "./replay.js";
 import { checkSemantic } from "./semantic/manage.js";
 import { Skew } from "./skew.js";
 
@@ -34,8 +34,10 @@ export const doctor = operation({
     };
     const checks = [
       ...(await attempt("store", () => context.store.check())),
-      ...(await attempt("log", () => context.store.read((snapshot) => checkLog(context, snapshot)))),
-      ...(await attempt("indexes", () => context.read((snapshot) => checkIndexes(context, snapshot)))),
+      ...(await attempt("log", () =>
+        notingDamage(context, () => context.store.read((snapshot) => checkLog(context, snapshot))),
+      )),
+      ...(await attempt("indexes", () => checkIndexes(context))),
       ...(await attempt("views", () => checkViews(context))),
       ...(await attempt("semantic", () => checkSemantic(context))),
       ...(await attempt("keeps", async () => checkKeeps(context))),
@@ -52,6 +54,20 @@ export const checkStore = operation({
   run: async ({ store }): Promise<{ checks: Check[] }> => ({ checks: await store.check() }),
 });
 
+/** Damage that only the log's own rules show must stop writers too. */
+async function notingDamage<Result>(
+  { store, hosted }: Context,
+  check: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await check();
+  } catch (error) {
+    if (hasCode(error, "damaged") && !error.details.lacks && !hosted)
+      (await store.recovery()).noteDamage(error.problem.replace(/\.$/, ""));
+    throw error;
+  }
+}
+
 async function checkLog(
   { principal, progress, now }: Context,
   snapshot: Snapshot,
@@ -66,10 +82,8 @@ async function checkLog(
     progress("Checking events", ++total, head.sequence);
   }
   if (own < head.counter) {
-    return {
-      ok: false,
-      detail: `${plural(head.counter - own, "event")} of this home went missing. Restore a backup.`,
-    };
+    const problem = `${plural(head.counter - own, "event")} of this home went missing.`;
+    throw new RookeryError("damaged", problem, "Run `rookery repair`.");
   }
   // A total would tell an agent how much is hidden from it.
   const detail = principal.admin
@@ -81,41 +95,15 @@ async function checkLog(
   ];
 }
 
-async function checkIndexes({ progress }: Context, snapshot: Snapshot): Promise<Finding> {
-  const disagree = { ok: false, detail: "the indexes disagree with the log. Run `rookery rebuild`." };
-  const head = await snapshot.head();
-  const expected = { records: 0, documents: 0, postings: 0 };
-  const seen = new Set<unknown>();
-  for await (const { sequence, event } of eventsAfter(snapshot, 0)) {
-    progress("Checking indexes", sequence, head.sequence);
-    if (seen.has(event.record)) continue;
-    seen.add(event.record);
-    const folded = fold(await snapshot.eventsOf(String(event.record)));
-    if (!folded) continue;
-    const state = await linked(snapshot, folded);
-    const whole = { state, content: folded.type.searchable?.(state)?.content };
-    for (const { state: one, content } of [whole, ...(folded.type.parts?.(state) ?? [])]) {
-      if (!isDeepStrictEqual((await snapshot.record(one.id))?.state, JSON.parse(JSON.stringify(one))))
-        return disagree;
-      expected.records += 1;
-      expected.documents += content ? 1 : 0;
-      expected.postings += content ? indexWords(content).terms.size : 0;
-    }
-  }
-  return isDeepStrictEqual(await snapshot.census(), expected)
+async function checkIndexes(context: Context): Promise<Finding> {
+  if (await context.read(rebuildUnderWay)) await finishRebuild(context, AT_FULL_PACE);
+  return (await context.read((snapshot) => indexesAgree(snapshot, context.progress)))
     ? { ok: true, detail: "they agree with the log" }
-    : disagree;
+    : { ok: false, detail: "the indexes disagree with the log. Run `rookery rebuild`." };
 }
 
 /** Writing them is the only sure way to learn whether they can be written. */
 async function checkViews(context: Context): Promise<Finding> {
   const warnings = describeFailures(context.principal, await refreshViews(context, true));
   return { ok: warnings.length === 0, detail: warnings.join(" ") || "they agree with the log" };
-}
-
-async function linked(snapshot: Snapshot, { type, state }: Folded): Promise<RecordState> {
-  const { slot } = type.listing(state);
-  return slot && type.followedBy
-    ? type.followedBy(state, (await snapshot.neighbours(slot)).after?.state)
-    : state;
 }

@@ -1,11 +1,6 @@
-import { RookeryError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
-import { defined } from "../core/objects.js";
-import { describeFailures, refreshViews } from "./agent-views/refresh.js";
 import { phrase } from "./fields.js";
-import { operation, requireHuman, requireOverseer } from "./operation.js";
-import { type Warned, warned } from "./present.js";
-import { reindex } from "./replay.js";
+import { operation, requireHuman } from "./operation.js";
 
 export const init = operation({
   summary: "Create the home if it is missing. Any other command does that too",
@@ -14,29 +9,6 @@ export const init = operation({
   async run(context): Promise<{ home: string; origin: string }> {
     const { origin } = await context.write(({ transaction }) => transaction.head());
     return { home: context.store.home, origin };
-  },
-});
-
-export const rebuild = operation({
-  summary: "Make every index and view anew from the log",
-  fields: {},
-  readOnly: false,
-  forRepair: true,
-  async run(context): Promise<{ ok: true; events?: number; records?: number } & Warned> {
-    const { store, principal, progress } = context;
-    if (principal.actor.kind === "system") {
-      throw new RookeryError("forbidden", "A system actor cannot rebuild the indexes.", "Do it as a human.");
-    }
-    requireOverseer(context, undefined, "rebuild the indexes");
-    const rebuilt = await store.write(async (transaction) => {
-      const { sequence } = await reindex(transaction, progress);
-      // The totals would tell an agent how much is hidden from it.
-      const totals = principal.admin
-        ? { events: sequence, records: (await transaction.census()).records }
-        : {};
-      return defined({ ok: true as const, ...totals });
-    });
-    return { ...rebuilt, ...warned(describeFailures(principal, await refreshViews(context, true))) };
   },
 });
 

@@ -8,6 +8,8 @@ import type { Transaction } from "../store/port.js";
 interface Filed<State> {
   readonly state: State;
   readonly sequence: number;
+  /** For a rebuild: its words are analysed again, even if its text is the same. */
+  readonly anew?: boolean;
 }
 
 /**
@@ -21,14 +23,14 @@ export async function project<State extends RecordState>(
   after: Filed<State>,
   onNeighbour?: (before: State, after: State) => void,
 ): Promise<State> {
-  const put = async (old: State | undefined, { state, sequence }: Filed<State>): Promise<Listing> => {
+  const put = async (old: State | undefined, { state, sequence, anew }: Filed<State>): Promise<Listing> => {
     const listing = type.listing(state);
     await transaction.put({
       state,
       sequence,
       listing,
       isNew: old === undefined,
-      search: searchEntry(type, old, state),
+      search: searchEntry(type, old, state, anew),
     });
     return listing;
   };
@@ -48,7 +50,7 @@ export async function project<State extends RecordState>(
   const { slot } = await put(before, after);
   if (type.recalls && !before) await addUsage(transaction, type.recalls(after.state));
   if (type.parts)
-    await fileParts(transaction, before ? type.parts(before) : [], type.parts(after.state), after.sequence);
+    await fileParts(transaction, before ? type.parts(before) : [], type.parts(after.state), after);
   const left = before && type.listing(before).slot;
   if (!slot && !left) return after.state;
 
@@ -71,7 +73,7 @@ async function fileParts(
   transaction: Transaction,
   before: readonly Part[],
   after: readonly Part[],
-  sequence: number,
+  { sequence, anew }: Filed<RecordState>,
 ): Promise<void> {
   const left = new Set(before.map(({ state }) => state.id));
   for (const { state, listing, content } of after) {
@@ -80,8 +82,8 @@ async function fileParts(
       state,
       listing,
       sequence,
-      isNew,
-      search: { words: isNew ? indexWords(content) : undefined },
+      isNew: isNew && !anew,
+      search: { words: isNew || anew ? indexWords(content) : undefined, isSameText: !isNew },
     });
   }
   for (const id of left) await transaction.remove(id);
@@ -91,6 +93,7 @@ function searchEntry<State extends RecordState>(
   type: RecordType<State>,
   before: State | undefined,
   after: State,
+  anew = false,
 ): SearchEntry | undefined {
   const searchable = type.searchable?.(after);
   if (!searchable) return undefined;
@@ -99,6 +102,7 @@ function searchEntry<State extends RecordState>(
   const [had, links] = [old?.links ?? [], content.links ?? []];
   if (!old || !sameJson({ ...old, links }, { ...content, links }) || had.some((id) => !links.includes(id)))
     return { until, thread, words: indexWords(content) };
+  if (anew) return { until, thread, words: indexWords(content), isSameText: true };
   const gained = links.filter((id) => !had.includes(id)).map((id) => [linkTerm(id), 1] as const);
   return { until, thread, gained: gained.length > 0 ? new Map(gained) : undefined };
 }

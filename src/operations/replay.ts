@@ -2,6 +2,7 @@ import { RookeryError } from "../core/errors.js";
 import { inLogOrder, type LogEvent } from "../core/events.js";
 import { advance, type RecordState, type RecordType } from "../core/records.js";
 import type { LogHead, RawEvent, Snapshot, Transaction } from "../store/port.js";
+import { hasReadableIndexes, isEmptied, noteRebuild, rebuildUnderWay } from "./indexes/under-way.js";
 import type { Progress } from "./operation.js";
 import { project } from "./projector.js";
 import { parseEvent, recordTypeOf, requireKnown } from "./record-types.js";
@@ -9,9 +10,16 @@ import { RULES_VERSION } from "./rules-version.js";
 
 const PAGE = 200;
 
-/** Starts every write: refuses a log that this release does not understand, and indexes what is new. */
-export async function catchUp(transaction: Transaction, progress: Progress): Promise<LogHead> {
-  const head = await transaction.head();
+/**
+ * Starts every write: refuses a log that this release does not understand, and indexes what is new. Past the
+ * time `until`, it leaves the rest of that for another transaction.
+ */
+export async function catchUp(
+  transaction: Transaction,
+  progress: Progress,
+  until = Infinity,
+): Promise<LogHead> {
+  let head = await transaction.head();
   if (head.rulesVersion > RULES_VERSION) {
     throw new RookeryError(
       "newer_format",
@@ -19,32 +27,37 @@ export async function catchUp(transaction: Transaction, progress: Progress): Pro
       "Upgrade Rookery. Or run `rookery rebuild`, which works if the log holds nothing newer.",
     );
   }
-  if (head.rulesVersion < RULES_VERSION) return reindex(transaction, progress);
-  await requireKnownEvents(transaction);
-  if (head.indexed < head.sequence) await indexAfter(transaction, head.indexed, head.sequence, progress);
-  return head;
-}
+  if (head.rulesVersion < RULES_VERSION) head = await startRebuild(transaction);
+  else await requireKnownEvents(transaction);
+  if (head.indexed === head.sequence) return head;
 
-export async function reindex(transaction: Transaction, progress: Progress): Promise<LogHead> {
-  await requireKnownEvents(transaction);
-  await transaction.resetIndexes(RULES_VERSION);
-  const head = await transaction.head();
-  await indexAfter(transaction, 0, head.sequence, progress);
-  return head;
-}
-
-/** Indexes the events from `after` to `last`, which may have arrived in any order. */
-async function indexAfter(
-  transaction: Transaction,
-  after: number,
-  last: number,
-  progress: Progress,
-): Promise<void> {
-  for await (const { sequence, event } of eventsAfter(transaction, after)) {
-    progress("Indexing", sequence - after, last - after);
+  let { indexed } = head;
+  for await (const { sequence, event } of eventsAfter(transaction, indexed)) {
+    progress("Indexing", sequence, head.sequence);
     await indexRecord(transaction, String(event.record), sequence);
+    indexed = sequence;
+    if (Date.now() > until) break;
   }
-  await transaction.markIndexed(last);
+  await transaction.markIndexed(indexed);
+  if (indexed === head.sequence && isEmptied(await rebuildUnderWay(transaction))) {
+    await transaction.relinkVectors();
+    await noteRebuild(transaction, undefined);
+  }
+  return { ...head, indexed };
+}
+
+/** Indexes that this release can read stay in use while they are made anew, unless they are to be emptied. */
+export async function startRebuild(transaction: Transaction, how?: "empty"): Promise<LogHead> {
+  await requireKnownEvents(transaction);
+  const head = await transaction.head();
+  if (how !== "empty" && (await hasReadableIndexes(transaction, head))) {
+    await transaction.markIndexed(head.indexed, RULES_VERSION);
+    await noteRebuild(transaction, { after: 0 });
+  } else {
+    await transaction.resetIndexes(RULES_VERSION);
+    await noteRebuild(transaction, head.sequence > 0 ? {} : undefined);
+  }
+  return transaction.head();
 }
 
 /** Files a record anew from all its events, unless it is filed as far as `sequence` already. */

@@ -1,14 +1,16 @@
 import type { Principal } from "../core/actors.js";
 import { digest } from "../core/digest.js";
 import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
-import type { Archive, Snapshot, Store } from "../store/port.js";
+import type { Archive, Store } from "../store/port.js";
 import { cleanAgentInput } from "./agent-input.js";
+import { CallStore, isUnwritable } from "./call-store.js";
 import { Calls } from "./calls.js";
+import { RebuildHelper } from "./indexes/helper.js";
+import { readCurrent } from "./indexes/read.js";
 import { parseInput } from "./input.js";
 import { workplaceFor } from "./neighbours.js";
 import type { Context, Hosted, Progress, Writer } from "./operation.js";
 import { findAgent, knownAgent, principalOf } from "./parties.js";
-import { RULES_VERSION } from "./rules-version.js";
 import { loadOperation, type OperationName, type ResultOf, type Service } from "./table.js";
 import { renewLeases } from "./work/leases.js";
 import type { Workplace } from "./workplace.js";
@@ -33,9 +35,12 @@ export interface Host {
 export class StoreService implements Service {
   readonly #host: Host;
   readonly #calls = new Calls();
+  readonly #rebuilds = new RebuildHelper((work) => this.perform(work));
   /** The host's, until an agent's alias is resolved. */
   #principal: Principal;
   #admitted = false;
+  /** `register` failed, so each call tries again. */
+  #isUnregistered = false;
 
   constructor(host: Host) {
     const { workplace, onlyLooks } = host;
@@ -57,25 +62,13 @@ export class StoreService implements Service {
 
   /** Creates the acting agent if it is new. A store that cannot be written to stays open for reading. */
   async register(): Promise<void> {
-    const { actor } = this.#principal;
-    try {
-      await this.#within(undefined, async (context) => {
-        if (
-          await context.read(
-            async (snapshot) => actor.kind !== "agent" || knownAgent(context, snapshot, actor.id),
-          )
-        )
-          return;
-        await (await loadOperation("agent.create")).run(context, { id: actor.id });
-      });
-    } catch (error) {
-      if (!hasCode(error, "already_exists", "newer_format", "damaged")) throw asRookeryError(error);
-    }
+    this.#isUnregistered = (await this.#register()) !== undefined;
   }
 
   /** Calls that are under way finish first. One that is only waiting for changes stops waiting. */
   async close(): Promise<void> {
     await this.#calls.close();
+    await this.#rebuilds.close();
     await this.#host.store.close();
   }
 
@@ -86,11 +79,15 @@ export class StoreService implements Service {
     const input: Record<string, unknown> = parseInput(operation.fields, cleaned.input);
     const { idempotencyKey: key, ...content } = input;
     const request = typeof key === "string" ? { key, digest: digest([name, content]) } : undefined;
-    if (!operation.forRepair) await this.#admit();
+    if (!operation.forRepair) await this.#admit(operation.readOnly);
     return this.#within(
       request,
       async (context) => {
-        if (!operation.forRepair && !operation.unattended) await renewLeases(context);
+        if (!operation.forRepair && !operation.unattended)
+          await renewLeases({
+            ...context,
+            writeAside: (writing) => this.perform((own) => own.writeAside(writing)),
+          });
         if (context.hosted?.firstTried) await (await import("./page-redeliver.js")).redeliver(context);
         const result = await operation.run(context, input);
         // Not after a sync, which would then have left something unsaved.
@@ -99,15 +96,40 @@ export class StoreService implements Service {
         return cleaned.told(result);
       },
       workplaceFor(this.#host.workplace, input),
+      operation.readOnly && !operation.forRepair,
     );
   }
 
-  async #admit(): Promise<void> {
+  /** Gives the reason if the agent is new and cannot be created now. */
+  async #register(): Promise<RookeryError | undefined> {
+    const { actor } = this.#principal;
+    try {
+      await this.perform(async (context) => {
+        const isKnown = await context.read(
+          async (snapshot) => actor.kind !== "agent" || knownAgent(context, snapshot, actor.id),
+        );
+        if (!isKnown) await (await loadOperation("agent.create")).run(context, { id: actor.id });
+      });
+      return undefined;
+    } catch (error) {
+      if (hasCode(error, "already_exists")) return undefined;
+      if (hasCode(error, "newer_format", "damaged", "busy") || isUnwritable(error)) return error;
+      throw asRookeryError(error);
+    }
+  }
+
+  async #admit(onlyReads: boolean): Promise<void> {
     const { actor } = this.#principal;
     if (this.#admitted || actor.kind !== "agent") return;
-    if (this.#host.registers) await this.register();
-    const agent = await this.#within(undefined, (context) =>
-      context.read((snapshot) => findAgent(context, snapshot, actor.id)),
+    const refusal = this.#host.registers || this.#isUnregistered ? await this.#register() : undefined;
+    // It reads as what it would be: a new agent, with nothing of its own.
+    if (refusal && onlyReads) return;
+    if (refusal) throw refusal;
+    const agent = await this.#within(
+      undefined,
+      (context) => context.read((snapshot) => findAgent(context, snapshot, actor.id)),
+      this.#host.workplace,
+      onlyReads,
     );
     this.#principal = { ...this.#principal, actor: principalOf(agent).actor };
     this.#admitted = true;
@@ -118,8 +140,10 @@ export class StoreService implements Service {
     request: Request | undefined,
     work: (context: Context) => Promise<Result>,
     workplace = this.#host.workplace,
+    onlyReads = false,
   ): Promise<Result> {
-    const { store, clock, hosted, isOver, onlyLooks, progress = () => {} } = this.#host;
+    const store = new CallStore(this.#host.store, onlyReads);
+    const { clock, hosted, isOver, onlyLooks, progress = () => {} } = this.#host;
     const principal = this.#principal;
     let wrote = false;
     const write = async <Written>(
@@ -128,19 +152,22 @@ export class StoreService implements Service {
       step?: number,
     ): Promise<Written> => {
       if (onlyLooks) throw onlyLooking();
-      const result = await (await import("./writer.js")).write(context, writing, asked, step);
-      wrote = true;
+      const writer = await import("./writer.js");
+      const result = await store.writing(() => writer.write(context, writing, asked, step));
+      wrote = !store.isCopy;
       return result;
     };
     const context: Context = {
       principal,
       now: clock(),
       workplace,
-      store,
+      get store() {
+        return store.current;
+      },
       progress,
       hosted,
       isClosing: () => this.#calls.closed || isOver?.() === true,
-      read: (reading) => readCurrent(context, reading),
+      read: (reading) => readCurrent(context, reading, store, () => this.#rebuilds.notice()),
       write: (writing, step) => write(writing, request, step),
       writeAside: (writing) => write(writing),
       earlier: async <Earlier>() => {
@@ -155,32 +182,11 @@ export class StoreService implements Service {
     } finally {
       // What fails here is left for the next write, and for `doctor` to report.
       if (wrote && workplace.views) await (await import("./agent-views/refresh.js")).refreshViews(context);
+      await store.close();
     }
   }
 }
 
 function onlyLooking(): RookeryError {
   return new RookeryError("forbidden", "A call that is made as an agent can only read.", 'Leave out "as".');
-}
-
-async function readCurrent<Result>(
-  context: Context,
-  work: (snapshot: Snapshot) => Promise<Result>,
-): Promise<Result> {
-  const { store } = context;
-  const first = await store.read(async (snapshot) => {
-    const head = await snapshot.head();
-    const usable = head.rulesVersion === RULES_VERSION;
-    return usable && head.indexed === head.sequence ? { result: await work(snapshot) } : { usable };
-  });
-  if (!("usable" in first)) return first.result;
-
-  const { catchUp } = await import("./replay.js");
-  try {
-    await store.write((transaction) => catchUp(transaction, context.progress));
-  } catch (error) {
-    // An event that cannot be understood stops writes. What came before it can still be read.
-    if (!first.usable || !hasCode(error, "newer_format", "damaged")) throw error;
-  }
-  return store.read(work);
 }

@@ -7,6 +7,7 @@ import { Proposed } from "../core/proposed.js";
 import { advance, type RecordState, type RecordType } from "../core/records.js";
 import { quote } from "../core/text.js";
 import type { LogHead, Snapshot, Transaction } from "../store/port.js";
+import { upToDate } from "./indexes/under-way.js";
 import type { Authorship, Context, Writer } from "./operation.js";
 import { requireActive } from "./parties.js";
 import { project } from "./projector.js";
@@ -44,8 +45,9 @@ function transact<Result>(
   const request = call && step > 0 ? { ...call, key: `${call.key} step ${step} ` } : call;
   const source = context.workplace.source();
   context.hosted?.admitWrite();
-  return context.store.write(async (transaction) => {
-    const head = await catchUp(transaction, context.progress);
+  return context.store.write(async (begun) => {
+    const head = await catchUp(begun, context.progress);
+    const transaction = await upToDate(begun, head);
     const earlier = request && (await replay<Result>(transaction, context.principal.actor, request));
     if (earlier) return earlier.result;
     await requireActive(transaction, context.principal.actor, "forbidden");

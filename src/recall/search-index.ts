@@ -78,6 +78,8 @@ export interface SearchEntry {
   readonly thread?: string;
   /** Absent: the words are as they were. */
   readonly words?: IndexedWords;
+  /** Its `words` are a new analysis of the same text, so its vectors stay. */
+  readonly isSameText?: boolean;
   /** In the place of `words`: terms that it has gained, and that count for no length. Adding costs less than replacing. */
   readonly gained?: IndexedWords["terms"];
 }

@@ -88,11 +88,13 @@ export interface Transaction extends Snapshot {
   putSetting(name: string, value: unknown): Promise<void>;
   /**
    * They must be of the store's space. With none, the record counts as embedded all the same. They go
-   * when its words are replaced or removed, and outlast `resetIndexes`.
+   * when its text is replaced or removed, and outlast `resetIndexes`.
    */
   putVectors(record: StoredRecord, digest: string, vectors: readonly Float32Array[]): Promise<void>;
   /** Drops all vectors. */
   resetVectors(space: VectorSpace | undefined): Promise<void>;
+  /** Ties the vectors to the documents as they are now filed, and drops those of what recall no longer finds. */
+  relinkVectors(): Promise<void>;
   putUsage(id: string, usage: Usage): Promise<void>;
   /** Takes a record out of every index. Its number may be given to another. */
   remove(id: string): Promise<void>;
@@ -100,7 +102,7 @@ export interface Transaction extends Snapshot {
   resetIndexes(rulesVersion: number): Promise<void>;
   /** From now on this home writes as a new origin. */
   renewOrigin(): Promise<void>;
-  markIndexed(sequence: number): Promise<void>;
+  markIndexed(sequence: number, rulesVersion?: number): Promise<void>;
 }
 
 /** Vectors can be compared only within one. */

@@ -644,6 +644,7 @@ export function storeContract(name, newWorkspace, beyondReach = []) {
       await store.write(async (transaction) => {
         await transaction.resetIndexes(1);
         for (const id of ["B", "A"]) await file(transaction, id, { words: { w: 1 } });
+        await transaction.relinkVectors();
       });
       expect(await state()).toEqual([["A"], ["B"]]);
       const held = (id) => other.read(async (snapshot) => (await snapshot.vectorsOf(`of ${id}`)).length);

@@ -95,7 +95,7 @@ export const STEPS = {
   search: (transaction) => transaction.corpus(all),
   upkeep: (transaction, what) =>
     what === "reset"
-      ? transaction.resetIndexes(1)
+      ? transaction.resetIndexes(1).then(() => transaction.relinkVectors())
       : transaction.resetVectors(what === "space" ? SPACE : undefined),
 };
 

@@ -2,7 +2,7 @@ import { asRookeryError } from "../../core/errors.js";
 import { defined } from "../../core/objects.js";
 import { type Diagnosis, doctor } from "../doctor.js";
 import { flag } from "../fields.js";
-import { rebuild } from "../home.js";
+import { rebuild } from "../indexes/rebuild.js";
 import { type Context, operation } from "../operation.js";
 import { type Salvage, salvageHome } from "./salvage.js";
 

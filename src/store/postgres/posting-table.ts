@@ -5,7 +5,6 @@ import {
   POSTING_BYTES,
   type PostingBlock,
   postingMark,
-  withoutDocuments,
 } from "../postings.js";
 import { batched } from "./batched.js";
 import { byColumn } from "./link.js";
@@ -32,6 +31,10 @@ const STARTING = `postings WHERE workspace = $1 AND term >= $2 AND term < $3
   AND coalesce(long_term, term) > $4 AND coalesce(long_term, term) < $5`;
 const APPEND = `INSERT INTO postings SELECT $1, * FROM unnest($2::text[], $3::int[], $4::text[], $5::bytea[])
   ON CONFLICT (workspace, term, chunk) DO UPDATE SET data = postings.data || excluded.data`;
+const REMOVE = `UPDATE postings SET data = coalesce((
+    SELECT string_agg(substring(data FROM at FOR ${POSTING_BYTES}), ''::bytea ORDER BY at)
+    FROM generate_series(1, length(data), ${POSTING_BYTES}) AS at WHERE substring(data FROM at FOR 2) <> ALL ($3::bytea[])
+  ), '') WHERE ${BY_INDEX} AND chunk = $2 AND EXISTS (SELECT FROM unnest($3::bytea[]) AS mark WHERE position(mark IN data) > 0)`;
 
 interface Found {
   readonly place: number;
@@ -44,6 +47,8 @@ interface Found {
 export class PostingTable {
   readonly #scope: Scope;
   readonly #documents = new Set<number>();
+  /** By chunk: how the postings of the documents that are to go start. */
+  readonly #leaving = new Map<number, string[]>();
   #pending?: PendingPostings;
   readonly #whole = batched((terms: string[]) => this.#find(terms, ALL_BYTES));
   readonly #sized = batched((terms: string[]) => this.#find(terms, RARE_BYTES));
@@ -89,23 +94,21 @@ export class PostingTable {
   }
 
   /** Searches the chunk and not the old text's terms, so that nothing can be left behind a purge. */
-  async remove(document: number): Promise<void> {
+  remove(document: number): void {
     if (this.#documents.has(document)) this.flush();
     const chunk = Math.floor(document / CHUNK);
-    const suspects = await this.#scope.rows<{ term: string; data: Uint8Array }>(
-      `SELECT term, data FROM postings WHERE ${BY_INDEX} AND chunk = $2 AND position($3::bytea IN data) > 0`,
-      chunk,
-      Uint8Array.from(postingMark(document)),
-    );
-    const where = "WHERE workspace = $1 AND term = $2 AND chunk = $3";
-    for (const { term, data } of suspects) {
-      const kept = withoutDocuments([document])(data);
-      if (kept.length === 0) this.#scope.send(`DELETE FROM postings ${where}`, term, chunk);
-      else if (kept !== data) this.#scope.send(`UPDATE postings SET data = $4 ${where}`, term, chunk, kept);
-    }
+    const marks = this.#leaving.get(chunk) ?? [];
+    marks.push(`\\x${Buffer.from(postingMark(document)).toString("hex")}`);
+    this.#leaving.set(chunk, marks);
   }
 
   flush(): void {
+    // First, since a document's new words may be among those that wait.
+    for (const [chunk, marks] of this.#leaving) {
+      this.#scope.send(REMOVE, chunk, marks);
+      this.#scope.send(`DELETE FROM postings WHERE ${BY_INDEX} AND chunk = $2 AND data = ''`, chunk);
+    }
+    this.#leaving.clear();
     // By key, since two terms may be stored alike, and one statement cannot change a row twice.
     const rows = new Map<string, [term: string, chunk: number, longTerm: string | null, data: string]>();
     for (const { block: chunk, term, data } of this.#pending?.drain() ?? []) {

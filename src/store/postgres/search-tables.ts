@@ -66,8 +66,8 @@ export class SearchTables {
     const hadWords = columns.facets[row] !== 0;
     setRow(columns, row, facet, at, entry);
     if (hadWords && replacesWords(entry)) {
-      await this.#postings.remove(document);
-      await this.vectors.remove(document, record);
+      this.#postings.remove(document);
+      if (!entry?.isSameText) await this.vectors.remove(document, record);
     }
     const terms = entry?.words?.terms ?? entry?.gained;
     if (terms) await this.#postings.add(document, terms);

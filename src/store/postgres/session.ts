@@ -45,7 +45,6 @@ export async function inSession<Result>(
   ];
   const events = new EventTable(scope);
   let [records, facets, usage, search] = newIndexes();
-  let wasReset = false;
 
   const admitted = async (selection: Selection): Promise<number[]> =>
     (await facets.current()).admitted(selection);
@@ -118,6 +117,11 @@ export async function inSession<Result>(
     putVectors: ({ number, state }, digest, all) =>
       inTurn(() => search.vectors.put(number, state.id, digest, all)),
     resetVectors: (space) => inTurn(() => search.vectors.reset(space)),
+    relinkVectors: () =>
+      inTurn(() => {
+        records.flushAll();
+        return search.vectors.relink();
+      }),
     putUsage: (id, used) => usage.put(id, used),
     remove: (id) =>
       inTurn(async () => {
@@ -129,13 +133,12 @@ export async function inSession<Result>(
       search.vectors.unlink();
       Object.assign(head, NO_INDEXES, { rulesVersion });
       [records, facets, usage, search] = newIndexes();
-      wasReset = true;
     },
     async renewOrigin() {
       Object.assign(head, { origin: ulid(), counter: 0 });
     },
-    async markIndexed(sequence) {
-      head.indexed = sequence;
+    async markIndexed(sequence, rulesVersion = head.rulesVersion) {
+      Object.assign(head, { indexed: sequence, rulesVersion });
     },
   };
 
@@ -145,7 +148,6 @@ export async function inSession<Result>(
     events.flush();
     records.flushAll();
     usage.flush();
-    if (wasReset) await search.vectors.relink();
     search.flush();
     facets.share();
     return result;

@@ -89,7 +89,7 @@ export class SearchTables {
       const leaving = this.#leaving.get(blockOf(document)) ?? [];
       this.#leaving.set(blockOf(document), leaving);
       leaving.push(document);
-      this.#vectors.remove(document, record);
+      if (!entry?.isSameText) this.#vectors.remove(document, record);
     }
 
     setRow(page, row, facet, at, entry);

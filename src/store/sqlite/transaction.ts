@@ -21,7 +21,6 @@ export function createSession(db: Connection, workspace: string, renewOrigin: ()
   let facets = new FacetTable(db);
   let vectors = new VectorTables(db);
   let search = new SearchTables(db, vectors);
-  let wasReset = false;
   let epoch = "";
 
   function begin(): void {
@@ -40,8 +39,6 @@ export function createSession(db: Connection, workspace: string, renewOrigin: ()
       events.flush();
       records.tallies.flush();
       search.flush();
-      if (wasReset) vectors.relink((document) => search.isSearchable(document));
-      wasReset = false;
       vectors.flush();
     },
 
@@ -102,6 +99,7 @@ export function createSession(db: Connection, workspace: string, renewOrigin: ()
     },
     putVectors: async ({ number, state }, digest, all) => vectors.put(number, state.id, digest, all),
     resetVectors: async (space) => vectors.reset(space),
+    relinkVectors: async () => vectors.relink((document) => search.isSearchable(document)),
     putUsage: async (id, usage) => records.putUsage(id, usage),
     async remove(id) {
       const number = records.remove(id);
@@ -110,12 +108,12 @@ export function createSession(db: Connection, workspace: string, renewOrigin: ()
     async resetIndexes(rulesVersion) {
       dropIndexes(db);
       createIndexes(db, rulesVersion);
-      wasReset = true;
       begin();
     },
     renewOrigin,
-    async markIndexed(sequence) {
-      db.run("UPDATE index_state SET indexed = ?", sequence);
+    async markIndexed(sequence, rulesVersion) {
+      const sql = "UPDATE index_state SET indexed = ?, rules_version = coalesce(?, rules_version)";
+      db.run(sql, sequence, rulesVersion ?? null);
     },
   };
 }

@@ -28,9 +28,8 @@ export class VectorTables {
   }
 
   reset(space: VectorSpace | undefined): void {
-    this.flush();
-    this.#db.exec("DELETE FROM vectors; UPDATE index_state SET stamp = stamp + 1");
-    this.#db.run("UPDATE code_pages SET data = x'', stamp = (SELECT stamp FROM index_state)");
+    this.#db.exec("DELETE FROM vectors");
+    this.#dropCodes();
     if (space) this.#db.run("REPLACE INTO home VALUES (?, ?)", SPACE, JSON.stringify(space));
     else this.#db.run("DELETE FROM home WHERE name = ?", SPACE);
   }
@@ -59,8 +58,9 @@ export class VectorTables {
     return this.#db.all<{ data: Uint8Array }>(sql, digest).map(({ data }) => Float32Array.from(signed(data)));
   }
 
-  /** Makes the codes anew after a reset of the indexes, and drops the vectors of what recall no longer finds. */
+  /** Makes the codes anew, and drops the vectors of what recall no longer finds. */
   relink(isSearchable: (document: number) => boolean): void {
+    this.#dropCodes();
     const sql = `SELECT vectors.number, records.number AS document, data FROM vectors LEFT JOIN records ON id = record
       WHERE vectors.number > ? ORDER BY vectors.number LIMIT 4096`;
     for (let after = 0; ; ) {
@@ -123,6 +123,12 @@ export class VectorTables {
       this.#db.run(sql, number, page.length > 0 ? new Uint8Array(page.buffer) : null);
     }
     this.#changed.clear();
+  }
+
+  #dropCodes(): void {
+    this.flush();
+    this.#db.exec("UPDATE index_state SET stamp = stamp + 1");
+    this.#db.run("UPDATE code_pages SET data = x'', stamp = (SELECT stamp FROM index_state)");
   }
 
   #addCode(document: number, number: number, vector: Int8Array): void {
