@@ -59,6 +59,7 @@ export interface Rookery extends Teamwork, Upkeep, Experts, Imports {
   readonly project: {
     on(input?: InputOf<"project.on">): Result<"project.on">;
     off(input?: InputOf<"project.off">): Result<"project.off">;
+    trust(input?: InputOf<"project.trust">): Result<"project.trust">;
     status(): Result<"project.status">;
   };
   readonly pages: {
@@ -153,6 +154,7 @@ export function libraryOver(service: Service, cwd?: string): Rookery {
     project: {
       on: (input) => service.run("project.on", input),
       off: (input) => service.run("project.off", input),
+      trust: (input) => service.run("project.trust", input),
       status: () => service.run("project.status"),
     },
     pages: {
