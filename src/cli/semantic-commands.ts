@@ -23,7 +23,7 @@ export const SEMANTIC_COMMANDS: Readonly<Record<string, Command>> = {
 };
 
 function show(
-  { on, model, endpoint, deep, embedded, pending, wordsOnly, problem }: SemanticStatus,
+  { on, model, endpoint, deep, embedded, pending, wordsOnly, withheld, problem }: SemanticStatus,
   paint: Paint,
 ): string {
   if (!on)
@@ -35,6 +35,8 @@ function show(
     `${embedded} embedded, ${pending} to go.`,
     wordsOnly !== undefined &&
       `${wordsOnly} found by words alone: the model refused them, or does not read their script. After \`rookery rebuild\` they are tried again.`,
+    withheld !== undefined &&
+      `${withheld} private or direct, which stay here and are found by words alone. With --send-private the endpoint gets them.`,
     problem && paint("warn", oneLine(`Recall goes by words alone for now. ${problem}`)),
   );
 }

@@ -1,5 +1,5 @@
 import type { Principal } from "./actors.js";
-import { type Audience, canRead } from "./visibility.js";
+import { type Audience, canRead, isConfidential } from "./visibility.js";
 
 /**
  * The traits that reads filter on. Many records share one facet, so a store judges each facet once
@@ -32,6 +32,8 @@ export interface Selection {
   readonly exceptHolder?: string;
   /** `null` stands for global records. Absent: every project. */
   readonly projects?: readonly (string | null)[];
+  /** Leaves out `private` and `direct` records. */
+  readonly exceptConfidential?: boolean;
   /** Leaves out the records of one type in some projects, and from some checkouts. */
   readonly except?: {
     readonly type: string;
@@ -53,6 +55,7 @@ export function admits(selection: Selection, facet: Facet): boolean {
       except?.type === facet.type &&
       (except.projects.includes(facet.project ?? "") || except.checkouts.includes(facet.checkout ?? ""))
     ) &&
+    !(selection.exceptConfidential && isConfidential(facet.audience)) &&
     canRead(reader, facet.audience)
   );
 }

@@ -62,6 +62,11 @@ export function canRead(reader: Principal, audience: Audience): boolean {
   );
 }
 
+/** A `private` or a `direct` record: only named actors read it. */
+export function isConfidential(audience: Audience): boolean {
+  return !audience.some((group) => group === EVERYONE || group.startsWith(circleOf("")));
+}
+
 /** Whether everyone who reads `narrow` also reads `wide`. */
 export function covers(wide: Audience, narrow: Audience): boolean {
   return wide.includes(EVERYONE) || narrow.every((group) => wide.includes(group));

@@ -1,6 +1,9 @@
 import * as z from "zod/mini";
+import { isLoopback } from "../api/protocol.js";
 import { messageOf, RookeryError } from "../core/errors.js";
 import { clip, oneLine } from "../core/text.js";
+import { maskSecrets } from "../secrets/mask.js";
+import { withoutPrivate } from "../secrets/private.js";
 
 const answer = z.object({
   data: z.array(z.object({ index: z.optional(z.number()), embedding: z.array(z.number()) })),
@@ -25,12 +28,16 @@ export async function embedAt(
       `${url.origin} gave no vectors: ${clip(oneLine(key ? problem.replaceAll(key, "…") : problem), 200)}.`,
       "Check that it runs and has the model, and ROOKERY_EMBEDDING_KEY if it needs a key.",
     );
+  // A person may have stored a secret, or typed one into a query. It means nothing to a model.
+  const input = isLoopback(url.hostname)
+    ? texts
+    : await Promise.all(texts.map((text) => maskSecrets(withoutPrivate(text))));
   let [status, body] = [0, ""];
   try {
     const response = await fetch(url, {
       method: "POST",
       headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
-      body: JSON.stringify({ model, input: texts.map((text) => text.toWellFormed()) }),
+      body: JSON.stringify({ model, input: input.map((text) => text.toWellFormed()) }),
       // Memories go only where the user said.
       redirect: "error",
       signal: AbortSignal.timeout(waitMs),

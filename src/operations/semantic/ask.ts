@@ -11,7 +11,7 @@ import type { Context } from "../operation.js";
 import { type Warned, warned } from "../present.js";
 import { embedRound, itemOf, type Round } from "./embed.js";
 import type { Embedder, Models } from "./port.js";
-import type { SemanticSetting } from "./setting.js";
+import { embeddable, type SemanticSetting, withholds } from "./setting.js";
 import { enterSpace, PROBE, spaceOf } from "./space.js";
 
 // What a recall asks of the models. Whatever goes wrong, it goes on by words and says so in `warnings`.
@@ -68,20 +68,19 @@ async function senseOf(
   models: Models,
   choice: SemanticSetting,
   query: string,
-  corpus: (snapshot: Snapshot) => Promise<Corpus>,
+  searched: (snapshot: Snapshot) => Promise<Corpus>,
   warnings: string[],
 ): Promise<Sense | undefined> {
   const waitMs = LIMITS.embedWaitMs.query;
   try {
     const embedder = await models.embedder(choice);
-    const { text, stored, missing } = await context.read(async (snapshot) => {
-      const here = await corpus(snapshot);
-      return {
-        text: await queryToEmbed(here, query),
-        stored: await snapshot.vectorSpace(),
-        missing: (await here.unembedded(0)).count,
-      };
-    });
+    // What is searched may hold records that the model must not get.
+    const corpus = withholds(choice) ? embeddable.bind(null, context) : searched;
+    const { text, stored, missing } = await context.read(async (snapshot) => ({
+      text: await queryToEmbed(await searched(snapshot), query),
+      stored: await snapshot.vectorSpace(),
+      missing: (await (await corpus(snapshot)).unembedded(0)).count,
+    }));
     if (text.trim() === "" || (embedder.latinOnly && !isLatin(text))) return undefined;
     const vectors = await embedder.embed(embedder.unpinned ? [text, PROBE] : [text], waitMs);
     const space = spaceOf(embedder, vectors.at(-1)!, stored);

@@ -9,7 +9,15 @@ import { type Context, operation, requireHuman } from "../operation.js";
 import type { Workplace } from "../workplace.js";
 import { embedRound } from "./embed.js";
 import type { ModelChoice, Models } from "./port.js";
-import { embeddable, isSameModel, SEMANTIC, type SemanticSetting, semanticSetting } from "./setting.js";
+import {
+  embeddable,
+  isSameModel,
+  readable,
+  SEMANTIC,
+  type SemanticSetting,
+  semanticSetting,
+  withholds,
+} from "./setting.js";
 import { enterSpace, PROBE, spaceOf } from "./space.js";
 
 /** The counts are of the records that the actor may read. */
@@ -20,6 +28,8 @@ export interface SemanticStatus extends Partial<ModelChoice> {
   readonly pending: number;
   /** The model refused them, or does not read their script. */
   readonly wordsOnly?: number;
+  /** Private and direct ones, which an endpoint on another machine does not get. They are found by their words. */
+  readonly withheld?: number;
   /** Why recall is going by words alone. */
   readonly problem?: string;
 }
@@ -38,7 +48,8 @@ export const CHOICE = {
     "english (unless given), multilingual, a model's folder, or its name at the endpoint",
     LIMITS.pathBytes,
   ),
-  endpoint: phrase("The URL of an OpenAI-compatible server, such as Ollama's, which then gets every text"),
+  endpoint: phrase("The URL of an OpenAI-compatible server, such as Ollama's. It gets texts and queries"),
+  sendPrivate: flag("Let an endpoint on another machine have private and direct records too"),
   deep: flag("Also fetch the model for recall --deep"),
 };
 
@@ -57,6 +68,8 @@ export const semanticOn = operation({
     const isNew = !isSameModel(before ?? { model: models.names[0]! }, choice);
     if (isNew || (choice.endpoint !== undefined && !before?.on))
       requireHuman(context, "choose the model, which reads every record");
+    if (choice.sendPrivate && !before?.sendPrivate)
+      requireHuman(context, "send private records to an endpoint");
     try {
       await models.install(choice, context.progress);
       // One that does not work must not cost the vectors of the one before.
@@ -162,11 +175,14 @@ function statusOf(context: Context): Promise<SemanticStatus> {
     const setting = await semanticSetting(snapshot);
     if (!setting) return { on: false, embedded: 0, pending: 0 };
     const corpus = await embeddable(context, snapshot);
+    const { count } = corpus;
     const { count: pending, wordsOnly } = await corpus.unembedded(0);
+    const withheld = withholds(setting) ? (await readable(context, snapshot)).count - count : 0;
     return defined({
       ...setting,
+      withheld: withheld || undefined,
       dimensions: (await snapshot.vectorSpace())?.dimensions,
-      embedded: corpus.count - pending - wordsOnly,
+      embedded: count - pending - wordsOnly,
       wordsOnly: wordsOnly || undefined,
       pending,
     });
@@ -183,8 +199,25 @@ export async function choose(context: Context, setting: SemanticSetting): Promis
   });
 }
 
-/** What is left out stays as it was. */
+/** What is left out stays as it was. The leave to send private records holds for one endpoint only. */
 export function choiceOf(
+  workplace: Pick<Workplace, "absolute">,
+  models: Models,
+  input: Parsed<typeof CHOICE>,
+  before: ModelChoice | undefined,
+): ModelChoice {
+  const choice = modelOf(workplace, models, input, before);
+  if (input.sendPrivate && choice.endpoint === undefined)
+    throw invalidField(
+      "sendPrivate",
+      "goes with an endpoint only",
+      "A model on this machine reads every record.",
+    );
+  const sendPrivate = input.sendPrivate ?? (choice.endpoint === before?.endpoint && before?.sendPrivate);
+  return sendPrivate ? { ...choice, sendPrivate } : choice;
+}
+
+function modelOf(
   workplace: Pick<Workplace, "absolute">,
   { names }: Models,
   { model, endpoint, deep }: Parsed<typeof CHOICE>,

@@ -5,6 +5,8 @@ export interface ModelChoice {
   /** A listed model's name, an absolute folder, or a name that the endpoint knows. */
   readonly model: string;
   readonly endpoint?: string;
+  /** The endpoint gets private and direct records, though it is on another machine. */
+  readonly sendPrivate?: boolean;
   /** The reranking model is wanted too. */
   readonly deep?: boolean;
 }
