@@ -43,7 +43,7 @@ export const PLACEMENT_FIELDS = {
     "Who may read it. workspace names the team. Unless given: personal for a pin, a preference and outside a project, else workspace",
     VISIBILITIES,
   ),
-  private: flag("Short for the visibility private"),
+  private: flag("Only for its author"),
   to: list("The agents that may read it; makes it direct", "commas"),
   global: flag("For every project, not just this one"),
 };

@@ -62,6 +62,7 @@ If it stops, its message names the cause and the next step.
 - **SYNC FILE OVER LIMIT**: run the same command with \`keep archive FILE\` in place of \`sync\`. Then shorten
   the file, keeping what is still true, and sync again. Do not raise the limit.
 - **A secret, or a project's first sync**: show the message to the user. Never pass \`--allow\` or \`--yes\` yourself.
+- **Held**: show the list to the user, who decides what the team gets. All else was saved.
 - **The remote cannot be reached**: it is committed here, and the next sync pushes it.
 - **A conflict**: read both versions, keep what is right in the file, and delete the copy.
 `;

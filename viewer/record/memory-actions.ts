@@ -87,7 +87,7 @@ export function edit(memory: MemoryRecord): void {
       return {
         said: "Saved.",
         warnings,
-        undo: () => takeBack(seen, version, revision.visibility !== undefined),
+        undo: () => takeBack(seen, version),
       };
     }),
   });
@@ -112,19 +112,23 @@ async function requireStanding({ id, status }: MemoryRecord): Promise<void> {
 }
 
 /** From version `now` to how it was. Like any edit, it is refused if someone has written since. */
-async function takeBack(was: MemoryRecord, now: number, moved: boolean): Promise<Done> {
+async function takeBack(was: MemoryRecord, now: number): Promise<Done> {
   const { id, version, visibility, to } = was;
   const reverted = await call("revert", { id, version, expectVersion: now });
+  // A pin or a preference becomes personal without being told to.
+  const moved = ((await call("get", { id })) as MemoryRecord).visibility !== visibility;
   if (moved) await call("revise", { id, visibility, to, expectVersion: reverted.version });
   return { said: "Undone.", warnings: reverted.warnings };
 }
 
-export async function pin({ id, version, pin: pinned }: MemoryRecord): Promise<Done> {
+export async function pin(memory: MemoryRecord): Promise<Done> {
+  const { id, version, pin: pinned } = memory;
   const change = pinned ? { clear: ["pin" as const] } : { pin: true };
-  const after = await call("revise", { id, expectVersion: version, ...change });
+  const after = (await call("revise", { id, expectVersion: version, ...change })) as Outcome;
   return {
     said: pinned ? "Unpinned." : "Pinned. It is in every brief.",
-    undo: () => saying("Undone.", call("revert", { id, version, expectVersion: after.version })),
+    warnings: after.warnings,
+    undo: () => takeBack(memory, after.version),
   };
 }
 

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { requireConfirmed } from "../../core/consent.js";
 import { invalidField } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
@@ -84,6 +85,7 @@ export function checkSettings(
   { addProjects = [], memfs }: Parsed<typeof SETTINGS>,
 ): string | undefined {
   if (audience !== "shared" && addProjects.length > 0) requireHuman(context, "let a project into a keep");
+  if (addProjects.length > 0) requireConfirmed(context.principal, "share a project");
   if (memfs === undefined || memfs === NONE) return undefined;
   const [named, mirror] = [
     resolvedPath(context.workplace.absolute(memfs)),
