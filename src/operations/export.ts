@@ -3,13 +3,15 @@ import { defined } from "../core/objects.js";
 import { decodeCursor, encodeCursor } from "../core/paging.js";
 import { canRead } from "../core/visibility.js";
 import type { RawEvent, Snapshot } from "../store/port.js";
+import { asOf } from "../sync/sharing.js";
 import { phrase } from "./fields.js";
-import { readableRecord } from "./find.js";
+import { type AnyRecord, RECORD_TYPES, readableRecord } from "./find.js";
 import { type Context, feedOf, operation } from "./operation.js";
 import { findAgent, principalOf } from "./parties.js";
 import { recordTypeOf } from "./record-types.js";
-import { parseStored } from "./replay.js";
+import { parseHistory, parseStored } from "./replay.js";
 import { visibleProjects } from "./scope.js";
+import { closedTo } from "./versions.js";
 
 export interface ExportPage {
   /** As they lie in the log. A malformed one has what could not be read under `damaged`. */
@@ -48,6 +50,14 @@ async function readable(
   const visible = async (id: string): Promise<boolean> =>
     (await readableRecord({ principal }, snapshot, id)) !== undefined;
   const events = [];
+  const closed = new Map<string, Map<string, AnyRecord>>();
+  const withoutDrafts = async (event: LogEvent, state: AnyRecord): Promise<LogEvent> => {
+    if (state.version === 1 || !RECORD_TYPES.includes(state.type)) return event;
+    if (!closed.has(state.id))
+      closed.set(state.id, closedTo(principal, state, parseHistory(await snapshot.eventsOf(state.id))));
+    const then = closed.get(state.id)!.get(event.id);
+    return then ? asOf(event, then) : event;
+  };
   let projects: string[] | undefined;
   for (const raw of page) {
     const type = recordTypeOf(String(raw.event.type));
@@ -59,7 +69,8 @@ async function readable(
       if (!projects.includes(record.state.id)) continue;
     }
     // A receipt may name records that only its writer could see.
-    const { idempotency: _, ...event } = parseStored(raw);
+    const { idempotency: _, ...stored } = parseStored(raw);
+    const event = await withoutDrafts(stored, record.state as AnyRecord);
     events.push(event.payload !== null && type.censored ? await type.censored(event, visible) : event);
   }
   return events;

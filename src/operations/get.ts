@@ -1,13 +1,13 @@
-import { invalidField } from "../core/errors.js";
+import { invalidField, RookeryError } from "../core/errors.js";
 import type { Snapshot } from "../store/port.js";
 import { isWork } from "../work/work.js";
 import { integer, recordId } from "./fields.js";
 import { type AnyRecord, findReadable, findRecord } from "./find.js";
-import { operation } from "./operation.js";
+import { type Context, operation } from "./operation.js";
 import { refreshIfAble } from "./page-refresh.js";
 import { untrustedSections } from "./pages-here.js";
 import { type MemoryRecord, presentWhole } from "./present.js";
-import { atVersion } from "./versions.js";
+import { atVersion, mayRead } from "./versions.js";
 import { presentWork, type WorkRecord } from "./work/present.js";
 
 export const get = operation({
@@ -27,7 +27,7 @@ export const get = operation({
       const wanted =
         version === undefined || version === found.version
           ? found
-          : await earlier(snapshot, await findRecord(context, snapshot, id), version);
+          : await earlier(context, snapshot, await findRecord(context, snapshot, id), version);
       return isWork(wanted)
         ? presentWork(context, snapshot, wanted)
         : presentWhole(context, snapshot, wanted);
@@ -36,12 +36,19 @@ export const get = operation({
 });
 
 export async function earlier<State extends AnyRecord>(
+  { principal }: Context,
   snapshot: Snapshot,
   record: State,
   version: number,
 ): Promise<State> {
   const state = await atVersion(snapshot, record, version);
-  if (state) return state;
+  if (state && mayRead(principal, state)) return state;
+  if (state)
+    throw new RookeryError(
+      "forbidden",
+      `Version ${version} is from when the ${record.type} was closed to you.`,
+      "Ask its owner, or leave out the version.",
+    );
   const problem =
     version < record.version
       ? `is gone, since the ${record.type} was purged`

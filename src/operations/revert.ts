@@ -34,12 +34,17 @@ export const revert = operation({
       requireMemoryVersion(memory, input.expectVersion);
       if (statusOf(memory) !== "superseded") {
         before = memory;
-        const wanted = await earlier(transaction, memory, input.version ?? Math.max(1, memory.version - 1));
+        const wanted = await earlier(
+          context,
+          transaction,
+          memory,
+          input.version ?? Math.max(1, memory.version - 1),
+        );
         const changes = decideRevert(memory, wanted, context.principal);
         return outcomeOf(await writer.commit(memoryType, memory, changes));
       }
       // Nothing in the log undoes a supersession, so what was true at a date stays as it was.
-      const wanted = await earlier(transaction, memory, input.version ?? memory.version);
+      const wanted = await earlier(context, transaction, memory, input.version ?? memory.version);
       const saved = await save(context, writer, {
         said: defined({ ...wanted.content, at: undefined }),
         author: bylineOf(wanted, "text").author,
