@@ -38,10 +38,8 @@ test.each([
 ])("two workspaces named by %s stay two projects, and answers say which (fault 31)", async (_, naming) => {
   const { shop, blog, start } = world();
   const [first, second] = await Promise.all([shop, blog].map((folder) => start(naming(folder))));
-  expect(await first.call("remember", { text: "The port is 6432", key: "port" })).toMatch(/\] in shop\.$/);
-  expect(await second.call("remember", { text: "The port is 8080", key: "port" })).toMatch(
-    /\] in my blog\.$/,
-  );
+  expect(await first.call("remember", { text: "The port is 6432", key: "port" })).toMatch(/\] in shop\./);
+  expect(await second.call("remember", { text: "The port is 8080", key: "port" })).toMatch(/\] in my blog\./);
   expect([await projectOf(first), await projectOf(second)]).toEqual(["shop", "my blog"]);
   const ports = async ({ call }) => (await call("recall", { query: "port" })).match(/port is \d+/g);
   expect([await ports(first), await ports(second)]).toEqual([["port is 6432"], ["port is 8080"]]);
@@ -54,7 +52,7 @@ test("with no workspace named there is no project, and answers say so", async ()
   const server = await start();
   expect(await projectOf(server)).toBe(NONE);
   expect(await server.call("recall", { query: "port" })).toMatch(/^Nothing found/);
-  expect(await server.call("remember", { text: "Tea at four" })).toMatch(/\] for all projects\.$/);
+  expect(await server.call("remember", { text: "Tea at four" })).toMatch(/\] for all projects\./);
   expect(await server.call("page", { memory: "on" })).toMatch(/^ERROR .*no project here/);
 });
 

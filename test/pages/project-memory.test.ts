@@ -114,9 +114,9 @@ describe("project on", () => {
     expect(exclude()).toBe("*.log\n");
   });
 
-  test("outside a repository it says what to do", () => {
+  test("in the home folder it says what to do", () => {
     const { exit, error } = newHome().json(["project", "on"]);
-    expect([exit, error.message]).toEqual([2, expect.stringContaining("git init")]);
+    expect([exit, error.message]).toEqual([2, expect.stringContaining("Go to the project")]);
   });
 });
 

@@ -221,10 +221,7 @@ test("a hook ends by its deadline when the server is silent or gone, and doctor 
       stdout: "{}\n",
       stderr: "",
     });
-    const notes = readdirSync(join(machine.home, "hooks")).map((name) =>
-      readFileSync(join(machine.home, "hooks", name), "utf8"),
-    );
-    expect(notes.join()).toMatch(new RegExp(why));
+    expect(readFileSync(join(machine.home, "hooks", "failures.jsonl"), "utf8")).toMatch(new RegExp(why));
   }
   expect(await gone.json(["remember", "x"])).toMatchObject({ exit: 1, error: { code: "unreachable" } });
 });

@@ -110,7 +110,7 @@ test("what is outside the project, empty or past a limit is refused", async () =
       Array.from({ length: 32 }, (_, n) => `${n}-{1..64}.ts`),
     ),
   ).rejects.toThrow("past 2000");
-  await expect(reserve(await as("ann", { cwd: folder }), ["a.ts"])).rejects.toThrow(/project|repository/);
+  await expect(reserve(await as("ann", { cwd: undefined }), ["a.ts"])).rejects.toThrow(/project|repository/);
   expect(await held(ann)).toEqual([]);
 });
 

@@ -78,7 +78,7 @@ export async function takePages(run: Run, context: Context, pages: readonly Page
   });
 }
 
-/** Outside a repository there is no project memory, so each section becomes a memory. */
+/** Outside a project there is no project memory, so each section becomes a memory. */
 export function sectionsAsMemories({ place, name, text, at }: Page): Prepared["entry"][] {
   return sectionsOf(text).map((section) => ({
     type: "memory",
