@@ -14,8 +14,7 @@ import { CLI, cleanEnv, finished, scratch } from "./scratch.js";
 let workspaces = 0;
 
 /** A server in this process, with a new workspace. `settings` are those of `serve`. */
-export async function newServer(settings = {}) {
-  const home = join(scratch(), "server-home");
+export async function newServer(settings = {}, home = join(scratch(), "server-home")) {
   const logs = [];
   const log = logTo((line) => logs.push(line));
   const running = await startServer(home, { port: 0, ...settings }, log, () => {});
