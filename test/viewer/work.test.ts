@@ -5,6 +5,23 @@ import { newHome, texts } from "../support/scratch.js";
 import { button, loaded, panelOf, rowsOf, soon, told, view, viewSample, visit } from "./support.js";
 
 describe.skipIf(NO_BROWSER)("settling and working in the viewer", () => {
+  test("an agent's proposals for a pin are shown beside it, and accepted or rejected with one key", async () => {
+    const place = newHome();
+    const [you, codex] = [await place.human(), await place.agent("codex")];
+    const { id } = await you.remember({ text: "Never push to main", pin: true });
+    await codex.forget(id).catch(() => {});
+    await codex.remember({ text: "Never push to trunk", supersedes: id }).catch(() => {});
+    const page = await view(place, { hash: "#/review" });
+    await page.getByText("codex proposes to forget it").waitFor();
+    await loaded(page);
+    await page.keyboard.press("a");
+    await page.getByText("codex proposes to replace it").waitFor();
+    await soon(() => page.locator(".side mark").allTextContents()).toEqual(["trunk"]);
+    await page.keyboard.press("y");
+    await page.getByText("All settled").waitFor();
+    expect(await texts(you, "push")).toEqual(["Never push to trunk"]);
+  });
+
   test("each finding is settled with one key", async () => {
     const { page, you } = await viewSample({ hash: "#/review" });
     const settle = async (title, key) => {
@@ -105,7 +122,7 @@ describe.skipIf(NO_BROWSER)("settling and working in the viewer", () => {
     write("NEXT.md", "# Next\n\n1. Fix the cart\n");
     await button(dialog, "Save").click();
     await dialog.locator("ins").getByText("Fix the cart").waitFor();
-    expect(await dialog.getByRole("alert").textContent()).toContain("drops the change below");
+    expect(await dialog.getByRole("alert").textContent()).toContain("keeps the change below too");
     expect(read("NEXT.md")).toContain("Fix the cart");
     await button(dialog, "Save over it").click();
     await page.locator(".prose").getByText("Ship the importer").waitFor();
@@ -124,5 +141,8 @@ describe.skipIf(NO_BROWSER)("settling and working in the viewer", () => {
     expect(await dialog.locator(".difference").textContent()).toBe(
       "[…]\n- Step 29- Step 30\n- Theirs\n- Step 31\n[…]",
     );
+    await button(dialog, "Save over it").click();
+    await soon(() => read("NEXT.md")).toContain("Mine");
+    expect(read("NEXT.md")).toContain("Theirs");
   });
 });

@@ -1,3 +1,4 @@
+import { mergeTexts } from "../../src/core/three-way.js";
 import { oneLine } from "../../src/core/text.js";
 import type { PageRecord } from "../../src/operations/pages.js";
 import { ALWAYS_LOADED } from "../../src/pages/page.js";
@@ -89,10 +90,11 @@ function edit(page: PageRecord): void {
     verb: "Save",
     async run(_, { text }) {
       if (text === undefined) return { said: "Nothing was changed." };
-      return saying("Saved.", call("page.write", { name, text, expectVersion: seen.version }));
+      const merged = mergeTexts(page.text, text, seen.text, true).text;
+      return saying("Saved.", call("page.write", { name, text: merged, expectVersion: seen.version }));
     },
     overwrites:
-      "Saving over it replaces the whole page, and drops the change below. Copy in what should stay.",
+      "Saving again keeps the change below too, except in lines that you also changed.",
     async catchUp() {
       seen = await call("page.show", { name });
       return <Difference before={page.text} after={seen.text} file />;
