@@ -18,6 +18,7 @@ import { followDecisions } from "./decision-entries.js";
 import { idempotencyKey, objects, required } from "./fields.js";
 import { stateOf } from "./find.js";
 import { parseInput } from "./input.js";
+import { takeKey } from "./key-values.js";
 import { type Context, operation } from "./operation.js";
 import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "./pacing.js";
 import { noting, type UnfinishedCall } from "./unfinished.js";
@@ -123,7 +124,8 @@ async function storeBatch(
         earlier ? writer.newId() : id,
         decideCreate(said, placement, principal, now),
       );
-      await retireVariant(context, writer, memory);
+      const isDated = said.at !== undefined;
+      await retireVariant(context, writer, await takeKey(context, writer, memory, isDated), isDated);
       ids.push(memory.id);
     }
     return ids;

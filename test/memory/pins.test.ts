@@ -37,6 +37,7 @@ const ATTEMPTS = {
     (codex) => codex.remember({ text: OPPOSITE, key: "pushing", at: "2099-01-01" }),
     [OPPOSITE],
   ],
+  "a value among many": [(codex) => codex.rememberMany([{ text: OPPOSITE, key: "pushing" }]), [OPPOSITE]],
   "lowering its confidence": [(codex, id) => codex.reconfirm(id, { confidence: "low" }), [RULE]],
 };
 

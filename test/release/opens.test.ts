@@ -13,7 +13,9 @@ import { recordsOf } from "./records.js";
 
 function unpacked() {
   const folder = scratch();
-  for (const [name, bytes] of Object.entries(unzipSync(readFileSync(new URL("0.1.0.zip", import.meta.url))))) {
+  for (const [name, bytes] of Object.entries(
+    unzipSync(readFileSync(new URL("0.1.0.zip", import.meta.url))),
+  )) {
     mkdirSync(dirname(join(folder, name)), { recursive: true, mode: 0o700 });
     writeFileSync(join(folder, name), bytes, { mode: 0o600 });
   }
@@ -23,7 +25,9 @@ function unpacked() {
 /** 0.1.0 gave a record's creator as its author, whoever had rewritten it. */
 async function asFirstShown(rookery) {
   const records = Object.entries(await recordsOf(rookery));
-  return Object.fromEntries(records.map(([id, record]) => [id, { ...record, author: record.createdBy ?? record.author }]));
+  return Object.fromEntries(
+    records.map(([id, record]) => [id, { ...record, author: record.createdBy ?? record.author }]),
+  );
 }
 
 function remoteOf(bundle) {
@@ -53,7 +57,9 @@ test.each(Object.entries(WAYS))("the %s of 0.1.0 opens whole, and takes writes",
   // The person got a name for the shared keep after the home's keep was saved.
   const events = eventsIn(old.read("export.jsonl")).filter(({ type }) => type !== "person.named");
   expect(await exported(you)).toEqual(expect.arrayContaining(events));
-  expect((await you.profile.show()).items).toContainEqual(expect.objectContaining({ key: "city", value: "York" }));
+  expect((await you.profile.show()).items).toContainEqual(
+    expect.objectContaining({ key: "city", value: "York" }),
+  );
   expect(await texts(you, "Node", { allProjects: true })).toEqual(["Use Node 20"]);
 
   const pin = Object.values(records).find(({ text }) => text === "Never push to main");
@@ -71,7 +77,8 @@ test("a teammate joins a shared keep of 0.1.0", async () => {
   await bob.keeps.init({ remote: remoteOf(old.path("shared.bundle")), shared: true });
   await bob.sync({ yes: true });
   const shared = Object.values(JSON.parse(old.read("records.json"))).filter(
-    ({ visibility, project, status }) => ["workspace", "public"].includes(visibility) && project === "shop" && status !== "purged",
+    ({ visibility, project, status }) =>
+      ["workspace", "public"].includes(visibility) && project === "shop" && status !== "purged",
   );
   expect(shared.length).toBeGreaterThan(20);
   expect(await recordsOf(bob)).toMatchObject(
@@ -96,6 +103,13 @@ test("a server's SQLite files of 0.1.0 open whole", async () => {
 test.skipIf(!hasPostgres)("a server's PostgreSQL database of 0.1.0 opens whole", async () => {
   const [old, databaseUrl] = [unpacked(), await newDatabase()];
   const psql = join(process.env.TEST_POSTGRES_BIN, "psql");
-  execFileSync(psql, ["--quiet", "--set", "ON_ERROR_STOP=1", "--file", old.path("postgres.sql"), databaseUrl]);
+  execFileSync(psql, [
+    "--quiet",
+    "--set",
+    "ON_ERROR_STOP=1",
+    "--file",
+    old.path("postgres.sql"),
+    databaseUrl,
+  ]);
   await expectWorkspace(await newServer({ databaseUrl }), old, "postgres-server", databaseUrl);
 });

@@ -31,7 +31,10 @@ async function writeHome() {
   await you.profile.set("city", "York");
   writeFileSync(join(home, "agents/codex/NOTES.md"), "Codex is good at migrations.\n");
 
-  for (const [name, shared] of [["keep", false], ["shared", true]]) {
+  for (const [name, shared] of [
+    ["keep", false],
+    ["shared", true],
+  ]) {
     const remote = join(scratch, `${name}.git`);
     git(scratch, "init", "--bare", "--initial-branch=main", remote);
     const keep = await you.keeps.init({ remote, shared, folder: join(scratch, name) });
@@ -49,12 +52,31 @@ async function writeHome() {
 
 async function writeServer(name, databaseUrl) {
   const home = join(out, name);
-  const args = ["token", "create", "--json", "--home", home, "--workspace", "acme", "--member", "ann", "--expires", "366d"];
+  const args = [
+    "token",
+    "create",
+    "--json",
+    "--home",
+    home,
+    "--workspace",
+    "acme",
+    "--member",
+    "ann",
+    "--expires",
+    "366d",
+  ];
   const cli = join(process.argv[2], "dist/cli.cjs");
   const where = databaseUrl ? ["--database-url", databaseUrl] : [];
-  const { token } = JSON.parse(execFileSync(process.execPath, [cli, ...args, ...where], { env: { HOME: scratch } }));
+  const { token } = JSON.parse(
+    execFileSync(process.execPath, [cli, ...args, ...where], { env: { HOME: scratch } }),
+  );
   const { startServer } = await release("src/server/start.ts");
-  const running = await startServer(home, { port: 0, databaseUrl }, () => {}, () => {});
+  const running = await startServer(
+    home,
+    { port: 0, databaseUrl },
+    () => {},
+    () => {},
+  );
   const server = { url: `http://127.0.0.1:${running.port}`, workspace: "acme", token };
   const ann = await open({ home: join(scratch, "client"), server });
   const codex = await open({ home: join(scratch, "client"), server, actor: { kind: "agent", id: "codex" } });
@@ -76,6 +98,8 @@ execFileSync(join(bin, "pg_dump"), ["--no-owner", "--file", join(out, "postgres.
 const files = readdirSync(out, { recursive: true, withFileTypes: true })
   .filter((entry) => entry.isFile())
   .map((entry) => join(entry.parentPath, entry.name));
-const zip = zipSync(Object.fromEntries(files.map((path) => [relative(out, path), readFileSync(path)])), { level: 9 });
+const zip = zipSync(Object.fromEntries(files.map((path) => [relative(out, path), readFileSync(path)])), {
+  level: 9,
+});
 writeFileSync(new URL("0.1.0.zip", import.meta.url), zip);
 rmSync(scratch, { recursive: true });

@@ -31,7 +31,7 @@ test.each([2 * MINUTE, 365 * DAY])(
 
     await a.remember("Port 5000", { key: "port" });
     await syncAll(a, b);
-    await b.remember("Port 6000", { key: "port" });
+    await b.rookery.rememberMany([{ text: "Port 6000", key: "port" }]);
     expect(await b.texts()).toEqual(["Port 6000"]);
   },
 );

@@ -1,5 +1,5 @@
-import { mergeTexts } from "../../src/core/three-way.js";
 import { oneLine } from "../../src/core/text.js";
+import { mergeTexts } from "../../src/core/three-way.js";
 import type { PageRecord } from "../../src/operations/pages.js";
 import { ALWAYS_LOADED } from "../../src/pages/page.js";
 import { ask } from "../parts/ask.js";
@@ -93,8 +93,7 @@ function edit(page: PageRecord): void {
       const merged = mergeTexts(page.text, text, seen.text, true).text;
       return saying("Saved.", call("page.write", { name, text: merged, expectVersion: seen.version }));
     },
-    overwrites:
-      "Saving again keeps the change below too, except in lines that you also changed.",
+    overwrites: "Saving again keeps the change below too, except in lines that you also changed.",
     async catchUp() {
       seen = await call("page.show", { name });
       return <Difference before={page.text} after={seen.text} file />;
