@@ -86,30 +86,26 @@ test("a teammate joins a shared keep of 0.1.0", async () => {
   );
 });
 
-async function expectWorkspace(server, old, name, databaseUrl) {
-  const team = teamAt(server.url, server.serverHome, databaseUrl, "acme");
-  const ann = await team.human("ann");
-  expect(await asFirstShown(ann)).toMatchObject(JSON.parse(old.read(`${name}.json`)));
-  expect(await texts(ann, "staging")).toEqual(["Staging listens on 6432"]);
-  await ann.remember({ text: "Staging listens on 7432", key: "port" });
-  expect(await texts(ann, "staging")).toEqual(["Staging listens on 7432"]);
-}
+const SERVERS = {
+  "sqlite-server": ({ path }) => newServer({}, path("sqlite-server")),
+  async "postgres-server"({ path }) {
+    const databaseUrl = await newDatabase();
+    const psql = join(process.env.TEST_POSTGRES_BIN, "psql");
+    execFileSync(psql, ["--quiet", "--set", "ON_ERROR_STOP=1", "--file", path("postgres.sql"), databaseUrl]);
+    return { ...(await newServer({ databaseUrl })), databaseUrl };
+  },
+};
 
-test("a server's SQLite files of 0.1.0 open whole", async () => {
-  const old = unpacked();
-  await expectWorkspace(await newServer({}, old.path("sqlite-server")), old, "sqlite-server");
-});
-
-test.skipIf(!hasPostgres)("a server's PostgreSQL database of 0.1.0 opens whole", async () => {
-  const [old, databaseUrl] = [unpacked(), await newDatabase()];
-  const psql = join(process.env.TEST_POSTGRES_BIN, "psql");
-  execFileSync(psql, [
-    "--quiet",
-    "--set",
-    "ON_ERROR_STOP=1",
-    "--file",
-    old.path("postgres.sql"),
-    databaseUrl,
-  ]);
-  await expectWorkspace(await newServer({ databaseUrl }), old, "postgres-server", databaseUrl);
-});
+test.for(Object.entries(SERVERS))(
+  "the database of a %s of 0.1.0 opens whole",
+  async ([name, start], { skip }) => {
+    skip(name === "postgres-server" && !hasPostgres);
+    const old = unpacked();
+    const { url, serverHome, databaseUrl } = await start(old);
+    const ann = await teamAt(url, serverHome, databaseUrl, "acme").human("ann");
+    expect(await asFirstShown(ann)).toMatchObject(JSON.parse(old.read(`${name}.json`)));
+    expect(await texts(ann, "staging")).toEqual(["Staging listens on 6432"]);
+    await ann.remember({ text: "Staging listens on 7432", key: "port" });
+    expect(await texts(ann, "staging")).toEqual(["Staging listens on 7432"]);
+  },
+);
