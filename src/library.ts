@@ -61,6 +61,7 @@ export interface Rookery extends Teamwork, Upkeep, Experts, Imports {
     off(input?: InputOf<"project.off">): Result<"project.off">;
     trust(input?: InputOf<"project.trust">): Result<"project.trust">;
     status(): Result<"project.status">;
+    list(): Result<"project.list">;
   };
   readonly pages: {
     show(name: string, options?: Rest<"page.show", "name">): Result<"page.show">;
@@ -156,6 +157,7 @@ export function libraryOver(service: Service, cwd?: string): Rookery {
       off: (input) => service.run("project.off", input),
       trust: (input) => service.run("project.trust", input),
       status: () => service.run("project.status"),
+      list: () => service.run("project.list"),
     },
     pages: {
       show: (name, options) => service.run("page.show", { ...options, name }),

@@ -8,7 +8,7 @@ import { exported, git, jsonLines, repository } from "../support/scratch.js";
 import { newPlaces } from "./places.js";
 
 test("a folder is a project, apart from its siblings, the folder above and repositories", async () => {
-  const { dir, say, seen, json } = newPlaces();
+  const { dir, say, seen, json, human } = newPlaces();
   const [clients, heron, ibis] = [dir("clients"), dir("clients", "heron"), dir("clients", "ibis")];
   await say(clients, "note clients");
   expect(await say(heron, "note heron")).toMatchObject({ project: "heron" });
@@ -26,6 +26,7 @@ test("a folder is a project, apart from its siblings, the folder above and repos
   ] as const)
     expect([cwd, await seen(cwd)]).toEqual([cwd, [...own, ...everywhere].toSorted()]);
   const { items } = json(["project", "list"]);
+  expect((await (await human()).project.list()).items).toEqual(items);
   expect(items.map(({ name }) => name)).toEqual(["clients", "heron", "ibis"]);
 });
 
