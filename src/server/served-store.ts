@@ -26,7 +26,7 @@ export function servedStore(database: Database, store: Store, recheck?: Recheck)
       await recheck?.ifStale();
       return store.rawEvents(after, limit);
     },
-    scrub: (record, keep) => store.scrub(record, keep),
+    scrub: (record, keep, only) => store.scrub(record, keep, only),
     check: () => store.check(),
     close: () => store.close(),
     get home(): string {

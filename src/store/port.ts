@@ -20,7 +20,7 @@ export interface Store {
    */
   rawEvents(after: number, limit: number): Promise<RawEvent[]>;
   /** Removes what `blank` left behind of a record, and names the copies that it could not reach. */
-  scrub(record: string, keep: string): Promise<string[]>;
+  scrub(record: string, keep: string, only?: readonly string[]): Promise<string[]>;
   check(): Promise<Check[]>;
   close(): Promise<void>;
 }
@@ -82,8 +82,8 @@ export interface Transaction extends Snapshot {
   append(event: LogEvent): Promise<number>;
   /** For an event of this same transaction, once the result that it stands for is known. */
   attachReceipt(sequence: number, receipt: Receipt): Promise<void>;
-  /** Sets the payloads of a record's events to null, except those of the type `keep`. */
-  blank(record: string, keep: string): Promise<void>;
+  /** Sets the payloads of a record's events to null, except those of the type `keep`. `only` names them by id. */
+  blank(record: string, keep: string, only?: readonly string[]): Promise<void>;
   put(entry: RecordEntry): Promise<void>;
   putSetting(name: string, value: unknown): Promise<void>;
   /**

@@ -99,7 +99,7 @@ export async function inSession<Result>(
 
     append: (event) => inTurn(() => events.append(event)),
     attachReceipt: (sequence, receipt) => events.attachReceipt(sequence, receipt),
-    blank: async (record, keep) => events.blank(record, keep),
+    blank: async (record, keep, only) => events.blank(record, keep, only),
     put: (entry) =>
       inTurn(async () => {
         const facet = await facets.numberOf(entry.listing.facet);

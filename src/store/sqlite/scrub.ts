@@ -21,6 +21,7 @@ export async function scrub(
   store: StoreFile,
   record: string,
   keep: string,
+  only?: readonly string[],
 ): Promise<string[]> {
   const file = store.path;
   try {
@@ -45,7 +46,7 @@ export async function scrub(
     try {
       if (path.endsWith(UNFINISHED)) removeUnfinished(path);
       else if (!path.startsWith(dirname(file) + sep)) left.push(`the backup ${path}`);
-      else if (existsSync(path)) scrubBackup(path, record, keep);
+      else if (existsSync(path)) scrubBackup(path, record, keep, only);
     } catch (error) {
       left.push(`${path}, which could not be cleaned (${messageOf(error)})`);
     }
@@ -65,7 +66,7 @@ export async function scrub(
 }
 
 /** If damage took the purge's own event, a repair would bring the text back from any backup out of reach. */
-function notePurge(db: Connection, file: string, record: string, keep: string): void {
+function notePurge(db: Connection, file: string, record: string, keep: string, only?: readonly string[]): void {
   const purges = new EventTable(db).ofRecord(record).filter(({ event }) => event.type === keep);
   // Each on a line of its own, also after one that was cut short.
   const lines = purges.map(({ event }) => `\n${JSON.stringify(event)}`).join("");
@@ -119,7 +120,7 @@ function scrubBackup(path: string, record: string, keep: string): void {
   try {
     const events = new EventTable(backup);
     if (events.ofRecord(record).length === 0) return;
-    events.blank(record, keep);
+    events.blank(record, keep, only);
     // A restore reads the log alone, and a home rebuilds indexes that are missing.
     dropIndexes(backup);
     if (backup.get("SELECT 1 FROM sqlite_schema WHERE name = 'vectors'")) backup.exec("DELETE FROM vectors");

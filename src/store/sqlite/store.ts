@@ -98,9 +98,9 @@ export class SqliteStore implements Store, Archive {
     }
   }
 
-  scrub(record: string, keep: string): Promise<string[]> {
+  scrub(record: string, keep: string, only?: readonly string[]): Promise<string[]> {
     return this.#file.use("write", async (db) =>
-      (await import("./scrub.js")).scrub(db, this.#file, record, keep),
+      (await import("./scrub.js")).scrub(db, this.#file, record, keep, only),
     );
   }
 

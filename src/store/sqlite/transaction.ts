@@ -89,7 +89,7 @@ export function createSession(db: Connection, workspace: string, renewOrigin: ()
 
     append: async (event) => events.append(event),
     attachReceipt: async (sequence, receipt) => events.attachReceipt(sequence, receipt),
-    blank: async (record, keep) => events.blank(record, keep),
+    blank: async (record, keep, only) => events.blank(record, keep, only),
     async put(entry) {
       const facet = facets.numberOf(entry.listing.facet);
       search.put(records.put(entry, facet), entry.state.id, facet, entry.listing.at, entry.search);
