@@ -1,6 +1,8 @@
 // Controls, and the marks that reorder or hide text on screen.
 const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
 const JOINS_PREVIOUS = /^[\p{M}\p{Emoji_Modifier}\u200d]/u;
+/** The two half-width sound marks are letters that NFKC turns into marks. */
+const RUN_OF_MARKS = /[\p{M}\uff9e\uff9f]{30}(?=[\p{M}\uff9e\uff9f])/gu;
 const LONGEST_CHARACTER = 32;
 
 /** Stored text made safe for a terminal. Each control shows as U+FFFD, so nothing vanishes unseen. */
@@ -11,6 +13,15 @@ export function printable(text: string): string {
 /** Stored text on a single line, where it cannot pose as a heading, a fence or another entry. */
 export function oneLine(text: string): string {
   return printable(text).replace(/\s+/g, " ").trim();
+}
+
+/**
+ * Normalising sorts each run of combining marks, in time that grows with the square of its length. So a
+ * run is first cut after every 30, as Unicode's stream-safe format does. No language has a longer one.
+ */
+export function normalized(text: string, form: "NFC" | "NFD" | "NFKC" = "NFC"): string {
+  const mayHaveRun = /[^\0-\u02ff]{31}/.test(text);
+  return (mayHaveRun ? text.replace(RUN_OF_MARKS, "$&\u034f") : text).normalize(form);
 }
 
 /** The nearest place at or before `index` where a cut leaves every character whole. */

@@ -1,5 +1,6 @@
 import { shortId } from "../core/ids.js";
 import { sameJson } from "../core/objects.js";
+import { normalized } from "../core/text.js";
 import { FOLDERS, sealed } from "../importers/markdown/seal.js";
 import { piecesWithin } from "../importers/pieces.js";
 import type { ExportedRecord, Mention } from "../operations/export-records.js";
@@ -17,7 +18,7 @@ const NOT_IN_YAML = /[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]/g;
  * the id after it tells notes apart in any letter case. With no dot in it, no name is a device's on Windows.
  */
 export function notePath({ id, type, label }: Mention, ending = shortId(id)): string {
-  const words = label.normalize("NFC").replace(/[^\p{L}\p{M}\p{N}'(),&+_-]+/gu, " ");
+  const words = normalized(label).replace(/[^\p{L}\p{M}\p{N}'(),&+_-]+/gu, " ");
   const [start] = piecesWithin(words.replace(/^[^\p{L}\p{N}]+/u, ""), LABEL_BYTES);
   return `${FOLDERS[type]}/${start ? `${start} ` : ""}${ending}`;
 }

@@ -1,6 +1,6 @@
 import { messageOf, RookeryError } from "../core/errors.js";
 import { isPlainObject } from "../core/objects.js";
-import { quote } from "../core/text.js";
+import { normalized, quote } from "../core/text.js";
 import { personaId } from "../personas/persona.js";
 import type { Entry, Importer } from "./entry.js";
 import { startOf, textOf } from "./files.js";
@@ -75,7 +75,7 @@ function entriesIn(block: string, file: string, within: string): Entry[] {
 function keyOf(fields: unknown): unknown {
   const { text, persona, key, at } = isPlainObject(fields) ? fields : {};
   return [
-    String(text).trim().replace(/\s+/g, " ").normalize("NFC"),
+    normalized(String(text).trim().replace(/\s+/g, " ")),
     typeof persona === "string" ? personaId(persona) : null,
     ...(key ? [key, at ?? null] : []),
   ];

@@ -3,7 +3,7 @@ import { fencedLines, headingOf, linesOf, withoutComments } from "../pages/markd
 const DESCRIBES = /^\W*(?:about|overview|description|introduction|summary|purpose|what(?: is|'s| it)|why)\b/i;
 /** A README that starts with one of these has no title. */
 const INSTRUCTS = /^\W*(?:install(?:ing|ation)?|usage|setup|getting started|quick ?start|requirements)\W*$/i;
-const ASIDE = /^[^\p{L}]*(?:warning|note|important|caution|tip|notice|deprecated)(?:[*_\]:!]|$)/imu;
+const ASIDE = /^[^\p{L}\n]*(?:warning|note|important|caution|tip|notice|deprecated)(?:[*_\]:!]|$)/imu;
 const UNDERLINE = /^[-=~]{3,}$/;
 
 /** The first paragraph of prose under the title, or in a section that says what the project is. */

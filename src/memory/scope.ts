@@ -1,5 +1,6 @@
 import { digest } from "../core/digest.js";
 import type { Slot } from "../core/records.js";
+import { normalized } from "../core/text.js";
 import type { Owned, Placement } from "../core/visibility.js";
 import { type Memory, readersOf, timelineOf } from "./memory.js";
 
@@ -32,5 +33,5 @@ export function endOfSlot(scope: Scoped, key: string): Slot {
 }
 
 export function textDigestOf(memory: Scoped, text: string): string {
-  return digest([scopeOf(memory), text.trim().replaceAll("\r\n", "\n").normalize("NFC")]);
+  return digest([scopeOf(memory), normalized(text.trim().replaceAll("\r\n", "\n"))]);
 }

@@ -1,6 +1,6 @@
 import { checksum } from "../core/digest.js";
 import { RookeryError } from "../core/errors.js";
-import { oneLine, quote } from "../core/text.js";
+import { normalized, oneLine, quote } from "../core/text.js";
 
 export interface Persona {
   /** Also the id of the agent that it is. */
@@ -17,7 +17,7 @@ export const REQUIRED_SECTIONS = ["Context", "Mission", "Instructions", "Guideli
 export const USUAL_EMOJI = "🧩";
 
 const FENCE = /^---\s*$/;
-const FIELD = /^([\p{L}_][\p{L}\p{N}_ -]*?)\s*:(?:\s+|$|(?=\S))(.*)$/su;
+const FIELD = /^([\p{L}_][\p{L}\p{N}_ -]{0,200}?)\s*:(?:\s+|$|(?=\S))(.*)$/su;
 const COMMA = /[,，、]/;
 /** A comma inside quotes parts nothing. */
 const TRIGGER = /\s*(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')\s*(?=[,，、]|$)|[^,，、]+/g;
@@ -25,8 +25,7 @@ const LONGEST_ID = 64;
 
 /** `Data Steward`, `data-steward` and `DATA STEWARD` are one id. Any script stays, and no id is empty. */
 export function personaId(name: string): string {
-  const words = name
-    .normalize("NFC")
+  const words = normalized(name)
     .toLowerCase()
     .replaceAll("+", "plus")
     .replace(/(?<=\p{L})#/gu, "sharp")
@@ -34,7 +33,7 @@ export function personaId(name: string): string {
   const id = Array.from(words?.join("-") ?? "")
     .slice(0, LONGEST_ID)
     .join("");
-  return id.replace(/[-.]+$/, "") || `persona-${checksum(name)}`;
+  return id.replace(/(?<![-.])[-.]+$/, "") || `persona-${checksum(name)}`;
 }
 
 /**

@@ -21,7 +21,7 @@ export function resourcesOf(text: string): Named[] {
   const named = new Map<string, Named>();
   const rows = (sectionOf(text, "Scripts") ?? []).filter(isRow).map(cellsOf);
   for (const [script = "", purpose, invoke] of rows) {
-    const name = script.replace(/^\[.*\]\((.*)\)$/, "$1").replace(/^\.\//, "");
+    const name = script.replace(/^\[[^\]]*\]\((.*)\)$/, "$1").replace(/^\.\//, "");
     if (/\S[./][\p{L}\p{N}_]/u.test(name) && !/^n\/a$/i.test(name))
       named.set(name, { kind: "script", name, purpose, invoke });
   }

@@ -2,6 +2,8 @@
 // written without spaces, and single symbols. Intl.Segmenter is not used because its answers change
 // with the ICU version, and an index must read the same under every Node.
 
+import { normalized } from "../core/text.js";
+
 // Thai and Lao, Myanmar, Khmer, kana, Han and Hangul (whose particles join their word).
 const UNSPACED =
   "\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3005\\u3041-\\u30fa\\u30fc-\\u30ff\\u3400-\\u4dbf\\u4e00-\\u9fff\\uac00-\\ud7af\\u{20000}-\\u{323af}";
@@ -28,12 +30,7 @@ export function tokensOf(text: string): string[] {
   if (isAscii(text)) return text.match(ASCII_TOKEN) ?? [];
   const letter = `[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}\\ufe00-\\ufe0f]]`;
   anyToken ??= new RegExp(`[${UNSPACED}]+|${tokenPattern(letter)}|[\\p{P}\\p{S}]`, "gv");
-  return (
-    text
-      .replace(/[\u00ad\u2122]/g, "")
-      .normalize("NFKC")
-      .match(anyToken) ?? []
-  );
+  return normalized(text.replace(/[\u00ad\u2122]/g, ""), "NFKC").match(anyToken) ?? [];
 }
 
 // Accents of Latin, Greek and Cyrillic, and the optional vowel signs of Hebrew and Arabic.
@@ -53,12 +50,10 @@ const PLAIN_LETTERS: Record<string, string> = {
 /** Lower case, without accents. */
 export function fold(text: string): string {
   if (isAscii(text)) return text.toLowerCase();
-  return text
-    .toLowerCase()
-    .normalize("NFD")
+  const plain = normalized(text.toLowerCase(), "NFD")
     .replace(OPTIONAL_MARKS, "")
-    .replace(/[ßæœøłđıς’]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
-    .normalize("NFC");
+    .replace(/[ßæœøłđıς’]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
+  return normalized(plain);
 }
 
 const MOST_MEMOISED = 50_000;

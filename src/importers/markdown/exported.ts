@@ -70,7 +70,7 @@ async function recordOf(
   linked: (name: string) => Promise<unknown[]>,
 ): Promise<Unkeyed<RecordEntry>> {
   const body = note.body.replace(/^\n|\n$/g, "");
-  const text = one("fenced") === "true" ? body.replace(/^(`{3,}).*\n([^]*)\n\1$/, "$2") : body;
+  const text = one("fenced") === "true" ? body.replace(/^(`{3,})(?!`).*\n([^]*)\n\1$/, "$2") : body;
   const fields = (...names: string[]): object => ({
     ...Object.fromEntries(
       names

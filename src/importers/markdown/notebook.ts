@@ -1,7 +1,7 @@
 import { digest } from "../../core/digest.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
-import { clip, oneLine } from "../../core/text.js";
+import { clip, normalized, oneLine } from "../../core/text.js";
 import { speaksAlone } from "../../pages/sections.js";
 import type { Entry, MemoryEntry } from "../entry.js";
 import { orUnreadable } from "../files.js";
@@ -86,7 +86,7 @@ function memoriesOf(part: Part, { note, habits, path, keyOf, spotOf, link }: Rea
   const opening = isEntry ? openingOf(textOfLines(lines)) : null;
   return piecesWithin(text).map((piece, index): Entry => {
     // The record goes by its words, so that it is known again in a renamed note or a moved folder.
-    const words = oneLine(piece).normalize("NFC");
+    const words = normalized(oneLine(piece));
     const isScrap = words.length < SELF_CONTAINED && !speaksAlone(words);
     const key = keyOf([habits.store, day, words, isScrap && [title, headings]]);
     link(key, heading, index === 0 ? linksIn(`${prose}\n${details}`) : [], place);

@@ -1,4 +1,5 @@
 import { LIMITS } from "../../core/limits.js";
+import { normalized } from "../../core/text.js";
 import type { Entry, Importer, Key } from "../entry.js";
 import { jsonLines, jsonOf, type Line, startOf } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
@@ -76,7 +77,8 @@ async function* read(file: SourceFile): AsyncGenerator<Entry> {
 }
 
 function nameOf(value: unknown): string | undefined {
-  return labelOf(value)?.normalize("NFC");
+  const label = labelOf(value);
+  return label && normalized(label);
 }
 
 function subject(name: string): string {
@@ -98,7 +100,7 @@ function* observations(place: string, row: Row, at: string, entities: Map<string
     else if (seen.has(text)) yield ignored(where, "The entity has this observation twice.");
     else {
       seen.add(text);
-      const key = [name, text.trim().normalize("NFC")];
+      const key = [name, normalized(text.trim())];
       entity.keys.push(key);
       yield {
         type: "memory",

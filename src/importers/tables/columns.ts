@@ -1,3 +1,5 @@
+import { normalized } from "../../core/text.js";
+
 /** For each thing that a column can hold, its usual names. Of two in one table, the earlier here counts. */
 const NAMES = {
   text: "text memory content body note fact statement message observation description summary notes comment",
@@ -40,8 +42,7 @@ const ROLES = new Map(
 
 /** "Created At", `created_at` and `createdAt` are one name. */
 function plain(column: string): string {
-  return column
-    .normalize("NFKC")
+  return normalized(column, "NFKC")
     .toLowerCase()
     .replace(/[\s_-]+/g, "");
 }

@@ -4,7 +4,7 @@ import { type Actor, LOCAL_HUMAN, sameActor } from "../../core/actors.js";
 import { hasCode, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
-import { clip, oneLine } from "../../core/text.js";
+import { clip, normalized, oneLine } from "../../core/text.js";
 import type { AgentEntry, Party } from "../../importers/entry.js";
 import type { Writer } from "../operation.js";
 import { allAgents, knownAgent } from "../parties.js";
@@ -104,7 +104,7 @@ export class Authors {
 
 /** Other tools allow names such as "Code Reviewer" or an email address. */
 export function idFrom(name: string): string {
-  const typed = name.trim().normalize("NFC").toLowerCase();
+  const typed = normalized(name.trim()).toLowerCase();
   if (isActorId(typed)) return typed;
   const words = typed.slice(0, 4 * LONGEST_ID).replace(/[^\p{L}\p{M}\p{N}._-]+/gu, "-");
   return (

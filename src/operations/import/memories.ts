@@ -1,5 +1,5 @@
 import { defined } from "../../core/objects.js";
-import { oneLine } from "../../core/text.js";
+import { normalized, oneLine } from "../../core/text.js";
 import { isForTeam } from "../../core/visibility.js";
 import { decideCreate, edit } from "../../memory/decide.js";
 import type { MemoryChange } from "../../memory/events.js";
@@ -65,7 +65,7 @@ function contentOf(fields: Said): Partial<Content> & { text: string } {
 
 /** The ids of those that say what a memory here says, whoever wrote that and even if it is now forgotten. */
 export function repeatsAmong(context: Context, records: readonly Prepared[]): Promise<Set<string>> {
-  const wording = (text: unknown): string => oneLine(String(text)).normalize("NFC");
+  const wording = (text: unknown): string => normalized(oneLine(String(text)));
   const byText = new Map<string, Prepared[]>();
   for (const record of records)
     byText.set(wording(record.fields.text), [...(byText.get(wording(record.fields.text)) ?? []), record]);

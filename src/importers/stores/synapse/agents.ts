@@ -1,3 +1,4 @@
+import { normalized } from "../../../core/text.js";
 import { EVERY_PERSONA } from "../../../memory/memory.js";
 import { KEEPER, RESEARCHER } from "../../../personas/built-in.js";
 import { readPersona } from "../../../personas/persona.js";
@@ -38,7 +39,7 @@ function memoryOf(pattern: Pattern, file: SourceFile, agent: string, persona: st
   return {
     type: "memory",
     place: `${file.name}, line ${line}`,
-    key: [agent, kind, title ?? null, text.replace(/\s+/g, " ").normalize("NFC")],
+    key: [agent, kind, title ?? null, normalized(text.replace(/\s+/g, " "))],
     author: { kind: "agent", id: agent },
     at: file.modifiedAt,
     fields: { text, kind, title, tags: labelsOf(triggers), persona },
