@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { invalidField, RookeryError } from "../core/errors.js";
+import type { LogEvent } from "../core/events.js";
 import { LIMITS } from "../core/limits.js";
 import { type ChangeOf, headOf, type RecordType } from "../core/records.js";
 import { didYouMean } from "../core/suggest.js";
@@ -7,9 +8,13 @@ import { quote } from "../core/text.js";
 import { circleOf } from "../core/visibility.js";
 import type { Profile } from "./profile.js";
 
+export const PROFILE_PURGED = "profile.purged";
+
 const PAYLOADS = {
   "profile.set": z.strictObject({ person: z.string(), key: z.string(), value: z.string() }),
   "profile.unset": z.strictObject({ person: z.string(), key: z.string() }),
+  // It blanks the earlier events of its key. The key can be set anew afterwards.
+  [PROFILE_PURGED]: z.strictObject({ person: z.string(), key: z.string() }),
 };
 
 type ProfileChange = ChangeOf<typeof PAYLOADS>;
@@ -17,6 +22,18 @@ type ProfileChange = ChangeOf<typeof PAYLOADS>;
 export const profileType: RecordType<Profile, ProfileChange> = {
   name: "profile",
   payloads: PAYLOADS,
+  purgedBy: PROFILE_PURGED,
+  purgedIn(history) {
+    const purged = new Set<string>();
+    const covered = [];
+    for (const event of history.toReversed()) {
+      const key = saidBy(event)?.key;
+      if (key === undefined) continue;
+      if (event.type === PROFILE_PURGED) purged.add(key);
+      else if (purged.has(key)) covered.push(event.id);
+    }
+    return covered;
+  },
   apply(profile, event) {
     const { person, key } = event.payload;
     const entries = (profile?.entries ?? []).filter((entry) => entry.key !== key);
@@ -53,7 +70,27 @@ export function decideSet(
 export function decideUnset(profile: Profile | undefined, person: string, key: string): ProfileChange[] {
   const keys = (profile?.entries ?? []).map((entry) => entry.key);
   if (keys.includes(key)) return [{ type: "profile.unset", payload: { person, key } }];
-  throw new RookeryError(
+  throw noEntry(key, keys);
+}
+
+/** A key that was removed can be purged too, and so can a purged one: another home may have set it meanwhile. */
+export function decidePurge(history: readonly LogEvent[], person: string, key: string): ProfileChange[] {
+  const keys = history.flatMap((event) => saidBy(event)?.key ?? []);
+  if (keys.includes(key)) return [{ type: PROFILE_PURGED, payload: { person, key } }];
+  throw noEntry(key, keys);
+}
+
+/** All that a key ever had. */
+export function valuesIn(history: readonly LogEvent[], key: string): string[] {
+  return history.map(saidBy).flatMap((said) => (said?.key === key ? (said.value ?? []) : []));
+}
+
+function saidBy({ payload }: LogEvent): { key: string; value?: string } | null {
+  return payload as { key: string; value?: string } | null;
+}
+
+function noEntry(key: string, keys: readonly string[]): RookeryError {
+  return new RookeryError(
     "not_found",
     `The profile has no entry ${quote(key)}.`,
     `${didYouMean(key, keys)}\`rookery profile show\` lists the entries.`,

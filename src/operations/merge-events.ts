@@ -3,6 +3,7 @@ import { inLogOrder, type LogEvent } from "../core/events.js";
 import type { RecordState } from "../core/records.js";
 import type { Transaction } from "../store/port.js";
 import { refreshViews } from "./agent-views/refresh.js";
+import { blankEvents, blankPart } from "./erased.js";
 import type { Context } from "./operation.js";
 import { project } from "./projector.js";
 import { recordTypeOf } from "./record-types.js";
@@ -16,7 +17,7 @@ export class Merger {
   /** For records that were here before: the events that had lost a race by then. */
   readonly lostBefore = new Map<string, readonly string[]>();
   readonly #context: Context;
-  readonly #toScrub = new Map<string, string>();
+  readonly #toScrub = new Map<string, [keep: string, only?: string[]]>();
   #start?: number;
 
   constructor(context: Context) {
@@ -30,8 +31,8 @@ export class Merger {
     const held = await transaction.sequencesOf(events.map(({ id }) => id));
     const known = await transaction.recordsWithEvents([...new Set(events.map(({ record }) => record))]);
     const touched = new Map<string, { events: LogEvent[]; sequence: number }>();
-    for (const [record, type] of new Map(events.map((event) => [event.record, event.type])))
-      if (known.has(record)) await this.#look(transaction, record, type);
+    const types = new Map(events.map((event) => [event.record, event.type]));
+    for (const [record, type] of types) if (known.has(record)) await this.#look(transaction, record, type);
 
     let [last, twin] = [head.sequence, false];
     for (const event of events) {
@@ -45,6 +46,7 @@ export class Merger {
     }
     // A clone of this whole machine, or this home before it was rolled back, has written as the same origin.
     if (twin) await transaction.renewOrigin();
+    for (const [record, type] of types) await this.#purgePart(transaction, record, type);
     for (const [record, { events: history, sequence }] of touched) {
       // Reading back what was just appended would take longer than all the rest.
       const whole =
@@ -62,7 +64,7 @@ export class Merger {
     const { workplace, store } = this.#context;
     if (this.added > 0) await refreshViews(this.#context, this.#toScrub.size > 0);
     if (this.#toScrub.size > 0) workplace.dropHookNotes();
-    for (const [record, keep] of this.#toScrub) await store.scrub(record, keep);
+    for (const [record, what] of this.#toScrub) await store.scrub(record, ...what);
     this.#toScrub.clear();
   }
 
@@ -74,14 +76,25 @@ export class Merger {
       this.lostBefore.set(record, (filed.state as RecordState & Edited).lost ?? []);
   }
 
+  /** For a record that is purged in parts: whichever of a purge and what it covers arrives last. */
+  async #purgePart(transaction: Transaction, record: string, eventType: string): Promise<void> {
+    const type = recordTypeOf(eventType);
+    if (!type?.purgedIn) return;
+    const heldText = await blankPart(transaction, type, record);
+    const blank = await blankEvents(transaction, record);
+    if (blank.length > 0) this.purged.add(record);
+    if (heldText) this.#toScrub.set(record, [type.purgedBy!, blank]);
+  }
+
   /** What was purged here never comes back, and a purge that arrives takes effect. */
   async #admitted(transaction: Transaction, event: LogEvent): Promise<LogEvent> {
-    const purge = recordTypeOf(event.type)?.purgedBy;
+    const { purgedBy: purge, purgedIn } = recordTypeOf(event.type) ?? {};
+    if (purgedIn) return event;
     if (event.type === purge) {
       const known = await transaction.eventsOf(event.record);
       if (known.some((other) => other.event.type !== purge && other.event.payload !== null)) {
         await transaction.blank(event.record, purge);
-        this.#toScrub.set(event.record, purge);
+        this.#toScrub.set(event.record, [purge]);
       }
       this.purged.add(event.record);
     }

@@ -1,6 +1,7 @@
 import type { Keep } from "../../sync/keep.js";
 import { type Ledger, saveLedger } from "../../sync/ledger.js";
 import { blankSegments } from "../../sync/segments.js";
+import { erasedIds } from "../erased.js";
 import { Merger } from "../merge-events.js";
 import type { Context } from "../operation.js";
 import { type News, newsSince } from "./news.js";
@@ -70,7 +71,7 @@ async function settle(
   ledger: Ledger,
   purged: ReadonlySet<string>,
 ): Promise<boolean> {
-  const blanked = blankSegments(keep.folder, purged);
+  const blanked = blankSegments(keep.folder, await context.read((snapshot) => erasedIds(snapshot, purged)));
   ledger.anchor = await context.read(async (snapshot) => {
     const [last] = await snapshot.events((await snapshot.head()).sequence - 1, 1);
     return last && { sequence: last.sequence, id: String(last.event.id) };

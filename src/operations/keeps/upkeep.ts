@@ -13,6 +13,7 @@ import { describeMirror, planMirror } from "../../sync/mirror.js";
 import { blankSegments, segmentsMention } from "../../sync/segments.js";
 import { cappedFiles, describeSize, isNear, isOver } from "../../sync/size-gate.js";
 import { describeIgnored } from "../../sync/vital.js";
+import { erasedIds } from "../erased.js";
 import type { Context } from "../operation.js";
 import { keepsFor, withKeeps } from "./choose.js";
 import { problemsIn } from "./pull.js";
@@ -63,9 +64,10 @@ export async function blankInKeeps(context: Context, record: string): Promise<st
         // Also those in the home that are no longer synced.
         const inHome = readdirSync(root).map((name) => join(root, name));
         const histories = [];
+        const erased = await context.read((snapshot) => erasedIds(snapshot, [record]));
         for (const folder of new Set([...keeps.map((keep) => keep.folder), ...inHome])) {
           if (!existsSync(join(folder, ".git"))) continue;
-          blankSegments(folder, new Set([record]));
+          blankSegments(folder, erased);
           const keep = keeps.find((one) => one.folder === folder);
           // A left-out project's lines can be gone from the segments and still be in earlier commits.
           if (segmentsMention(folder, record) || leavesOutAny(folder))

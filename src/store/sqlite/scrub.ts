@@ -66,13 +66,7 @@ export async function scrub(
 }
 
 /** If damage took the purge's own event, a repair would bring the text back from any backup out of reach. */
-function notePurge(
-  db: Connection,
-  file: string,
-  record: string,
-  keep: string,
-  only?: readonly string[],
-): void {
+function notePurge(db: Connection, file: string, record: string, keep: string): void {
   const purges = new EventTable(db).ofRecord(record).filter(({ event }) => event.type === keep);
   // Each on a line of its own, also after one that was cut short.
   const lines = purges.map(({ event }) => `\n${JSON.stringify(event)}`).join("");
@@ -121,7 +115,7 @@ function filesIn(folder: string): string[] {
     .map((entry) => join(folder, entry.name));
 }
 
-function scrubBackup(path: string, record: string, keep: string): void {
+function scrubBackup(path: string, record: string, keep: string, only?: readonly string[]): void {
   const backup = new Connection(path);
   try {
     const events = new EventTable(backup);

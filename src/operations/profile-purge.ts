@@ -1,0 +1,51 @@
+import { type Profile, personOf, profileKey, profileRecordId } from "../agents/profile.js";
+import { decidePurge, PROFILE_PURGED, profileType, valuesIn } from "../agents/profile-type.js";
+import { refreshViews } from "./agent-views/refresh.js";
+import { blankEvents, blankPart } from "./erased.js";
+import { idempotencyKey } from "./fields.js";
+import { stateOf } from "./find.js";
+import { blankInKeeps } from "./keeps/upkeep.js";
+import { operation, requireHuman } from "./operation.js";
+import { type ProfileChanged, setProfile } from "./profile.js";
+import { copiesOf } from "./purge.js";
+import { parseHistory } from "./replay.js";
+
+export const purgeProfile = operation({
+  summary:
+    "Erase an entry of the profile, with all its earlier values, from every file of the home. Humans only",
+  fields: { key: setProfile.fields.key, idempotencyKey: idempotencyKey() },
+  readOnly: false,
+  async run(context, input): Promise<ProfileChanged & { unreachable: string[] }> {
+    requireHuman(context, "purge an entry of the profile");
+    const person = personOf(context.principal);
+    const [id, key] = [profileRecordId(person), profileKey(input.key)];
+    const found = await context.read(async (snapshot) =>
+      copiesOf(context, snapshot, id, valuesIn(parseHistory(await snapshot.eventsOf(id)), key)),
+    );
+    // The copies are kept with the result, since a retry has no text left to look for.
+    const { version, copies } = await context.write(async (writer) => {
+      const { transaction } = writer;
+      const changes = decidePurge(parseHistory(await transaction.eventsOf(id)), person, key);
+      const profile = await writer.commit(
+        profileType,
+        (await stateOf<Profile>(transaction, id)) ?? id,
+        changes,
+      );
+      await blankPart(transaction, profileType, id);
+      return { version: profile.version, copies: found };
+    });
+    context.workplace.dropHookNotes();
+    const unreachable = [
+      ...copies,
+      ...(await refreshViews(context, true)).map(({ path }) => `${path}, which could not be written`),
+      ...(await blankInKeeps(context, id)),
+      ...(await context.store.scrub(
+        id,
+        PROFILE_PURGED,
+        await context.read((snapshot) => blankEvents(snapshot, id)),
+      )),
+      "exports and copies of the home made earlier, and agents' transcripts",
+    ];
+    return { key, version, unreachable };
+  },
+});
