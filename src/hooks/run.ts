@@ -15,6 +15,7 @@ import { GATEWAYS, type Harness } from "./harnesses.js";
 import { readPayload } from "./input.js";
 import { act } from "./moments.js";
 import { type HookCall, readCall } from "./payload.js";
+import type { Scene } from "./scene.js";
 
 export interface HookHost {
   /** The harness that the hook was registered with. */
@@ -94,7 +95,7 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
   try {
     const { notes } = conversation;
     if (isEcho(notes, call, host.harness, now)) return replyTo(call, {});
-    const said = await act({
+    const scene: Scene = {
       call,
       ...foldersOf(trail, cwd),
       notes,
@@ -105,10 +106,15 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
       isOn: (name) => moments[name].on,
       msLeft: () => deadline - elapsed(),
       warn: (problem) => noteFailure(host.home, harness, new Error(problem)),
-    });
+    };
+    const said = await act(scene);
     const isSaved = conversation.save();
     if (isSaved && call.moment === "start")
       for (const prune of [pruneConversations, pruneTrails]) prune(host.home);
+    if ((pages !== undefined || scene.above) && ["stop", "answer", "end"].includes(call.moment)) {
+      const logging = (await import("./page-edits.js")).logPageEdits(host.home, scene);
+      await within(deadline - 200, "Logging the pages took too long", logging).catch(() => {});
+    }
     // Closing takes a rebuild one step further, which is not worth the answer.
     await within(deadline - 100, "Closing took too long", service.close()).catch(() => {});
     if (call.moment === "end") (await import("./last-sync.js")).syncAtEnd(host.home, agent, cwd);

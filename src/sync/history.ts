@@ -4,23 +4,20 @@ import { EVENTS_FOLDER } from "./layout.js";
 // Copies of commits that differ only in their segments. A copy depends on nothing but the commit, so machines that
 // make them apart get the same ones, and their histories still meet where they did.
 
-const SCRATCH_REF = "refs/rookery/copy";
+export const SCRATCH_REF = "refs/rookery/copy";
 
 /**
  * Gives the copy of `head`. Each commit that has segments gets the tree `events` in their place, or none. Commits
  * that `except` has, and those from before the first segment, stay as they are.
  */
 export async function withEvents(git: Git, head: string, events?: string, except?: string): Promise<string> {
-  const range = except === undefined ? [head] : [head, "--not", except];
-  const ids = (await git.run(["rev-list", "--topo-order", "--reverse", ...range, "--"])).split("\n");
-  if (ids[0] === "") return head;
-  const input = ids.map((id) => `${id}:${EVENTS_FOLDER}\n`).join("");
-  const trees = (await git.run(["cat-file", "--batch-check=%(objectname)"], { input })).split("\n");
+  const ids = await commitsOf(git, head, except);
+  const trees = await objectsAt(git, ids, EVENTS_FOLDER);
 
   const marks = new Map<string, string>();
   const script: string[] = [];
   for (const [index, { headers, message }] of (await readCommits(git, ids)).entries()) {
-    const differs = !trees[index]!.endsWith(" missing") && trees[index] !== events;
+    const differs = trees[index] !== undefined && trees[index] !== events;
     const values = (name: string): string[] =>
       headers.flatMap((line) => (line.startsWith(`${name} `) ? line.slice(name.length + 1) : []));
     if (!differs && !values("parent").some((id) => marks.has(id))) continue;
@@ -65,7 +62,22 @@ async function readCommits(
   });
 }
 
-/** The id of a file or folder in a commit, if that has it. */
-export function objectAt(git: Git, commit: string, path: string): Promise<string | undefined> {
-  return git.ask(["rev-parse", "--quiet", "--verify", `${commit}:${path}`]);
+/** Parents first. */
+export async function commitsOf(git: Git, head: string, except?: string): Promise<string[]> {
+  const range = except === undefined ? [head] : [head, "--not", except];
+  return (await git.run(["rev-list", "--topo-order", "--reverse", ...range, "--"]))
+    .split("\n")
+    .filter(Boolean);
+}
+
+/** For each commit, the id of a file or folder, if it has that. */
+export async function objectsAt(
+  git: Git,
+  commits: readonly string[],
+  path: string,
+): Promise<(string | undefined)[]> {
+  if (commits.length === 0) return [];
+  const input = commits.map((id) => `${id}:${path}\n`).join("");
+  const lines = (await git.run(["cat-file", "--batch-check=%(objectname)"], { input })).split("\n");
+  return lines.map((line) => (line.endsWith(" missing") ? undefined : line));
 }

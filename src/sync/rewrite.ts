@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { asUser } from "./checkpoint.js";
 import type { Git, GitResult } from "./git.js";
-import { objectAt, withEvents } from "./history.js";
+import { commitsOf, objectsAt, withEvents } from "./history.js";
 import type { Keep } from "./keep.js";
 import { EVENTS_FOLDER, gitFolderOf, localFile, ownFolder, REWRITE_MARK } from "./layout.js";
 import { trackingRef } from "./remote.js";
@@ -29,11 +29,19 @@ export async function pushRewritten(git: Git, keep: Keep, tip: string): Promise<
   return git.attempt(["push", ...flags, keep.remote, `${made.stdout.toString().trim()}:${branch}`]);
 }
 
+/** Whether this clone still has history from before the remote's last rewrite. */
 export async function wasRewritten(git: Git, tip: string | undefined): Promise<boolean> {
   const head = await git.commitAt("HEAD");
   if (head === undefined || tip === undefined || head === tip) return false;
-  const mark = await objectAt(git, tip, REWRITE_MARK);
-  return mark !== undefined && mark !== (await objectAt(git, head, REWRITE_MARK));
+  const [mark, own] = await objectsAt(git, [tip, head], REWRITE_MARK);
+  if (mark === undefined || mark !== own) return mark !== undefined;
+  // Someone has merged the new history into the old by hand, and a push would bring the old back.
+  const unpushed = await commitsOf(git, head, tip);
+  const [marks, segments] = [
+    await objectsAt(git, unpushed, REWRITE_MARK),
+    await objectsAt(git, unpushed, EVENTS_FOLDER),
+  ];
+  return segments.some((tree, index) => tree !== undefined && marks[index] !== mark);
 }
 
 /**

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { talk } from "../hooks/talk.js";
 import { failureOf } from "../keeps/world.js";
 import { machine, newRemote, newShop, syncAll } from "../support/machines.js";
 import { git } from "../support/scratch.js";
@@ -150,6 +151,32 @@ test("an agent's lines in a page wait, also in a human's later version and in an
   expect((await claude.sync()).keeps[0].held).toEqual([]);
   await write(`${ann.read("STATE.md")}zqx again\n`);
   expect((await ann.sync({ keepBack: ["STATE"], yes: true })).held).toEqual([]);
+  expect(remote.everything()).not.toContain("zqx");
+});
+
+test("a page that an agent edits as a file is the agent's, once its turn has ended", async () => {
+  const { remote, ann } = await team();
+  await ann.rookery.project.on();
+  await ann.sync();
+  ann.write("NEXT.md", "# Next\n\nPrepare the zqx interview\n");
+  talk(ann).stop();
+  expect((await ann.sync()).held).toMatchObject([{ text: "NEXT.md", by: { id: "claude" } }]);
+  expect(remote.everything()).not.toContain("zqx");
+});
+
+test("an agent's proposal for a shared pin leaves when it is passed on or accepted, and never once rejected", async () => {
+  const { remote, ann, bob, reword } = await team();
+  const id = await bob.remember("Never push to main", { pin: true, visibility: "workspace" });
+  await syncAll(bob, ann);
+  await failureOf(reword(id, { text: "zqx freely" }));
+  expect(wordsOf(await ann.sync())).toEqual(["zqx freely"]);
+  await ann.rookery.proposal.reject(id);
+  await failureOf(reword(id, { text: "Push on Fridays" }));
+  await ann.rookery.proposal.accept(id);
+  expect((await ann.sync()).held).toEqual([]);
+  await ann.sync({ yes: true });
+  await bob.sync();
+  expect(await bob.texts()).toEqual(["Push on Fridays"]);
   expect(remote.everything()).not.toContain("zqx");
 });
 

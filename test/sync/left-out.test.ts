@@ -87,3 +87,16 @@ test("an agent's keep leaves out what the home's does, and only a human lets it 
   expect(agents.everything()).toContain("zqx");
   expect(own.everything()).not.toMatch(TRACES);
 });
+
+test("a left-out project reaches one's other machine through the team's keep", async () => {
+  const [own, team, project] = [newRemote(), newRemote(), newShop()];
+  const [a, b] = [await machine(own, { project }), await machine(own, { project })];
+  await a.rookery.keeps.set({ removeProjects: ["."] });
+  await a.remember("The zqx contract");
+  for (const one of [a, b]) {
+    await one.rookery.keeps.init({ remote: team.path, shared: true });
+    await one.sync({ yes: true });
+  }
+  expect(await b.texts()).toEqual(["The zqx contract"]);
+  expect(own.everything()).not.toMatch(TRACES);
+});

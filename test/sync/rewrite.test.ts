@@ -112,6 +112,31 @@ test("a team's keep is rewritten too, by a human who agrees, and what it cannot 
   expect(await ann.texts()).toEqual(["Bob's own"]);
 });
 
+test("the old history does not return from a clone in which the new one was pulled by hand", async () => {
+  const remote = newRemote();
+  const [a, b] = [await machine(remote), await machine(remote)];
+  const id = await a.remember("zqx");
+  await a.remember("Ann");
+  await syncAll(a, b);
+  await a.rookery.purge(id);
+  await a.rookery.keeps.rewrite({ yes: true });
+  git(
+    b.keep,
+    "pull",
+    "--no-rebase",
+    "--no-edit",
+    "--allow-unrelated-histories",
+    "-Xtheirs",
+    "origin",
+    "main",
+  );
+  await syncAll(b, a);
+  for (const text of [objectsIn(a.keep), objectsIn(b.keep), reachable(remote)]) {
+    expect(text).not.toContain("zqx");
+    expect(text).toContain("Ann");
+  }
+});
+
 test("what is purged before it was pushed never reaches the remote", async () => {
   const remote = newRemote();
   const a = await machine(remote);

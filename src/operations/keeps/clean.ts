@@ -1,5 +1,5 @@
 import type { Git } from "../../sync/git.js";
-import { objectAt, withEvents } from "../../sync/history.js";
+import { objectsAt, withEvents } from "../../sync/history.js";
 import type { Keep } from "../../sync/keep.js";
 import { EVENTS_FOLDER } from "../../sync/layout.js";
 import { blankLine } from "../../sync/segment-text.js";
@@ -45,6 +45,6 @@ export async function cleanUnpushed(
   await cleanSegments(context, keep);
   const head = await git.commitAt("HEAD");
   if (head === undefined) return;
-  const pushed = tip === undefined ? undefined : await objectAt(git, tip, EVENTS_FOLDER);
+  const [pushed] = await objectsAt(git, tip === undefined ? [] : [tip], EVENTS_FOLDER);
   await git.run(["update-ref", "HEAD", await withEvents(git, head, pushed, tip), head]);
 }

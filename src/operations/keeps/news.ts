@@ -93,7 +93,7 @@ async function valueBefore(snapshot: Snapshot, id: string): Promise<Memory | und
 }
 
 /** What was recorded by itself would bury what someone chose to say. */
-function isWorthNaming(record: RecordState, alsoRetired = false): boolean {
+export function isWorthNaming(record: RecordState, alsoRetired = false): boolean {
   if (record.type !== "memory") return (record as Work).status !== "purged";
   const memory = record as Memory;
   return isStatement(memory.content.kind) && (alsoRetired || statusOf(memory) === "current");

@@ -12,6 +12,7 @@ import { emptyLedger, type Ledger, noteOf, readLedger, stillHolds } from "../../
 import { withoutNames } from "../../sync/people.js";
 import { type SegmentFile, segmentsIn } from "../../sync/segments.js";
 import { admission, admitsProject } from "../../sync/sharing.js";
+import { type AnyRecord, stateOf } from "../find.js";
 import type { Merger } from "../merge-events.js";
 import type { Context } from "../operation.js";
 import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "../pacing.js";
@@ -54,6 +55,8 @@ class Pull {
   readonly #keep: Keep;
   readonly #merger: Merger;
   readonly #ledger: Ledger;
+  /** The shared projects that the home's keep leaves out. Nothing where there is no such keep. */
+  #notByHome?: ReadonlySet<string>;
 
   constructor(context: Context, keep: Keep, merger: Merger, ledger: Ledger) {
     this.#context = context;
@@ -63,6 +66,9 @@ class Pull {
   }
 
   async all(files: readonly SegmentFile[], team: Team | undefined): Promise<void> {
+    const own = team && homeKeep(this.#context);
+    const leftOut = own && ((await leftOutOf(this.#context, own)) ?? []);
+    this.#notByHome = leftOut && new Set(leftOut.map(({ id }) => id).filter((id) => team.projects.has(id)));
     const { segments } = this.#ledger;
     const unread = files.filter(({ path, stamp }) => segments[path]?.stamp !== stamp || segments[path].waits);
     let [batch, bytes, waiting] = [[] as Pulled[], 0, [] as Pulled[]];
@@ -129,7 +135,15 @@ class Pull {
     await this.#merger.merge(transaction, []);
     let team = await teamOf(transaction, this.#keep);
     const held = await transaction.sequencesOf(batch.map(({ event }) => event.id));
-    const hasOwnKeep = homeKeep(this.#context) !== undefined;
+    const comesWhole = async ({ event, project }: Pulled): Promise<boolean> => {
+      if (!this.#notByHome) return false;
+      if (this.#notByHome.size === 0) return true;
+      const known = await stateOf<AnyRecord>(transaction, event.record);
+      return (
+        !event.record.startsWith("project:") &&
+        !this.#notByHome.has(project ?? known?.placement?.project ?? "")
+      );
+    };
     const events = [];
     for (const pulled of batch) {
       const { idempotency: _, ...sent } = pulled.event;
@@ -137,7 +151,7 @@ class Pull {
       if (!event || !type) this.#refuse(pulled, "it is not a teammate's event");
       else if (held.has(event.id)) events.push(event);
       // One's own events lack here what only their person may see. The home's keep brings them whole.
-      else if (hasOwnKeep && !isTeammate(event.actor.id)) waiting.push(pulled);
+      else if (!isTeammate(event.actor.id) && (await comesWhole(pulled))) waiting.push(pulled);
       else if (type.name !== "project") {
         const verdict = admission(
           type,

@@ -5,7 +5,7 @@ import type { Keep } from "../../sync/keep.js";
 import type { FileConflict } from "../../sync/merge.js";
 import { type Held, heldOf } from "./consent.js";
 import type { TakenIn } from "./exchange.js";
-import { type Mention, mentionOf, type Retired } from "./news.js";
+import { isWorthNaming, type Mention, mentionOf, type Retired } from "./news.js";
 import type { Outbox } from "./outbox.js";
 import type { Outgoing } from "./publish.js";
 import { problemsIn } from "./pull.js";
@@ -70,7 +70,9 @@ export async function noteGivenOut(
   events: readonly Outgoing[],
   { waiting, pins }: Outbox,
 ): Promise<void> {
-  const leaving = events.flatMap(({ record, project }) => (record && project ? record : []));
+  const leaving = events.flatMap(({ record, project }) =>
+    record && project && isWorthNaming(record) ? record : [],
+  );
   report.shared = joined(report.shared, [...new Set(leaving)].slice(0, LIMITS.listItems).map(mentionOf));
   report.held = await Promise.all(waiting.slice(0, LIMITS.listItems).map(heldOf));
   report.heldCount = waiting.length;

@@ -5,6 +5,7 @@ import { isInside } from "../../local/paths.js";
 import { commit, isOwn, pointersIn, type Unsaved, unsavedInKeep } from "../../sync/checkpoint.js";
 import { configOf, ensureConfig, isStoredConfig, purposeIn, requirePurpose } from "../../sync/config.js";
 import { Git } from "../../sync/git.js";
+import { SCRATCH_REF } from "../../sync/history.js";
 import { exchangeHomeFiles } from "../../sync/home-files.js";
 import { type Keep, keepsFolder } from "../../sync/keep.js";
 import { isSegment } from "../../sync/layout.js";
@@ -15,9 +16,9 @@ import { describeMirror, mirror } from "../../sync/mirror.js";
 import { restoreConfig, withSoundRepository } from "../../sync/recovery.js";
 import { addressOf, configAt, fetchKeep, push, trackingRef } from "../../sync/remote.js";
 import { followRewrite, staleRefs, wasRewritten } from "../../sync/rewrite.js";
-import { findingsInCommits, findingsInFiles, requireNoSecret } from "../../sync/secret-gate.js";
+import { findingsInFiles, requireNoSecret } from "../../sync/secret-gate.js";
 import { requireWithinCaps } from "../../sync/size-gate.js";
-import { baseOf, countUnpushed, dropUnpushedEvents, uncommit, unpushed } from "../../sync/unpushed.js";
+import { baseOf } from "../../sync/unpushed.js";
 import { describeIgnored } from "../../sync/vital.js";
 import type { Context } from "../operation.js";
 import { cleanSegments, cleanUnpushed, hasUnpushedEvents } from "./clean.js";
@@ -25,7 +26,7 @@ import { giveOut, takeIn } from "./exchange.js";
 import type { Consent } from "./outbox.js";
 import { syncPages } from "./pages.js";
 import { type KeepSynced, noteGivenOut, noteTakenIn } from "./report.js";
-import { findingsInEvents, requireConsent } from "./share-gates.js";
+import { approve, reviewUnpushed } from "./share-review.js";
 import { ensureName } from "./team.js";
 import { historyOf } from "./upkeep.js";
 
@@ -63,7 +64,7 @@ export class KeepSync {
 
   run(): Promise<void> {
     const keep = this.#keep;
-    const refs = [`refs/heads/${keep.branch}`, trackingRef(keep)];
+    const refs = [`refs/heads/${keep.branch}`, trackingRef(keep), SCRATCH_REF];
     const ownsLocks = isInside(keepsFolder(this.#home), keep.folder);
     return withSoundRepository(this.#git, { branch: keep.branch, refs, ownsLocks }, async () => {
       await restoreConfig(this.#git);
@@ -81,7 +82,7 @@ export class KeepSync {
     let { tip, offline } = await this.#fetch();
     for (let attempt = 1; ; attempt += 1) {
       if (await wasRewritten(git, tip)) await this.#followRewrite(tip!);
-      if (keep.audience === "shared") await this.#reviewUnpushed(tip);
+      if (keep.audience === "shared") await reviewUnpushed(keep, tip, this.#home, this.#options.squash);
       const ledger = await this.#checkpoint(tip, offline === undefined);
       if (offline) throw offline;
       const result =
@@ -133,15 +134,6 @@ export class KeepSync {
     return taken.ledger;
   }
 
-  async #reviewUnpushed(tip: string | undefined): Promise<void> {
-    const git = this.#git;
-    if (this.#options.squash && (await countUnpushed(git, tip)) > 0)
-      await uncommit(git, await baseOf(git, tip));
-    await dropUnpushedEvents(git, tip, (await this.#unsaved()).paths.some(isSegment));
-    if ((await countUnpushed(git, tip)) === 0) return;
-    requireNoSecret(await findingsInCommits(git, tip), this.#keep.allowed);
-  }
-
   /** Merges what the remote has, exchanges events with the log, and commits. */
   async #checkpoint(tip: string | undefined, willPush: boolean): Promise<Ledger> {
     const [context, git, keep, report] = [this.#context, this.#git, this.#keep, this.#report];
@@ -165,12 +157,10 @@ export class KeepSync {
 
     const { agrees = () => false } = this.#options;
     const { sent, blanked } = await giveOut(context, keep, ledger, agrees, async (events, outbox) => {
-      const files = outbox.team.confirmed.size > 0 ? [] : await this.#filesToLeave(tip);
-      requireNoSecret(await findingsInEvents(events), keep.allowed);
-      await requireConsent(events, files, outbox, () => addressOf(git, keep.remote));
+      await approve(keep, tip, this.#home, events, outbox);
       await noteGivenOut(report, events, outbox);
     });
-    if (blanked) report.warnings.push(`Purged text is still in ${historyOf(keep)}.`);
+    if (blanked && !this.#options.clean) report.warnings.push(`Purged text is still in ${historyOf(keep)}.`);
     if (hasLeftovers) await cleanUnpushed(context, keep, git, tip);
     if (this.#options.clean) await cleanSegments(context, keep);
     // After a rejected push, a shared keep writes the same events again.
@@ -222,12 +212,6 @@ export class KeepSync {
     if (memfs && this.#isMemfsDirty) await commitMemfs(memfs, this.#home);
     this.#isMemfsDirty = false;
     if (unsaved.paths.length > 0 && (await commit(git, unsaved, events))) report.committed = true;
-  }
-
-  async #filesToLeave(tip: string | undefined): Promise<string[]> {
-    const committed = await this.#git.ask(["log", "-z", "--name-only", "--format=", ...unpushed(tip)]);
-    const paths = [...(await this.#unsaved()).paths, ...(committed?.split("\0") ?? [])];
-    return [...new Set(paths)].filter((path) => path !== "" && !isOwn(path));
   }
 
   #unsaved(): Promise<Unsaved> {
