@@ -56,12 +56,12 @@ export function readTrail(home: string, name: string): Trail | undefined {
 export function writeTrail(home: string, name: string, trail: Trail, known?: Trail): void {
   const file = fileOf(home, name);
   // Hooks of parallel tools overlap, and one with no news must not undo what another has just noted.
-  if (known && sameJson(known, trail)) {
-    utimesSync(file, new Date(), new Date());
-    return;
-  }
   const draft = `${file}.${process.pid}`;
   try {
+    if (known && sameJson(known, trail)) {
+      utimesSync(file, new Date(), new Date());
+      return;
+    }
     mkdirSync(folderOf(home), { recursive: true, mode: 0o700 });
     writeFileSync(draft, JSON.stringify(trail), { mode: 0o600 });
     renameSync(draft, file);

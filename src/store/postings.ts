@@ -116,18 +116,24 @@ export class PostingsCache {
   }
 }
 
-/** For documents of one block. It gives the same array where that has none of them. */
-export function withoutDocuments(documents: readonly number[]): (data: Uint8Array) => Uint8Array {
-  const places = new Set(documents.map((document) => document % POSTING_BLOCK));
-  return (data) => {
-    const kept: Uint8Array[] = [];
-    let start = 0;
+/** For documents of one block: parts a term's postings into theirs and the rest, or gives nothing if it has none of theirs. */
+export function parting(
+  documents: readonly number[],
+): (data: Uint8Array) => { theirs: Buffer; rest: () => Buffer } | undefined {
+  const isTheirs = new Uint8Array(POSTING_BLOCK);
+  for (const document of documents) isTheirs[document % POSTING_BLOCK] = 1;
+  const scratch = Buffer.allocUnsafe(POSTING_BLOCK * POSTING_BYTES);
+  const picked = (data: Uint8Array, wanted: number): Buffer | undefined => {
+    let size = 0;
     for (let at = 0; at < data.length; at += POSTING_BYTES) {
-      if (!places.has((data[at]! << 8) | data[at + 1]!)) continue;
-      kept.push(data.subarray(start, at));
-      start = at + POSTING_BYTES;
+      if (isTheirs[(data[at]! << 8) | data[at + 1]!] !== wanted) continue;
+      for (let byte = 0; byte < POSTING_BYTES; byte++) scratch[size++] = data[at + byte]!;
     }
-    return start === 0 ? data : Buffer.concat([...kept, data.subarray(start)]);
+    return size > 0 ? Buffer.from(scratch.subarray(0, size)) : undefined;
+  };
+  return (data) => {
+    const theirs = picked(data, 1);
+    return theirs && { theirs, rest: () => picked(data, 0) ?? Buffer.alloc(0) };
   };
 }
 

@@ -4,7 +4,7 @@ import { decodeCursor, encodeCursor } from "../../src/core/paging.js";
 import { clip } from "../../src/core/text.js";
 import { analyze } from "../../src/recall/analyze.js";
 import { bestPassage } from "../../src/recall/passage.js";
-import { blockOf, decodePostings, PendingPostings, withoutDocuments } from "../../src/store/postings.js";
+import { blockOf, decodePostings, PendingPostings, parting } from "../../src/store/postings.js";
 
 const terms = (text) => analyze(text).map((term) => term.text);
 const anyText = fc.string({ unit: "binary", maxLength: 300, size: "max" });
@@ -61,7 +61,7 @@ test("postings read back as they were written, in any order and without the remo
         }));
         for (const { document, fate } of entries) {
           const block = blocks.find((one) => one.block === blockOf(document));
-          if (fate === "removed") block.data = withoutDocuments([document])(block.data);
+          if (fate === "removed") block.data = parting([document])(block.data)?.rest() ?? block.data;
           if (fate === "filtered") lengths[document] = 0;
         }
         const { documents, counts } = decodePostings(blocks, lengths);

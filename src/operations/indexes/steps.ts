@@ -9,8 +9,8 @@ import { noteRebuild, rebuildUnderWay } from "./under-way.js";
 
 // A rebuild goes in short transactions, so that other writers get their turns and a kill loses one step at most.
 
-/** Writing the step's postings takes about as long again. A hook waits 600 ms for the lock. */
-const STEP_MS = 150;
+/** With the commit after it, well within the 600 ms that a hook waits for the lock. */
+const STEP_MS = 200;
 /** However busy the machine is. */
 const LEAST_EVENTS = 100;
 /** A process that has taken no step for this long is gone. */

@@ -1,23 +1,11 @@
 import type { Corpus, Postings, SearchEntry, SearchFilter } from "../../recall/search-index.js";
 import { CorpusViews } from "../corpus-views.js";
 import { type Columns, PAGE_ROWS, pageOf, readPage, replacesWords, setRow } from "../document-table.js";
-import {
-  blockOf,
-  decodePostings,
-  MOST_PENDING,
-  PendingPostings,
-  POSTING_BYTES,
-  type PostingBlock,
-  PostingsCache,
-  postingMark,
-  withoutDocuments,
-} from "../postings.js";
+import { blockOf, decodePostings, POSTING_BYTES, type PostingBlock, PostingsCache } from "../postings.js";
 import { type Connection, IN_LIST } from "./connection.js";
+import { PostingChanges } from "./posting-changes.js";
 import { indexState } from "./schema.js";
 import type { VectorTables } from "./vector-tables.js";
-
-/** For more documents than this, reading a whole block is quicker than searching it for each. */
-const MOST_SOUGHT = 8;
 
 /** The SQL of the search index, with this process's copy of the document pages. */
 export class SearchTables {
@@ -27,14 +15,12 @@ export class SearchTables {
   #stamp = 0;
 
   readonly #changedPages = new Map<number, Columns>();
-  readonly #pending = new PendingPostings();
-  readonly #pendingDocuments = new Set<number>();
-  /** By block. Finding a document's postings reads its whole block, so that is done once for all of them. */
-  readonly #leaving = new Map<number, number[]>();
+  readonly #postings: PostingChanges;
 
   constructor(db: Connection, vectors: VectorTables) {
     this.#db = db;
     this.#vectors = vectors;
+    this.#postings = new PostingChanges(db);
   }
 
   corpus(filter: SearchFilter, facets: readonly number[]): Corpus {
@@ -83,26 +69,21 @@ export class SearchTables {
 
   put(document: number, record: string, facet: number, at: number, entry: SearchEntry | undefined): void {
     const row = document % PAGE_ROWS;
-    if (replacesWords(entry) && this.#pendingDocuments.has(document)) this.#writePostings();
     const page = this.#pageToChange(pageOf(document));
     if (replacesWords(entry) && page.facets[row]) {
-      const leaving = this.#leaving.get(blockOf(document)) ?? [];
-      this.#leaving.set(blockOf(document), leaving);
-      leaving.push(document);
+      this.#postings.remove(document);
       if (!entry?.isSameText) this.#vectors.remove(document, record);
     }
 
     setRow(page, row, facet, at, entry);
     const terms = entry?.words?.terms ?? entry?.gained;
-    if (!terms) return;
-    this.#pending.add(document, terms);
-    if (this.#pendingDocuments.add(document).size >= MOST_PENDING) this.#writePostings();
+    if (terms) this.#postings.add(document, terms);
   }
 
   /** Writes what `put` held back. It must run before a commit. */
   flush(): void {
     if (this.#changedPages.size === 0) return;
-    this.#writePostings();
+    this.#postings.write();
     this.#db.run("UPDATE index_state SET stamp = stamp + 1");
     for (const [number, page] of this.#changedPages) {
       this.#db.run("REPLACE INTO document_pages SELECT ?, stamp, ? FROM index_state", number, page.bytes);
@@ -151,36 +132,5 @@ export class SearchTables {
       this.#changedPages.set(number, page);
     }
     return page;
-  }
-
-  #writePostings(): void {
-    // First, since a document's new words may be among those that wait.
-    for (const [block, documents] of this.#leaving) this.#removePostings(block, documents);
-    this.#leaving.clear();
-    for (const { block, term, data } of this.#pending.drain()) {
-      this.#db.run(
-        "INSERT INTO postings VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = CAST(data || excluded.data AS BLOB)",
-        block,
-        term,
-        data,
-      );
-    }
-    this.#pendingDocuments.clear();
-  }
-
-  /** Searches the block and not the old text's terms, so that nothing can be left behind a purge. */
-  #removePostings(block: number, documents: readonly number[]): void {
-    const without = withoutDocuments(documents);
-    const marks = documents.length <= MOST_SOUGHT ? documents : [];
-    const suspects = this.#db.all<{ term: string; data: Uint8Array }>(
-      `SELECT term, data FROM postings WHERE block = ? AND (${marks.map(() => "instr(data, ?) > 0").join(" OR ") || "true"})`,
-      block,
-      ...marks.map((document) => Uint8Array.from(postingMark(document))),
-    );
-    for (const { term, data } of suspects) {
-      const kept = without(data);
-      if (kept.length === 0) this.#db.run("DELETE FROM postings WHERE block = ? AND term = ?", block, term);
-      else if (kept !== data) this.#db.run("REPLACE INTO postings VALUES (?, ?, ?)", block, term, kept);
-    }
   }
 }
