@@ -84,18 +84,16 @@ async function catchUpWithFiles(
       // Read again under the lock, or an older text could be logged over another process's newer one.
       if (done.size === 0) await tidy(context, transaction, await pagesHere(context, transaction, checkout));
       const here = await pagesHere(context, transaction, checkout);
-      const left = await unlogged(transaction, here, done, hurry);
-      const until = performance.now() + STEP_MS;
-      for (const page of await gone(context, transaction, here)) await logRemoval(writer, here, page);
-      for (const file of left) {
-        await logPage(writer, here, file, { project, inFile: true });
-        done.add(file.name);
-        if (performance.now() > until) break;
+      const left = [
+        ...(await gone(context, transaction, here)),
+        ...(await unlogged(transaction, here, done, hurry)),
+      ];
+      for (const until = performance.now() + STEP_MS; left.length > 0 && performance.now() < until; ) {
+        const next = left.shift()!;
+        if ("id" in next) await logRemoval(writer, here, next as LoggedPage);
+        else done.add((await logPage(writer, here, next, { project, inFile: true })).name);
       }
-      return {
-        after: await pagesHere(context, transaction, checkout),
-        isWhole: left.every(({ name }) => done.has(name)),
-      };
+      return { after: await pagesHere(context, transaction, checkout), isWhole: left.length === 0 };
     });
     if (isWhole || hurry) return after;
     await rest();
@@ -114,7 +112,9 @@ async function unlogged(
     if (done.has(file.name) || (await versionIn(snapshot, here, file)) !== undefined) continue;
     if (hurry && file.text.length > LONG_PAGE && !loggedAs(here, file.name)) continue;
     const text = words.length > 0 ? file.text.toLowerCase() : "";
-    found.push({ file, shared: words.filter((word) => text.includes(word)).length });
+    // A new index comes last: once it is logged, `tidy` takes the pages that are not for ones to list in it.
+    const isLast = file === named(here.files, INDEX) && !loggedAs(here, INDEX);
+    found.push({ file, shared: isLast ? -1 : words.filter((word) => text.includes(word)).length });
   }
   return found.toSorted((a, b) => b.shared - a.shared).map(({ file }) => file);
 }

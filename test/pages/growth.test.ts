@@ -145,6 +145,17 @@ describe("a long page", () => {
   });
 });
 
+test("a page that grows past the limit is not deleted in another checkout", async () => {
+  const [remote, project] = [newRemote(), newShop()];
+  const [a, b] = [await machine(remote, { project }), await machine(remote, { project })];
+  await a.rookery.project.on();
+  a.write("journal.md", lines(3));
+  await syncAll(a, b);
+  a.write("journal.md", lines(6000));
+  await syncAll(a, b, a);
+  expect([a.read("journal.md"), b.read("journal.md")]).toEqual([lines(6000), lines(3)]);
+});
+
 test("changing one field of a long memory does not store its text again", async () => {
   const rookery = await newHome().human();
   const text = lines(200);

@@ -39,6 +39,12 @@ function Book() {
     <Shown of={useCall("project.status", {})}>
       {({ logged, findings, on, ...status }) => {
         const pages = logged ?? status.pages;
+        if (status.untrusted?.includes("pages"))
+          return (
+            <Empty title="This project's pages wait for your trust" commands={["rookery project trust"]}>
+              They are not read, and reach no agent. Look through them, then run this in the project's folder.
+            </Empty>
+          );
         if (pages.length === 0)
           return (
             <Empty title="This project has no pages here" commands={["rookery project on"]}>
