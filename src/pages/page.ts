@@ -3,7 +3,7 @@ import { digest } from "../core/digest.js";
 import { invalidField } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import type { RecordState } from "../core/records.js";
-import { quote } from "../core/text.js";
+import { normalized, quote } from "../core/text.js";
 
 /** From the top of a checkout. */
 export const OWN_FOLDER = ".rookery/memory";
@@ -63,7 +63,7 @@ export interface Trace {
 
 /** Equal for names that are one file on a disk that ignores case. */
 export function pageKey(name: string): string {
-  return name.normalize("NFC").toLowerCase();
+  return normalized(name).toLowerCase();
 }
 
 export function named<Item extends { readonly name: string }>(

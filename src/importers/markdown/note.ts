@@ -1,3 +1,5 @@
+import { LIMITS } from "../../core/limits.js";
+import { clip } from "../../core/text.js";
 import { headingOf } from "../../pages/markdown.js";
 import { dayIn } from "../../pages/sections.js";
 import type { MemoryEntry } from "../entry.js";
@@ -70,7 +72,10 @@ export async function readNote(
   const first = lines.findIndex((one) => !isBlank(one));
   const [named] = valuesOf(properties, titledBy);
   const heading = headingAt(lines, first);
-  const isTitle = heading?.level === 1 && (named === undefined || heading.title.startsWith(named));
+  const isTitle =
+    heading?.level === 1 &&
+    isLabel(heading.title) &&
+    (named === undefined || heading.title.startsWith(named));
   const dates = new Map<string, string>();
   for (const name of DATES) {
     const [written] = valuesOf(properties, name);
@@ -84,8 +89,8 @@ export async function readNote(
     properties,
     body,
     lines: isTitle ? lines.slice(first + heading.size) : lines,
-    title: (isTitle && heading.title) || named,
-    tags: [...tagsOf(properties), ...(isTitle ? tagsIn(lines[first]!.prose) : [])],
+    title: (isTitle && heading.title) || (named && asLabel(named)),
+    tags: asLabels([...tagsOf(properties), ...(isTitle ? tagsIn(lines[first]!.prose) : [])]),
     day,
     at: dates.get("date") ?? day ?? [...dates.values()][0] ?? file.modifiedAt,
     details: spelledOut(properties, [
@@ -96,6 +101,20 @@ export async function readNote(
       ...dates.keys(),
     ]),
   };
+}
+
+// Headings and tags are repeated on every memory under them, so they must not grow with the note.
+
+function isLabel(text: string): boolean {
+  return text.length <= LIMITS.labelBytes;
+}
+
+function asLabel(text: string): string {
+  return clip(text, LIMITS.labelBytes);
+}
+
+function asLabels(texts: readonly string[]): string[] {
+  return [...new Set(texts)].slice(0, LIMITS.listItems).map(asLabel);
 }
 
 /** Marked with #, or underlined. `size` is in lines. */
@@ -126,11 +145,14 @@ export function sectionsOf({ lines }: Note): Part[] {
     // A heading that others are under needs no memory of its own: they all name it.
     if (heading.level > (above.at(-1)?.level ?? Infinity) && sections.at(-1)!.lines.every(isBlank))
       sections.pop();
-    above = [...above.filter(({ level }) => level < heading.level), { ...heading, tags: tagsIn(line.prose) }];
+    above = [
+      ...above.filter(({ level }) => level < heading.level),
+      { ...heading, title: asLabel(heading.title), tags: asLabels(tagsIn(line.prose)) },
+    ];
     sections.push({
       headings: above.map(({ title }) => title),
-      // The heading's line stays for its place and its links.
-      lines: [{ ...line, text: "" }],
+      // The heading's line stays for its place and its links, and for words that its label has no room for.
+      lines: [{ ...line, text: isLabel(heading.title) ? "" : heading.title }],
       tags: above.flatMap(({ tags }) => tags),
       at: above.map(({ title }) => dayIn(title)).findLast(Boolean),
     });
