@@ -1,4 +1,5 @@
 import { digest } from "../core/digest.js";
+import type { LogEvent } from "../core/events.js";
 import { linesOf } from "./markdown.js";
 import type { Erased, LoggedPage } from "./page.js";
 
@@ -49,6 +50,13 @@ export function hasOwnLines(
   const kept = new Set(linesOf(current ?? "").map((line) => line.trim()));
   const others = linesOf(text).filter((line) => saysSomething(line) && !kept.has(line.trim()));
   return others.length > erasedLines(purges, text, current).length;
+}
+
+/** For those who never had the page: they have no file to know again, and could check guesses at its lines. */
+export function withoutErased(event: LogEvent): LogEvent {
+  if (event.payload === null) return event;
+  const { erased: _, ...payload } = event.payload as { erased?: Erased };
+  return { ...event, payload };
 }
 
 function saysSomething(line: string): boolean {

@@ -69,6 +69,18 @@ describe.each([
   });
 });
 
+test("a team that never had a page gets no hash of its lines", async () => {
+  const remote = newRemote();
+  const one = await machine(remote, { project: newShop(), shared: true });
+  await one.rookery.project.on();
+  await one.rookery.pages.write("vault", TELLING);
+  one.write("vault.md", CLEAN);
+  await one.rookery.pages.purge("vault");
+  await one.sync({ yes: true });
+  expect(remote.everything()).toContain("page.purged");
+  expect(remote.everything()).not.toContain("erased");
+});
+
 test("a sync with a server replaces the old file of a purged page", async () => {
   const [team, project] = [await newServer(), newShop()];
   const [hers, his] = [cloneOf(project, scratch()), cloneOf(project, scratch())];

@@ -5,6 +5,7 @@ import { originalOf } from "../../core/three-way.js";
 import { type Memory, successorOf } from "../../memory/memory.js";
 import { isUnsharedPin } from "../../memory/placement.js";
 import { recordNamedBy } from "../../pages/decisions.js";
+import { withoutErased } from "../../pages/erased.js";
 import { type LoggedPage, pageRecordId } from "../../pages/page.js";
 import { findSecrets } from "../../secrets/mask.js";
 import { wordsOfName } from "../../secrets/names.js";
@@ -139,6 +140,7 @@ export class Outbox {
     const { status } = type.listing(record);
     if (!wasShared && (status === "removed" || (status === "purged" && !(await tellsNextId(record)))))
       return only([]);
+    if (!wasShared && status === "purged") return only(history.map(withoutErased));
     if (!wasShared && record.type === "memory" && isUnsharedPin(record as Memory)) {
       if (status === "current" && !isTeammate((record as Memory).owner.id)) this.pins.add(record.id);
       return only([]);
