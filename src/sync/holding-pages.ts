@@ -1,3 +1,4 @@
+import { isTeammate } from "../core/actors.js";
 import type { LogEvent } from "../core/events.js";
 import { defined } from "../core/objects.js";
 import { linesOf } from "../pages/markdown.js";
@@ -39,9 +40,9 @@ export async function sortOutPage(history: readonly LogEvent[], standing: PageSt
   const leaving: LogEvent[] = [];
   let [skipped, words] = [[] as LogEvent[], [] as string[]];
   for (const event of history) {
-    // What follows a version that has left needs none from before it.
+    // Once a later version of one's own has left, those before it wait for nothing.
     if (isThere(event)) {
-      if (skipped.some((one) => checkoutOf(one) === checkoutOf(event))) skipped = [];
+      if (!isTeammate(event.actor.id)) skipped = [];
       continue;
     }
     const payload = (event.payload ?? {}) as Saved;
@@ -63,10 +64,6 @@ export async function sortOutPage(history: readonly LogEvent[], standing: PageSt
   return skipped.length === 0 || keptBack
     ? { leaving, held: [], words: [] }
     : { leaving, held: skipped.slice(-1), words };
-}
-
-function checkoutOf({ payload }: LogEvent): unknown {
-  return (payload as { checkout?: string } | null)?.checkout;
 }
 
 /** It takes over what the skipped versions merged, and has its whole text if it builds on one that stays here. */
