@@ -4,6 +4,7 @@ import { clip, oneLine } from "../core/text.js";
 import { labelOf, STALE } from "../memory/label.js";
 import type { MemorySummary } from "../operations/present.js";
 import { BYTES_PER_TOKEN } from "../recall/brief.js";
+import { MASK, maskSecrets } from "../secrets/mask.js";
 import { PRIVATE } from "../secrets/private.js";
 import { leadsToWork } from "../turns/exchange.js";
 import { asStoredData, turnOf } from "../turns/own-text.js";
@@ -31,8 +32,7 @@ export async function contextFor(scene: Scene, prompt?: string): Promise<string 
   // The brief has the inbox already.
   if (!briefs) found.push(...news);
   if (briefs || prompted) found.push(...(await todoNews(scene)));
-  if (turn?.kind === "request")
-    found.push(...(await hitsFor(scene, turn.said.replaceAll(PRIVATE, " ").trim())));
+  if (turn?.kind === "request") found.push(...(await hitsFor(scene, turn.said)));
   const files = call.files
     .filter((file) => Buffer.byteLength(file) <= LIMITS.labelBytes)
     .slice(0, LIMITS.listItems);
@@ -62,9 +62,11 @@ async function brief({ service, notes }: Scene, characters: number): Promise<str
 }
 
 async function hitsFor(scene: Scene, request: string): Promise<string[]> {
-  if (request === "") return [];
   const long = request.length > 2 * PROMPT_END;
-  const query = long ? `${request.slice(0, PROMPT_END)}\n${request.slice(-PROMPT_END)}` : request;
+  const ends = long ? `${request.slice(0, PROMPT_END)}\n${request.slice(-PROMPT_END)}` : request;
+  // The query may go to a team's server.
+  const query = (await maskSecrets(ends)).replaceAll(MASK, " ").replaceAll(PRIVATE, " ").trim();
+  if (query === "") return [];
   const { hits } = await scene.service.run("recall", { query, confident: true, limit: MOST_HITS });
   const lines = unseen(
     scene,

@@ -4,6 +4,7 @@ import { LIMITS } from "../core/limits.js";
 import { linesOf } from "../pages/markdown.js";
 import type { Survey } from "../pages/scaffold.js";
 import { withoutControls } from "../secrets/controls.js";
+import { withoutPrivate } from "../secrets/private.js";
 import { askGit } from "./git.js";
 import { MANIFESTS, type Manifest } from "./manifests.js";
 import { introductionOf } from "./readme.js";
@@ -121,7 +122,9 @@ function manifestsIn(root: string, folder: string): (Manifest & { file: string }
 
 function introductionIn(folder: string): string | undefined {
   const name = namesIn(folder).find((one) => README.test(one));
-  return name === undefined ? undefined : introductionOf(withoutControls(textOf(join(folder, name))));
+  return name === undefined
+    ? undefined
+    : introductionOf(withoutPrivate(withoutControls(textOf(join(folder, name)))));
 }
 
 /** Empty for a link, which may lead out of the repository, and for what is too large or cannot be read. */

@@ -39,7 +39,10 @@ export function sectionsOf(text: string): Section[] {
     const texts = pack(draft.blocks.map((block) => block.join("\n").trimEnd()).filter(Boolean));
     const isLeaf = draft.headed && (drafts[index + 1]?.path.length ?? 0) <= draft.path.length;
     if (texts.length === 0 && isLeaf && speaksAlone(last)) texts.push(last);
-    const title = clip(draft.path.join(" › "), LONGEST_TITLE);
+    const title = clip(
+      draft.path.map((heading) => heading.slice(0, 2 * LONGEST_TITLE)).join(" › "),
+      LONGEST_TITLE,
+    );
     return texts.map((part) => ({ title, text: part, day: dayIn(last), copyOf: draft.copyOf }));
   });
 }
