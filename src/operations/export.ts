@@ -11,7 +11,7 @@ import { findAgent, principalOf } from "./parties.js";
 import { recordTypeOf } from "./record-types.js";
 import { parseHistory, parseStored } from "./replay.js";
 import { visibleProjects } from "./scope.js";
-import { closedTo } from "./versions.js";
+import { draftsOf } from "./versions.js";
 
 export interface ExportPage {
   /** As they lie in the log. A malformed one has what could not be read under `damaged`. */
@@ -50,12 +50,12 @@ async function readable(
   const visible = async (id: string): Promise<boolean> =>
     (await readableRecord({ principal }, snapshot, id)) !== undefined;
   const events = [];
-  const closed = new Map<string, Map<string, AnyRecord>>();
+  const drafts = new Map<string, Map<string, AnyRecord>>();
   const withoutDrafts = async (event: LogEvent, state: AnyRecord): Promise<LogEvent> => {
     if (state.version === 1 || !RECORD_TYPES.includes(state.type)) return event;
-    if (!closed.has(state.id))
-      closed.set(state.id, closedTo(principal, state, parseHistory(await snapshot.eventsOf(state.id))));
-    const then = closed.get(state.id)!.get(event.id);
+    if (!drafts.has(state.id))
+      drafts.set(state.id, draftsOf(principal, state, parseHistory(await snapshot.eventsOf(state.id))));
+    const then = drafts.get(state.id)!.get(event.id);
     return then ? asOf(event, then) : event;
   };
   let projects: string[] | undefined;

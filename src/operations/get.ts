@@ -7,7 +7,8 @@ import { type Context, operation } from "./operation.js";
 import { refreshIfAble } from "./page-refresh.js";
 import { untrustedSections } from "./pages-here.js";
 import { type MemoryRecord, presentWhole } from "./present.js";
-import { atVersion, mayRead } from "./versions.js";
+import { parseHistory } from "./replay.js";
+import { atVersion, draftsOf } from "./versions.js";
 import { presentWork, type WorkRecord } from "./work/present.js";
 
 export const get = operation({
@@ -42,7 +43,8 @@ export async function earlier<State extends AnyRecord>(
   version: number,
 ): Promise<State> {
   const state = await atVersion(snapshot, record, version);
-  if (state && mayRead(principal, state)) return state;
+  const events = parseHistory(await snapshot.eventsOf(record.id));
+  if (state && !draftsOf(principal, record, events).has(events[version - 1]?.id ?? "")) return state;
   if (state)
     throw new RookeryError(
       "forbidden",

@@ -12,7 +12,7 @@ import { type AnyRecord, findRecord, findStates, readableMemory } from "./find.j
 import { type Context, operation } from "./operation.js";
 import { type MemorySummary, summarise } from "./present.js";
 import { parseHistory } from "./replay.js";
-import { closedTo, proposalsAmong } from "./versions.js";
+import { draftsOf, proposalsAmong } from "./versions.js";
 
 export interface HistoryEntry {
   readonly version: number;
@@ -57,9 +57,9 @@ export const history = operation({
       const record = await findRecord(context, snapshot, input.id);
       const events = parseHistory(await snapshot.eventsOf(record.id));
       const proposed = record.type === "memory" ? proposalsAmong(events) : new Set();
-      const closed = closedTo(context.principal, record, events);
+      const drafts = draftsOf(context.principal, record, events);
       const all = events
-        .map((event) => (closed.has(event.id) ? { ...event, payload: null } : event))
+        .map((event) => (drafts.has(event.id) ? { ...event, payload: null } : event))
         .map((event, index) => entryOf(record, event, index + 1, proposed.has(event.id)))
         .filter(({ event }) => event !== RENEWED);
       const entries =

@@ -1,5 +1,6 @@
 import type { Principal } from "../core/actors.js";
 import type { LogEvent } from "../core/events.js";
+import { sameJson } from "../core/objects.js";
 import { advance } from "../core/records.js";
 import { canRead } from "../core/visibility.js";
 import type { MemoryChange } from "../memory/events.js";
@@ -28,27 +29,20 @@ export async function atVersion<State extends AnyRecord>(
 }
 
 /**
- * The events from while a record was closed to this reader, by id, each with the state in which it next was open.
- * Sharing a record shares none of its drafts.
+ * The events that left a record with words which this reader could never read, by id. Each comes with the state
+ * in which the record next was open to them. Sharing a record shares none of its drafts.
  */
-export function closedTo<State extends AnyRecord>(
-  reader: Principal,
-  record: State,
-  events: readonly LogEvent[],
-): Map<string, State> {
+export function draftsOf<State extends AnyRecord>(reader: Principal, record: State, events: readonly LogEvent[]): Map<string, State> {
   const type = recordTypeNamed<State>(record.type);
-  const [closed, waiting] = [new Map<string, State>(), [] as string[]];
+  const wordsOf = (state?: State): unknown => state && { ...type.searchable?.(state)?.content, links: undefined };
+  const [drafts, closed] = [new Map<string, State>(), [] as [id: string, state?: State][]];
   let state: State | undefined;
   for (const event of events) {
     state = advance(type, state, event);
-    if (state && mayRead(reader, state)) for (const id of waiting.splice(0)) closed.set(id, state);
-    else waiting.push(event.id);
+    if (!state || !canRead(reader, type.listing(state).facet.audience)) closed.push([event.id, state]);
+    else for (const [id, then] of closed.splice(0)) if (!sameJson(wordsOf(then), wordsOf(state))) drafts.set(id, state);
   }
-  return closed;
-}
-
-export function mayRead(reader: Principal, state: AnyRecord): boolean {
-  return canRead(reader, recordTypeNamed(state.type).listing(state).facet.audience);
+  return drafts;
 }
 
 /** The ids of the events in a memory's history that were held as proposals. */
