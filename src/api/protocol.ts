@@ -19,7 +19,7 @@ export const HEADERS = {
 
 /** They are about the files, git or models of the caller's machine, so no server has them. */
 const LOCAL =
-  /^(?:keep\.|persona\.|import\.|(?:sync|project\.trust|skill\.pack|import|init|backup|restore|repair|doctor|store\.check|semantic\.(?:on|off))$)/;
+  /^(?:keep\.|persona\.|import\.|(?:sync|project\.trust|skill\.pack|import|init|backup|export\.files|restore|repair|doctor|store\.check|semantic\.(?:on|off))$)/;
 
 export function isServed(name: string): name is OperationName {
   return Object.hasOwn(OPERATIONS, name) && !LOCAL.test(name);

@@ -1,5 +1,5 @@
 import { plural } from "../core/text.js";
-import { showRestored } from "../views/home.js";
+import { showBackup, showRestored } from "../views/home.js";
 import { showAdvice, showRemembered, showWarnings } from "../views/memories.js";
 import {
   showChanges,
@@ -145,7 +145,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   },
   backup: over("backup", {
     positionals: ["path"],
-    show: ({ path }) => `Backed up to ${path}`,
+    show: showBackup,
     examples: ["backup", "backup rookery-copy.db"],
   }),
   restore: over("restore", {

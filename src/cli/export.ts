@@ -1,5 +1,6 @@
 import { invalidField } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
+import { oneLine } from "../core/text.js";
 import { exportedEvents, publicRecords } from "../operations/export-stream.js";
 import { choice, flag, list, phrase } from "../operations/fields.js";
 import { parseInput } from "../operations/input.js";
@@ -59,7 +60,7 @@ export function exportCommand(): Loaded {
       try {
         for await (const event of published
           ? publicRecords(connect(), { allow })
-          : exportedEvents(connect())) {
+          : exportedEvents(connect(), (warning) => process.stderr.write(`${oneLine(warning)}\n`))) {
           chunk += asArray
             ? `${count === 0 ? "[" : ","}\n${JSON.stringify(event)}`
             : `${JSON.stringify(event)}\n`;

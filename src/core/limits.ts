@@ -15,6 +15,8 @@ export const LIMITS = {
   profileEntries: 100,
   profileValueBytes: 4 * KIB,
   queryTerms: 1024,
+  /** Of a persona's script, or another file of a person's in the home, for a backup or an export. */
+  homeFileBytes: 256 * KIB * KIB,
   anchoredFileBytes: 1024 * KIB * KIB,
   /** What has to be parsed whole: a JSON array, or one line of JSON Lines. */
   jsonBytes: 256 * KIB * KIB,

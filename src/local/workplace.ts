@@ -49,6 +49,7 @@ export function localWorkplace(
     dropHookNotes: () => rmSync(conversationsFolder(home), { recursive: true, force: true }),
     absolute: (path) => absolutePath(path, "path", cwd),
     readExport: async (path) => (await import("./export-file.js")).readExport(path, home),
+    homeFiles: async () => (await import("../home-files/disk.js")).homeFilesIn(home),
     unfinishedCall: async () => (await import("./unfinished.js")).unfinishedCall(home),
     surroundings: async () =>
       (await import("./surroundings.js")).surroundingsOf(home, cwd, (folder) =>

@@ -1,7 +1,8 @@
+import { hasCode } from "../core/errors.js";
 import type { PublicRecord } from "./export-public.js";
 import type { InputOf, ResultOf, Service } from "./table.js";
 
-async function* pagesOf<Name extends "export" | "export.public" | "export.records">(
+async function* pagesOf<Name extends "export" | "export.files" | "export.public" | "export.records">(
   service: Service,
   name: Name,
   input?: object,
@@ -14,9 +15,24 @@ async function* pagesOf<Name extends "export" | "export.public" | "export.record
   } while (cursor !== undefined);
 }
 
-/** Every page of an export, one event after another. */
-export async function* exportedEvents(service: Service): AsyncGenerator<object> {
-  for await (const page of pagesOf(service, "export")) yield* page.events;
+/** Every page of an export, one event after another: the log's, then those of the person's files. */
+export async function* exportedEvents(
+  service: Service,
+  warn: (warning: string) => void = () => {},
+): AsyncGenerator<object> {
+  let failure: { error: unknown } | undefined;
+  try {
+    for await (const page of pagesOf(service, "export")) yield* page.events;
+  } catch (error) {
+    // The files of a damaged home are still whole.
+    if (!hasCode(error, "damaged")) throw error;
+    failure = { error };
+  }
+  for await (const { events, warnings = [] } of pagesOf(service, "export.files")) {
+    warnings.forEach((warning) => warn(warning));
+    yield* events;
+  }
+  if (failure) throw failure.error;
 }
 
 /** There is at least one. */

@@ -1,6 +1,8 @@
 import { LIMITS } from "../core/limits.js";
+import { fileEventsOf } from "../home-files/operations.js";
 import { phrase } from "./fields.js";
 import { operation, requireHuman } from "./operation.js";
+import { type Warned, warned } from "./present.js";
 
 export const init = operation({
   summary: "Create the home if it is missing. Any other command does that too",
@@ -13,14 +15,19 @@ export const init = operation({
 });
 
 export const backup = operation({
-  summary: "Copy the store to one file, consistently, while others go on writing. Humans only",
+  summary:
+    "Copy the store, personas and your notes to one file, consistently, while others go on writing. Humans only",
   fields: { path: phrase("The new file. In the home's backups folder unless given", LIMITS.pathBytes) },
   readOnly: false,
   forRepair: true,
-  async run(context, { path }): Promise<{ path: string }> {
+  async run(context, { path }): Promise<{ path: string } & Warned> {
     requireHuman(context, "back up the home, which holds every actor's private records", { confirm: false });
-    return {
-      path: await context.store.backup(path === undefined ? undefined : context.workplace.absolute(path)),
-    };
+    const warnings = new Set<string>();
+    const files = await fileEventsOf(context, (warning) => warnings.add(warning));
+    const copy = await context.store.backup(
+      path === undefined ? undefined : context.workplace.absolute(path),
+      files,
+    );
+    return { path: copy, ...warned([...warnings]) };
   },
 });

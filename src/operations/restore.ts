@@ -1,17 +1,22 @@
 import { hasCode, RookeryError } from "../core/errors.js";
 import type { LogEvent } from "../core/events.js";
 import { LIMITS } from "../core/limits.js";
+import { withFiles } from "../home-files/events.js";
+import type { HomeFile } from "../home-files/port.js";
 import { flag, nonBlankText, required } from "./fields.js";
 import { Merger } from "./merge-events.js";
 import { type Context, operation, requireHuman } from "./operation.js";
 import { inBatches, rest } from "./pacing.js";
+import { type Warned, warned } from "./present.js";
 import { parseEvent } from "./record-types.js";
 import type { ExportEntry } from "./workplace.js";
 
-export interface Restored {
+export interface Restored extends Warned {
   /** Events that were added, and events that the home already had. */
   readonly restored: number;
   readonly present: number;
+  /** Personas, notes and other files of yours that were written. `warnings` names those that could not be. */
+  readonly files: number;
   /** How many were skipped as malformed, and the first few reasons. */
   readonly damaged: number;
   readonly reasons: string[];
@@ -20,7 +25,8 @@ export interface Restored {
 const MOST_REASONS = 20;
 
 export const restore = operation({
-  summary: "Add the events of a backup or an export that the home lacks. It removes nothing. Humans only",
+  summary:
+    "Add the events, personas and notes of a backup or an export that the home lacks. It removes nothing. Humans only",
   fields: {
     path: required(nonBlankText("A file made by backup or export", LIMITS.pathBytes)),
     skipDamaged: flag("Leave out malformed events, and do not stop at them"),
@@ -30,7 +36,8 @@ export const restore = operation({
     requireHuman(context, "restore a backup");
     const path = context.workplace.absolute(input.path);
     const reasons: string[] = [];
-    let [damaged, total, done] = [0, 0, 0];
+    const warnings: string[] = [];
+    let [damaged, total, done, files] = [0, 0, 0, 0];
 
     // A first pass only checks, so that a bad file changes nothing.
     const noteDamage = ({ problem }: RookeryError): void => {
@@ -46,9 +53,17 @@ export const restore = operation({
     for await (const batch of batchesIn(context, path, noteDamage))
       context.progress("Checking", (total += batch.length));
 
+    const home = await context.workplace.homeFiles!();
+    const place = async (file: HomeFile): Promise<void> => {
+      const { outcome, reason } = await home.place(file);
+      if (outcome === "written") files += 1;
+      if (reason !== undefined) warnings.push(`${file.path} was not restored. ${reason}`);
+    };
+    // It makes the home, and fails if that takes no writes.
+    await context.store.write((transaction) => transaction.head());
     const merger = new Merger(context);
     try {
-      for await (const batch of batchesIn(context, path, () => {})) {
+      for await (const batch of batchesIn(context, path, () => {}, place)) {
         await context.store.write((transaction) => merger.merge(transaction, batch));
         context.progress("Restoring", (done += batch.length), total);
         await rest();
@@ -56,7 +71,14 @@ export const restore = operation({
     } finally {
       await merger.finish();
     }
-    return { restored: merger.added, present: done - merger.added, damaged, reasons };
+    return {
+      restored: merger.added,
+      present: done - merger.added,
+      files,
+      damaged,
+      reasons,
+      ...warned(warnings),
+    };
   },
 });
 
@@ -64,12 +86,14 @@ function batchesIn(
   context: Context,
   path: string,
   onDamage: (error: RookeryError) => void,
+  onFile?: (file: HomeFile) => Promise<void>,
 ): AsyncGenerator<LogEvent[]> {
   async function* events(): AsyncGenerator<LogEvent> {
-    for await (const { place, value } of (await context.workplace.readExport(path)) ??
-      backupEntries(context, path)) {
+    const entries = (await context.workplace.readExport(path)) ?? backupEntries(context, path);
+    for await (const { place, value, file } of withFiles(entries, onDamage)) {
       try {
-        yield parseEvent(value, `${place} of ${path}`);
+        if (file) await onFile?.(file);
+        else yield parseEvent(value, `${place} of ${path}`);
       } catch (error) {
         if (!hasCode(error, "damaged")) throw error;
         onDamage(error);

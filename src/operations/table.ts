@@ -122,6 +122,7 @@ export const OPERATIONS = {
   rebuild: async () => (await import("./indexes/rebuild.js")).rebuild,
   backup: async () => (await import("./home.js")).backup,
   export: async () => (await import("./export.js")).exportPage,
+  "export.files": async () => (await import("../home-files/operations.js")).exportFiles,
   "export.public": async () => (await import("./export-public.js")).exportPublic,
   "export.records": async () => (await import("./export-records.js")).exportRecords,
   restore: async () => (await import("./restore.js")).restore,

@@ -32,15 +32,22 @@ export async function atVersion<State extends AnyRecord>(
  * The events that left a record with words which this reader could never read, by id. Each comes with the state
  * in which the record next was open to them. Sharing a record shares none of its drafts.
  */
-export function draftsOf<State extends AnyRecord>(reader: Principal, record: State, events: readonly LogEvent[]): Map<string, State> {
+export function draftsOf<State extends AnyRecord>(
+  reader: Principal,
+  record: State,
+  events: readonly LogEvent[],
+): Map<string, State> {
   const type = recordTypeNamed<State>(record.type);
-  const wordsOf = (state?: State): unknown => state && { ...type.searchable?.(state)?.content, links: undefined };
+  const wordsOf = (state?: State): unknown =>
+    state && { ...type.searchable?.(state)?.content, links: undefined };
   const [drafts, closed] = [new Map<string, State>(), [] as [id: string, state?: State][]];
   let state: State | undefined;
   for (const event of events) {
     state = advance(type, state, event);
     if (!state || !canRead(reader, type.listing(state).facet.audience)) closed.push([event.id, state]);
-    else for (const [id, then] of closed.splice(0)) if (!sameJson(wordsOf(then), wordsOf(state))) drafts.set(id, state);
+    else
+      for (const [id, then] of closed.splice(0))
+        if (!sameJson(wordsOf(then), wordsOf(state))) drafts.set(id, state);
   }
   return drafts;
 }

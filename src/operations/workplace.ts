@@ -1,5 +1,6 @@
 import type { EventSource } from "../core/events.js";
 import type { Recall } from "../core/usage.js";
+import type { HomeFiles } from "../home-files/port.js";
 import type { OpenSource } from "../importers/source.js";
 import type { FileAnchor } from "../memory/memory.js";
 import type { PageFile } from "../pages/page.js";
@@ -67,6 +68,8 @@ export interface Workplace extends ProjectSide {
   dropHookNotes(): void;
   /** The entries of an export, or nothing if the file is a database. */
   readExport(path: string): Promise<AsyncIterable<ExportEntry> | undefined>;
+  /** Absent on a server. */
+  readonly homeFiles?: () => Promise<HomeFiles>;
   /** Absent on a server. */
   readonly unfinishedCall?: () => Promise<UnfinishedCall>;
   /** Absent on a server. */

@@ -112,6 +112,10 @@ export class RemoteService implements Service {
     // The server embeds by itself, and whoever runs it chooses the model.
     if (name === "semantic.catchUp" && flags.ifIdle) return { embedded: 0, refused: 0, pending: 0 };
     if (name === "semantic.on" && flags.anyway) return runServed(line, "semantic.status", {});
+    if (name === "export.files")
+      return this.#host.actor.kind === "human" && as === undefined
+        ? line.locally(name, input)
+        : { events: [] };
     if (name.startsWith("persona.")) return this.#changePersonas(line, name, input);
     if (name === "project.trust") return this.#trust(line, flags);
     if (name === "project.on" && as === undefined) await this.#trustIfHuman(line);

@@ -3,8 +3,10 @@ import { actorName } from "../core/actors.js";
 import { oneLine, plural } from "../core/text.js";
 import { dayOf, shortTime } from "../core/time.js";
 import type { Diagnosis } from "../operations/doctor.js";
+import type { Warned } from "../operations/present.js";
 import type { Restored } from "../operations/restore.js";
 import type { AgentDetails, AgentSummary } from "../operations/roster.js";
+import { showWarnings } from "./memories.js";
 import type { Paint } from "./paint.js";
 import { lines, moreAt } from "./text.js";
 import { showWork } from "./work.js";
@@ -71,12 +73,21 @@ export function showDiagnosis({ checks, fixed }: Diagnosis & { fixed?: string[] 
   );
 }
 
-export function showRestored({ restored, present, damaged, reasons }: Restored, paint: Paint): string {
+export function showBackup({ path, ...rest }: { path: string } & Warned, paint: Paint): string {
+  return lines(`Backed up to ${path}`, ...showWarnings(rest, paint));
+}
+
+export function showRestored(
+  { restored, present, files, damaged, reasons, ...rest }: Restored,
+  paint: Paint,
+): string {
   return lines(
-    restored + present + damaged === 0
+    restored + present + files + damaged === 0
       ? paint("warn", "The file holds no events.")
       : `Restored ${plural(restored, "event")}; ${present} already here.`,
+    files > 0 && `Restored ${plural(files, "file")} of yours, such as personas and notes.`,
     damaged > 0 && paint("warn", `Skipped ${plural(damaged, "damaged event")}:`),
     ...reasons.map((reason) => `- ${oneLine(reason)}`),
+    ...showWarnings(rest, paint),
   );
 }

@@ -1,9 +1,12 @@
 import { hasCode, invalidField } from "../../core/errors.js";
 import type { LogEvent } from "../../core/events.js";
+import { type PlacedValue, withFiles } from "../../home-files/events.js";
+import type { HomeFile } from "../../home-files/port.js";
 import type { Entry } from "../../importers/entry.js";
 import { Merger } from "../merge-events.js";
 import { inBatches, rest } from "../pacing.js";
 import { parseEvent } from "../record-types.js";
+import { takeFile } from "./files.js";
 import { redo, undoneRecords } from "./redo.js";
 import type { Run } from "./run.js";
 import { PRESENT } from "./tally.js";
@@ -26,7 +29,15 @@ export async function takeEvents(run: Run, read: () => AsyncIterable<Entry>): Pr
 
   const undone = await undoneRecords(run);
   const merger = new Merger(context);
-  const events = eventsAmong(read(), (place, problem) => tally.fault(place, problem));
+  let hasFiles = false;
+  const events = eventsAmong(
+    read(),
+    (place, problem) => tally.fault(place, problem),
+    (file) => {
+      hasFiles = true;
+      return takeFile(run, file);
+    },
+  );
   try {
     for await (const batch of inBatches(events, sizeOf)) {
       const held = await context.read((snapshot) => snapshot.sequencesOf(batch.map(({ event }) => event.id)));
@@ -47,7 +58,7 @@ export async function takeEvents(run: Run, read: () => AsyncIterable<Entry>): Pr
   } finally {
     await merger.finish();
   }
-  if (total === 0 && tally.result().skipped > 0) throw tally.nothingRead(run.source.path);
+  if (total === 0 && !hasFiles && tally.result().skipped > 0) throw tally.nothingRead(run.source.path);
 }
 
 function sizeOf({ event }: Placed): number {
@@ -57,13 +68,21 @@ function sizeOf({ event }: Placed): number {
 async function* eventsAmong(
   entries: AsyncIterable<Entry>,
   onFault: (place: string, problem: string) => void,
+  onFile?: (file: HomeFile) => Promise<void>,
 ): AsyncGenerator<Placed> {
-  for await (const { place, ...entry } of entries) {
-    if (entry.type === "unreadable") onFault(place, entry.problem);
-    if (entry.type !== "event") continue;
+  async function* values(): AsyncGenerator<PlacedValue> {
+    for await (const entry of entries)
+      if (entry.type === "unreadable") onFault(entry.place, entry.problem);
+      else if (entry.type === "event") yield entry;
+  }
+  for await (const { place, value, file } of withFiles(values(), ({ problem }, at) => onFault(at, problem))) {
+    if (file) {
+      await onFile?.(file);
+      continue;
+    }
     let event: LogEvent;
     try {
-      event = parseEvent(entry.value, place);
+      event = parseEvent(value, place);
     } catch (error) {
       if (!hasCode(error, "damaged")) throw error;
       onFault(place, error.problem);

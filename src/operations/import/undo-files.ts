@@ -19,7 +19,7 @@ export async function undoFiles(
   for (const { name, digest, size, checkout, version, before, ...file } of files.toReversed()) {
     const folder = await context.workplace.folderAt(file.folder);
     if (!folder.has(name)) continue;
-    const content = folder.bytes(name, LIMITS.import.wholeBytes);
+    const content = folder.bytes(name, LIMITS.homeFileBytes);
     if (digestOfFile(content) !== digest) {
       note(`${folder.pathOf(name)} was edited since, and stays.`);
       edited.add(checkout);

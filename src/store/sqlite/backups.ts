@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { hasCode, RookeryError } from "../../core/errors.js";
 import type { RawEvent } from "../port.js";
+import { addFiles, filesOf } from "./backup-files.js";
 import { Connection } from "./connection.js";
 import { EventTable } from "./event-table.js";
 import { explain, isDamage, patiently } from "./failures.js";
@@ -29,7 +30,7 @@ export function newBackupPath(file: string, label: string): string {
 }
 
 /** Copies one snapshot, while others go on writing. `target` appears only once it is whole and on disk. */
-export function copyDatabase(db: Connection, target: string): void {
+export function copyDatabase(db: Connection, target: string, files?: Iterable<object>): void {
   if (existsSync(target)) {
     throw new RookeryError(
       "already_exists",
@@ -44,6 +45,7 @@ export function copyDatabase(db: Connection, target: string): void {
     createPrivateFile(unfinished);
     started = true;
     db.vacuum(unfinished);
+    if (files) addFiles(unfinished, files);
     flush(unfinished);
     renameSync(unfinished, target);
   } catch (error) {
@@ -53,7 +55,11 @@ export function copyDatabase(db: Connection, target: string): void {
 }
 
 /** A copy at `path` is noted in the store, so that a purge can name it and a repair can read it. */
-export async function backUp(file: StoreFile, path: string | undefined): Promise<string> {
+export async function backUp(
+  file: StoreFile,
+  path: string | undefined,
+  files?: Iterable<object>,
+): Promise<string> {
   const target = path ?? newBackupPath(file.path, "manual");
   const note = async (sql: string, copy: string): Promise<void> => {
     if (path === undefined) return;
@@ -76,7 +82,7 @@ export async function backUp(file: StoreFile, path: string | undefined): Promise
     await file.use("read", async (db) => {
       // A read that could take no lock is repeated if the file changed meanwhile.
       if (isCopied) rmSync(target, { force: true });
-      copyDatabase(db, target);
+      copyDatabase(db, target, files);
       isCopied = true;
     });
     await note(add, target);
@@ -108,10 +114,10 @@ export async function* eventsInBackup(path: string): AsyncGenerator<RawEvent> {
       throw new RookeryError("invalid_input", `${path} is a database, but not one of Rookery's.`, nextStep);
     }
     const events = new EventTable(db);
-    for (let page = events.after(0, READ_PAGE); page.length > 0; ) {
+    let last = 0;
+    for (let page; (page = events.after(last, READ_PAGE)).length > 0; last = page.at(-1)!.sequence)
       yield* page;
-      page = events.after(page.at(-1)!.sequence, READ_PAGE);
-    }
+    yield* filesOf(db, last);
   } catch (error) {
     const failure = explain(error, path);
     if (!hasCode(failure, "damaged")) throw failure;

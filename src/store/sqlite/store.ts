@@ -111,8 +111,8 @@ export class SqliteStore implements Store, Archive {
     });
   }
 
-  async backup(path?: string): Promise<string> {
-    return (await import("./backups.js")).backUp(this.#file, path);
+  async backup(path?: string, files?: Iterable<object>): Promise<string> {
+    return (await import("./backups.js")).backUp(this.#file, path, files);
   }
 
   async locked<Result>(file: string, waitMs: number, work: () => Promise<Result>): Promise<Result> {

@@ -1,0 +1,22 @@
+/** A file that a person made in the home, and that no event of the log holds. */
+export interface HomeFile {
+  /** From the home, with forward slashes. */
+  readonly path: string;
+  readonly bytes: Uint8Array;
+  readonly executable: boolean;
+}
+
+export interface Placed {
+  /** `kept`: what lies there stays, for the `reason` given. */
+  readonly outcome: "written" | "present" | "kept";
+  readonly reason?: string;
+  /** The text of Rookery's own that it took the place of. */
+  readonly before?: string;
+}
+
+export interface HomeFiles {
+  /** In the order of their paths, after that one. It writes nothing, and tells `warn` of each that it must leave out. */
+  read(warn: (warning: string) => void, after?: string): Iterable<HomeFile>;
+  /** It replaces only what Rookery itself put there, and writes nothing outside the home. */
+  place(file: HomeFile, dryRun?: boolean): Promise<Placed>;
+}
