@@ -14,10 +14,10 @@ export async function takeFile(run: Run, file: HomeFile): Promise<void> {
   const { outcome, reason, before } = came
     ? ({ outcome: "present" } as Placed)
     : await files.place(file, true);
-  if (outcome !== "written")
-    return reason === undefined ? tally.skip(file.path, PRESENT) : tally.fault(file.path, reason);
-  tally.add("file");
-  if (wishes.dryRun) return;
+  if (outcome === "written") tally.add("file");
+  else if (reason === undefined) tally.skip(file.path, PRESENT);
+  else tally.fault(file.path, reason);
+  if (outcome !== "written" || wishes.dryRun) return;
   // The ledger first, so that a kill leaves no file that an undo would not know.
   const path = join(context.store.home, file.path);
   run.entry.files.push({ folder: dirname(path), name: basename(path), digest, before });
