@@ -52,6 +52,7 @@ export interface Rookery extends Teamwork, Upkeep, Experts, Imports {
     show(): Result<"profile.show">;
     set(key: string, value: string, options?: Rest<"profile.set", "key" | "value">): Result<"profile.set">;
     unset(key: string, options?: Rest<"profile.unset", "key">): Result<"profile.unset">;
+    purge(key: string, options?: Rest<"profile.purge", "key">): Result<"profile.purge">;
   };
   /** What was saved about files, lessons and constraints first. */
   about(files: InputOf<"about">["files"], options?: Rest<"about", "files">): Result<"about">;
@@ -150,6 +151,7 @@ export function libraryOver(service: Service, cwd?: string): Rookery {
       show: () => service.run("profile.show"),
       set: (key, value, options) => service.run("profile.set", { ...options, key, value }),
       unset: (key, options) => service.run("profile.unset", { ...options, key }),
+      purge: (key, options) => service.run("profile.purge", { ...options, key }),
     },
     about: (files, options) => service.run("about", { ...options, files }),
     project: {

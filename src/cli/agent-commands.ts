@@ -62,4 +62,14 @@ export const AGENT_COMMANDS: Readonly<Record<string, Command>> = {
     show: ({ key }) => `Removed ${oneLine(key)}.`,
     examples: ["profile unset focus"],
   }),
+  "profile purge": over("profile.purge", {
+    positionals: ["key"],
+    show: ({ key, unreachable }) =>
+      [
+        `Purged ${oneLine(key)}, with all its earlier values. The text may still be in:`,
+        ...unreachable.map((place) => `- ${oneLine(place)}`),
+      ].join("\n"),
+    confirm: "A purge erases the present value too, and cannot be undone.",
+    examples: ["profile purge address --yes"],
+  }),
 };

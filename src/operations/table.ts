@@ -95,6 +95,7 @@ export const OPERATIONS = {
   "profile.show": async () => (await import("./profile.js")).showProfile,
   "profile.set": async () => (await import("./profile.js")).setProfile,
   "profile.unset": async () => (await import("./profile.js")).unsetProfile,
+  "profile.purge": async () => (await import("./profile-purge.js")).purgeProfile,
   about: async () => (await import("./about.js")).about,
   "project.list": async () => (await import("./project-list.js")).listProjects,
   "project.on": async () => (await import("./project-memory.js")).projectOn,

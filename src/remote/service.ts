@@ -2,10 +2,11 @@ import { isServed } from "../api/protocol.js";
 import { type Actor, actorName, localPrincipal } from "../core/actors.js";
 import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
 import { isPlainObject } from "../core/objects.js";
+import { cleanAgentInput } from "../operations/agent-input.js";
 import { Calls } from "../operations/calls.js";
 import { workplaceFor } from "../operations/neighbours.js";
 import { type Progress, requireHuman } from "../operations/operation.js";
-import type { OperationName, ResultOf, Service } from "../operations/table.js";
+import { loadOperation, type OperationName, type ResultOf, type Service } from "../operations/table.js";
 import type { Workplace } from "../operations/workplace.js";
 import type { TeamResultOf } from "../team/table.js";
 import { bearerFor } from "./acting.js";
@@ -83,10 +84,16 @@ export class RemoteService implements Service {
     });
   }
 
-  async #call(
+  /** The server would clean an agent's input too. This way it is not even sent, nor written to a persona's file. */
+  async #call(name: OperationName, given: unknown, spot: Spot = this.#host): Promise<unknown> {
+    const { input, told } = await cleanAgentInput(this.#host.actor, await loadOperation(name), given);
+    return told(await this.#route(name, input, spot));
+  }
+
+  async #route(
     name: OperationName,
     input: unknown,
-    { workplace: spot, as, scratch }: Spot = this.#host,
+    { workplace: spot, as, scratch }: Spot,
   ): Promise<unknown> {
     const { progress = () => {} } = this.#host;
     const workplace = workplaceFor(spot, {});
@@ -121,7 +128,7 @@ export class RemoteService implements Service {
     if (name === "project.on" && as === undefined) await this.#trustIfHuman(line);
     if (!isServed(name)) throw notWithServer(name);
     const result = await runServed(line, name, input);
-    if (name === "purge" || name === "page.purge") workplace.dropHookNotes();
+    if (name.endsWith("purge")) workplace.dropHookNotes();
     if (name !== "project.on") return result;
     // The result holds the server's wish, also where the first answer was lost. Only git here can tell what comes of it.
     const wish = (result as ResultOf<"project.on">).tracked ? "track" : "hide";

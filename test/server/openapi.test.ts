@@ -394,6 +394,7 @@ async function withoutFiles(team) {
   await ann("profile.set", { key: "role", value: "baker" });
   await ann("profile.show");
   await ann("profile.unset", { key: "role" });
+  await ann("profile.purge", { key: "role" });
 
   const todo = {
     id: (await ann("todo.add", { title: "Review", to: "codex", due: "2031-03-01", memories: [id] })).id,

@@ -93,6 +93,7 @@ const WRITES = [
   ["ann", "release", { paths: ["src"] }, { force: true }],
   ["user", "profile.set", { key: "role", value: "engineer" }, { value: "other" }],
   ["user", "profile.unset", { key: "role" }, { key: "other" }],
+  ["user", "profile.purge", { key: "role" }, { key: "other" }],
   ["user", "hooks.off", {}, { project: true }],
   ["user", "hooks.on", {}, { project: true }],
   ["user", "project.on", {}, { track: true }],
