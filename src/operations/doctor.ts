@@ -8,6 +8,7 @@ import { rebuildUnderWay } from "./indexes/under-way.js";
 import { checkKeeps } from "./keeps/upkeep.js";
 import { type Context, operation } from "./operation.js";
 import { eventsAfter, parseStored } from "./replay.js";
+import { RULES_VERSION } from "./rules-version.js";
 import { checkSemantic } from "./semantic/manage.js";
 import { Skew } from "./skew.js";
 
@@ -38,10 +39,16 @@ export const doctor = operation({
         notingDamage(context, () => context.store.read((snapshot) => checkLog(context, snapshot))),
       )),
       ...(await attempt("indexes", () => checkIndexes(context))),
-      ...(await attempt("views", () => checkViews(context))),
-      ...(await attempt("semantic", () => checkSemantic(context))),
-      ...(await attempt("keeps", async () => checkKeeps(context))),
     ];
+    // The other checks would only fail for the same reason, and give the wrong advice.
+    if (!(await isDamaged(context)))
+      checks.push(
+        ...(checks.some(({ name }) => name === "writes")
+          ? []
+          : await attempt("views", () => checkViews(context))),
+        ...(await attempt("semantic", () => checkSemantic(context))),
+        ...(await attempt("keeps", async () => checkKeeps(context))),
+      );
     return { ok: checks.every((check) => check.ok), checks };
   },
 });
@@ -53,6 +60,10 @@ export const checkStore = operation({
   forRepair: true,
   run: async ({ store }): Promise<{ checks: Check[] }> => ({ checks: await store.check() }),
 });
+
+async function isDamaged({ store, hosted }: Context): Promise<boolean> {
+  return !hosted && (await store.recovery()).damage() !== undefined;
+}
 
 /** Damage that only the log's own rules show must stop writers too. */
 async function notingDamage<Result>(
@@ -96,6 +107,13 @@ async function checkLog(
 }
 
 async function checkIndexes(context: Context): Promise<Finding> {
+  if (await isDamaged(context)) return { ok: false, detail: "`rookery repair` makes them anew." };
+  if ((await context.read((snapshot) => snapshot.head())).rulesVersion < RULES_VERSION)
+    return {
+      ok: true,
+      warning: true,
+      detail: "an earlier release made them. They are rebuilt once the home takes writes",
+    };
   if (await context.read(rebuildUnderWay)) await finishRebuild(context, AT_FULL_PACE);
   return (await context.read((snapshot) => indexesAgree(snapshot, context.progress)))
     ? { ok: true, detail: "they agree with the log" }

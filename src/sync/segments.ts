@@ -82,6 +82,8 @@ export class SegmentWriter {
 
 /** In every origin's segments, since the one that wrote them may never sync again. Gives whether any held text. */
 export function blankSegments(folder: string, ids: ReadonlySet<string>): boolean {
+  // A killed sync may have left a segment's draft.
+  if (ids.size > 0) rmSync(localFile(folder, "segment"), { force: true });
   let held = false;
   for (const path of ids.size > 0 ? readableSegments(folder) : []) {
     const before = readFileSync(join(folder, path), "utf8");

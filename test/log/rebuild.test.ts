@@ -31,7 +31,7 @@ const facts = (count) => Array.from({ length: count }, (_, n) => ({ text: `fact 
 /** Every step is then as short as it can be, however quick the machine is. */
 function hurry() {
   let now = Date.now();
-  vi.spyOn(Date, "now").mockImplementation(() => (now += 200));
+  vi.spyOn(Date, "now").mockImplementation(() => (now += 500));
 }
 
 describe.each(hasPostgres ? Object.keys(STORES) : ["SQLite"])("on %s", (name) => {

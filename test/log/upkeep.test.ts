@@ -85,7 +85,7 @@ describe("doctor", () => {
     sql("DELETE FROM events WHERE sequence = 1");
     chmodSync(home, 0o755);
     const failed = json(["doctor"]).checks.filter(({ ok }) => !ok);
-    expect(failed.map(({ name }) => name)).toEqual(["integrity", "permissions", "log", "indexes", "views"]);
+    expect(failed.map(({ name }) => name)).toEqual(["integrity", "permissions", "log", "indexes"]);
   });
 });
 
