@@ -112,13 +112,13 @@ test("a team's keep is rewritten too, by a human who agrees, and what it cannot 
   expect(await ann.texts()).toEqual(["Bob's own"]);
 });
 
-test("the old history does not return from a clone in which the new one was pulled by hand", async () => {
+test("a purged profile value does not return from a clone in which the new history was pulled by hand", async () => {
   const remote = newRemote();
   const [a, b] = [await machine(remote), await machine(remote)];
-  const id = await a.remember("zqx");
-  await a.remember("Ann");
+  await a.rookery.profile.set("city", "zqx");
+  await a.rookery.profile.set("name", "Ann");
   await syncAll(a, b);
-  await a.rookery.purge(id);
+  expect((await a.rookery.profile.purge("city")).unreachable.join()).toContain("keep rewrite home");
   await a.rookery.keeps.rewrite({ yes: true });
   git(
     b.keep,
