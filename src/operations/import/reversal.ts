@@ -1,7 +1,8 @@
 import type { Change, LogEvent } from "../../core/events.js";
 import { sameJson } from "../../core/objects.js";
 import { advance, type RecordState, type RecordType } from "../../core/records.js";
-import { type Aspects, REVERSERS } from "./reversers.js";
+import type { Aspects } from "./aspects.js";
+import { REVERSERS } from "./reversers.js";
 
 export interface Reversal {
   readonly changes: Change[];

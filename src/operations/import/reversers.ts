@@ -2,23 +2,13 @@ import { AGENT_DETAILS, decideArchived, decideDescribe } from "../../agents/agen
 import type { Agent } from "../../agents/identity.js";
 import type { Profile } from "../../agents/profile.js";
 import { HOOK_SWITCHES, type Settings, thresholdsOf } from "../../agents/settings.js";
-import type { Change } from "../../core/events.js";
 import { defined } from "../../core/objects.js";
-import type { RecordState } from "../../core/records.js";
 import type { Memory } from "../../memory/memory.js";
 import type { LoggedPage } from "../../pages/page.js";
 import type { Kudos } from "../../work/kudos.js";
 import { OPTIONAL_DETAILS, type Todo } from "../../work/todo.js";
 import type { Work } from "../../work/work.js";
-
-/** The parts of a state that are put back one by one. A name with a space is one of a group, as in `link ID`. */
-export type Aspects = Record<string, unknown>;
-
-interface Reverser<State extends RecordState = RecordState> {
-  aspects(state: State): Aspects;
-  /** From a state to the wanted aspects, of which those named differ from its own. */
-  changes(state: State, wanted: Aspects, differing: readonly string[]): Change[];
-}
+import { editOf, grouped, membersOf, move, type Reverser, when, withdrawal } from "./aspects.js";
 
 const memory: Reverser<Memory> = {
   aspects: ({ content, placement, replacement, forgotten, withdrawn, links = [], writers, owner }) => ({
@@ -177,40 +167,6 @@ export const REVERSERS: Readonly<Partial<Record<string, Reverser>>> = {
   settings,
   page,
 };
-
-function grouped(group: string, members: readonly (readonly [string, unknown])[]): Aspects {
-  return Object.fromEntries(members.map(([name, value]) => [`${group} ${name}`, value]));
-}
-
-function membersOf(group: string, wanted: Aspects, names: readonly string[]): [string, unknown][] {
-  return names
-    .filter((name) => name.startsWith(`${group} `))
-    .map((name) => [name.slice(group.length + 1), wanted[name]]);
-}
-
-function editOf(
-  wanted: Aspects,
-  differing: readonly string[],
-): { set: Aspects; clear: string[] } | undefined {
-  const fields = membersOf("field", wanted, differing);
-  if (fields.length === 0) return undefined;
-  return {
-    set: defined(Object.fromEntries(fields)),
-    clear: fields.filter(([, value]) => value === undefined).map(([name]) => name),
-  };
-}
-
-function when(condition: unknown, type: string, payload: object = {}): Change[] {
-  return condition ? [{ type, payload }] : [];
-}
-
-function withdrawal({ type }: RecordState, { withdrawn }: Aspects, differing: readonly string[]): Change[] {
-  return when(differing.includes("withdrawn"), `${type}.${withdrawn ? "withdrawn" : "reinstated"}`);
-}
-
-function move({ type }: RecordState, { placement }: Aspects, differing: readonly string[]): Change[] {
-  return when(differing.includes("placement"), `${type}.moved`, { placement });
-}
 
 function reasonOf(forgotten: Memory["forgotten"]): object | undefined {
   return forgotten && defined({ reason: forgotten.reason });
