@@ -40,7 +40,7 @@ export function replaceDamaged<Report extends object>(
     try {
       if (!existsSync(reportFile)) {
         rmSync(folder, { recursive: true, force: true });
-        await awaitLastWriter(file, waitMs);
+        await stopWriters(file, waitMs);
         const report = await build(job, staged).catch((error: unknown) => {
           rmSync(folder, { recursive: true, force: true });
           throw error;
@@ -66,12 +66,15 @@ export function replaceDamaged<Report extends object>(
   });
 }
 
-/** One that had the lock before the damage was noted may still commit. */
-async function awaitLastWriter(file: string, waitMs: number): Promise<void> {
+/** Release 0.1.0 knows nothing of the note of damage, and stops only at indexes of later rules than its own. */
+const STOP_FIRST_RELEASE = "UPDATE index_state SET rules_version = 11 WHERE rules_version = 10";
+
+/** Waits for the lock, since one that had it before the damage was noted may still commit. */
+async function stopWriters(file: string, waitMs: number): Promise<void> {
   if (sizeOf(file) === 0 || !existsSync(`${file}-shm`)) return;
   const db = new Connection(file, { asMain: true });
   try {
-    await patiently(waitMs, () => db.exec("BEGIN IMMEDIATE"));
+    await patiently(waitMs, () => db.exec(STOP_FIRST_RELEASE));
   } catch (error) {
     // Where the lock cannot be taken for damage, nobody else has it either.
     if (error instanceof RookeryError) throw error;
