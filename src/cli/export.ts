@@ -1,6 +1,7 @@
 import { invalidField } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { oneLine } from "../core/text.js";
+import { damageIn } from "../local/connect.js";
 import { exportedEvents, publicRecords } from "../operations/export-stream.js";
 import { choice, flag, list, phrase } from "../operations/fields.js";
 import { parseInput } from "../operations/input.js";
@@ -26,7 +27,7 @@ export function exportCommand(): Loaded {
     summary:
       "Write out the log's events, or the records as Markdown or CSV: all for a human, and for others what they may read",
     fields: FIELDS,
-    async run({ input, terminal, connect }) {
+    async run({ input, terminal, home, connect }) {
       const { folder, format, public: published, allow } = parseInput(FIELDS, input);
       if (allow && !published)
         throw invalidField("allow", "goes with --public only", "Add --public, or leave it out.");
@@ -75,6 +76,10 @@ export function exportCommand(): Loaded {
         // From a damaged store, every event that could be read counts.
         await terminal.write(asArray && count > 0 ? `${chunk}\n]\n` : chunk);
       }
+      if (damageIn(home) !== undefined)
+        process.stderr.write(
+          "rookery: Every event was exported, but the database is damaged. Run `rookery repair`.\n",
+        );
       return undefined;
     },
   };

@@ -11,6 +11,7 @@ import type { Models } from "../operations/semantic/port.js";
 import { type Host, StoreService } from "../operations/service.js";
 import type { Service } from "../operations/table.js";
 import { readBackend } from "../remote/backend.js";
+import { notedDamage, wasUsed } from "../store/sqlite/damage.js";
 import { databaseFile } from "../store/sqlite/files.js";
 import { SqliteStore } from "../store/sqlite/store.js";
 import { absolutePath, homeFolder } from "./paths.js";
@@ -131,7 +132,12 @@ export async function inLocalHome<Result>(
 
 /** Any use of a store makes it, so what must change nothing asks this first. */
 export function hasStore(home: string): boolean {
-  return existsSync(databaseFile(home));
+  return existsSync(databaseFile(home)) || wasUsed(databaseFile(home));
+}
+
+/** What any process has found wrong with the home's database. */
+export function damageIn(home: string): string | undefined {
+  return notedDamage(databaseFile(home));
 }
 
 export async function loadModels(): Promise<Models> {

@@ -14,6 +14,7 @@ import { describeBytes, LIMITS } from "../core/limits.js";
 import type { PageFolder, SkippedFile } from "../operations/workplace.js";
 import { looksLikePage, named, OWN_FOLDER, type PageFile, SHOB_FOLDER } from "../pages/page.js";
 import { untrusted } from "../pages/trust.js";
+import { draftsBeside } from "./left-drafts.js";
 import { makeOwnFolder, waitsForTrust } from "./own-folders.js";
 import { isInside, resolvedPath } from "./paths.js";
 import { standingOf } from "./trust.js";
@@ -37,6 +38,7 @@ export function pageFolderAt(home: string, root: string, checkout: string, from 
       (found === SHOB_FOLDER && standing !== "trusted") ||
       (found !== undefined && !isInside(realpathSync.native(root), realpathSync.native(path))),
     read: () => (waits ? { files: [], skipped: [] } : readPages(path)),
+    draftsOf: (name) => (waits ? [] : draftsBeside(join(path, name))),
     async write(name, text) {
       makeOwnFolder(home, standing, root, found ?? OWN_FOLDER);
       await writePage(path, name, text);

@@ -47,6 +47,7 @@ export function localWorkplace(
     views: async () => (await import("./view-folders.js")).viewFoldersIn(home),
     folderAt: async (path, boundary) => (await import("./folder.js")).folderAt(path, boundary),
     dropHookNotes: () => rmSync(conversationsFolder(home), { recursive: true, force: true }),
+    dropLeftCopies: async () => (await import("./source/scratch.js")).dropLeftCopies(),
     absolute: (path) => absolutePath(path, "path", cwd),
     readExport: async (path) => (await import("./export-file.js")).readExport(path, home),
     homeFiles: async () => (await import("../home-files/disk.js")).homeFilesIn(home),

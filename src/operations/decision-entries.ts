@@ -75,6 +75,8 @@ export async function followDecisions(
         warnings.push(`${target.folder.path}, which is not trusted and so was not read`);
         continue;
       }
+      if (memories.some(({ purged }) => purged))
+        warnings.push(...(target.folder.draftsOf?.(DECISIONS) ?? []));
       // The store's lock also keeps two processes from editing the file at once.
       await context.store
         .write((transaction) => follow(transaction, target, memories))

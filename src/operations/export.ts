@@ -7,7 +7,7 @@ import { asOf } from "../sync/sharing.js";
 import { phrase } from "./fields.js";
 import { type AnyRecord, RECORD_TYPES, readableRecord } from "./find.js";
 import { type Context, feedOf, operation } from "./operation.js";
-import { findAgent, principalOf } from "./parties.js";
+import { knownAgent, principalOf } from "./parties.js";
 import { recordTypeOf } from "./record-types.js";
 import { parseHistory, parseStored } from "./replay.js";
 import { visibleProjects } from "./scope.js";
@@ -25,7 +25,8 @@ export const exportPage = operation({
   summary: "Write out the log's events: all for a human, and for others those they may read",
   fields: { cursor: phrase("From the page before") },
   readOnly: true,
-  forRepair: true,
+  // For a human it then reads no index, which may be damaged.
+  unattended: true,
   async run(context, { cursor }): Promise<ExportPage> {
     const [after] = cursor === undefined ? [0] : decodeCursor(feedOf(context, "export"), cursor, "cursor");
     const page = await context.store.rawEvents(after, PAGE);
@@ -45,8 +46,8 @@ async function readable(
   page: readonly RawEvent[],
 ): Promise<LogEvent[]> {
   const { actor } = context.principal;
-  const principal =
-    actor.kind === "agent" ? principalOf(await findAgent(context, snapshot, actor.id)) : context.principal;
+  const agent = actor.kind === "agent" ? await knownAgent(context, snapshot, actor.id) : undefined;
+  const principal = agent ? principalOf(agent) : context.principal;
   const visible = async (id: string): Promise<boolean> =>
     (await readableRecord({ principal }, snapshot, id)) !== undefined;
   const events = [];

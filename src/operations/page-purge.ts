@@ -40,7 +40,7 @@ export const purgePage = operation({
       return records[0]!.id;
     });
     context.workplace.dropHookNotes();
-    const left: string[] = [];
+    const left = here.folder.draftsOf?.(name) ?? [];
     for (const { id } of records)
       left.push(...(await blankInKeeps(context, id)), ...(await context.store.scrub(id, PAGE_PURGED)));
     const rest = "the file itself in each checkout, git's history, earlier exports, and agents' transcripts";

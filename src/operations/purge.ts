@@ -48,6 +48,7 @@ export const purge = operation({
       },
     );
     context.workplace.dropHookNotes();
+    await context.workplace.dropLeftCopies?.();
     const unreachable = [
       ...copies,
       ...(type.name === "memory" ? await followDecisions(context, [outcome.id]) : []),

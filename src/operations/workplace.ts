@@ -66,6 +66,8 @@ export interface Workplace extends ProjectSide {
   folderAt(path: string, boundary?: string): Promise<Folder>;
   /** Drops what hooks noted of recent conversations, which may quote a text that is being purged. */
   dropHookNotes(): void;
+  /** Removes the copies of its source that a killed import left. Absent on a server. */
+  dropLeftCopies?(): Promise<void>;
   /** The entries of an export, or nothing if the file is a database. */
   readExport(path: string): Promise<AsyncIterable<ExportEntry> | undefined>;
   /** Absent on a server. */
@@ -145,6 +147,8 @@ export interface PageFolder {
   /** It is another tool's, or a link out of the checkout, so it is read only after `project on`. */
   readonly needsConsent: boolean;
   read(): { files: PageFile[]; skipped: SkippedFile[] };
+  /** For a purge to name: what a killed write may have left beside a page. Absent on a server. */
+  draftsOf?(name: string): string[];
   /** All at once or not at all. It creates the folder if need be. */
   write(name: string, text: string): Promise<void>;
   remove(name: string): void;

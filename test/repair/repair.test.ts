@@ -3,7 +3,7 @@ import { cpSync, existsSync, readFileSync, rmSync, statSync, truncateSync, write
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { exported, finished, git, newHome, texts } from "../support/scratch.js";
+import { exported, finished, git, jsonLines, newHome, texts } from "../support/scratch.js";
 import { exportedAnyway, filesWith, filledHome, overwrite, PAGE, pagesOf } from "./damage.js";
 
 const zero =
@@ -212,4 +212,11 @@ test("a repair that is killed at any of its renames ends the same when it is run
   }
   expect(results.length).toBeGreaterThan(3);
   for (const events of results) expect(events).toEqual(results.at(-1));
+});
+
+test("an export that is whole succeeds, and still tells of the damage", async () => {
+  const { file, cli, events } = await filledHome(20);
+  overwrite(file, 1);
+  const { status, stdout, stderr } = cli(["export"]);
+  expect([status, stdout, stderr]).toEqual([0, jsonLines(events), toRepair.message]);
 });

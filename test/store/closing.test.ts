@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, readlinkSync } from "node:fs";
+import { existsSync, readdirSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { open } from "../../src/index.js";
 import { filesWith } from "../repair/damage.js";
-import { finished, newHome } from "../support/scratch.js";
+import { finished, git, newHome, repository } from "../support/scratch.js";
 
 function openIn(folder) {
   return readdirSync("/proc/self/fd")
@@ -43,4 +43,17 @@ test("a purge removes what a killed backup left, wherever that is", async () => 
   expect(filesWith(folder, "xylophone").filter((path) => path.endsWith(".partial"))).toHaveLength(2);
   await rookery.purge(id);
   expect(filesWith(folder, "xylophone")).toEqual([]);
+});
+
+test("a purge removes a killed sync's draft, and names that of a page", async () => {
+  const { folder, human } = newHome();
+  const rookery = await human({ cwd: repository(join(folder, "app")) });
+  const pages = (await rookery.project.on()).folder;
+  const { id } = await rookery.remember({ text: "the code is xylophone", kind: "decision" });
+  git(folder, "init", "--bare", "remote.git");
+  await rookery.keeps.init({ folder: join(folder, "keep"), remote: join(folder, "remote.git") });
+  const drafts = [join(folder, "keep", ".git", "rookery-segment"), join(pages, "DECISIONS.md.3141592653")];
+  for (const draft of drafts) writeFileSync(draft, "the code is xylophone");
+  expect((await rookery.purge(id)).unreachable).toContainEqual(expect.stringContaining(drafts[1]));
+  expect(existsSync(drafts[0])).toBe(false);
 });

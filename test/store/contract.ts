@@ -634,6 +634,7 @@ export function storeContract(name, newWorkspace, beyondReach = []) {
       expect(await state()).toEqual([["A", "B", "C", "D"], ["LATE"]]);
       await store.write(async (transaction) => {
         await file(transaction, "A", {});
+        await file(transaction, "D", { words: { analysed: 1 }, search: { isSameText: true } });
         await file(transaction, "B", { words: { other: 1 } });
         await transaction.remove("C");
       });

@@ -27,6 +27,8 @@ const READS = `
   const found = async (query) => (await agent.recall({ query })).hits.map(({ text }) => text).join();
   const events = [];
   for await (const event of human.export()) events.push(event);
+  let exportedByAgent = "";
+  for await (const event of agent.export()) exportedByAgent += JSON.stringify(event);
   const run = (args, input) => spawnSync(process.execPath, [cli, ...args], { input, encoding: "utf8" }).stdout;
   const start = { session_id: "one", cwd: process.cwd(), hook_event_name: "SessionStart" };
   console.log(JSON.stringify({
@@ -37,6 +39,7 @@ const READS = `
     list: (await agent.list()).items.length,
     hook: run(["hook", "--harness", "claude"], JSON.stringify(start)),
     events: events.length,
+    exportedByAgent,
     backup: await human.backup(backup),
     writes: await Promise.all([human, agent].map((one) => one.remember({ text: "no" }).catch(({ message }) => message))),
   }));`;
@@ -94,6 +97,7 @@ test.skipIf(!canUnshare).each([
     list: 1,
     writes: [wayOut, wayOut],
   });
+  expect(answers.exportedByAgent).toContain("6432");
   expect(answers.page).toContain("kestrel hovers");
   expect(readdirSync(place.home)).toEqual(before);
   const restored = await newHome().human();

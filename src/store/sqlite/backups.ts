@@ -86,6 +86,10 @@ export async function backUp(
       isCopied = true;
     });
     await note(add, target);
+  } catch (error) {
+    if (path !== undefined || !hasCode(error, "storage", "disk_full")) throw error;
+    const nextStep = "Name a file on another disk, as in `rookery backup /media/stick/rookery.db`.";
+    throw new RookeryError(error.code, error.problem, nextStep, { cause: error });
   } finally {
     await note("DELETE FROM backups WHERE path = ?", unfinishedName(target));
   }
