@@ -33,7 +33,7 @@ test("it passes, and makes no home", () => {
   expect([status, existsSync(path(".rookery")), readdirSync(path("tmp"))]).toEqual([0, false, []]);
 });
 
-test("it leaves a home as it was, whether the store is sound or damaged", () => {
+test("it leaves a home as it was, but for a note of any damage", () => {
   const { run, json, path, snapshot, env } = user();
   run(["remember", "Staging listens on 80"]);
   env.CLAUDECODE = "1";
@@ -45,7 +45,7 @@ test("it leaves a home as it was, whether the store is sound or damaged", () => 
   writeFileSync(file, sound.fill(7, sound.length / 2));
   const [damaged, result] = [snapshot(), json(["selfcheck"])];
   expect([result.exit, failed(result)]).toEqual([6, ["store health"]]);
-  expect(snapshot()).toEqual(damaged);
+  expect(snapshot()).toEqual({ ...damaged, ".rookery/needs-repair": expect.anything() });
 });
 
 test("it fails for a build that is not its package's version", () => {

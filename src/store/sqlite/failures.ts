@@ -79,6 +79,13 @@ export function isDamage(error: unknown): boolean {
   return code !== undefined && /^no such table: (?:events|home|backups|vectors)$/.test(messageOf(error));
 }
 
+/** When a file is attached, SQLite's own message for these says only that it cannot be opened. */
+export function describeDamage(error: unknown): string {
+  const code = primaryCode(error);
+  if (code === NOT_A_DATABASE) return "its header is not a database's";
+  return code === CORRUPT ? "a page of it is lost or malformed" : messageOf(error);
+}
+
 export function damaged(file: string, reason: string, cause?: unknown): RookeryError {
   const folder = dirname(file);
   const command = `rookery repair${basename(dirname(folder)) === "workspaces" ? ` --home ${folder}` : ""}`;
@@ -105,7 +112,7 @@ export function isUnwritable(error: unknown, file: string): boolean {
 
 /** A failure of SQLite or the file system in the user's terms. Any other error passes through. */
 export function explain(error: unknown, file: string): unknown {
-  if (isDamage(error)) return damaged(file, messageOf(error), error);
+  if (isDamage(error)) return damaged(file, describeDamage(error), error);
   const code = primaryCode(error);
   const system = systemCode(error);
   if (code === undefined && system === undefined) return error;

@@ -4,7 +4,7 @@ import { messageOf, RookeryError } from "../../core/errors.js";
 import { removeUnfinished, UNFINISHED } from "./backups.js";
 import { Connection } from "./connection.js";
 import { EventTable } from "./event-table.js";
-import { Contended, explain, isDamage, patiently } from "./failures.js";
+import { Contended, describeDamage, explain, isDamage, patiently } from "./failures.js";
 import { withFileLock } from "./file-lock.js";
 import { BESIDE, backupFolder, beside, PRIVATE_FILE } from "./files.js";
 import { dropIndexes } from "./schema.js";
@@ -28,7 +28,7 @@ export async function scrub(
     notePurge(db, file, record, keep);
     await rewrite(db, store);
   } catch (error) {
-    if (isDamage(error)) store.noteDamage(messageOf(error));
+    if (isDamage(error)) store.noteDamage(describeDamage(error));
     const failure = explain(error, file);
     if (!(failure instanceof RookeryError)) throw failure;
     const problem = `The record is purged from the log, but its text may still lie in the home's files. ${failure.problem}`;

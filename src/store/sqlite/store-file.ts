@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { messageOf, RookeryError, systemCode } from "../../core/errors.js";
 import type { Connection } from "./connection.js";
 import { noteDamage, notedDamage, requireWhole, wasUsed } from "./damage.js";
-import { damaged, explain, isDamage, isUnwritable, readOnly } from "./failures.js";
+import { damaged, describeDamage, explain, isDamage, isUnwritable, readOnly } from "./failures.js";
 import { IN_MEMORY, openDatabase } from "./open.js";
 import type { Migration } from "./schema.js";
 
@@ -78,7 +78,7 @@ export class StoreFile {
       const { readWithoutWriting } = await import("./read-only.js");
       return await readWithoutWriting(this.path, this.waitMs, (db) => work(db, refusal));
     } catch (error) {
-      if (isDamage(error)) this.noteDamage(messageOf(error));
+      if (isDamage(error)) this.noteDamage(describeDamage(error));
       throw explain(error, this.path);
     }
   }
