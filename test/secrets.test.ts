@@ -65,6 +65,11 @@ test.each([
   expect(await maskSecrets(text)).toBe(text);
 });
 
+test("a key is found where a long text is cut into pieces", async () => {
+  const before = `${"a ".repeat(8180)} `;
+  expect(await maskSecrets(`${before}lin_api_${tail(40)} b`)).toBe(`${before}[masked] b`);
+});
+
 const KEY = "9f8Qw7Er6Ty5Ui4O";
 
 // The secret stands between « and ».

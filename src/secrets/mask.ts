@@ -16,14 +16,13 @@ const FORMATS: readonly RegExp[] = [
 /** Every format that secretlint knows has one of these. Most texts have none, and loading it takes a while. */
 const MAY_HOLD_KEY = /[\w+/-]{20}|:\/\/|-----/;
 
+/** secretlint compares each finding with all others, so it gets a long text in pieces that overlap. */
+const PIECE = { length: 16_384, overlap: 2048 };
+
 /** Where the secrets lie, in order and apart. Commit hashes, ids and long names are none. */
 export async function findSecrets(text: string): Promise<Span[]> {
   const keys = FORMATS.flatMap((pattern) => [...text.matchAll(pattern)].map((match) => match.indices![1]!));
-  const spans = [
-    ...keys,
-    ...announcedSecrets(text),
-    ...(MAY_HOLD_KEY.test(text) ? await vendorKeys(text) : []),
-  ];
+  const spans = [...keys, ...announcedSecrets(text), ...(await vendorKeysIn(text))];
   const apart: Span[] = [];
   for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
     const last = apart.at(-1);
@@ -41,6 +40,16 @@ export async function maskSecrets(text: string): Promise<string> {
 export async function isSecretUnder(key: string, value: string): Promise<boolean> {
   if (key === "" || /\s/.test(value.trim())) return false;
   return (await maskSecrets(`${key}: ${value.trim()}`)) === `${key}: ${MASK}`;
+}
+
+async function vendorKeysIn(text: string): Promise<Span[]> {
+  const spans: Span[] = [];
+  for (let at = 0; at < text.length; at += PIECE.length) {
+    const piece = text.slice(at, at + PIECE.length + PIECE.overlap);
+    if (!MAY_HOLD_KEY.test(piece)) continue;
+    for (const [start, end] of await vendorKeys(piece)) spans.push([at + start, at + end]);
+  }
+  return spans;
 }
 
 async function vendorKeys(content: string): Promise<Span[]> {

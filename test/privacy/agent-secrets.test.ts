@@ -65,7 +65,7 @@ test.each([local, hosted])(
     await told(claude.profile.set("focus", TEXT));
     expect(await claude.profile.set("github-token", KEY)).toMatchObject({ warnings: [NOTICES.secret] });
     await told(claude.pages.write("deploy", TEXT));
-    for (const name of ["One", "Other"]) await claude.personas.create({ name, description: "Deploys" });
+    for (const name of ["One", "Other"]) await claude.personas.create({ name, description: TEXT });
     await told(claude.learn({ title: "Deploying", triggers: "deploy", worked: TEXT }));
     await told(claude.convene(TEXT, { personas: ["one", "other"] }));
 

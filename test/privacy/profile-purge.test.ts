@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { holders, machine, newRemote, syncAll } from "../support/machines.js";
 import { hasPostgres, newDatabase } from "../support/postgres.js";
 import { exported, newHome } from "../support/scratch.js";
-import { newServer } from "../support/server.js";
+import { newMachine, newServer } from "../support/server.js";
 
 const entries = async (rookery) =>
   Object.fromEntries((await rookery.profile.show()).items.map(({ key, value }) => [key, value]));
@@ -73,7 +73,7 @@ test.each(hasPostgres ? ["SQLite", "PostgreSQL"] : ["SQLite"])(
     expect(await entries(ann)).toEqual({ "home-address": "Elm Street 3" });
     const log = JSON.stringify(await exported(bob));
     expect([log.includes("tester"), log.includes("Zebulon")]).toEqual([true, false]);
-    expect(holders(server.serverHome, "Zebulon")).toEqual([]);
+    expect(holders(dirname(server.serverHome), "Zebulon")).toEqual([]);
   },
 );
 
@@ -99,4 +99,14 @@ test("a purge travels through a keep, past another machine's older value and its
     });
     expect(holders(home, "Zebulon")).toEqual([]);
   }
+});
+
+test("a profile with a purged entry moves to a server", async () => {
+  const server = await newServer();
+  const { json } = newMachine({ ROOKERY_TOKEN: await server.tokenOf("ann") });
+  for (const key of ["role", "address"]) await json(["profile", "set", key, "engineer"]);
+  await json(["profile", "purge", "address", "--yes"]);
+  const where = ["--url", server.url, "--workspace", server.workspace];
+  expect(await json(["backend", "move-in", ...where, "--global", "--yes"])).toMatchObject({ exit: 0 });
+  expect(await entries(await server.human("ann"))).toEqual({ role: "engineer" });
 });
