@@ -77,36 +77,36 @@ test("it holds the public records as they are now, and nothing of any other or o
 });
 
 test("a secret in any field stops it", async () => {
-  const { folder, agent } = newHome();
+  const { folder, agent, human } = newHome();
   const cwd = repository(join(folder, "shop"));
   put(cwd, { [`${KEY}.txt`]: "" });
-  const ann = await agent("ann", { cwd });
+  const user = await human({ cwd });
   await agent("bob");
-  await ann.remember({ text: KEY });
+  await user.remember({ text: KEY });
   const leaks = [
-    await ann.remember({ text: "Deploy", rationale: `use ${KEY}`, ...PUBLIC }),
-    await ann.remember({ text: "A file", files: [`${KEY}.txt`], ...PUBLIC }),
-    await ann.remember({ key: "db password", text: "hunter2hunter2", ...PUBLIC }),
-    await ann.todos.add({ title: "Ship", constraints: [KEY], ...PUBLIC }),
-    await ann.memos.send({ to: "bob", subject: "Key", body: KEY, ...PUBLIC }),
-    await ann.kudos.give({ to: "bob", title: "Quick", reason: "Yes", evidence: [KEY], ...PUBLIC }),
+    await user.remember({ text: "Deploy", rationale: `use ${KEY}`, ...PUBLIC }),
+    await user.remember({ text: "A file", files: [`${KEY}.txt`], ...PUBLIC }),
+    await user.remember({ key: "db password", text: "hunter2hunter2", ...PUBLIC }),
+    await user.todos.add({ title: "Ship", constraints: [KEY], ...PUBLIC }),
+    await user.memos.send({ to: "bob", subject: "Key", body: KEY, ...PUBLIC }),
+    await user.kudos.give({ to: "bob", title: "Quick", reason: "Yes", evidence: [KEY], ...PUBLIC }),
   ];
-  const { code, message, details } = await published(ann).catch((error) => error);
+  const { code, message, details } = await published(user).catch((error) => error);
   expect([code, details.ids.toSorted()]).toEqual(["secret_found", idsOf(leaks)]);
   expect(message).not.toContain(KEY);
-  expect(idsOf(await published(ann, { allow: idsOf(leaks) }))).toEqual(idsOf(leaks));
+  expect(idsOf(await published(user, { allow: idsOf(leaks) }))).toEqual(idsOf(leaks));
 });
 
 test("over many pages each record comes once, and a secret on the last lets nothing out", async () => {
-  const { agent, cli } = newHome();
-  const ann = await agent("ann");
-  const { id } = await ann.remember({ text: KEY, at: "2020-01-01", ...PUBLIC });
+  const { human, cli } = newHome();
+  const user = await human();
+  const { id } = await user.remember({ text: KEY, at: "2020-01-01", ...PUBLIC });
   // The middle page has no public record.
   const entries = Array.from({ length: 650 }, (_, n) => ({
     text: `Fact ${n} ${"words ".repeat(100)}`,
     visibility: n < 150 || n >= 500 ? "public" : "private",
   }));
-  await ann.rememberMany(entries);
+  await user.rememberMany(entries);
   const short = id.slice(-10);
   expect(cli(["export", "--public"])).toMatchObject({
     status: 6,
