@@ -151,7 +151,7 @@ test.each([
   "gh auth login --with-token < token.txt",
   "docker login --password-stdin; tool --token-file /run/secrets/t1 --max-tokens 4096 --no-password db1",
   "ssh-tool --private-key ~/.ssh/id_ed25519 --key server.pem",
-  "rookery remember 8080 --key db-engine-v2",
+  "rookery remember 8080 --key db-engine-v2 --session-key incident-42",
   "docker run -u www-data:www-data -u $(id -u):$(id -g) -t app:v2024.1 x",
   "git push -u origin feature/login2",
   "Authorization: handled by the gateway",

@@ -47,6 +47,8 @@ export function replaceSpans(text: string, spans: readonly Span[], replacement: 
 
 /** A tag that never closes runs to the end of the text, and one that never opened from its start. */
 function privateSpans(text: string): Span[] {
+  // Most texts have no bracket, and the tag's pattern takes a while to compile.
+  if (!/[<＜&\\%]/.test(text)) return [];
   const spans: Span[] = [];
   const open: number[] = [];
   const hide = (start: number, end: number): void => {

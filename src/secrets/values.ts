@@ -13,7 +13,7 @@ import { STOP_WORDS, wordSet } from "../recall/english.js";
 export type Proof = "any" | "uncommon" | "no word" | "key" | "random";
 
 const KINDS_OF_KEY =
-  "api|access|private|secret|licen[cs]e|signing|encryption|master|client|consumer|subscription|app|application|account|auth|session|admin|service|deploy|shared|functions?";
+  "api|access|private|secret|licen[cs]e|signing|encryption|master|client|consumer|subscription|app|application|account|auth|admin|service|deploy|shared|functions?";
 const SECRET_NAME = new RegExp(
   `(?:pass(?:word|wd|phrase|code)|secret|token|(?:${KINDS_OF_KEY})-?key(?:-base)?|(?:^|-)(?:(?:store|key)?pass|pwd|pw|bearer|jwt))$`,
 );
