@@ -17,25 +17,25 @@ test("afterwards no file of the home holds any field of any version, while other
   const [rookery, ann] = [await human(), await agent("ann")];
   await rookery.rememberMany(filler(300));
   const secret = {
-    text: "token zqxsecret1",
-    title: "zqxtitle",
-    key: "zqxkey",
-    tags: "zqxtag",
-    people: "zqxperson",
-    thread: "zqxthread",
+    text: "token zquosecret1",
+    title: "zquotitle",
+    key: "zquokey",
+    tags: "zquotag",
+    people: "zquoperson",
+    thread: "zquothread",
   };
   const { id } = await ann.remember({ ...secret, idempotencyKey: "first" });
   await ann.remember({ text: "token other2", idempotencyKey: "advised of it" });
   await rookery.backup();
   await rookery.backup(join(home, "by-hand.db"));
   const outside = await rookery.backup(join(folder, "outside.db"));
-  await ann.revise(id, { text: `token zqxsecret2 ${"long ".repeat(5000)} zqxend`, expectVersion: 1 });
-  await ann.forget(id, { reason: "zqxreason" });
+  await ann.revise(id, { text: `token zquosecret2 ${"long ".repeat(5000)} zquoend`, expectVersion: 1 });
+  await ann.forget(id, { reason: "zquoreason" });
   await rookery.rememberMany(filler(300));
-  expect(filesHolding(home, "zqx").length).toBeGreaterThanOrEqual(3);
+  expect(filesHolding(home, "zquo").length).toBeGreaterThanOrEqual(3);
 
   const { unreachable } = await rookery.purge(id);
-  expect(filesHolding(home, "zqx")).toEqual([]);
+  expect(filesHolding(home, "zquo")).toEqual([]);
   expect(unreachable.join("\n")).toContain(outside.path);
   expect(await ann.get(id)).toMatchObject({ status: "purged", text: "" });
   expect((await ann.history(id)).items).toHaveLength(4);
@@ -44,7 +44,7 @@ test("afterwards no file of the home holds any field of any version, while other
   expect(await rookery.doctor()).toMatchObject({ ok: true });
 
   await rookery.restore(outside.path);
-  expect(filesHolding(home, "zqx")).toEqual([]);
+  expect(filesHolding(home, "zquo")).toEqual([]);
   expect(await texts(ann, "token")).toEqual(["token other2"]);
 });
 
@@ -69,14 +69,14 @@ test("it names other memories that hold or held the text, and files in the home 
 test("a purge that arrives from another home takes effect", async () => {
   const [source, target] = [newHome(), newHome()];
   const [a, b] = [await source.human(), await target.human()];
-  const { id } = await a.remember({ text: "zqxsecret" });
+  const { id } = await a.remember({ text: "zquosecret" });
   await b.restore((await a.backup()).path);
-  await b.revise(id, { text: "zqxrevised", expectVersion: 1 });
+  await b.revise(id, { text: "zquorevised", expectVersion: 1 });
   await a.purge(id);
   writeFileSync(join(source.folder, "events"), jsonLines(await exported(a)));
   await b.restore(join(source.folder, "events"));
   expect(await b.get(id)).toMatchObject({ status: "purged" });
-  expect(filesHolding(target.home, "zqx")).toEqual([]);
+  expect(filesHolding(target.home, "zquo")).toEqual([]);
 });
 
 test("only a human purges, and on the command line only with --yes", async () => {
