@@ -136,9 +136,27 @@ async function councils({ context, snapshot, selection }: BriefRequest): Promise
   };
 }
 
+/** Humans' pins come first, or an agent could unpin one in effect by pinning more than fits. */
 async function pinned(request: BriefRequest): Promise<BriefSection> {
-  const found = await listed(request, { pinned: true });
-  return { name: "pinned", title: "Pinned", ...found, share: 4, how: "rookery list --pin" };
+  const { context, snapshot, selection, budget } = request;
+  const query = { ...selection, types: ["memory"] as const, statuses: ["current"], pinned: true };
+  const pins = (await findStates<Memory>(snapshot, query)).filter((pin) =>
+    isPinnedFor(context.principal, pin),
+  );
+  const humans = pins.filter((pin) => pin.pinned ?? pin.owner.kind === "human");
+  const items = [...new Set([...humans, ...pins])]
+    .slice(0, Math.ceil(budget / SHORTEST_LINE))
+    .map((pin) => listedItem(request, pin));
+  const beyond = pins.length - items.length;
+  return {
+    name: "pinned",
+    title: "Pinned",
+    items,
+    beyond,
+    ahead: humans.length,
+    share: 4,
+    how: "rookery list --pin",
+  };
 }
 
 async function due(request: BriefRequest): Promise<BriefSection> {
@@ -215,19 +233,23 @@ async function listed(
 ): Promise<Pick<BriefSection, "items" | "beyond">> {
   const query = { ...request.selection, ...narrowing, types: ["memory"] as const, statuses: ["current"] };
   const memories = await findStates<Memory>(request.snapshot, query, limit);
+  // Pins have a section of their own.
+  const isListed = (memory: Memory): boolean =>
+    belongs(request, memory) &&
+    (narrowing.dueBy !== undefined || !isPinnedFor(request.context.principal, memory));
   return {
-    items: memories
-      .filter((memory) => belongs(request, memory, narrowing.pinned))
-      .map((memory) =>
-        itemOf(request, memory, clip(memory.content.text, EXCERPT), request.rivalries.of(memory)),
-      ),
+    items: memories.filter(isListed).map((memory) => listedItem(request, memory)),
     beyond: memories.length < limit ? 0 : (await request.snapshot.count(query)) - limit,
   };
 }
 
 /** A pin is an order to the agents of whoever pinned it, and to a team's only if it was shared on purpose. */
-function belongs({ context }: BriefRequest, memory: Recallable, asPin = false): boolean {
-  return isPinnedFor(context.principal, memory) || !(asPin || isUnsharedPin(memory));
+function belongs({ context }: BriefRequest, memory: Recallable): boolean {
+  return isPinnedFor(context.principal, memory) || !isUnsharedPin(memory);
+}
+
+function listedItem(request: BriefRequest, memory: Memory): BriefItem {
+  return itemOf(request, memory, clip(memory.content.text, EXCERPT), request.rivalries.of(memory));
 }
 
 function itemOf(

@@ -1,7 +1,7 @@
 import { LIMITS } from "../core/limits.js";
 import { defined } from "../core/objects.js";
 import { clip } from "../core/text.js";
-import type { Visibility } from "../core/visibility.js";
+import { isForTeam, type Visibility } from "../core/visibility.js";
 import { isStatement, STATEMENT_KINDS, type Status, statusOf } from "../memory/memory.js";
 import { keptFields } from "../memory/restate.js";
 import { advise, type Likeness } from "../recall/advice.js";
@@ -39,6 +39,8 @@ export interface Remembered extends Warned {
   readonly project?: string;
   /** Who may read it. */
   readonly visibility: Visibility;
+  /** It is on a team's server, where every member can read it from now on. */
+  readonly teamReads?: true;
   /** The same text was there already, and `id` is that memory's. */
   readonly existing: boolean;
   /** The fields in which that memory kept its own value. */
@@ -120,6 +122,7 @@ async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): P
       ...outcomeOf(memory),
       project: name,
       visibility: memory.placement.visibility,
+      teamReads: (context.hosted && isForTeam(memory.placement.visibility)) || undefined,
       supersededBy,
       existing,
       kept,

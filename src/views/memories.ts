@@ -12,14 +12,15 @@ const AUDIENCES: Record<Visibility, string> = {
   private: "its author alone",
   direct: "its author and the agents named",
   personal: "the user and their agents, not a team",
-  workspace: "teammates too, if the project is shared",
+  workspace: "teammates too, once it is passed on to a shared keep",
   public: "teammates too, and a public export",
 };
 
 export function showRemembered(result: Remembered, paint: Paint): string {
   const id = idOf(result.id, paint);
   const where = result.project === undefined ? "for all projects" : `in ${oneLine(result.project)}`;
-  const audience = `Audience: ${result.visibility} (${AUDIENCES[result.visibility]}).`;
+  const readers = result.teamReads ? "the whole team reads it now" : AUDIENCES[result.visibility];
+  const audience = `Audience: ${result.visibility} (${readers}).`;
   return lines(
     result.existing
       ? `Already remembered as ${id} ${where} (version ${result.version}). ${audience}`

@@ -63,8 +63,9 @@ function section(title: string, entries: readonly string[], most = MOST_NAMED): 
   return [`${title}:`, ...entries.slice(0, most), ...(entries.length > most ? [more] : [])];
 }
 
-function describeMention({ id, type, by, text }: Mention): string {
-  return labelled(id, by ? `${type} by ${actorName(by)}` : type, text);
+function describeMention({ id, type, by, text, proposed }: Mention): string {
+  const what = by ? `${type} by ${actorName(by)}` : type;
+  return labelled(id, proposed ? `${what}, with a proposal for \`rookery review\`` : what, text);
 }
 
 function describeHeld(held: readonly Held[], count: number): string[] {

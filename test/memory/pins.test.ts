@@ -122,6 +122,18 @@ test("no other value of the key retires the pin, unless a human writes it", asyn
   ]);
 });
 
+test("no number of an agent's pins takes a human's place in the brief, and one under its key is reported", async () => {
+  const { user, codex, id } = await pinned();
+  await codex.rememberMany(
+    Array.from({ length: 200 }, (_, n) => ({ text: `Rule ${n} of the agent`, pin: true })),
+  );
+  const own = await codex.remember({ text: OPPOSITE, key: "pushing", private: true, pin: true });
+  const { shown } = await codex.brief({ budget: 300 });
+  expect([shown.pinned[0], shown.recent]).toEqual([id, undefined]);
+  const { findings } = await user.scan({ only: ["conflict"] });
+  expect(findings[0].records.map((record) => record.id)).toEqual([id, own.id]);
+});
+
 test("an agent may repeat, link and check a pin, and change its own until the human pins it", async () => {
   const { user, codex, id } = await pinned();
   const own = (await codex.remember({ text: "Run the linter", pin: true })).id;

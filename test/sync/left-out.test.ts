@@ -1,8 +1,9 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { failureOf } from "../keeps/world.js";
 import { expectSettled, machine, newRemote, newShop, syncAll } from "../support/machines.js";
-import { git } from "../support/scratch.js";
+import { git, repository } from "../support/scratch.js";
 
 const TRACES = /zqx|shop|employer|secret-branch/;
 
@@ -99,4 +100,18 @@ test("a left-out project reaches one's other machine through the team's keep", a
   }
   expect(await b.texts()).toEqual(["The zqx contract"]);
   expect(own.everything()).not.toMatch(TRACES);
+});
+
+test("a submodule is left out with its project, also one that is added later and then removed", async () => {
+  const remote = newRemote();
+  const a = await atWork(undefined, newShop());
+  await a.rookery.keeps.init({ remote: remote.path, removeProjects: ["."] });
+  const library = repository(join(a.folder, "core"));
+  git(a.root, "-c", "protocol.file.allow=always", "submodule", "add", library, "libs/core");
+  await (await a.human({ cwd: join(a.root, "libs/core") })).remember({ text: "The zqx parser" });
+  await a.sync();
+  rmSync(a.root, { recursive: true });
+  rmSync(join(a.home, "keeps/home/.git/rookery-ledger.json"));
+  await (await a.human()).sync();
+  expect(remote.everything()).not.toContain("zqx");
 });

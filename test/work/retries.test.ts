@@ -19,9 +19,11 @@ const EXEMPT = {
   "semantic.off": "It changes this machine's settings, which are not in the log.",
   "semantic.catchUp": "It appends no event, and a second one finds nothing to embed.",
   sync: "It brings the keep and the log to one state, however often it runs.",
+  "project.trust": "It changes this machine's settings, which are not in the log.",
   "keep.init": "It sets up this machine, and a second one finds the keep there.",
   "keep.set": "It changes this machine's settings, which are not in the log.",
   "keep.remove": "It changes this machine's settings, which are not in the log.",
+  "keep.rewrite": "It brings the keep's history to one state, however often it runs.",
   "keep.archive": "It only copies a file, so it has no event to keep a receipt on.",
 };
 
@@ -94,6 +96,9 @@ const WRITES = [
   ["user", "profile.set", { key: "role", value: "engineer" }, { value: "other" }],
   ["user", "profile.unset", { key: "role" }, { key: "other" }],
   ["user", "profile.purge", { key: "role" }, { key: "other" }],
+  ["user", "remember", { text: "Never push", pin: true }, { text: "Other" }],
+  ["user", "proposal.reject", { id: "$remember" }, { proposal: "OTHER000" }],
+  ["user", "proposal.accept", { id: "$remember" }, { proposal: "OTHER000" }],
   ["user", "hooks.off", {}, { project: true }],
   ["user", "hooks.on", {}, { project: true }],
   ["user", "project.on", {}, { track: true }],
@@ -128,6 +133,7 @@ test("a retry gives the first result and writes nothing, at once and after all h
 
   const retries = [];
   for (const [n, [actor, name, input, other]] of WRITES.entries()) {
+    if (name.startsWith("proposal.")) await codeOf(as.ann("forget", filled(input)));
     const request = { ...filled(input), idempotencyKey: `key ${n}` };
     // A council's packages hold stored text, which no receipt may, so they are made anew.
     const answer = () =>

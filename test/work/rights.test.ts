@@ -148,9 +148,11 @@ function recordsOf(owner, participant) {
 }
 
 test("the table of rights has every operation that takes a record's id", async () => {
+  // Who may settle a proposal does not go by visibility, and is tested with pins.
   const names = ["remember", "reinforce", "compact"];
   for (const name of Object.keys(OPERATIONS))
-    if ("id" in (await loadOperation(name)).fields && !/^(?:agent|import)\./.test(name)) names.push(name);
+    if ("id" in (await loadOperation(name)).fields && !/^(?:agent|import|proposal)\./.test(name))
+      names.push(name);
   expect(new Set(ROWS.map(([, action]) => action.split(":")[0]))).toEqual(new Set(names));
 });
 

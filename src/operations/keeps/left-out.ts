@@ -2,13 +2,15 @@ import { defined, isPlainObject } from "../../core/objects.js";
 import type { RecordState } from "../../core/records.js";
 import type { Recall } from "../../core/usage.js";
 import type { Placement } from "../../core/visibility.js";
+import { isInside } from "../../local/paths.js";
 import type { Project } from "../../pages/project.js";
 import type { Snapshot } from "../../store/port.js";
 import type { Keep } from "../../sync/keep.js";
-import { leavesOutAny, leftOutNotes } from "../../sync/left-out.js";
+import { leaveOut, leavesOutAny, leftOutNotes } from "../../sync/left-out.js";
 import type { Line } from "../../sync/segment-text.js";
 import { projectsOf } from "../../sync/sharing.js";
 import { stateOf } from "../find.js";
+import { projectsOf as projectsAt } from "../neighbours.js";
 import type { Context } from "../operation.js";
 import { everyProject, homeKeep } from "./team.js";
 
@@ -25,6 +27,20 @@ export async function leftOutOf(context: Context, keep: Keep): Promise<Project[]
   const added = projectsOf(all, keep.projects?.map(({ id }) => id) ?? []);
   const inherited = home === undefined ? [] : notedIn(home).filter(({ id }) => !added.has(id));
   return [...new Set([...notedIn(keep.folder), ...inherited])];
+}
+
+/** A submodule or a folder inside a left-out project is part of the same work. It is noted, so that it stays out when its checkout has gone. */
+export async function leaveOutInner(context: Context, keep: Keep): Promise<void> {
+  if (keep.audience === "shared" || !leavesOutAny(keep.folder)) return;
+  const all = await context.read(everyProject);
+  const out = new Set(leftOutNotes(keep.folder, all).flatMap(({ projects }) => projects));
+  const places = [];
+  for (const place of context.workplace.checkouts())
+    places.push({ root: place.absolute("."), projects: await projectsAt(all, place.checkout()) });
+  const outer = places.filter(({ projects }) => projects.some((project) => out.has(project)));
+  for (const { root, projects } of places)
+    if (outer.some((place) => isInside(place.root, root)))
+      for (const project of projects) if (!out.has(project)) leaveOut(keep.folder, project.marks);
 }
 
 /**

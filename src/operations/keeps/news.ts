@@ -19,6 +19,8 @@ export interface Mention {
   /** The start of its text, or a page's name. */
   readonly text: string;
   readonly by?: Actor;
+  /** It is a human's pin, and an agent's proposal to change it is open. */
+  readonly proposed?: true;
 }
 
 export interface Retired extends Mention {
@@ -45,7 +47,13 @@ export function mentionOf(record: RecordState): Mention {
     type === "memory"
       ? [(record as Memory).content.text, bylineOf(record as Memory, "text").author]
       : [(record as Work).title, (record as Work).owner];
-  return { id, type, text: clip(oneLine(clip(text, 4 * LONGEST_TEXT)), LONGEST_TEXT), by };
+  return {
+    id,
+    type,
+    text: clip(oneLine(clip(text, 4 * LONGEST_TEXT)), LONGEST_TEXT),
+    by,
+    ...((record as Memory).proposals && { proposed: true as const }),
+  };
 }
 
 /** What the events after `before` brought, as far as the actor may read it. */

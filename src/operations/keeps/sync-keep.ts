@@ -23,6 +23,7 @@ import { describeIgnored } from "../../sync/vital.js";
 import type { Context } from "../operation.js";
 import { cleanSegments, cleanUnpushed, hasUnpushedEvents } from "./clean.js";
 import { giveOut, takeIn } from "./exchange.js";
+import { leaveOutInner } from "./left-out.js";
 import type { Consent } from "./outbox.js";
 import { syncPages } from "./pages.js";
 import { type KeepSynced, noteGivenOut, noteTakenIn } from "./report.js";
@@ -72,6 +73,7 @@ export class KeepSync {
       this.#memfs = await readMemfs(keep, this.#home);
       this.#isMemfsDirty = (this.#memfs?.unsaved.paths.length ?? 0) > 0;
       if (keep.audience === "shared") await ensureName(this.#context, keep);
+      await leaveOutInner(this.#context, keep);
       await this.#untilPushed();
       if (this.#memfs && keep.pushMemfs) await pushMemfs(this.#memfs.git);
     });

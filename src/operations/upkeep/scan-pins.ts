@@ -3,7 +3,7 @@ import { shortId } from "../../core/ids.js";
 import type { Selection } from "../../core/selection.js";
 import { type FileAnchor, type Memory, statusOf } from "../../memory/memory.js";
 import type { Proposal } from "../../memory/pins.js";
-import { endOfSlot } from "../../memory/scope.js";
+import { endOfSlot, keyDigestOf } from "../../memory/scope.js";
 import type { Snapshot } from "../../store/port.js";
 import { readableMemory, scanRecords } from "../find.js";
 import type { Context } from "../operation.js";
@@ -17,7 +17,7 @@ export async function scanPins(
   snapshot: Snapshot,
   selection: Selection,
 ): Promise<Finding[]> {
-  const findings: Finding[] = [];
+  const [findings, pins] = [[] as Finding[], [] as Memory[]];
   const statuses = ["current", "superseded", "forgotten"];
   for await (const { state } of scanRecords(
     snapshot,
@@ -34,25 +34,31 @@ export async function scanPins(
         proposed: fields,
       });
     }
-    const other = await valueBeside(snapshot, pin);
-    if (other)
-      findings.push(
-        finding(
-          "conflict",
-          `${actorName(other.owner)} stored another value under this pin's key, in a home that had not seen the pin. This keeps the pin.`,
-          [shown, { id: other.id, text: other.content.text }],
-          { operation: "forget", input: { ids: [other.id], reason: "outdated" } },
-        ),
-      );
+    pins.push(pin);
   }
-  return findings;
+  return [...findings, ...(await conflictsWith(snapshot, pins))];
 }
 
-async function valueBeside(snapshot: Snapshot, pin: Memory): Promise<Memory | undefined> {
-  const { key } = pin.content;
-  if (!pin.pinned || key === undefined || statusOf(pin) !== "current") return undefined;
-  const last = (await snapshot.neighbours(endOfSlot(pin, key))).before?.state as Memory;
-  return last.id !== pin.id && statusOf(last) === "current" ? last : undefined;
+/** Agents' values that stand beside a human's pin under its key: their own pins, or from a home that had not seen it. */
+async function conflictsWith(snapshot: Snapshot, pins: readonly Memory[]): Promise<Finding[]> {
+  const keyed = pins.filter((pin) => pin.content.key !== undefined && statusOf(pin) === "current");
+  const findings: Finding[] = [];
+  for (const pin of keyed.filter(({ pinned }) => pinned)) {
+    const key = pin.content.key!;
+    const last = (await snapshot.neighbours(endOfSlot(pin, key))).before?.state as Memory;
+    const others = keyed.filter(({ content }) => keyDigestOf(content.key) === keyDigestOf(key));
+    for (const other of new Map([last, ...others].map((one) => [one.id, one])).values())
+      if (!other.pinned && other.keyedByAgent !== undefined && statusOf(other) === "current")
+        findings.push(
+          finding(
+            "conflict",
+            `${actorName(other.owner)} stored another value under this pin's key. This keeps the pin.`,
+            [pin, other].map(({ id, content }) => ({ id, text: content.text })),
+            { operation: "forget", input: { ids: [other.id], reason: "outdated" } },
+          ),
+        );
+  }
+  return findings;
 }
 
 /** Every field is given whole, since a person agrees to what they are shown. */
