@@ -3,11 +3,11 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import { openDatabase } from "../src/adapters/http/database.js";
+import { Workspace } from "../src/adapters/http/workspace.js";
+import { maskSecrets } from "../src/core/secrets/mask.js";
+import { operatorToken } from "../src/features/team/first-token.js";
 import type { OpenOptions } from "../src/index.js";
-import { maskSecrets } from "../src/secrets/mask.js";
-import { openDatabase } from "../src/server/database.js";
-import { Workspace } from "../src/server/workspace.js";
-import { operatorToken } from "../src/team/first-token.js";
 import { inScratch } from "./scratch.js";
 
 export interface Served {

@@ -1,5 +1,5 @@
 import { open } from "../src/index.js";
-import { WEIGHTS } from "../src/recall/weights.js";
+import { WEIGHTS } from "../src/search/weights.js";
 import { type Answer, withCorpus } from "./ask.js";
 import { mainMeasure, mean, reciprocalRank } from "./measures.js";
 import { printTable } from "./scratch.js";

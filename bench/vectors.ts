@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { LOCAL_HUMAN, localPrincipal } from "../src/core/actors.js";
-import { NEAREST } from "../src/recall/meaning.js";
-import { MODELS } from "../src/semantic/models.js";
+import { MODELS } from "../src/features/recall/semantic/models/models.js";
+import { NEAREST } from "../src/search/meaning.js";
 import { Connection } from "../src/store/sqlite/connection.js";
 import { SqliteStore } from "../src/store/sqlite/store.js";
 import { cosine } from "../src/store/vector-codes.js";

@@ -92,7 +92,7 @@ const results = await Promise.all([
   ...BUNDLES.map(({ outfile, plugins }) =>
     build({
       ...command,
-      entryPoints: ["src/cli/main.ts"],
+      entryPoints: ["src/adapters/cli/main.ts"],
       outfile,
       define: { "import.meta.url": "__filename" },
       plugins: [...plugins, setApart, inlineDriver],
@@ -100,11 +100,11 @@ const results = await Promise.all([
   ),
   build({
     ...command,
-    entryPoints: ["src/remote/keychain/main.ts"],
+    entryPoints: ["src/adapters/remote/keychain/main.ts"],
     outfile: "dist/cli-keychain.cjs",
     plugins: [setApart],
   }),
-  build({ ...command, entryPoints: ["src/cli/launch.ts"], outfile: "dist/cli.cjs" }),
+  build({ ...command, entryPoints: ["src/adapters/cli/launch.ts"], outfile: "dist/cli.cjs" }),
   ...SET_APART.map(({ source, file }) =>
     // With no address of its own, `open` uses the system's xdg-open.
     build({

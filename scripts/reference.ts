@@ -1,11 +1,11 @@
-import { COMMANDS } from "../src/cli/commands.js";
-import { helpFor, overview } from "../src/cli/help.js";
+import { COMMANDS } from "../src/adapters/cli/commands.js";
+import { helpFor, overview } from "../src/adapters/cli/help.js";
+import { toolDefinitions } from "../src/adapters/mcp/definitions.js";
+import { PROMPTS } from "../src/adapters/mcp/prompts.js";
+import { RESOURCE_TEMPLATES, RESOURCES } from "../src/adapters/mcp/resources.js";
+import { INSTRUCTIONS, TOOLS } from "../src/adapters/mcp/tools.js";
 import { EXIT_CODES } from "../src/core/errors.js";
-import { toolDefinitions } from "../src/mcp/definitions.js";
-import { PROMPTS } from "../src/mcp/prompts.js";
-import { RESOURCE_TEMPLATES, RESOURCES } from "../src/mcp/resources.js";
-import { INSTRUCTIONS, TOOLS } from "../src/mcp/tools.js";
-import { loadOperation } from "../src/operations/table.js";
+import { loadOperation } from "../src/engine/table.js";
 import { openApiFile } from "./openapi/document.js";
 
 const NOTICE = "<!-- Generated from the code by `npm run docs`. Do not edit. -->";

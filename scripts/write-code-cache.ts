@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { CODE_CACHE } from "../src/cli/code-cache.js";
+import { CODE_CACHE } from "../src/adapters/cli/code-cache.js";
 
 const folder = mkdtempSync(join(tmpdir(), "rookery-build-"));
 const cwd = join(folder, "project");

@@ -1,27 +1,27 @@
-import { libraryOver, type Rookery } from "./library.js";
-import type { HomeOptions } from "./local/connect.js";
+import { libraryOver, type Rookery } from "./adapters/library/library.js";
+import type { HomeOptions } from "./adapters/local/connect.js";
 
+export type { Rookery } from "./adapters/library/library.js";
 export type { Actor } from "./core/actors.js";
 export { type ErrorCode, RookeryError } from "./core/errors.js";
 export { LIMITS } from "./core/limits.js";
 export type { Visibility } from "./core/visibility.js";
-export type { ExportedFolder } from "./exporters/folder.js";
-export type { Rookery } from "./library.js";
-export type { Confidence, Kind, Status } from "./memory/memory.js";
-export type { BootPackage } from "./operations/experts/summon.js";
-export type { ChangeSummary, Page } from "./operations/feeds.js";
-export type { History } from "./operations/history.js";
-export type { Hit, Recalled } from "./operations/hits.js";
-export type { MemoryRecord, MemorySummary, RecordSummary } from "./operations/present.js";
-export type { Remembered, Similar } from "./operations/remember.js";
-export type { AgentSummary } from "./operations/roster.js";
-export type { InputOf, ResultOf } from "./operations/table.js";
-export type { Finding } from "./operations/upkeep/finding.js";
-export type { Inbox, InboxItem } from "./operations/work/inbox.js";
-export type { WorkRecord } from "./operations/work/present.js";
-export type { Brief } from "./recall/brief.js";
-export type { WorkStatus, WorkSummary } from "./work/summary.js";
-export type { Priority } from "./work/todo.js";
+export type { InputOf, ResultOf } from "./engine/table.js";
+export type { AgentSummary } from "./features/agents/roster.js";
+export type { Brief } from "./features/brief/compose.js";
+export type { ExportedFolder } from "./features/export/folder.js";
+export type { MemoryRecord, MemorySummary, RecordSummary } from "./features/memory/present.js";
+export type { Remembered, Similar } from "./features/memory/remember.js";
+export type { Confidence, Kind, Status } from "./features/memory/rules/memory.js";
+export type { BootPackage } from "./features/personas/summon.js";
+export type { Hit, Recalled } from "./features/recall/hits.js";
+export type { ChangeSummary, Page } from "./features/records/feeds.js";
+export type { History } from "./features/records/history.js";
+export type { Finding } from "./features/upkeep/finding.js";
+export type { Inbox, InboxItem } from "./features/work/inbox.js";
+export type { WorkRecord } from "./features/work/present.js";
+export type { WorkStatus, WorkSummary } from "./features/work/summary.js";
+export type { Priority } from "./features/work/todos/todo.js";
 
 export type OpenOptions = HomeOptions;
 
@@ -36,7 +36,7 @@ export type OpenOptions = HomeOptions;
  */
 export async function open(options: OpenOptions = {}): Promise<Rookery> {
   // Loaded here, so that importing the library does no work.
-  const { connect } = await import("./local/connect.js");
+  const { connect } = await import("./adapters/local/connect.js");
   const service = connect(options);
   try {
     await service.register();

@@ -3,9 +3,9 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFi
 import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { referencePages } from "../scripts/reference.js";
-import { GLOBAL_FLAGS, readWords } from "../src/cli/arguments.js";
-import { COMMANDS } from "../src/cli/commands.js";
-import { flagsOf } from "../src/cli/flags.js";
+import { GLOBAL_FLAGS, readWords } from "../src/adapters/cli/arguments.js";
+import { COMMANDS } from "../src/adapters/cli/commands.js";
+import { flagsOf } from "../src/adapters/cli/flags.js";
 import { cleanEnv, scratch } from "./support/scratch.js";
 
 const PAGES = [

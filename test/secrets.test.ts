@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { maskSecrets } from "../src/secrets/mask.js";
+import { maskSecrets } from "../src/core/secrets/mask.js";
 
 // Made up, and put together here so that no scanner takes this file for a leak.
 const tail = (length) => "a1B2c3D4e5F6g7H8i9J0".repeat(6).slice(0, length);

@@ -1,4 +1,4 @@
-import { pathOf } from "../../src/api/protocol.js";
+import { pathOf } from "../../src/adapters/api/protocol.js";
 import { LIMITS } from "../../src/core/limits.js";
 import { VERSION } from "../../src/core/version.js";
 import { layOut } from "./layout.js";
@@ -23,7 +23,9 @@ async function documentOf(sources: Sources): Promise<object> {
   const own = protocolSchemas(sources, types);
   const operations = await operationPaths(sources, types);
   const changes = pathOf("{workspace}", "changes");
-  const stream = streamOperation(types.of(sources.exported("src/operations/feeds.ts", "ChangeSummary")));
+  const stream = streamOperation(
+    types.of(sources.exported("src/features/records/feeds.ts", "ChangeSummary")),
+  );
   const named = Object.entries(types.components).toSorted(([a], [b]) => (a < b ? -1 : 1));
   return {
     openapi: "3.1.0",

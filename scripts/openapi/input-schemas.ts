@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
+import { propertyOf } from "../../src/adapters/mcp/definitions.js";
 import { LIMITS } from "../../src/core/limits.js";
-import { propertyOf } from "../../src/mcp/definitions.js";
-import type { Field, Fields } from "../../src/operations/fields.js";
+import type { Field, Fields } from "../../src/engine/fields.js";
 import { object, type Schema } from "./schema.js";
 
 /** `listOf` gives the schema of a list of objects, whose field does not say what they hold. */

@@ -1,11 +1,11 @@
 import type { Type } from "typescript/sync";
-import { HEADERS, isServed, pathOf, timeLimitMs } from "../../src/api/protocol.js";
+import { HEADERS, isServed, pathOf, timeLimitMs } from "../../src/adapters/api/protocol.js";
 import { LIMITS } from "../../src/core/limits.js";
-import type { Operation } from "../../src/operations/operation.js";
-import { ENTRY_FIELDS } from "../../src/operations/remember-many.js";
-import { loadOperation, OPERATIONS } from "../../src/operations/table.js";
-import type { Scope } from "../../src/team/access.js";
-import { isTeamOperation, loadTeamOperation, TEAM_OPERATIONS } from "../../src/team/table.js";
+import type { Operation } from "../../src/engine/operation.js";
+import { loadOperation, OPERATIONS } from "../../src/engine/table.js";
+import { ENTRY_FIELDS } from "../../src/features/memory/remember-many.js";
+import type { Scope } from "../../src/features/team/access.js";
+import { isTeamOperation, loadTeamOperation, TEAM_OPERATIONS } from "../../src/features/team/table.js";
 import { inputSchema } from "./input-schemas.js";
 import { ANSWER_HEADERS, parameters, REFUSAL } from "./protocol.js";
 import { json, object, ref, type Schema } from "./schema.js";
@@ -70,7 +70,7 @@ export async function operationPaths(sources: Sources, types: TypeSchemas): Prom
 
 async function served(sources: Sources): Promise<Served[]> {
   const all: Served[] = [];
-  const common = sources.exported("src/operations/table.ts", "OPERATIONS");
+  const common = sources.exported("src/engine/table.ts", "OPERATIONS");
   for (const name of Object.keys(OPERATIONS).filter(isServed)) {
     const operation = await loadOperation(name);
     all.push({
@@ -81,7 +81,7 @@ async function served(sources: Sources): Promise<Served[]> {
       isTeams: false,
     });
   }
-  const teams = sources.exported("src/team/table.ts", "TEAM_OPERATIONS");
+  const teams = sources.exported("src/features/team/table.ts", "TEAM_OPERATIONS");
   for (const name of Object.keys(TEAM_OPERATIONS).filter(isTeamOperation))
     all.push({ ...(await loadTeamOperation(name)), name, table: teams, isTeams: true });
   return all;

@@ -1,6 +1,6 @@
 import type { Type } from "typescript/sync";
 import * as z from "zod/mini";
-import { placeSchema } from "../../src/api/place.js";
+import { placeSchema } from "../../src/adapters/api/place.js";
 import { described, type Schema } from "./schema.js";
 import type { Sources } from "./sources.js";
 
@@ -20,6 +20,9 @@ export function placeComponent(sources: Sources): Schema {
   return {
     description:
       "What a call tells of the caller's machine, which a server cannot see. All of it is optional, none of it gives a right, and unknown fields are ignored.",
-    ...annotated(z.toJSONSchema(placeSchema, { io: "input" }), sources.exported("src/api/place.ts", "Place")),
+    ...annotated(
+      z.toJSONSchema(placeSchema, { io: "input" }),
+      sources.exported("src/adapters/api/place.ts", "Place"),
+    ),
   };
 }

@@ -1,7 +1,7 @@
-import { HEADERS, statusOf } from "../../src/api/protocol.js";
+import { HEADERS, statusOf } from "../../src/adapters/api/protocol.js";
 import { type ErrorCode, EXIT_CODES } from "../../src/core/errors.js";
 import { describeBytes, LIMITS } from "../../src/core/limits.js";
-import { INVITATION, SCOPES } from "../../src/team/access.js";
+import { INVITATION, SCOPES } from "../../src/features/team/access.js";
 import { placeComponent } from "./place.js";
 import { described, json, object, ref, type Schema, text } from "./schema.js";
 import type { Sources } from "./sources.js";
@@ -10,7 +10,7 @@ import type { TypeSchemas } from "./type-schemas.js";
 // What all operations have in common.
 
 const { bytes, depth, timeoutMs, rate, windowSeconds, waits } = LIMITS.request;
-const PROTOCOL = "src/api/protocol.ts";
+const PROTOCOL = "src/adapters/api/protocol.ts";
 
 export const OVERVIEW = [
   'Each operation is a POST of `{"input", "place"}`, answered with `{"request", "result"}` or `{"request", "error"}`. `docs/api.md` in the package explains retries, `place`, the error `incomplete` and `effects`.',

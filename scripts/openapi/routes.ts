@@ -1,5 +1,5 @@
-import { pathOf } from "../../src/api/protocol.js";
-import { changes } from "../../src/operations/feeds.js";
+import { pathOf } from "../../src/adapters/api/protocol.js";
+import { changes } from "../../src/features/records/feeds.js";
 import { ANSWER_HEADERS, parameters, REFUSAL } from "./protocol.js";
 import { described, json, object, ref, type Schema, text } from "./schema.js";
 

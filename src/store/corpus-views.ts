@@ -1,4 +1,4 @@
-import type { SearchFilter, Unembedded } from "../recall/search-index.js";
+import type { SearchFilter, Unembedded } from "../search/search-index.js";
 import { DocumentTable } from "./document-table.js";
 import { FilteredTable } from "./filtered-table.js";
 import { decodePostings, type PostingBlock, type PostingsCache } from "./postings.js";

@@ -1,5 +1,5 @@
 import { digest } from "../core/digest.js";
-import type { SearchEntry } from "../recall/search-index.js";
+import type { SearchEntry } from "../search/search-index.js";
 
 // What filtering and ranking need of every document, packed so that a new process reads it all in
 // a few milliseconds. A page holds one column after another.

@@ -1,5 +1,5 @@
 import { isBareDate } from "../core/time.js";
-import type { CorpusShape, SearchFilter } from "../recall/search-index.js";
+import type { CorpusShape, SearchFilter } from "../search/search-index.js";
 import { type Columns, PAGE_ROWS } from "./document-table.js";
 
 /**

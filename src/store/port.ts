@@ -3,7 +3,7 @@ import type { LogEvent, Receipt } from "../core/events.js";
 import type { Listing, RecordState, Slot } from "../core/records.js";
 import type { Facet, Selection } from "../core/selection.js";
 import type { Usage } from "../core/usage.js";
-import type { Corpus, SearchEntry, SearchFilter } from "../recall/search-index.js";
+import type { Corpus, SearchEntry, SearchFilter } from "../search/search-index.js";
 
 /**
  * One workspace's log and its indexes. A store holds no rule: it files what it is given and

@@ -1,4 +1,4 @@
-import type { Postings } from "../recall/search-index.js";
+import type { Postings } from "../search/search-index.js";
 
 // A term's postings are cut into blocks by document number. A write touches only the newest block,
 // so it costs the same in a large store as in a small one.

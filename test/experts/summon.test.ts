@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { BUILT_IN } from "../../src/personas/built-in.js";
-import { matchPersona } from "../../src/personas/match.js";
-import { readPersona } from "../../src/personas/persona.js";
+import { BUILT_IN } from "../../src/features/personas/rules/built-in.js";
+import { matchPersona } from "../../src/features/personas/rules/match.js";
+import { readPersona } from "../../src/features/personas/rules/persona.js";
 import { repository, texts } from "../support/scratch.js";
 import { CAST, failureOf, homeWith, idsOf, page, textsOf } from "./world.js";
 

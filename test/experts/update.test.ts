@@ -11,7 +11,7 @@ import {
 import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { VERSION } from "../../src/core/version.js";
-import { compareVersions } from "../../src/setup/release.js";
+import { compareVersions } from "../../src/harnesses/setup/release.js";
 import { installAt, machine } from "../setup/machine.js";
 import { cleanEnv, git, repository, scratch } from "../support/scratch.js";
 

@@ -1,7 +1,7 @@
 import { parse } from "csv-parse/sync";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { guardCell, unguardCell } from "../../src/importers/cells.js";
+import { guardCell, unguardCell } from "../../src/features/import/formats/cells.js";
 import { newHome } from "../support/scratch.js";
 import { csvOf } from "./support.js";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { shortId } from "../../src/core/ids.js";
-import { notePath } from "../../src/exporters/note.js";
+import { notePath } from "../../src/features/export/note.js";
 import { newHome, scratch } from "../support/scratch.js";
 import { newServer } from "../support/server.js";
 import { notesIn } from "./support.js";

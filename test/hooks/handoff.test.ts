@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { withoutOwnText } from "../../src/turns/own-text.js";
+import { withoutOwnText } from "../../src/features/conversations/own-text.js";
 import { newProject, put } from "../support/project.js";
 import { exported, git, jsonLines, newHome } from "../support/scratch.js";
 import { handOffs, talk, turnBack } from "./talk.js";

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { HOOK_EVENTS } from "../../src/hooks/harnesses.js";
+import { HOOK_EVENTS } from "../../src/harnesses/hook/harnesses.js";
 import { scratch } from "../support/scratch.js";
 
 const SOURCE = readFileSync("plugins/opencode.js", "utf8");

@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { chatgpt } from "../../src/importers/conversations/chatgpt.js";
-import { claudeAi } from "../../src/importers/conversations/claude-ai.js";
-import { jsonItems } from "../../src/importers/json-items.js";
+import { chatgpt } from "../../src/features/import/formats/conversations/chatgpt.js";
+import { claudeAi } from "../../src/features/import/formats/conversations/claude-ai.js";
+import { jsonItems } from "../../src/features/import/formats/json-items.js";
 import { entriesOf, sampleFile, zipped } from "./support.js";
 import { chatgptTalk, dialogueIn, memoriesIn, timeAt } from "./talks.js";
 

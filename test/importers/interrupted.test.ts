@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { appendFileSync, readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { isActorId } from "../../src/agents/identity.js";
 import { ULID } from "../../src/core/ids.js";
-import { importedId, startForFormerId } from "../../src/importers/ids.js";
-import { idFrom } from "../../src/operations/import/authors.js";
+import { isActorId } from "../../src/features/agents/identity.js";
+import { idFrom } from "../../src/features/import/authors.js";
+import { importedId, startForFormerId } from "../../src/features/import/formats/ids.js";
 import { jsonLines, newHome } from "../support/scratch.js";
 import { sampleFile } from "./support.js";
 

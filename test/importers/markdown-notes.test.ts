@@ -1,8 +1,8 @@
 import { utimesSync } from "node:fs";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { parted } from "../../src/importers/markdown/front-matter.js";
-import { markdown } from "../../src/importers/markdown/vaults.js";
+import { parted } from "../../src/features/import/formats/markdown/front-matter.js";
+import { markdown } from "../../src/features/import/formats/markdown/vaults.js";
 import { entriesOf, sampleFile } from "./support.js";
 
 // How one note is read. `markdown.test.ts` has the tools' folders, through `import`.

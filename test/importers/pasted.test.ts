@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { blocksIn } from "../../src/importers/pasted/blocks.js";
+import { blocksIn } from "../../src/features/import/formats/pasted/blocks.js";
 import { exported, jsonLines, newHome } from "../support/scratch.js";
 import { sample, sampleFile } from "./support.js";
 

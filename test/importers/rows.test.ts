@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { stringifyCsv } from "../../src/importers/libraries.js";
-import { dateOf } from "../../src/importers/tables/dates.js";
-import { rows } from "../../src/importers/tables/rows.js";
+import { stringifyCsv } from "../../src/features/import/formats/libraries.js";
+import { dateOf } from "../../src/features/import/formats/tables/dates.js";
+import { rows } from "../../src/features/import/formats/tables/rows.js";
 import { jsonLines, newHome, texts as textsFor } from "../support/scratch.js";
 import { entriesOf, sample, sampleFile, withSource } from "./support.js";
 

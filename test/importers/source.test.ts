@@ -4,9 +4,9 @@ import { gzipSync } from "node:zlib";
 import { DatabaseSync } from "@photostructure/sqlite";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { textOf } from "../../src/importers/files.js";
-import { piecesWithin } from "../../src/importers/pieces.js";
-import { openSource } from "../../src/local/source.js";
+import { textOf } from "../../src/features/import/formats/files.js";
+import { piecesWithin } from "../../src/features/import/formats/pieces.js";
+import { openSource } from "../../src/features/import/source/open.js";
 import { scratch } from "../support/scratch.js";
 import { sample, sampleFile, withSource, zipBytes, zipped } from "./support.js";
 

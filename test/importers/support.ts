@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { zipSync } from "fflate";
-import { openSource } from "../../src/local/source.js";
+import { openSource } from "../../src/features/import/source/open.js";
 import { scratch } from "../support/scratch.js";
 
 /** A folder with these files. */

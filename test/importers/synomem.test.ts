@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { synomem } from "../../src/importers/stores/synomem/index.js";
+import { synomem } from "../../src/features/import/formats/stores/synomem/index.js";
 import { jsonLines, texts } from "../support/scratch.js";
 import { database, imported, linkedTexts } from "./stores.js";
 import { entriesOf, fixture, sample, sampleFile } from "./support.js";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { claudeCode } from "../../src/importers/conversations/claude-code.js";
-import { codex } from "../../src/importers/conversations/codex.js";
-import { gemini } from "../../src/importers/conversations/gemini.js";
-import { reminder } from "../../src/turns/own-text.js";
+import { reminder } from "../../src/features/conversations/own-text.js";
+import { claudeCode } from "../../src/features/import/formats/conversations/claude-code.js";
+import { codex } from "../../src/features/import/formats/conversations/codex.js";
+import { gemini } from "../../src/features/import/formats/conversations/gemini.js";
 import { jsonLines } from "../support/scratch.js";
 import { entriesOf, sample, sampleFile, withSource } from "./support.js";
 import { claudeLines, codexMeta, codexSaid, dialogueIn, memoriesIn, timeAt } from "./talks.js";

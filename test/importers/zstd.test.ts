@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
-import { startOf, textOf } from "../../src/importers/files.js";
+import { startOf, textOf } from "../../src/features/import/formats/files.js";
 import { newHome, texts } from "../support/scratch.js";
 import { sample, sampleFile, withSource } from "./support.js";
 

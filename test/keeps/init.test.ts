@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { withoutCredentials } from "../../src/sync/git.js";
+import { withoutCredentials } from "../../src/features/keeps/git/git.js";
 import { put } from "../support/project.js";
 import { git, newHome, repository } from "../support/scratch.js";
 import { failureOf, gitSettings, keptHome, memoriesOf, newKeep, newRemote } from "./world.js";

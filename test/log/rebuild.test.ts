@@ -1,12 +1,12 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { libraryOver } from "../../src/adapters/library/library.js";
+import { localWorkplace } from "../../src/adapters/local/workplace.js";
 import { LOCAL_HUMAN, localPrincipal } from "../../src/core/actors.js";
 import { RookeryError } from "../../src/core/errors.js";
-import { libraryOver } from "../../src/library.js";
-import { localWorkplace } from "../../src/local/workplace.js";
-import { memoryType } from "../../src/memory/type.js";
-import { rebuildUnderWay } from "../../src/operations/indexes/under-way.js";
-import { RULES_VERSION } from "../../src/operations/rules-version.js";
-import { StoreService } from "../../src/operations/service.js";
+import { rebuildUnderWay } from "../../src/engine/indexes/under-way.js";
+import { RULES_VERSION } from "../../src/engine/rules-version.js";
+import { StoreService } from "../../src/engine/service.js";
+import { memoryType } from "../../src/features/memory/rules/type.js";
 import { PostgresDatabase } from "../../src/store/postgres/database.js";
 import { SqliteStore } from "../../src/store/sqlite/store.js";
 import { talk } from "../hooks/talk.js";

@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { ulid } from "ulid";
 import { describe, expect, test } from "vitest";
 import { advance } from "../../src/core/records.js";
-import { memoryType } from "../../src/memory/type.js";
+import { memoryType } from "../../src/features/memory/rules/type.js";
 import { machine, newRemote, newShop, syncAll } from "../support/machines.js";
 import { exported, jsonLines, newHome, texts } from "../support/scratch.js";
 import { newServer } from "../support/server.js";

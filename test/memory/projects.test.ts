@@ -2,7 +2,7 @@ import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { remoteMark } from "../../src/pages/project.js";
+import { remoteMark } from "../../src/features/projects/project.js";
 import { git, newHome, repository, texts } from "../support/scratch.js";
 
 function world() {

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { editsBetween, lengthAfter, withEdits } from "../../src/pages/edits.js";
+import { editsBetween, lengthAfter, withEdits } from "../../src/features/pages/rules/edits.js";
 import { talk } from "../hooks/talk.js";
 import { cloneOf, machine, newRemote, newShop, segmentsOf, syncAll } from "../support/machines.js";
 import { newProject } from "../support/project.js";

@@ -1,9 +1,15 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { entriesIn, mapEntries, readPieces, withEntries, writePieces } from "../../src/pages/decisions.js";
-import { bothEnds, quotedLines, sizeOf } from "../../src/pages/excerpt.js";
-import { readIndex } from "../../src/pages/index-page.js";
-import { sectionsOf } from "../../src/pages/sections.js";
+import {
+  entriesIn,
+  mapEntries,
+  readPieces,
+  withEntries,
+  writePieces,
+} from "../../src/features/pages/rules/decisions.js";
+import { bothEnds, quotedLines, sizeOf } from "../../src/features/pages/rules/excerpt.js";
+import { readIndex } from "../../src/features/pages/rules/index-page.js";
+import { sectionsOf } from "../../src/features/pages/rules/sections.js";
 
 const line = fc.oneof(
   fc.constantFrom(

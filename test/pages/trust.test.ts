@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { folderMark } from "../../src/local/repository.js";
+import { folderMark } from "../../src/machine/repository.js";
 import { talk } from "../hooks/talk.js";
 import { filesIn, holders, machine, newRemote, newShop, syncAll } from "../support/machines.js";
 import { newProject, put } from "../support/project.js";

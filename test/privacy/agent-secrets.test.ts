@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { NOTICES } from "../../src/secrets/notices.js";
+import { NOTICES } from "../../src/core/secrets/notices.js";
 import { sampleFile } from "../importers/support.js";
 import { holders } from "../support/machines.js";
 import { connect } from "../support/mcp.js";

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { withoutPrivate } from "../../src/secrets/private.js";
+import { withoutPrivate } from "../../src/core/secrets/private.js";
 import { handOffs, talk } from "../hooks/talk.js";
 import { sample, sampleFile } from "../importers/support.js";
 import { chatgptTalk, claudeLines, codexMeta, codexSaid } from "../importers/talks.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { composeBrief } from "../../src/recall/brief.js";
+import { composeBrief } from "../../src/features/brief/compose.js";
 import { newHome, repository } from "../support/scratch.js";
 
 function sectionsOf(text) {

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { compare } from "../../src/recall/compare.js";
-import { statementOf } from "../../src/recall/statement.js";
+import { compare } from "../../src/search/compare.js";
+import { statementOf } from "../../src/search/statement.js";
 
 const relation = (a, b) => compare(statementOf(a), statementOf(b));
 

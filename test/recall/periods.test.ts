@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
 import { momentOfWall, ZonedDate } from "../../src/core/time.js";
-import { periodAt, periodsIn } from "../../src/recall/period.js";
-import { DateTime, IANAZone } from "../../src/work/libraries.js";
+import { DateTime, IANAZone } from "../../src/features/work/libraries.js";
+import { periodAt, periodsIn } from "../../src/search/period.js";
 import { newHome, texts } from "../support/scratch.js";
 
 const ZONES = ["UTC", "America/Los_Angeles", "Pacific/Auckland", "Asia/Kolkata"];

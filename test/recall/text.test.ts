@@ -2,8 +2,8 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeCursor, encodeCursor } from "../../src/core/paging.js";
 import { clip } from "../../src/core/text.js";
-import { analyze } from "../../src/recall/analyze.js";
-import { bestPassage } from "../../src/recall/passage.js";
+import { analyze } from "../../src/search/analyze.js";
+import { bestPassage } from "../../src/search/passage.js";
 import { blockOf, decodePostings, PendingPostings, parting } from "../../src/store/postings.js";
 
 const terms = (text) => analyze(text).map((term) => term.text);

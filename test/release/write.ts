@@ -70,7 +70,7 @@ async function writeServer(name, databaseUrl) {
   const { token } = JSON.parse(
     execFileSync(process.execPath, [cli, ...args, ...where], { env: { HOME: scratch } }),
   );
-  const { startServer } = await release("src/server/start.ts");
+  const { startServer } = await release("src/adapters/http/start.ts");
   const running = await startServer(
     home,
     { port: 0, databaseUrl },

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { passagesOf } from "../../src/recall/embedded-text.js";
+import { passagesOf } from "../../src/search/embedded-text.js";
 
 const piece = fc.constantFrom(
   "a",

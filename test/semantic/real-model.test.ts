@@ -12,10 +12,10 @@ import {
 } from "node:fs";
 import { basename, join } from "node:path";
 import { beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { cacheFolder } from "../../src/semantic/cache.js";
-import { EMBEDDERS } from "../../src/semantic/catalog.js";
-import { folderOf } from "../../src/semantic/model-files.js";
-import { MODELS } from "../../src/semantic/models.js";
+import { cacheFolder } from "../../src/features/recall/semantic/models/cache.js";
+import { EMBEDDERS } from "../../src/features/recall/semantic/models/catalog.js";
+import { folderOf } from "../../src/features/recall/semantic/models/model-files.js";
+import { MODELS } from "../../src/features/recall/semantic/models/models.js";
 import { newProject } from "../support/project.js";
 import { newHome, texts } from "../support/scratch.js";
 import { listen, longText, start } from "./endpoint.js";

@@ -1,13 +1,13 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod/mini";
-import { agentType } from "../../src/agents/agent-type.js";
 import { localPrincipal, memberPrincipal } from "../../src/core/actors.js";
 import { audienceOf, canRead, VISIBILITIES } from "../../src/core/visibility.js";
-import { atHome, idInWorkspace, inWorkspace, isMovedBy } from "../../src/move/names.js";
-import { recordTypeNamed } from "../../src/operations/record-types.js";
-import { actorsIn } from "../../src/sync/people.js";
-import { WORK_TYPES } from "../../src/work/work.js";
+import { recordTypeNamed } from "../../src/engine/record-types.js";
+import { agentType } from "../../src/features/agents/agent-type.js";
+import { actorsIn } from "../../src/features/keeps/git/people.js";
+import { atHome, idInWorkspace, inWorkspace, isMovedBy } from "../../src/features/team/move/names.js";
+import { WORK_TYPES } from "../../src/features/work/work.js";
 
 const member = fc.constantFrom("ann", "bob-7k2m9x");
 const plain = fc.constantFrom("user", "claude", "codex", "ann", "鸟巢", "a.b_c");

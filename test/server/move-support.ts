@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { onTestFinished } from "vitest";
-import { Link } from "../../src/remote/link.js";
-import { moveIn, moveOut } from "../../src/remote/move.js";
-import { openDatabase } from "../../src/server/database.js";
+import { openDatabase } from "../../src/adapters/http/database.js";
+import { Link } from "../../src/adapters/remote/link.js";
+import { moveIn, moveOut } from "../../src/adapters/remote/move.js";
 import { newHome, repository } from "../support/scratch.js";
 
 export const EVERYTHING = { allProjects: true, global: true };

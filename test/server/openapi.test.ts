@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, onTestFinished, test } from "vitest";
-import { isServed } from "../../src/api/protocol.js";
-import { OPERATIONS } from "../../src/operations/table.js";
-import { TEAM_OPERATIONS } from "../../src/team/table.js";
+import { isServed } from "../../src/adapters/api/protocol.js";
+import { OPERATIONS } from "../../src/engine/table.js";
+import { TEAM_OPERATIONS } from "../../src/features/team/table.js";
 import { repository, scratch } from "../support/scratch.js";
 import { newServer, spawnServer } from "../support/server.js";
 

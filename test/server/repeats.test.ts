@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { teamClient } from "../../src/remote/team-client.js";
-import { openDatabase } from "../../src/server/database.js";
-import { startSweeping } from "../../src/server/sweep.js";
+import { openDatabase } from "../../src/adapters/http/database.js";
+import { startSweeping } from "../../src/adapters/http/sweep.js";
+import { teamClient } from "../../src/adapters/remote/team-client.js";
 import { Uploads } from "../../src/store/uploads.js";
 import { newProvider } from "../support/provider.js";
 import { newProxy } from "../support/proxy.js";

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { backendFile } from "../../src/remote/backend.js";
+import { backendFile } from "../../src/adapters/remote/backend.js";
 import { newKeychain } from "../support/keychain.js";
 import { browse, newProvider } from "../support/provider.js";
 import { CLI, finished } from "../support/scratch.js";

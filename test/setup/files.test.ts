@@ -11,8 +11,8 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { HARNESSES } from "../../src/hooks/harnesses.js";
-import { JSONC } from "../../src/setup/formats/json.js";
+import { HARNESSES } from "../../src/harnesses/hook/harnesses.js";
+import { JSONC } from "../../src/harnesses/setup/formats/json.js";
 import { installAt, machine } from "./machine.js";
 import { ALL_FILES } from "./samples.js";
 

@@ -5,7 +5,7 @@ import { split } from "shlex";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { parse as parseYaml, stringify as toYaml } from "yaml";
-import { HARNESSES, HOOK_EVENTS } from "../../src/hooks/harnesses.js";
+import { HARNESSES, HOOK_EVENTS } from "../../src/harnesses/hook/harnesses.js";
 import { CLI } from "../support/scratch.js";
 import { machine } from "./machine.js";
 import { ALL_FILES, LIVED_IN } from "./samples.js";

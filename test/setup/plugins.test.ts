@@ -11,7 +11,7 @@ import {
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
-import { HOOK_EVENTS } from "../../src/hooks/harnesses.js";
+import { HOOK_EVENTS } from "../../src/harnesses/hook/harnesses.js";
 import { scratch } from "../support/scratch.js";
 
 const parsed = (path) => JSON.parse(readFileSync(path, "utf8"));

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { HARNESSES } from "../../src/hooks/harnesses.js";
+import { HARNESSES } from "../../src/harnesses/hook/harnesses.js";
 import { installAt, machine } from "./machine.js";
 import { ALL_FILES } from "./samples.js";
 

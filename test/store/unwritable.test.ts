@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { RULES_VERSION } from "../../src/operations/rules-version.js";
+import { RULES_VERSION } from "../../src/engine/rules-version.js";
 import { CLI, exported, finished, newHome, repository } from "../support/scratch.js";
 
 const LIBRARY = new URL("../../dist/index.js", import.meta.url).href;

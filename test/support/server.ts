@@ -3,12 +3,12 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
+import { openDatabase } from "../../src/adapters/http/database.js";
+import { logTo } from "../../src/adapters/http/observe.js";
+import { startServer } from "../../src/adapters/http/start.js";
+import { Workspace } from "../../src/adapters/http/workspace.js";
+import { operatorToken } from "../../src/features/team/first-token.js";
 import { open } from "../../src/index.js";
-import { openDatabase } from "../../src/server/database.js";
-import { logTo } from "../../src/server/observe.js";
-import { startServer } from "../../src/server/start.js";
-import { Workspace } from "../../src/server/workspace.js";
-import { operatorToken } from "../../src/team/first-token.js";
 import { CLI, cleanEnv, finished, scratch } from "./scratch.js";
 
 let workspaces = 0;

@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { startViewer } from "../../src/ui/start.js";
+import { startViewer } from "../../src/adapters/ui/start.js";
 import { spawnListener } from "./server.js";
 
 /** The viewer's server for a `newHome()`, in this process. */

@@ -1,8 +1,14 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { reconcile } from "../../src/pages/lineage.js";
-import { Ranges } from "../../src/sync/ranges.js";
-import { blanked, lineOf, linesOf, readLine, unionOfSegments } from "../../src/sync/segment-text.js";
+import { Ranges } from "../../src/features/keeps/git/ranges.js";
+import {
+  blanked,
+  lineOf,
+  linesOf,
+  readLine,
+  unionOfSegments,
+} from "../../src/features/keeps/git/segment-text.js";
+import { reconcile } from "../../src/features/pages/rules/lineage.js";
 
 test("ranges are a set, with one pair of numbers for each run", () => {
   fc.assert(

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { ulid } from "ulid";
 import { expect, test } from "vitest";
-import { pageRecordId } from "../../src/pages/page.js";
+import { pageRecordId } from "../../src/features/pages/rules/page.js";
 import {
   eventsIn,
   expectSettled,

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { recall } from "../../src/operations/recall.js";
-import { backendFile } from "../../src/remote/backend.js";
+import { backendFile } from "../../src/adapters/remote/backend.js";
+import { recall } from "../../src/features/recall/operations.js";
 import { exported, newHome, repository } from "../support/scratch.js";
 import { newServer } from "../support/server.js";
 import { newViewer, spawnViewer } from "../support/viewer.js";

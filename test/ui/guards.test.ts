@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test, vi } from "vitest";
 import { LIMITS } from "../../src/core/limits.js";
-import { OPERATIONS } from "../../src/operations/table.js";
+import { OPERATIONS } from "../../src/engine/table.js";
 import { listening } from "../support/provider.js";
 import { newHome, scratch } from "../support/scratch.js";
 import { newViewer, spawnViewer } from "../support/viewer.js";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { GLOBAL_FLAGS, readWords } from "../../src/cli/arguments.js";
-import { COMMANDS } from "../../src/cli/commands.js";
-import { flagsOf } from "../../src/cli/flags.js";
+import { GLOBAL_FLAGS, readWords } from "../../src/adapters/cli/arguments.js";
+import { COMMANDS } from "../../src/adapters/cli/commands.js";
+import { flagsOf } from "../../src/adapters/cli/flags.js";
 import { checkAccessibility, NO_BROWSER, newPage } from "../support/browser.js";
 import { newProject } from "../support/project.js";
 import { exported, newHome, repository } from "../support/scratch.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { readDeadline } from "../../src/work/deadline.js";
-import { readDuration } from "../../src/work/duration.js";
+import { readDeadline } from "../../src/features/work/deadline.js";
+import { readDuration } from "../../src/features/work/duration.js";
 import { newHome, repository } from "../support/scratch.js";
 
 const [LOS_ANGELES, AUCKLAND] = ["America/Los_Angeles", "Pacific/Auckland"];

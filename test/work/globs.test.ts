@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { overlapWith } from "../../src/work/globs.js";
+import { overlapWith } from "../../src/features/work/reservations/globs.js";
 
 const overlap = (a, b) => overlapWith([a])([b]).length > 0;
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));

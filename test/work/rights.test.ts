@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loadOperation, OPERATIONS } from "../../src/operations/table.js";
+import { loadOperation, OPERATIONS } from "../../src/engine/table.js";
 import { exported, newHome, repository } from "../support/scratch.js";
 import { codeOf, newTeam, runner } from "./team.js";
 

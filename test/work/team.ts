@@ -1,8 +1,8 @@
 import { onTestFinished } from "vitest";
+import { localWorkplace } from "../../src/adapters/local/workplace.js";
 import { localPrincipal } from "../../src/core/actors.js";
+import { StoreService } from "../../src/engine/service.js";
 import { RookeryError } from "../../src/index.js";
-import { localWorkplace } from "../../src/local/workplace.js";
-import { StoreService } from "../../src/operations/service.js";
 import { SqliteStore } from "../../src/store/sqlite/store.js";
 import { newHome } from "../support/scratch.js";
 

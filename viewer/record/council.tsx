@@ -1,6 +1,6 @@
 import { oneLine, printable } from "../../src/core/text.js";
-import type { WorkRecord } from "../../src/operations/work/present.js";
-import { REMARK_KINDS, type Remark } from "../../src/work/council.js";
+import { REMARK_KINDS, type Remark } from "../../src/features/work/councils/council.js";
+import type { WorkRecord } from "../../src/features/work/present.js";
 import { Section } from "../parts/labels.js";
 import { Markdown } from "../parts/markdown.js";
 import { RecordLink } from "../parts/rows.js";

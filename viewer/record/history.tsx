@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { printable } from "../../src/core/text.js";
-import type { HistoryEntry, History as Told } from "../../src/operations/history.js";
-import { verbOf } from "../../src/views/text.js";
+import { verbOf } from "../../src/engine/text.js";
+import type { HistoryEntry, History as Told } from "../../src/features/records/history.js";
 import { Button, WriteButton } from "../parts/controls.js";
 import { Difference, Differences } from "../parts/difference.js";
 import { Badge, Section, When, Who } from "../parts/labels.js";

@@ -1,5 +1,5 @@
 import { oneLine } from "../../src/core/text.js";
-import type { MemoryRecord } from "../../src/operations/present.js";
+import type { MemoryRecord } from "../../src/features/memory/present.js";
 import { Button, WriteButton } from "../parts/controls.js";
 import { Section, When } from "../parts/labels.js";
 import { Stored } from "../parts/markdown.js";

@@ -1,8 +1,8 @@
-import type { OperationName } from "../../src/operations/table.js";
-import type { WorkRecord } from "../../src/operations/work/present.js";
-import { UNFINISHED } from "../../src/work/queue.js";
-import type { WorkSummary } from "../../src/work/summary.js";
-import { PRIORITIES } from "../../src/work/todo.js";
+import type { OperationName } from "../../src/engine/table.js";
+import type { WorkRecord } from "../../src/features/work/present.js";
+import type { WorkSummary } from "../../src/features/work/summary.js";
+import { UNFINISHED } from "../../src/features/work/todos/queue.js";
+import { PRIORITIES } from "../../src/features/work/todos/todo.js";
 import { ask, type Values } from "../parts/ask.js";
 import type { Field } from "../parts/fields.js";
 import { isMe } from "../parts/format.js";

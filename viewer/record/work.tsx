@@ -1,6 +1,6 @@
 import { oneLine } from "../../src/core/text.js";
-import type { WorkRecord } from "../../src/operations/work/present.js";
-import { UNFINISHED } from "../../src/work/queue.js";
+import type { WorkRecord } from "../../src/features/work/present.js";
+import { UNFINISHED } from "../../src/features/work/todos/queue.js";
 import { WriteButton } from "../parts/controls.js";
 import { Section, When, Who } from "../parts/labels.js";
 import { Stored } from "../parts/markdown.js";

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../src/core/limits.js";
-import { BYTES_PER_TOKEN, type Brief as Composed } from "../../src/recall/brief.js";
+import { BYTES_PER_TOKEN, type Brief as Composed } from "../../src/features/brief/compose.js";
 import { AgentChoice, Choice, Entry } from "../parts/controls.js";
 import { counted, number } from "../parts/format.js";
 import { Header } from "../parts/labels.js";

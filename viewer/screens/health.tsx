@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 
 import { oneLine } from "../../src/core/text.js";
-import type { KeepStatus } from "../../src/operations/keeps/status.js";
+import type { KeepStatus } from "../../src/features/keeps/status.js";
 import { Button } from "../parts/controls.js";
 import { counted } from "../parts/format.js";
 import { Badge, Header, Section, type Tone, When, Who } from "../parts/labels.js";

@@ -1,7 +1,7 @@
 import { oneLine } from "../../src/core/text.js";
 import { mergeTexts } from "../../src/core/three-way.js";
-import type { PageRecord } from "../../src/operations/pages.js";
-import { ALWAYS_LOADED } from "../../src/pages/page.js";
+import type { PageRecord } from "../../src/features/pages/operations.js";
+import { ALWAYS_LOADED } from "../../src/features/pages/rules/page.js";
 import { ask } from "../parts/ask.js";
 import { Button } from "../parts/controls.js";
 import { Difference } from "../parts/difference.js";

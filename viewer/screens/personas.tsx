@@ -1,7 +1,7 @@
 import { oneLine } from "../../src/core/text.js";
-import { PATTERN_KINDS } from "../../src/memory/memory.js";
-import type { MemorySummary } from "../../src/operations/present.js";
-import { personaOf } from "../../src/personas/patterns.js";
+import type { MemorySummary } from "../../src/features/memory/present.js";
+import { PATTERN_KINDS } from "../../src/features/memory/rules/memory.js";
+import { personaOf } from "../../src/features/personas/rules/patterns.js";
 import { Button } from "../parts/controls.js";
 import { Facts, Header, Section } from "../parts/labels.js";
 import { Markdown } from "../parts/markdown.js";

@@ -1,6 +1,6 @@
-import type { ChangeSummary } from "../../src/operations/feeds.js";
-import { verbOf } from "../../src/views/text.js";
-import { WORK_TYPES } from "../../src/work/work.js";
+import { verbOf } from "../../src/engine/text.js";
+import type { ChangeSummary } from "../../src/features/records/feeds.js";
+import { WORK_TYPES } from "../../src/features/work/work.js";
 import { AgentChoice, Choice } from "../parts/controls.js";
 import { clockOf, exactly, longDayOf } from "../parts/format.js";
 import { Header, Section, Who } from "../parts/labels.js";

@@ -1,4 +1,4 @@
-import type { Failure } from "../../src/api/protocol.js";
+import type { Failure } from "../../src/adapters/api/protocol.js";
 
 /** A call that the server refused, or that did not reach it. Its message is the problem, then the next step. */
 export class ApiError extends Error {

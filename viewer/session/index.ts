@@ -1,8 +1,8 @@
-import type { Health, LocalIdentity } from "../../src/api/viewer.js";
+import type { Health, LocalIdentity } from "../../src/adapters/api/viewer.js";
 import type { Actor } from "../../src/core/actors.js";
-import type { ProjectSummary } from "../../src/operations/project-list.js";
-import type { InputOf, OperationName, ResultOf } from "../../src/operations/table.js";
-import { sameRepository } from "../../src/pages/project.js";
+import type { InputOf, OperationName, ResultOf } from "../../src/engine/table.js";
+import type { ProjectSummary } from "../../src/features/projects/list.js";
+import { sameRepository } from "../../src/features/projects/project.js";
 import { type LiveState, watchChanges } from "./changes.js";
 import {
   type Credential,

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import type { ViewerSettings } from "../../src/api/viewer.js";
+import type { ViewerSettings } from "../../src/adapters/api/viewer.js";
 import { messageOf } from "../../src/core/errors.js";
 import { isUnauthorized } from "./errors.js";
 import { lastRefusal, lastWorkspace, signInAtProvider, signInWithToken } from "./signing.js";

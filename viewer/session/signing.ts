@@ -1,5 +1,5 @@
-import type { StartedSignIn } from "../../src/api/viewer.js";
-import type { TeamResultOf } from "../../src/team/table.js";
+import type { StartedSignIn } from "../../src/adapters/api/viewer.js";
+import type { TeamResultOf } from "../../src/features/team/table.js";
 import { storeCredential, storedCredential } from "./credential.js";
 import { ApiError } from "./errors.js";
 import { post, send } from "./wire.js";

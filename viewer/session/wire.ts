@@ -1,5 +1,5 @@
-import type { Answer, CallBody } from "../../src/api/protocol.js";
-import type { ViewerSettings } from "../../src/api/viewer.js";
+import type { Answer, CallBody } from "../../src/adapters/api/protocol.js";
+import type { ViewerSettings } from "../../src/adapters/api/viewer.js";
 import type { Credential } from "./credential.js";
 import { ApiError } from "./errors.js";
 

@@ -1,4 +1,4 @@
-import type { Unembedded } from "../../recall/search-index.js";
+import type { Unembedded } from "../../search/search-index.js";
 import { CorpusViews } from "../corpus-views.js";
 import { PAGE_ROWS } from "../document-table.js";
 import { busy } from "./failures.js";

@@ -1,4 +1,4 @@
-import type { Corpus, Postings, SearchEntry, SearchFilter } from "../../recall/search-index.js";
+import type { Corpus, Postings, SearchEntry, SearchFilter } from "../../search/search-index.js";
 import { PAGE_ROWS, replacesWords, setRow } from "../document-table.js";
 import { decodePostings, type PostingBlock, PostingsCache } from "../postings.js";
 import type { Lane } from "./lanes.js";

@@ -1,7 +1,7 @@
 import { chmodSync, copyFileSync, rmSync, statSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { messageOf, RookeryError, systemCode } from "../../core/errors.js";
-import type { ForeignDatabase } from "../../importers/source.js";
+import type { ForeignDatabase } from "../../features/import/formats/source.js";
 import { Connection } from "./connection.js";
 import { PRIVATE_FILE } from "./files.js";
 

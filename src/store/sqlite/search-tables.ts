@@ -1,4 +1,4 @@
-import type { Corpus, Postings, SearchEntry, SearchFilter } from "../../recall/search-index.js";
+import type { Corpus, Postings, SearchEntry, SearchFilter } from "../../search/search-index.js";
 import { CorpusViews } from "../corpus-views.js";
 import { type Columns, PAGE_ROWS, pageOf, readPage, replacesWords, setRow } from "../document-table.js";
 import { blockOf, decodePostings, POSTING_BYTES, type PostingBlock, PostingsCache } from "../postings.js";

@@ -1,4 +1,4 @@
-import type { MemorySummary } from "../../../src/operations/present.js";
+import type { MemorySummary } from "../../../src/features/memory/present.js";
 import { call } from "../../state/api.js";
 
 export interface Tie {

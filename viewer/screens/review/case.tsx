@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { clip, oneLine } from "../../../src/core/text.js";
-import type { Finding } from "../../../src/operations/upkeep/finding.js";
+import type { Finding } from "../../../src/features/upkeep/finding.js";
 import { WriteButton } from "../../parts/controls.js";
 import { Contrast } from "../../parts/difference.js";
 import { heading } from "../../parts/format.js";

@@ -1,4 +1,4 @@
-import type { Finding, FindingKind } from "../../../src/operations/upkeep/finding.js";
+import type { Finding, FindingKind } from "../../../src/features/upkeep/finding.js";
 import { resurface } from "../../record/work-actions.js";
 import { type Done, saying } from "../../state/act.js";
 import { call, submit } from "../../state/api.js";

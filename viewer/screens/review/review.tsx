@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { LIMITS } from "../../../src/core/limits.js";
 import { oneLine } from "../../../src/core/text.js";
-import { STATEMENT_KINDS } from "../../../src/memory/memory.js";
-import type { InputOf } from "../../../src/operations/table.js";
-import type { Finding } from "../../../src/operations/upkeep/finding.js";
-import type { Scanned } from "../../../src/operations/upkeep/scan.js";
+import type { InputOf } from "../../../src/engine/table.js";
+import { STATEMENT_KINDS } from "../../../src/features/memory/rules/memory.js";
+import type { Finding } from "../../../src/features/upkeep/finding.js";
+import type { Scanned } from "../../../src/features/upkeep/scan.js";
 import { Button, Choice } from "../../parts/controls.js";
 import { counted, number } from "../../parts/format.js";
 import { Badge, Header } from "../../parts/labels.js";

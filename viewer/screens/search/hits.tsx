@@ -2,7 +2,7 @@ import type { ComponentChild } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { LIMITS } from "../../../src/core/limits.js";
 import { oneLine } from "../../../src/core/text.js";
-import type { Hit } from "../../../src/operations/hits.js";
+import type { Hit } from "../../../src/features/recall/hits.js";
 import { Button } from "../../parts/controls.js";
 import { counted, heading, number } from "../../parts/format.js";
 import { gistOf, Row } from "../../parts/rows.js";

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { KINDS, STATUSES } from "../../../src/memory/memory.js";
+import { KINDS, STATUSES } from "../../../src/features/memory/rules/memory.js";
 import { AgentChoice, Button, Choice, Entry, Toggle, WriteButton } from "../../parts/controls.js";
 import { Icon } from "../../parts/icon.js";
 import { Header } from "../../parts/labels.js";

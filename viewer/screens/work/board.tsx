@@ -1,6 +1,6 @@
 import { oneLine } from "../../../src/core/text.js";
-import type { InputOf } from "../../../src/operations/table.js";
-import type { Card } from "../../../src/operations/work/board.js";
+import type { InputOf } from "../../../src/engine/table.js";
+import type { Card } from "../../../src/features/work/todos/board.js";
 import { AgentChoice } from "../../parts/controls.js";
 import { heading, number } from "../../parts/format.js";
 import { Badge, When, Who } from "../../parts/labels.js";

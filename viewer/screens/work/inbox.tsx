@@ -1,6 +1,6 @@
 import { LIMITS } from "../../../src/core/limits.js";
-import { INBOX_GROUPS } from "../../../src/views/inbox-groups.js";
-import type { WorkSummary } from "../../../src/work/summary.js";
+import { INBOX_GROUPS } from "../../../src/features/work/inbox-groups.js";
+import type { WorkSummary } from "../../../src/features/work/summary.js";
 import { AgentChoice, WriteButton } from "../../parts/controls.js";
 import { number } from "../../parts/format.js";
 import { Section } from "../../parts/labels.js";

@@ -1,5 +1,5 @@
 import { oneLine } from "../../../src/core/text.js";
-import type { WorkSummary } from "../../../src/work/summary.js";
+import type { WorkSummary } from "../../../src/features/work/summary.js";
 import { AgentChoice, Toggle } from "../../parts/controls.js";
 import { number } from "../../parts/format.js";
 import { When, Who } from "../../parts/labels.js";

@@ -1,0 +1,142 @@
+import { type ErrorCode, EXIT_CODES, invalidField, RookeryError } from "../../core/errors.js";
+import { describeBytes, LIMITS } from "../../core/limits.js";
+import { isPlainObject } from "../../core/objects.js";
+import { quote } from "../../core/text.js";
+import { OPERATIONS, type OperationName } from "../../engine/table.js";
+import type { FileAnchor } from "../../features/memory/rules/memory.js";
+import type { Need } from "./needs.js";
+import type { Place } from "./place.js";
+
+// What a server and its clients agree on. `docs/openapi.json` is made from this and from the operations.
+
+export const HEADERS = {
+  /** The answer repeats it, which is what tells a receipt from a proxy's page. */
+  request: "X-Request-Id",
+  key: "Idempotency-Key",
+  /** On a retry: the milliseconds since the first try. */
+  retry: "Rookery-Retry-Ms",
+} as const;
+
+/** They are about the files, git or models of the caller's machine, so no server has them. */
+const LOCAL =
+  /^(?:keep\.|persona\.|import\.|(?:sync|project\.trust|skill\.pack|import|init|backup|export\.files|restore|repair|doctor|store\.check|semantic\.(?:on|off))$)/;
+
+export function isServed(name: string): name is OperationName {
+  return Object.hasOwn(OPERATIONS, name) && !LOCAL.test(name);
+}
+
+export function localOnly(what: string): RookeryError {
+  return new RookeryError(
+    "local_only",
+    `${what} needs the files of your own machine, so a server cannot do it.`,
+    "Use the `rookery` command there. For a command that is about a home, name a local one with --home.",
+  );
+}
+
+export function pathOf(workspace: string, name: string): string {
+  return `/v1/workspaces/${workspace}/${name}`;
+}
+
+/** Of a workspace or a member. It may become a folder's name, and a part of an address. */
+export function isName(name: string): boolean {
+  return /^[a-z0-9][a-z0-9_-]{0,63}$/.test(name);
+}
+
+export function readName(typed: string, field: string): string {
+  const name = typed.trim().toLowerCase();
+  if (isName(name)) return name;
+  throw invalidField(
+    field,
+    `is not a valid name: ${quote(typed)}`,
+    'Use 1 to 64 letters from a to z, digits, "_" or "-", starting with a letter or digit.',
+  );
+}
+
+export function isLoopback(host: string): boolean {
+  return /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/.test(host);
+}
+
+/** An address that a credential may be sent to. */
+export function readSecureUrl(typed: string, field: string): URL {
+  const url = URL.canParse(typed) ? new URL(typed) : undefined;
+  // It is not quoted, since it may hold a password.
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash)
+    throw invalidField(field, "is no plain http or https URL", "Give one like https://memory.example.com.");
+  if (url.protocol === "https:" || isLoopback(url.hostname)) return url;
+  throw invalidField(
+    field,
+    "is plain HTTP to another machine, which would show tokens and memories to the network",
+    "Use https. Plain HTTP works on loopback only.",
+  );
+}
+
+/** A move commits in one step, and a rebuild is one too. */
+const LONG = /^(?:move\.|rebuild$|semantic\.catchUp$)/;
+const LONG_TIMES = 10;
+
+export function timeLimitMs(name: string, input: unknown): number {
+  const wait = isPlainObject(input) ? Math.min(Number(input.wait) || 0, LIMITS.waitSeconds) : 0;
+  return LIMITS.request.timeoutMs * (LONG.test(name) ? LONG_TIMES : 1) + Math.max(0, wait) * 1000;
+}
+
+export function tooLarge(): RookeryError {
+  return new RookeryError(
+    "too_large",
+    `The request is over ${describeBytes(LIMITS.request.bytes)}.`,
+    "Send less at a time.",
+  );
+}
+
+export interface CallBody {
+  readonly input?: unknown;
+  readonly place?: Place;
+  /** One of the calling human's agents. A read then gives what that agent would get, and changes nothing. */
+  readonly as?: string;
+}
+
+/** What the client is to do to the pages that it sent, whether or not the call succeeded. */
+export interface Effects {
+  /** With no text, the file is to be removed. */
+  readonly pages?: readonly { readonly name: string; readonly text?: string }[];
+  /** Whether git is to see the folder. */
+  readonly tracking?: "track" | "hide";
+}
+
+export interface Failure {
+  readonly code: ErrorCode;
+  /** The problem, then the next step. */
+  readonly message: string;
+  readonly problem: string;
+  readonly nextStep: string;
+  readonly details: Readonly<Record<string, unknown>>;
+}
+
+/** The `details` of the error `incomplete`. */
+export interface Wanted {
+  readonly needs: readonly Need[];
+  readonly anchors?: readonly FileAnchor[];
+}
+
+export type Answer = { readonly request: string; readonly effects?: Effects } & (
+  | { readonly result: unknown }
+  | { readonly error: Failure }
+);
+
+export function failureOf({ code, message, problem, nextStep, details }: RookeryError): Failure {
+  return { code, message, problem, nextStep, details };
+}
+
+const BY_EXIT = { 1: 500, 2: 400, 3: 404, 4: 409, 5: 403, 6: 422 } as const;
+const BY_CODE: Partial<Record<ErrorCode, number>> = {
+  unauthorized: 401,
+  too_large: 413,
+  incomplete: 428,
+  rate_limited: 429,
+  busy: 503,
+  unreachable: 503,
+  disk_full: 507,
+};
+
+export function statusOf(code: ErrorCode): number {
+  return BY_CODE[code] ?? BY_EXIT[EXIT_CODES[code]];
+}

@@ -1,0 +1,27 @@
+import { invalidField } from "../../core/errors.js";
+import { phrase, required } from "../../engine/fields.js";
+import { HARNESSES, harnessNamed } from "../../harnesses/hook/harnesses.js";
+import { runHook } from "../../harnesses/hook/run.js";
+import { stopGit } from "../../machine/git.js";
+import type { Loaded } from "./command.js";
+import { writeOutput } from "./output.js";
+
+export const hookCommand: Loaded = {
+  summary: "Answer a harness's hook event, read from standard input. `setup` registers this",
+  fields: { harness: required(phrase(`One of ${HARNESSES.join(", ")}`)) },
+  async run({ input, home, agent, connect }) {
+    const harness = harnessNamed(typeof input.harness === "string" ? input.harness : "");
+    if (!harness)
+      throw invalidField("harness", "names no harness", `It must be one of ${HARNESSES.join(", ")}.`);
+    const {
+      stdout,
+      stderr,
+      exit = 0,
+    } = await runHook({ harness, home, agent, connect: (options) => connect(options, "register") });
+    await writeOutput(stdout);
+    if (stderr !== undefined) await new Promise((resolve) => process.stderr.write(stderr, resolve));
+    // Work that missed the deadline, or input that never ends, must not keep the process alive.
+    stopGit();
+    return process.exit(exit);
+  },
+};

@@ -1,0 +1,77 @@
+import { invalidField, RookeryError } from "../../core/errors.js";
+import { oneLine } from "../../core/text.js";
+import { flag, list } from "../../engine/fields.js";
+import { parseInput } from "../../engine/input.js";
+import type { Service } from "../../engine/table.js";
+import { lines } from "../../engine/text.js";
+import { warned } from "../../features/memory/present.js";
+import { showWarnings } from "../../features/memory/text.js";
+import type { WholePersona } from "../../features/personas/operations.js";
+import { CONDUCTOR } from "../../features/personas/rules/built-in.js";
+import { type Harness, harnessNamed } from "../../harnesses/hook/harnesses.js";
+import { runningInstallation } from "../../harnesses/setup/installation.js";
+import type { Loaded } from "./command.js";
+
+const FIELDS = {
+  harnesses: list("All that are installed and have subagents, unless given", "commas"),
+  remove: flag("Take out the files that were exported"),
+};
+
+export const personaExportCommand: Loaded = {
+  summary: "Write the home's personas as subagents of your harnesses",
+  fields: FIELDS,
+  async run({ input, terminal, home, connect }) {
+    const { harnesses: named = [], remove } = parseInput(FIELDS, input);
+    const [{ exportSubagents, SUBAGENT_FORMATS }, { Draft }] = [
+      await import("../../harnesses/setup/subagents.js"),
+      await import("../../harnesses/setup/draft.js"),
+    ];
+    const [installation, known] = [runningInstallation(home), Object.keys(SUBAGENT_FORMATS) as Harness[]];
+    const isInstalled = (harness: Harness): boolean => new Draft(harness, installation).installed;
+    const chosen = named.map((name) => {
+      const harness = known.find((one) => one === harnessNamed(name));
+      if (!harness)
+        throw invalidField(
+          "harnesses",
+          `names ${oneLine(name)}, which has no subagents`,
+          `Use any of ${known.join(", ")}.`,
+        );
+      if (!isInstalled(harness))
+        throw new RookeryError("not_found", `${harness} is not installed.`, "Install it and start it once.");
+      return harness;
+    });
+    // Away from the project, whose personas are not for every repository.
+    const { personas, warnings } = remove
+      ? { personas: [], warnings: [] }
+      : await allPersonas(connect({ cwd: "" }));
+    const files = (chosen.length > 0 ? chosen : known.filter(isInstalled)).flatMap((harness) =>
+      exportSubagents(harness, personas, installation),
+    );
+    await terminal.result({ files, ...warned(warnings) }, (result, paint) =>
+      lines(
+        files.length === 0 &&
+          "No file to write or remove: no installed harness has subagents, or none were exported.",
+        ...files.map(({ action, file }) =>
+          oneLine(`${action === "kept" ? "kept, being yours" : action}: ${file}`),
+        ),
+        ...showWarnings(result, paint),
+      ),
+    );
+    return undefined;
+  },
+};
+
+/** The conductor is whoever talks to the user, and no subagent. */
+async function allPersonas(service: Service): Promise<{ personas: WholePersona[]; warnings: string[] }> {
+  const personas = [];
+  let warnings: string[];
+  let cursor: string | undefined;
+  do {
+    const page = await service.run("persona.list", { cursor });
+    for (const { id } of page.items)
+      if (id !== CONDUCTOR) personas.push(await service.run("persona.show", { name: id }));
+    cursor = page.cursor;
+    warnings = [...(page.warnings ?? [])];
+  } while (cursor !== undefined);
+  return { personas, warnings };
+}

@@ -1,0 +1,179 @@
+import { asRookeryError, EXIT_CODES, invalidField, messageOf, RookeryError } from "../../core/errors.js";
+import { didYouMean } from "../../core/suggest.js";
+import { printable, quote } from "../../core/text.js";
+import { VERSION } from "../../core/version.js";
+import { parseInput } from "../../engine/input.js";
+import type { Service } from "../../engine/table.js";
+import { harnessOfShell, sessionOfShell } from "../../harnesses/hook/shell.js";
+import { homeFolder } from "../../machine/paths.js";
+import { connect } from "../local/connect.js";
+import { bindPositionals, fieldFromStdin, GLOBAL_FLAGS, readWords } from "./arguments.js";
+import type { Command } from "./command.js";
+import { COMMANDS } from "./commands.js";
+import { confirmHuman, confirming } from "./confirm-human.js";
+import { flagsOf, GLOBAL_FIELDS, inFlagTerms } from "./flags.js";
+import { ReaderGone } from "./output.js";
+import { Terminal } from "./terminal.js";
+
+/** Runs one command line, and gives its exit status. */
+export async function run(args: readonly string[]): Promise<number> {
+  const terminal = new Terminal();
+  try {
+    return await dispatch(args, terminal);
+  } catch (thrown) {
+    if (thrown instanceof ReaderGone) return 0;
+    const error = asRookeryError(thrown);
+    await terminal.failure(error).catch(() => {
+      terminal.json = false;
+      return terminal.failure(error);
+    });
+    return EXIT_CODES[error.code];
+  }
+}
+
+async function dispatch(args: readonly string[], terminal: Terminal): Promise<number> {
+  // A first look, knowing only the global flags, finds the command.
+  const { values, positionals, mistake } = readWords(args, GLOBAL_FLAGS, "rookery --help");
+  terminal.json = values.json === true;
+  const wantsHelp = values.help === true || positionals[0] === "help";
+  const [first, second, third] = positionals[0] === "help" ? positionals.slice(1) : positionals;
+  const name = [`${first} ${second} ${third}`, `${first} ${second}`, first ?? ""].find((candidate) =>
+    Object.hasOwn(COMMANDS, candidate),
+  );
+  if (name !== undefined && !wantsHelp) {
+    const running = execute(name, COMMANDS[name]!, args, terminal);
+    return COMMANDS[name]!.neverFails
+      ? running.catch((error: unknown) => excuse(error, values.home))
+      : running;
+  }
+
+  if (first === undefined && args.some((arg) => /^(?:--version|-v|-V)$/.test(arg))) {
+    await terminal.result({ version: VERSION }, () => VERSION);
+    return 0;
+  }
+  const names = Object.keys(COMMANDS);
+  const group = names.filter((known) => known.startsWith(`${first} `));
+  if (name === undefined && first !== undefined && !(wantsHelp && group.length > 0)) {
+    if (group.length > 0) {
+      const problem =
+        second === undefined
+          ? `"${first}" needs a second word.`
+          : `There is no command ${quote(`${first} ${second}`)}.`;
+      const wantsOne = /^(?:todo|memo|kudos|note) (?:show|get|view)$/.test(`${first} ${second}`);
+      const hint = wantsOne
+        ? "`rookery get ID` shows one. "
+        : didYouMean(
+            second ?? "",
+            group.map((known) => known.slice(first.length + 1)),
+          );
+      throw new RookeryError(
+        "invalid_input",
+        problem,
+        `${hint}${wantsOne ? "Or use" : "Use"} one of: ${group.join(", ")}.`,
+      );
+    }
+    const hint = didYouMean(first, new Set(names.map((known) => known.split(" ")[0]!)));
+    throw new RookeryError(
+      "invalid_input",
+      `There is no command ${quote(first)}.`,
+      `${hint}\`rookery --help\` lists them all.`,
+    );
+  }
+  if (mistake && !wantsHelp) throw mistake;
+  const { helpFor, overview } = await import("./help.js");
+  const help = name === undefined ? await overview(first) : await helpFor(name, COMMANDS[name]!);
+  await terminal.result({ help }, () => help);
+  return 0;
+}
+
+/** To a harness, exit status 2 would mean that the user's prompt is refused. */
+async function excuse(error: unknown, home: unknown): Promise<number> {
+  process.stderr.write(`rookery: ${printable(messageOf(error))}\n`);
+  const { noteFailure } = await import("../../harnesses/hook/failures.js");
+  if (home === undefined || (typeof home === "string" && home.trim() !== ""))
+    noteFailure(homeFolder(home), "a harness", error);
+  return 0;
+}
+
+async function execute(
+  name: string,
+  command: Command,
+  args: readonly string[],
+  terminal: Terminal,
+): Promise<number> {
+  const loaded = await command.load();
+  const help = `rookery ${name} --help`;
+  const words = readWords(args, [...GLOBAL_FLAGS, ...flagsOf(loaded.fields, command.positionals)], help);
+  if (words.mistake) throw words.mistake;
+  const {
+    home,
+    as,
+    session: named,
+    human,
+    json: _json,
+    help: _help,
+    ...flags
+  } = words.values as Record<string, string | undefined>;
+  const input = {
+    ...flags,
+    ...bindPositionals(
+      words.positionals.slice(name.split(" ").length),
+      command.positionals ?? [],
+      loaded.fields,
+      help,
+    ),
+  };
+  const piped = fieldFromStdin(input, loaded.fields);
+  if (piped !== undefined) input[piped] = await terminal.readInput();
+
+  const asHuman = parseInput({ human: GLOBAL_FIELDS.human }, { human }).human === true;
+  if (asHuman && as !== undefined)
+    throw invalidField("--human", "contradicts --as", "Give only one of them.");
+  const agent = asHuman ? undefined : (as ?? (process.env.ROOKERY_AGENT || undefined));
+  const shell = harnessOfShell(process.env);
+  const harness = asHuman || agent !== undefined ? undefined : shell;
+  const session = named ?? (asHuman ? undefined : sessionOfShell(process.env));
+  if ((process.env.ROOKERY_SHARED_CHAT || process.env.HERMES_SESSION_PLATFORM) && !command.neverFails)
+    await (await import("../../harnesses/hook/shared-chat.js")).requireOwnChat(homeFolder(home), process.env);
+  const services: Service[] = [];
+  try {
+    const status = await loaded.run({
+      input,
+      terminal,
+      agent,
+      harness,
+      session,
+      get home() {
+        return homeFolder(home);
+      },
+      async confirmHuman(action) {
+        if (shell !== undefined) await confirmHuman(terminal, action);
+      },
+      connect: (options, newAgent) => {
+        const id = agent ?? harness;
+        const open = (unconfirmed: boolean): Service => {
+          const service = connect(
+            {
+              home,
+              actor: id === undefined ? undefined : { kind: "agent", id },
+              source: { harness, session },
+              onProgress: terminal.progress,
+              ...options,
+              cwd: options?.cwd ?? process.cwd(),
+            },
+            newAgent === "register" || (harness !== undefined && options?.actor === undefined),
+            unconfirmed,
+          );
+          services.push(service);
+          return service;
+        };
+        return asHuman && shell !== undefined ? confirming(terminal, open) : open(false);
+      },
+    });
+    return status ?? 0;
+  } catch (error) {
+    throw inFlagTerms(error, flagsOf(loaded.fields, command.positionals));
+  } finally {
+    for (const service of services) await service.close();
+  }
+}

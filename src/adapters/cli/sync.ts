@@ -1,0 +1,38 @@
+import { hasCode } from "../../core/errors.js";
+import { printable } from "../../core/text.js";
+import { loadOperation } from "../../engine/table.js";
+import type { Synced } from "../../features/keeps/sync.js";
+import { showSynced } from "../../features/keeps/sync-text.js";
+import type { Command } from "./command.js";
+
+/** On a terminal it asks a human about a project's first sync, and then about what is held. */
+export const syncCommand: Command = {
+  positionals: ["keep"],
+  examples: ["sync", "sync --yes", "sync --keep-back 7Q2M9XKD4T", "sync --as scout"],
+  async load() {
+    const { summary, fields } = await loadOperation("sync");
+    return {
+      summary,
+      fields,
+      async run({ input, terminal, connect, agent, harness }) {
+        const service = connect();
+        const asks = terminal.canAsk && (agent ?? harness) === undefined;
+        const synced = await service.run("sync", input).catch(async (error: unknown): Promise<Synced> => {
+          if (!hasCode(error, "unconfirmed") || !asks) throw error;
+          await terminal.confirm(printable(error.problem));
+          return service.run("sync", { ...input, keepBack: undefined, yes: true });
+        });
+        await terminal.result(synced, showSynced);
+        // With its version, so that a yes covers only what was shown.
+        const passOn = synced.keeps.flatMap(({ held }) => held.map(({ id, version }) => `${id}@${version}`));
+        if (
+          passOn.length > 0 &&
+          asks &&
+          (await terminal.ask("This passes on what is listed, and cannot be taken back."))
+        )
+          await terminal.result(await service.run("sync", { keep: input.keep, passOn }), showSynced);
+        return undefined;
+      },
+    };
+  },
+};

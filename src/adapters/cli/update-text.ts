@@ -1,0 +1,46 @@
+import { oneLine, plural } from "../../core/text.js";
+import type { Paint } from "../../engine/paint.js";
+import { lines } from "../../engine/text.js";
+import type { Warned } from "../../features/memory/present.js";
+import { showWarnings } from "../../features/memory/text.js";
+import type { Renewal } from "../../features/personas/renew.js";
+
+export interface Renewed extends Warned {
+  readonly files: Renewal[];
+  /** How many personas are the user's own. */
+  readonly custom: number;
+}
+
+export interface Update extends Partial<Renewed> {
+  readonly version: string;
+  readonly latest?: string;
+  readonly source?: string;
+  readonly available?: boolean;
+  readonly installed?: string;
+}
+
+const OUTCOMES = {
+  renewed: "Renewed",
+  merged: "Merged your edit into the new",
+  kept: "Kept your change to",
+  "set aside": "Renewed",
+};
+
+export function showUpdate(
+  { version, latest, source, available, installed, files, custom = 0, ...rest }: Update,
+  paint: Paint,
+): string {
+  const offer = available
+    ? `has a newer build, of ${latest}. Leave out --check to install it.`
+    : "has nothing newer.";
+  return lines(
+    installed === undefined
+      ? oneLine(`This is Rookery ${version}. ${source === undefined ? "" : `${source} ${offer}`}`)
+      : `Installed Rookery ${installed} over ${version}. Restart your harnesses.`,
+    ...(files ?? []).map(({ file, outcome, yours }) =>
+      oneLine(`${OUTCOMES[outcome]} ${file}${yours ? `. Your version is ${yours}` : ""}`),
+    ),
+    files && `Kept as they were: your memory, your patterns and ${plural(custom, "persona")} of your own.`,
+    ...showWarnings(rest, paint),
+  );
+}

@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { RookeryError } from "../../core/errors.js";
+import { isPlainObject } from "../../core/objects.js";
+import type { OperationName } from "../../engine/table.js";
+import { isServed } from "../api/protocol.js";
+import type { Health, LocalIdentity } from "../api/viewer.js";
+import type { Asked } from "../http/call.js";
+import type { Api } from "../http/site.js";
+import { localWorkplace } from "../local/workplace.js";
+import { workplaceFor } from "./places.js";
+import type { Premises } from "./premises.js";
+
+/** They read this machine's files, but take no path. */
+const LOCAL_READS = ["persona.list", "persona.show"];
+/** Long enough for Node to notice the connections that closed while a search held the thread. */
+const NOTICE_MS = 3;
+
+/** The API for a home on this machine: what a team's server offers, as the home's human. */
+export function localApi(premises: Premises): Api {
+  const { desk, home, cwd, stopping } = premises;
+  const own = new Map<string, (asked: Asked) => Promise<unknown>>([
+    ["whoami", whoami],
+    ["health", health],
+  ]);
+  let searches: Promise<unknown> = Promise.resolve();
+  let checking: Promise<Health> | undefined;
+
+  /** Those who ask while it runs share the answer. */
+  async function health({ input }: Asked): Promise<Health> {
+    const { healthOf } = await import("./health.js");
+    if (isPlainObject(input) && input.quick === true) return healthOf(premises, true);
+    return (checking ??= healthOf(premises).finally(() => (checking = undefined)));
+  }
+
+  async function whoami(): Promise<LocalIdentity> {
+    const { workspace, actor } = await desk.identity();
+    const checkout = localWorkplace(home, cwd).checkout();
+    return { workspace, actor, project: checkout && { name: checkout.name, marks: await checkout.marks() } };
+  }
+
+  async function run({ name, input, place, as, isOver }: Asked): Promise<unknown> {
+    const call = { as, isOver: () => stopping.aborted || isOver() };
+    return desk.at(await workplaceFor(home, cwd, place), call).run(name as OperationName, input);
+  }
+
+  /** Typing starts a search for each key and gives up the one before. Only those that are still wanted run. */
+  function searchInTurn(asked: Asked): Promise<unknown> {
+    const search = searches.then(async () => {
+      await sleep(NOTICE_MS);
+      if (asked.isOver()) throw new RookeryError("busy", "The search was given up.", "Ask again.");
+      return run(asked);
+    });
+    searches = search.catch(() => {});
+    return search;
+  }
+
+  return {
+    offers: (name) => isServed(name) || LOCAL_READS.includes(name) || own.has(name),
+    async run(_, asked) {
+      if (stopping.aborted)
+        throw new RookeryError("busy", "The viewer is stopping.", "Run `rookery ui` again.");
+      const answer = own.get(asked.name) ?? (asked.name === "recall" && !desk.isRemote ? searchInTurn : run);
+      return { result: await answer(asked) };
+    },
+    forCaller: (error) => error,
+    challenge: () => "Bearer",
+  };
+}

@@ -1,0 +1,194 @@
+import type { Principal } from "../core/actors.js";
+import { digest } from "../core/digest.js";
+import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
+import { findAgent, knownAgent, principalOf } from "../features/agents/parties.js";
+import { workplaceFor } from "../features/projects/neighbours.js";
+import { renewLeases } from "../features/work/todos/leases.js";
+import type { Archive, Store } from "../store/port.js";
+import { cleanAgentInput } from "./agent-input.js";
+import { CallStore, isUnwritable } from "./call-store.js";
+import { Calls } from "./calls.js";
+import { RebuildHelper } from "./indexes/helper.js";
+import { readCurrent } from "./indexes/read.js";
+import { parseInput } from "./input.js";
+import type { Context, Hosted, Progress, Writer } from "./operation.js";
+import { loadOperation, type OperationName, type ResultOf, type Service } from "./table.js";
+import type { Workplace } from "./workplace.js";
+import type { Request } from "./writer.js";
+
+export interface Host {
+  readonly store: Store & Archive;
+  readonly principal: Principal;
+  readonly workplace: Workplace;
+  readonly clock: () => Date;
+  readonly progress?: Progress;
+  /** An unknown agent is created on its first call, not refused. */
+  readonly registers?: boolean;
+  readonly hosted?: Hosted;
+  /** It shows a person what their agent would get, so it runs only reads, and they leave no trace. */
+  readonly onlyLooks?: boolean;
+  /** Ends a call's waiting. */
+  readonly isOver?: () => boolean;
+}
+
+/** Runs the table's operations on a store. */
+export class StoreService implements Service {
+  readonly #host: Host;
+  readonly #calls = new Calls();
+  readonly #rebuilds = new RebuildHelper((work) => this.perform(work));
+  /** The host's, until an agent's alias is resolved. */
+  #principal: Principal;
+  #admitted = false;
+  /** `register` failed, so each call tries again. */
+  #isUnregistered = false;
+
+  constructor(host: Host) {
+    const { workplace, onlyLooks } = host;
+    const recallNotes = { ...workplace.recallNotes, add() {} };
+    this.#host = onlyLooks ? { ...host, workplace: { ...workplace, recallNotes } } : host;
+    this.#principal = host.principal;
+    // A server made the agent along with its token.
+    this.#admitted = host.hosted !== undefined;
+  }
+
+  run<Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>> {
+    return this.#calls.run(() => this.#call(name, input));
+  }
+
+  /** For a host's own work, which is no operation. */
+  perform<Result>(work: (context: Context) => Promise<Result>): Promise<Result> {
+    return this.#within(undefined, work);
+  }
+
+  /** Creates the acting agent if it is new. A store that cannot be written to stays open for reading. */
+  async register(): Promise<void> {
+    this.#isUnregistered = (await this.#register()) !== undefined;
+  }
+
+  /** Calls that are under way finish first. One that is only waiting for changes stops waiting. */
+  async close(): Promise<void> {
+    await this.#calls.close();
+    await this.#rebuilds.close();
+    await this.#host.store.close();
+  }
+
+  async #call(name: OperationName, given: unknown): Promise<unknown> {
+    const operation = await loadOperation(name);
+    if (this.#host.onlyLooks && !operation.readOnly) throw onlyLooking();
+    const cleaned = await cleanAgentInput(this.#principal.actor, operation, given);
+    const input: Record<string, unknown> = parseInput(operation.fields, cleaned.input);
+    const { idempotencyKey: key, ...content } = input;
+    const request = typeof key === "string" ? { key, digest: digest([name, content]) } : undefined;
+    if (!operation.forRepair) await this.#admit(operation.readOnly);
+    return this.#within(
+      request,
+      async (context) => {
+        if (!operation.forRepair && !operation.unattended)
+          await renewLeases({
+            ...context,
+            writeAside: (writing) => this.perform((own) => own.writeAside(writing)),
+          });
+        if (context.hosted?.firstTried)
+          await (await import("../features/pages/redeliver.js")).redeliver(context);
+        const result = await operation.run(context, input);
+        // Not after a sync, which would then have left something unsaved.
+        if (!operation.readOnly && "idempotencyKey" in operation.fields)
+          await (await import("../features/memory/links/usage.js")).rollUpIfDue(context);
+        return cleaned.told(result);
+      },
+      workplaceFor(this.#host.workplace, input),
+      operation.readOnly && !operation.forRepair,
+    );
+  }
+
+  /** Gives the reason if the agent is new and cannot be created now. */
+  async #register(): Promise<RookeryError | undefined> {
+    const { actor } = this.#principal;
+    try {
+      await this.perform(async (context) => {
+        const isKnown = await context.read(
+          async (snapshot) => actor.kind !== "agent" || knownAgent(context, snapshot, actor.id),
+        );
+        if (!isKnown) await (await loadOperation("agent.create")).run(context, { id: actor.id });
+      });
+      return undefined;
+    } catch (error) {
+      if (hasCode(error, "already_exists")) return undefined;
+      if (hasCode(error, "newer_format", "damaged", "busy") || isUnwritable(error)) return error;
+      throw asRookeryError(error);
+    }
+  }
+
+  async #admit(onlyReads: boolean): Promise<void> {
+    const { actor } = this.#principal;
+    if (this.#admitted || actor.kind !== "agent") return;
+    const refusal = this.#host.registers || this.#isUnregistered ? await this.#register() : undefined;
+    // It reads as what it would be: a new agent, with nothing of its own.
+    if (refusal && onlyReads) return;
+    if (refusal) throw refusal;
+    const agent = await this.#within(
+      undefined,
+      (context) => context.read((snapshot) => findAgent(context, snapshot, actor.id)),
+      this.#host.workplace,
+      onlyReads,
+    );
+    this.#principal = { ...this.#principal, actor: principalOf(agent).actor };
+    this.#admitted = true;
+  }
+
+  /** Gives `work` a context, and afterwards brings the agents' views in line with what it wrote. */
+  async #within<Result>(
+    request: Request | undefined,
+    work: (context: Context) => Promise<Result>,
+    workplace = this.#host.workplace,
+    onlyReads = false,
+  ): Promise<Result> {
+    const store = new CallStore(this.#host.store, onlyReads);
+    const { clock, hosted, isOver, onlyLooks, progress = () => {} } = this.#host;
+    const principal = this.#principal;
+    let wrote = false;
+    const write = async <Written>(
+      writing: (writer: Writer) => Promise<Written>,
+      asked?: Request,
+      step?: number,
+    ): Promise<Written> => {
+      if (onlyLooks) throw onlyLooking();
+      const writer = await import("./writer.js");
+      const result = await store.writing(() => writer.write(context, writing, asked, step));
+      wrote = !store.isCopy;
+      return result;
+    };
+    const context: Context = {
+      principal,
+      now: clock(),
+      workplace,
+      get store() {
+        return store.current;
+      },
+      progress,
+      hosted,
+      isClosing: () => this.#calls.closed || isOver?.() === true,
+      read: (reading) => readCurrent(context, reading, store, () => this.#rebuilds.notice()),
+      write: (writing, step) => write(writing, request, step),
+      writeAside: (writing) => write(writing),
+      earlier: async <Earlier>() => {
+        if (!request) return undefined;
+        const { replay } = await import("./writer.js");
+        return (await context.read((snapshot) => replay<Earlier>(snapshot, principal.actor, request)))
+          ?.result;
+      },
+    };
+    try {
+      return await work(context);
+    } finally {
+      // What fails here is left for the next write, and for `doctor` to report.
+      if (wrote && workplace.views)
+        await (await import("../features/views/refresh.js")).refreshViews(context);
+      await store.close();
+    }
+  }
+}
+
+function onlyLooking(): RookeryError {
+  return new RookeryError("forbidden", "A call that is made as an agent can only read.", 'Leave out "as".');
+}

@@ -1,0 +1,55 @@
+import { hasCode } from "../../core/errors.js";
+import { defined } from "../../core/objects.js";
+import { operation } from "../../engine/operation.js";
+import { warned } from "../memory/present.js";
+import { IMPORTERS } from "./formats/formats.js";
+import { surroundings } from "./import.js";
+import { ledgerOf } from "./ledger.js";
+
+export interface Discovery {
+  readonly format: string;
+  readonly path: string;
+  readonly files: number;
+  readonly bytes: number;
+  /** When something last came from it. */
+  readonly importedAt?: string;
+}
+
+export const discover = operation({
+  summary: "List what there is to import in the usual places. It imports nothing",
+  fields: {},
+  readOnly: true,
+  async run(context): Promise<{ items: Discovery[]; warnings?: string[] }> {
+    const around = await surroundings(context);
+    const importedAt = new Map<string, string>();
+    await context.read(async (snapshot) => {
+      for await (const { format, path, at, undoneAt } of ledgerOf(snapshot))
+        if (undoneAt === undefined && !importedAt.has(format + path)) importedAt.set(format + path, at);
+    });
+    const items: Discovery[] = [];
+    const warnings: string[] = [];
+    for (const importer of IMPORTERS) {
+      for (const path of new Set(importer.places?.flatMap((place) => around.pathsLike(place)))) {
+        let source;
+        try {
+          source = await around.open(path);
+          if (!(await importer.recognises(source))) continue;
+          const [format, bytes] = [importer.name, source.files.reduce((sum, { size }) => sum + size, 0)];
+          items.push({
+            format,
+            path,
+            files: source.files.length,
+            bytes,
+            importedAt: importedAt.get(format + path),
+          });
+        } catch (error) {
+          if (!hasCode(error, "invalid_input", "not_found", "too_large")) throw error;
+          warnings.push(`${path}: ${error.message}`);
+        } finally {
+          source?.close();
+        }
+      }
+    }
+    return { items: items.map(defined), ...warned(warnings) };
+  },
+});

@@ -1,0 +1,107 @@
+import { LIMITS } from "../../core/limits.js";
+import { dayOf, localDay, readMoment, toIso } from "../../core/time.js";
+import { VISIBILITIES } from "../../core/visibility.js";
+import { choice, flag, list, nonBlankText, type Parsed, phrase, time } from "../../engine/fields.js";
+import type { Context, Writer } from "../../engine/operation.js";
+import type { Snapshot } from "../../store/port.js";
+import { findAgent } from "../agents/parties.js";
+import { personaId } from "../personas/rules/persona.js";
+import { type Marks, marksToKeep, matchProjects } from "../projects/project.js";
+import { decideSeen, newProjectId, projectType } from "../projects/project-type.js";
+import { allProjects } from "../projects/scope.js";
+import { readDeadline } from "../work/deadline.js";
+import { CONFIDENCES, type Content, EVERY_PERSONA, KINDS } from "./rules/memory.js";
+import type { PlacementWish } from "./rules/placement.js";
+
+// What `remember`, `rememberMany` and `revise` share: from their input to a memory's content and place.
+
+export const CONTENT_FIELDS = {
+  text: nonBlankText("One self-contained statement"),
+  kind: choice("fact unless given", KINDS),
+  key: phrase("Names a value that changes, like db-engine. A new value retires the old"),
+  title: phrase("A short heading"),
+  tags: list("Topics", "commas"),
+  people: list("Who it is about, or who said it", "commas"),
+  rationale: phrase("Why it was decided", LIMITS.detailBytes),
+  goal: phrase("What was being attempted", LIMITS.detailBytes),
+  outcome: phrase("What came of it", LIMITS.detailBytes),
+  constraints: list("Conditions that must hold, each a whole phrase", "list"),
+  confidence: choice("low if inferred", CONFIDENCES),
+  source: phrase("The evidence", LIMITS.detailBytes),
+  verify: phrase("How to check it", LIMITS.detailBytes),
+  unknowns: phrase("What is still not known", LIMITS.detailBytes),
+  at: time("When it was said or learned: now unless given"),
+  thread: phrase("Memories with the same thread are consecutive parts of one conversation"),
+  persona: phrase("The persona that learned it, or * for all of them"),
+  due: time("When it needs attention"),
+  pin: flag("Put it in every brief"),
+  files: list("Paths of the files it is about", "list"),
+};
+
+export const PLACEMENT_FIELDS = {
+  visibility: choice(
+    "Who may read it. workspace names the team. Unless given: personal for a pin, a preference and outside a project, else workspace",
+    VISIBILITIES,
+  ),
+  private: flag("Only for its author"),
+  to: list("The agents that may read it; makes it direct", "commas"),
+  global: flag("For every project, not just this one"),
+};
+
+/** It has a text if the input must have one. */
+type Said<Given> = Partial<Content> & (Given extends { text: string } ? { text: string } : unknown);
+
+/** Only the fields that were given, with times made absolute and files hashed. */
+export async function readContent<Given extends Parsed<typeof CONTENT_FIELDS>>(
+  context: Pick<Context, "now" | "workplace">,
+  input: Given,
+): Promise<Said<Given>> {
+  const at = input.at === undefined ? undefined : await readMoment(input.at, "at", context.now);
+  const due = input.due === undefined ? undefined : await readDeadline(input.due, "due", context.now);
+  const files = input.files && (await Promise.all(input.files.map((path) => context.workplace.anchor(path))));
+  const content: Record<string, unknown> = {};
+  for (const name in input) if (name in CONTENT_FIELDS) content[name] = input[name as keyof typeof input];
+  // "Today" must not lose to what was said earlier today.
+  const today = at?.wholeDay && dayOf(toIso(at.ms)) === localDay(context.now);
+  if (at) content.at = today ? context.now.toISOString() : toIso(at.ms);
+  if (due) content.due = due.timeZone === undefined ? due.due : toIso(due.ms);
+  if (input.persona !== undefined && input.persona !== EVERY_PERSONA)
+    content.persona = personaId(input.persona);
+  if (files) content.files = files;
+  return content as Said<Given>;
+}
+
+export async function readWish(
+  context: Context,
+  snapshot: Snapshot,
+  input: Parsed<typeof PLACEMENT_FIELDS>,
+): Promise<PlacementWish> {
+  const to = [];
+  for (const id of input.to ?? []) {
+    to.push({ kind: "agent" as const, id: (await findAgent(context, snapshot, id, "to")).agentId });
+  }
+  return { visibility: input.visibility, private: input.private, to: to.length > 0 ? to : undefined };
+}
+
+export interface Sighting {
+  readonly name: string;
+  readonly marks: Marks;
+}
+
+/** Call before the write starts: it may run git, and others should not wait for that. */
+export async function lookAround({ workplace }: Context): Promise<Sighting | undefined> {
+  const checkout = workplace.checkout();
+  checkout?.noteUse?.();
+  return checkout && { name: checkout.name, marks: await checkout.marks() };
+}
+
+/** The id of the project that was sighted. It is created if new, and learns any new marks. */
+export async function enterProject(
+  context: Context,
+  writer: Writer,
+  { name, marks: seen }: Sighting,
+): Promise<string> {
+  const found = matchProjects(await allProjects(context, writer.transaction), seen);
+  const [[known], marks] = [found, marksToKeep(seen, found)];
+  return (await writer.commit(projectType, known ?? newProjectId(marks), decideSeen(known, name, marks))).id;
+}

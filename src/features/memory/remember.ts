@@ -1,0 +1,162 @@
+import { LIMITS } from "../../core/limits.js";
+import { defined } from "../../core/objects.js";
+import { clip } from "../../core/text.js";
+import { isForTeam, type Visibility } from "../../core/visibility.js";
+import { idempotencyKey, type Parsed, phrase, required } from "../../engine/fields.js";
+import { findMemory, readableMemory } from "../../engine/find.js";
+import { type Context, operation } from "../../engine/operation.js";
+import { advise, type Likeness } from "../../search/advice.js";
+import type { Snapshot } from "../../store/port.js";
+import { followDecisions } from "../pages/decision-entries.js";
+import { selectMemories, shelfOf } from "../projects/scope.js";
+import { placeSaid } from "./audience.js";
+import {
+  CONTENT_FIELDS,
+  enterProject,
+  lookAround,
+  PLACEMENT_FIELDS,
+  readContent,
+  readWish,
+} from "./content.js";
+import { outcomeOf, presentWhole, type Warned, warned } from "./present.js";
+import { isStatement, STATEMENT_KINDS, type Status, statusOf } from "./rules/memory.js";
+import { keptFields } from "./rules/restate.js";
+import { save } from "./save.js";
+
+export interface Similar extends Likeness {
+  /** The start of its text. */
+  readonly text: string;
+}
+
+export interface Remembered extends Warned {
+  readonly id: string;
+  readonly version: number;
+  /** `superseded` when its key already has a later value. */
+  readonly status: Status;
+  /** That later value. */
+  readonly supersededBy?: string;
+  /** The project's name. Absent for a global memory. */
+  readonly project?: string;
+  /** Who may read it. */
+  readonly visibility: Visibility;
+  /** It is on a team's server, where every member can read it from now on. */
+  readonly teamReads?: true;
+  /** The same text was there already, and `id` is that memory's. */
+  readonly existing: boolean;
+  /** The fields in which that memory kept its own value. */
+  readonly kept: string[];
+  /** The memories that it retired. */
+  readonly superseded: string[];
+  readonly similar: Similar[];
+}
+
+const FIELDS = {
+  ...CONTENT_FIELDS,
+  text: required(CONTENT_FIELDS.text),
+  supersedes: phrase("The id of the memory that this replaces"),
+  ...PLACEMENT_FIELDS,
+  idempotencyKey: idempotencyKey(),
+};
+
+type Stored = Omit<Remembered, "similar"> & { readonly similar: Likeness[] };
+
+export const remember = operation({
+  summary: "Store a memory, and learn of others that repeat or contradict it",
+  fields: FIELDS,
+  readOnly: false,
+  async run(context, input): Promise<Remembered> {
+    const stored = (await context.earlier<Stored>()) ?? (await adviseAndStore(context, input));
+    const similar =
+      stored.similar.length === 0
+        ? []
+        : await context.read((snapshot) => withTexts(context, snapshot, stored.similar));
+    const warnings = [
+      ...(await followDecisions(context, [stored.id, ...stored.superseded])),
+      ...(await doubtsAbout(context, input.persona)),
+    ];
+    return { ...stored, similar, ...warned(warnings) };
+  },
+});
+
+export const check = operation({
+  summary: "Get the advice that remember would give, without storing anything",
+  fields: { text: FIELDS.text, key: FIELDS.key },
+  readOnly: true,
+  run: (context, input): Promise<{ similar: Similar[] }> =>
+    context.read(async (snapshot) => ({
+      similar: await withTexts(context, snapshot, await adviceOn(context, snapshot, input)),
+    })),
+});
+
+async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): Promise<Stored> {
+  const summoned = context.workplace.source()?.persona;
+  const said = await readContent(context, defined({ ...input, persona: input.persona ?? summoned }));
+  const sighting = input.global ? undefined : await lookAround(context);
+  // Before the write, so that other writers do not wait for a search.
+  const advice = isStatement(said.kind)
+    ? await context.read((snapshot) => adviceOn(context, snapshot, said))
+    : [];
+  return context.write(async (writer) => {
+    const { transaction } = writer;
+    const replaced =
+      input.supersedes === undefined ? undefined : await findMemory(context, transaction, input.supersedes);
+    // A replacement stands where the old memory stood, unless told otherwise.
+    const here = sighting && !replaced ? await enterProject(context, writer, sighting) : undefined;
+    const project = input.global ? undefined : (here ?? replaced?.placement.project);
+    const wish = await readWish(context, transaction, input);
+    const placed = await placeSaid(context, writer, said, wish, project, replaced);
+
+    const rivals = advice.filter(({ relation }) => relation === "conflict").map(({ id }) => id);
+    const { memory, existing, superseded } = await save(context, writer, {
+      ...placed,
+      wish,
+      replaced,
+      rivals,
+    });
+    // What went straight into the history is in conflict with nothing.
+    const others = statusOf(memory) === "current" ? advice : [];
+    const similar = others.filter(({ id }) => id !== memory.id && !superseded.includes(id));
+    const { project: name, supersededBy } = await presentWhole(context, transaction, memory);
+    const kept = existing ? keptFields(memory, said) : [];
+    return defined({
+      ...outcomeOf(memory),
+      project: name,
+      visibility: memory.placement.visibility,
+      teamReads: (context.hosted && isForTeam(memory.placement.visibility)) || undefined,
+      supersededBy,
+      existing,
+      kept,
+      superseded,
+      similar,
+    });
+  });
+}
+
+async function doubtsAbout(context: Context, persona: string | undefined): Promise<string[]> {
+  if (persona === undefined) return [];
+  const { personaIds, unknownPersona } = await import("../personas/catalog.js");
+  return unknownPersona(persona, await personaIds(context));
+}
+
+async function adviceOn(
+  context: Context,
+  snapshot: Snapshot,
+  said: { text: string; key?: string },
+): Promise<Likeness[]> {
+  const selection = await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] });
+  return advise(await shelfOf(snapshot, selection), said);
+}
+
+/** Texts are looked up last, and never kept with the result: a purge could not reach them there. */
+async function withTexts(
+  context: Context,
+  snapshot: Snapshot,
+  advice: readonly Likeness[],
+): Promise<Similar[]> {
+  const similar: Similar[] = [];
+  for (const likeness of advice) {
+    const memory = await readableMemory(context, snapshot, likeness.id);
+    if (memory) similar.push({ ...likeness, text: clip(memory.content.text, LIMITS.summaryLength) });
+  }
+  return similar;
+}

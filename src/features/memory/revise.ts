@@ -1,0 +1,123 @@
+import { invalidField, RookeryError } from "../../core/errors.js";
+import { defined } from "../../core/objects.js";
+import { isForTeam } from "../../core/visibility.js";
+import { choices, expectVersion, idempotencyKey, phrase, recordId } from "../../engine/fields.js";
+import { findMemory, findRecord } from "../../engine/find.js";
+import { operation } from "../../engine/operation.js";
+import { followDecisions } from "../pages/decision-entries.js";
+import { findProject } from "../projects/scope.js";
+import { type WorkOutcome, wishedVisibility } from "../work/change.js";
+import { moveWork } from "../work/move.js";
+import { isWork } from "../work/work.js";
+import { retireVariant } from "./audience.js";
+import {
+  CONTENT_FIELDS,
+  enterProject,
+  lookAround,
+  PLACEMENT_FIELDS,
+  readContent,
+  readWish,
+} from "./content.js";
+import { type Outcome, outcomeOf, warned } from "./present.js";
+import { decideRevise, toldToTeam } from "./rules/decide.js";
+import { type Memory, OPTIONAL_FIELDS } from "./rules/memory.js";
+import { placeRevised } from "./rules/placement.js";
+import { memoryType } from "./rules/type.js";
+
+const HERE = ".";
+const NOW_PERSONAL =
+  "It is personal now, as pins and preferences are. To share it with a team, give it the visibility workspace.";
+
+export const revise = operation({
+  summary: "Correct a memory, or change who sees any record. Fields left out keep their values",
+  fields: {
+    id: recordId(),
+    expectVersion: expectVersion(),
+    ...CONTENT_FIELDS,
+    kind: { ...CONTENT_FIELDS.kind, description: "Its kind" },
+    at: { ...CONTENT_FIELDS.at, description: "When it was said or learned" },
+    clear: choices("Fields to remove", OPTIONAL_FIELDS),
+    ...PLACEMENT_FIELDS,
+    visibility: { ...PLACEMENT_FIELDS.visibility, description: "Who may read it" },
+    project: phrase(`Move it to the project of this name, or with "${HERE}" to the working directory's`),
+    idempotencyKey: idempotencyKey(),
+  },
+  readOnly: false,
+  async run(context, input): Promise<Outcome | WorkOutcome> {
+    const { id, expectVersion: expected, clear, idempotencyKey: _, ...changes } = input;
+    if (Object.keys(changes).length + (clear?.length ?? 0) === 0) {
+      throw new RookeryError(
+        "invalid_input",
+        "The revision changes nothing.",
+        'Give "text" or another field.',
+      );
+    }
+    if (input.global && input.project !== undefined)
+      throw invalidField("global", 'contradicts "project"', "Give only one of them.");
+    const earlier = await context.earlier<Outcome>();
+    if (earlier) return earlier;
+
+    const set = await readContent(context, input);
+    const sighting = input.project === HERE ? await lookAround(context) : undefined;
+    if (input.project === HERE && !sighting) {
+      throw invalidField(
+        "project",
+        `is "${HERE}", but there is no project here`,
+        "Run it in the project's folder.",
+      );
+    }
+    let before: Memory | undefined;
+    const outcome = await context.write(async (writer) => {
+      const { transaction } = writer;
+      const memory = await findRecord(context, transaction, id);
+      let project = input.global ? undefined : memory.placement.project;
+      if (sighting) project = await enterProject(context, writer, sighting);
+      else if (input.project !== undefined)
+        project = (await findProject(context, transaction, input.project)).id;
+      if (isWork(memory)) {
+        const {
+          visibility: _v,
+          private: _p,
+          global: _g,
+          project: _h,
+          ...others
+        } = defined({ ...changes, clear });
+        const visibility = wishedVisibility(input);
+        return moveWork(context, writer, memory, {
+          expectVersion: expected,
+          visibility,
+          project,
+          others: Object.keys(others),
+        });
+      }
+
+      before = memory;
+      const placement = placeRevised(
+        memory,
+        set,
+        await readWish(context, transaction, input),
+        project,
+        context.principal,
+      );
+      const revision = decideRevise(
+        memory,
+        { set, clear, placement, expectVersion: expected },
+        context.principal,
+      );
+      const revised = await writer.commit(
+        memoryType,
+        memory,
+        isForTeam(input.visibility) ? toldToTeam(revision) : revision,
+      );
+      await retireVariant(context, writer, revised);
+      const turnedPersonal = isForTeam(memory.placement.visibility) && placement.visibility === "personal";
+      return {
+        ...outcomeOf(await findMemory(context, transaction, revised.id)),
+        ...warned(turnedPersonal && input.visibility === undefined ? [NOW_PERSONAL] : []),
+      };
+    });
+    if (!before) return outcome;
+    const failures = await followDecisions(context, [outcome.id], before);
+    return { ...outcome, ...warned([...((outcome as Outcome).warnings ?? []), ...failures]) };
+  },
+});

@@ -1,0 +1,68 @@
+import { digest } from "../../../core/digest.js";
+import type { LogEvent } from "../../../core/events.js";
+import { linesOf } from "./markdown.js";
+import type { Erased, LoggedPage } from "./page.js";
+
+// Other checkouts still have the file of a purged page. To know its lines again, the purge keeps a few bits
+// of each: enough to tell it from a new line, and far too few to get a key or a sentence back.
+
+/** One in this many lines that were never in the page is taken for an erased one. */
+const ODDS = 4096;
+/** The latest are kept. No page within the limits has that many at once, unless they are very short. */
+const MOST_LINES = 50_000;
+
+/** `fresh` versions are what `project on` wrote, and would write again. */
+export function erasedOf(record: string, versions: Iterable<{ text: string; fresh?: boolean }>): Erased {
+  const [written, generated] = [new Set<string>(), new Set<string>()];
+  for (const { text, fresh } of versions)
+    for (const line of linesOf(text)) (fresh ? generated : written).add(line.trim());
+  const lines = [...written].filter((line) => saysSomething(line) && !generated.has(line)).slice(-MOST_LINES);
+  const range = Math.max(1, lines.length) * ODDS;
+  return { range, marks: lines.map((line) => markOf(record, line, range)).toSorted((a, b) => a - b) };
+}
+
+/** The numbers of the lines of `text` that these purges erased, and that the page has not had again since. */
+export function erasedLines(
+  purges: readonly LoggedPage[],
+  text: string,
+  current: string | undefined,
+): number[] {
+  const kept = new Set(linesOf(current ?? "").map((line) => line.trim()));
+  const lines = linesOf(text).map((line) => line.trim());
+  const tests = purges.flatMap(({ id, erased }) => {
+    const marks = new Set(erased?.marks);
+    return erased ? [(line: string) => marks.has(markOf(id, line, erased.range))] : [];
+  });
+  const found = lines.flatMap((line, index) =>
+    saysSomething(line) && !kept.has(line) && tests.some((test) => test(line)) ? [index + 1] : [],
+  );
+  // A page that is started anew usually gets its old title.
+  const isNew = current === undefined && lines[0]!.startsWith("# ") && lines.slice(1).some(saysSomething);
+  return isNew && found.at(-1) === 1 ? [] : found;
+}
+
+/** Whether `text` has a line of its own, which neither a purge erased nor the page has now. */
+export function hasOwnLines(
+  purges: readonly LoggedPage[],
+  text: string,
+  current: string | undefined,
+): boolean {
+  const kept = new Set(linesOf(current ?? "").map((line) => line.trim()));
+  const others = linesOf(text).filter((line) => saysSomething(line) && !kept.has(line.trim()));
+  return others.length > erasedLines(purges, text, current).length;
+}
+
+/** For those who never had the page: they have no file to know again, and could check guesses at its lines. */
+export function withoutErased(event: LogEvent): LogEvent {
+  if (event.payload === null) return event;
+  const { erased: _, ...payload } = event.payload as { erased?: Erased };
+  return { ...event, payload };
+}
+
+function saysSomething(line: string): boolean {
+  return /[\p{L}\p{N}]/u.test(line);
+}
+
+function markOf(record: string, line: string, range: number): number {
+  return Number.parseInt(digest([record, line]).slice(0, 12), 16) % range;
+}

@@ -1,0 +1,98 @@
+import { LIMITS } from "../../core/limits.js";
+import { defined } from "../../core/objects.js";
+import { decodeCursor, encodeCursor, fitPage } from "../../core/paging.js";
+import { nonBlankText, phrase, required } from "../../engine/fields.js";
+import { operation } from "../../engine/operation.js";
+import { type Warned, warned } from "../memory/present.js";
+import { findPersona, openShelf, type PersonaSummary, type Shelved, summaryOfPersona } from "./catalog.js";
+import { UNFILLED } from "./rules/pages.js";
+import { REQUIRED_SECTIONS, sectionOf } from "./rules/persona.js";
+import { type Named, resourcesOf } from "./rules/resources.js";
+
+/** Rookery only tells of it, and never runs or reads it. */
+export interface Resource extends Named {
+  readonly path: string;
+  /** Where `invoke` is to be run. */
+  readonly folder?: string;
+  readonly missing?: true;
+}
+
+export interface WholePersona extends PersonaSummary {
+  readonly text: string;
+}
+
+export const personaName = required(nonBlankText("The persona's name", LIMITS.labelBytes));
+
+export const listPersonas = operation({
+  summary: "List the personas of the home and of this project",
+  fields: { cursor: phrase("From the page before") },
+  readOnly: true,
+  async run(context, { cursor }): Promise<{ items: PersonaSummary[]; cursor?: string } & Warned> {
+    const { personas, problems } = await openShelf(context);
+    const [start] = cursor === undefined ? [0] : decodeCursor("personas", cursor, "cursor");
+    const items = fitPage(personas.slice(start).map(summaryOfPersona), personas.length);
+    const end = start + items.length;
+    return defined({
+      items,
+      cursor: end < personas.length ? encodeCursor("personas", [end]) : undefined,
+      ...warned(problems.slice(0, LIMITS.list.usual)),
+    });
+  },
+});
+
+export const showPersona = operation({
+  summary: "Show one whole persona",
+  fields: { name: personaName },
+  readOnly: true,
+  async run(context, { name }): Promise<WholePersona & { resources: Resource[] }> {
+    const persona = findPersona(await openShelf(context), name);
+    return { ...summaryOfPersona(persona), text: persona.text, resources: resourcesFor(persona) };
+  },
+});
+
+export const checkPersonas = operation({
+  summary:
+    "Check that personas can be read, have their sections, and that their scripts and references are there",
+  fields: { name: phrase("Only this persona") },
+  readOnly: true,
+  async run(context, { name }): Promise<{ ok: boolean; checked: number; problems: string[] }> {
+    const shelf = await openShelf(context);
+    const chosen = name === undefined ? shelf.personas : [findPersona(shelf, name)];
+    const problems = [...(name === undefined ? shelf.problems : []), ...chosen.flatMap(problemsOf)];
+    return {
+      ok: problems.length === 0,
+      checked: chosen.length,
+      problems: fitPage(problems, problems.length),
+    };
+  },
+});
+
+export function resourcesFor({ text, folder }: Shelved): Resource[] {
+  return resourcesOf(text)
+    .slice(0, LIMITS.personas.resources)
+    .map((named) =>
+      defined({
+        ...named,
+        path: folder.pathOf(named.name),
+        folder: named.invoke ? folder.path : undefined,
+        missing: folder.has(named.name) ? undefined : (true as const),
+      }),
+    );
+}
+
+export function problemsOf(persona: Shelved): string[] {
+  const { description, triggers, text, folder, fileName } = persona;
+  const empty = REQUIRED_SECTIONS.filter((title) => {
+    const written = sectionOf(text, title)?.join("\n").trim();
+    return !written || written.startsWith(UNFILLED);
+  });
+  const problems = [
+    description === "" && "has no description",
+    triggers.length === 0 && "has no triggers",
+    empty.length > 0 && `has yet to say its ${empty.join(", ")}`,
+    ...resourcesFor(persona).map(
+      ({ kind, name, missing }) => missing && `names the ${kind} ${name}, which is missing`,
+    ),
+  ];
+  return problems.flatMap((problem) => (problem ? [`${folder.pathOf(fileName)} ${problem}.`] : []));
+}

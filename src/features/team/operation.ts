@@ -1,0 +1,45 @@
+import type { Principal } from "../../core/actors.js";
+import type { Fields, Parsed } from "../../engine/fields.js";
+import type { Context } from "../../engine/operation.js";
+import type { Accounts } from "../../store/accounts.js";
+import type { Sql } from "../../store/database.js";
+import type { Caller, Scope } from "./access.js";
+import type { Blank } from "./tokens.js";
+
+/** One workspace of a server. */
+export interface Premises {
+  readonly workspace: string;
+  readonly accounts: Accounts;
+  readonly sql: Sql;
+  readonly now: Date;
+  /** Works on its log. */
+  readonly as: <Result>(principal: Principal, work: (context: Context) => Promise<Result>) => Promise<Result>;
+}
+
+export interface TeamContext extends Premises {
+  readonly caller: Caller;
+  /** `sql`, also after the caller's token has ended. */
+  readonly unchecked: Sql;
+  /** For the token that the call makes, if every try of it must make the same. */
+  readonly blank?: Blank;
+}
+
+/** One that only a server has. Its route, flags and schemas come from this, as for any other. */
+export interface TeamOperation<Of extends Fields = Fields, Result = unknown> {
+  readonly summary: string;
+  readonly fields: Of;
+  readonly readOnly: boolean;
+  /** The least that the caller needs. */
+  readonly scope: Scope;
+  /** The field of its result that may hold a new token. */
+  readonly secret?: "token" | "invitation";
+  /** Whether it ends the token that it is called with. */
+  spends?(caller: Caller, input: Parsed<Of>): boolean;
+  run(context: TeamContext, input: Parsed<Of>): Promise<Result>;
+}
+
+export function teamOperation<Of extends Fields, Result>(
+  definition: TeamOperation<Of, Result>,
+): TeamOperation<Of, Result> {
+  return definition;
+}

@@ -1,0 +1,156 @@
+import { LIMITS } from "../../core/limits.js";
+import { LINK_WEIGHTS } from "../../core/usage.js";
+import {
+  choice,
+  flag,
+  idempotencyKey,
+  integer,
+  list,
+  nonBlankText,
+  phrase,
+  recordId,
+  recordIds,
+} from "../../engine/fields.js";
+import { findMemory, stateOf } from "../../engine/find.js";
+import { type Context, operation } from "../../engine/operation.js";
+import { compare } from "../../search/compare.js";
+import { openingOf } from "../../search/rivals.js";
+import { anchorsIn } from "../memory/anchors/state.js";
+import { addLink, findSeveral, linksOf } from "../memory/links/operations.js";
+import { rollUp } from "../memory/links/usage.js";
+import { type Outcome, outcomeOf, warned } from "../memory/present.js";
+import { decideSupersede, requireMemoryVersion } from "../memory/rules/decide.js";
+import { CONFIDENCES, type FileAnchor, type Memory } from "../memory/rules/memory.js";
+import {
+  decideMerge,
+  decideOutdate,
+  decideTakeKey,
+  requireMergeable,
+  survivorOf,
+} from "../memory/rules/merge.js";
+import { decideReconfirm } from "../memory/rules/reconfirm.js";
+import { memoryType } from "../memory/rules/type.js";
+import { followDecisions } from "../pages/decision-entries.js";
+import { personaIds } from "../personas/catalog.js";
+import { whosePattern } from "../personas/rules/patterns.js";
+import { projectsHere } from "../projects/scope.js";
+
+export const merge = operation({
+  summary:
+    "Make one memory of several. The first stays, with the others' tags, files and links; they go into its history",
+  fields: {
+    ids: recordIds("Two or more memories"),
+    text: nonBlankText("Its new text: the first one's unless given"),
+    outdated: flag("The others are no longer true: the first takes only their key and links"),
+    idempotencyKey: idempotencyKey(),
+  },
+  readOnly: false,
+  async run(context, input): Promise<Outcome & { superseded: string[] }> {
+    const { principal, now } = context;
+    const personas = await personaIds(context);
+    const merged = await context.write(async (writer) => {
+      const { transaction } = writer;
+      const memories = await findSeveral(context, transaction, input.ids);
+      const ids = memories.map(({ id }) => id);
+      requireMergeable(memories, principal, (memory) => whosePattern(memory, personas));
+      const losers = outdatedAmong(memories, input);
+      const alike = memories.filter((memory) => !losers.includes(memory));
+      const kept = survivorOf(alike);
+      const others = memories.filter((memory) => memory !== kept);
+      const inherited = [];
+      for (const other of others) inherited.push(...(await linksOf(context, transaction, other)));
+
+      const fresh = async ({ id }: Memory): Promise<Memory> => (await stateOf<Memory>(transaction, id))!;
+      let survivor = await writer.commit(memoryType, kept, decideMerge(kept, alike, input.text, principal));
+      for (const loser of losers)
+        survivor = await writer.commit(memoryType, survivor, decideTakeKey(survivor, loser, now));
+      for (const other of others) {
+        const changes = losers.includes(other)
+          ? decideOutdate(other, survivor, now, principal)
+          : decideSupersede(other, survivor, now.toISOString(), principal);
+        await writer.commit(memoryType, await fresh(other), changes);
+      }
+      const outside = inherited.filter(({ memory }) => !ids.includes(memory.id));
+      for (const { memory } of outside.filter(({ explicit }) => explicit))
+        await addLink(context, writer, kept.id, memory.id);
+      const associated = outside.filter(({ weight }) => weight < LINK_WEIGHTS.explicit);
+      if (associated.length > 0)
+        await rollUp(
+          context,
+          writer,
+          associated.map(({ memory, weight }) => ({ at: now.getTime(), ids: [kept.id, memory.id], weight })),
+        );
+      return {
+        ...outcomeOf(await fresh(kept)),
+        superseded: others.map(({ id }) => id),
+      };
+    });
+    return { ...merged, ...warned(await followDecisions(context, [merged.id, ...merged.superseded])) };
+  },
+});
+
+/** Evidence for one claim is none for its opposite. A new text may do justice to both. */
+function outdatedAmong(
+  [first, ...others]: readonly Memory[],
+  { outdated, text }: { outdated?: boolean; text?: string },
+): Memory[] {
+  if (outdated) return others;
+  if (text !== undefined) return [];
+  return others.filter((other) => compare(openingOf(first!), openingOf(other)) === "conflict");
+}
+
+export const reconfirm = operation({
+  summary: "Say that you checked a memory. It is fresh again, and anchored to its files as they are now",
+  fields: {
+    id: recordId(),
+    evidence: phrase("What you saw, to add to its source", LIMITS.detailBytes),
+    source: phrase("Replaces its source", LIMITS.detailBytes),
+    confidence: choice("A level, or a step", [...CONFIDENCES, "up", "down"]),
+    verify: phrase("How to check it next time", LIMITS.detailBytes),
+    clearVerify: flag("It needs no more checking"),
+    files: list("The files that it is about from now on", "list"),
+    expectVersion: integer("The version you read, to refuse it if it has changed"),
+    idempotencyKey: idempotencyKey(),
+  },
+  readOnly: false,
+  async run(context, { id, files: named, expectVersion, ...said }): Promise<Outcome> {
+    const earlier = await context.earlier<Outcome>();
+    if (earlier) return earlier;
+    const { files, warnings } = named?.length
+      ? { files: await Promise.all(named.map((path) => context.workplace.anchor(path))), warnings: [] }
+      : await anchoredAgain(context, id);
+    const outcome = await context.write(async (writer) => {
+      const memory = await findMemory(context, writer.transaction, id);
+      requireMemoryVersion(memory, expectVersion ?? memory.version);
+      return outcomeOf(
+        await writer.commit(
+          memoryType,
+          memory,
+          decideReconfirm(memory, { ...said, files }, context.principal),
+        ),
+      );
+    });
+    return { ...outcome, ...warned([...warnings, ...(await followDecisions(context, [outcome.id]))]) };
+  },
+});
+
+/** Before the write, since it reads files and may run git. */
+async function anchoredAgain(
+  context: Context,
+  id: string,
+): Promise<{ files?: FileAnchor[]; warnings: string[] }> {
+  const { memory, projects } = await context.read(async (snapshot) => ({
+    memory: await findMemory(context, snapshot, id),
+    projects: (await projectsHere(context, snapshot)).map((project) => project.id),
+  }));
+  const [files, warnings] = [[] as FileAnchor[], [] as string[]];
+  for (const { anchor, now } of (await anchorsIn(context, projects)(memory)).files) {
+    if (now?.state === "gone") warnings.push(`${anchor.path} is gone, so the memory no longer names it.`);
+    else files.push(now ? { path: now.path, hash: now.hash ?? anchor.hash } : anchor);
+    if (!now)
+      warnings.push(
+        `${anchor.path} cannot be checked from here. Reconfirm it in its project to anchor it again.`,
+      );
+  }
+  return { files: memory.content.files && files, warnings };
+}

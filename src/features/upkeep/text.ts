@@ -1,0 +1,73 @@
+import { oneLine } from "../../core/text.js";
+import type { Paint } from "../../engine/paint.js";
+import { idOf, leftOut, lines } from "../../engine/text.js";
+import type { Thresholds } from "../agents/settings/rules.js";
+import type { Link } from "../memory/links/operations.js";
+import type { Outcome, Warned } from "../memory/present.js";
+import { showMemory, showWarnings } from "../memory/text.js";
+import { showOutcome } from "../records/text.js";
+import type { WorkOutcome } from "../work/change.js";
+import type { Finding } from "./finding.js";
+import type { Scanned } from "./scan.js";
+
+export function showScan({ findings, counts, omitted }: Scanned, paint: Paint): string {
+  if (findings.length === 0) return "Nothing needs upkeep here.";
+  const total = Object.entries(counts).map(([kind, count]) => `${count} ${kind}`);
+  return lines(
+    `Found ${total.join(", ")}. Nothing was changed.`,
+    ...findings.map((one) => `\n${showFinding(one, paint)}`),
+    leftOut(omitted, paint),
+  );
+}
+
+export function showFinding(
+  { kind, reason, records, proposed = {}, command }: Finding,
+  paint: Paint,
+): string {
+  return lines(
+    `${paint("warn", kind)}: ${oneLine(reason)}`,
+    ...records.map(({ id, text }) => `    ${idOf(id, paint)} ${oneLine(text)}`),
+    ...Object.entries(proposed).map(
+      ([field, text]) => `    ${paint("dim", `proposed ${field}:`)} ${oneLine(text)}`,
+    ),
+    `  ${paint("bold", command)}`,
+  );
+}
+
+export function showLinks({ items, omitted }: { items: Link[]; omitted: number }, paint: Paint): string {
+  const entries = items.map((item) =>
+    lines(
+      showMemory(item, paint),
+      paint("dim", `  ${item.explicit ? "linked" : "recalled together"}, weight ${item.weight}`),
+    ),
+  );
+  return lines(...entries, leftOut(omitted, paint)) || "It has no links.";
+}
+
+export function showIds(verb: string): (result: { ids: string[] }, paint: Paint) => string {
+  return ({ ids }, paint) => `${verb} ${ids.map((id) => idOf(id, paint)).join(", ")}.`;
+}
+
+export function showMerged(
+  { superseded, ...outcome }: Outcome & { superseded: string[] },
+  paint: Paint,
+): string {
+  return lines(
+    showOutcome(outcome, paint),
+    `It supersedes ${superseded.map((id) => idOf(id, paint)).join(", ")}.`,
+  );
+}
+
+export function showOutcomes(
+  { items, ...rest }: { items: readonly (Outcome | WorkOutcome)[] } & Warned,
+  paint: Paint,
+): string {
+  return lines(...items.map((item) => showOutcome(item, paint)), ...showWarnings(rest, paint));
+}
+
+export function showThresholds({ staleDays, unusedDays, wellLinked }: Thresholds): string {
+  return lines(
+    `A todo is stale after ${staleDays} days.`,
+    `A memory is unused after ${unusedDays} days, unless it is pinned or has ${wellLinked} links.`,
+  );
+}

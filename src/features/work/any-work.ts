@@ -1,0 +1,35 @@
+import type { Recallable } from "../memory/rules/memory.js";
+import type { Council } from "./councils/council.js";
+import type { Kudos } from "./messages/kudos.js";
+import type { Memo } from "./messages/memo.js";
+import type { Reservation } from "./reservations/reservation.js";
+import type { Todo } from "./todos/todo.js";
+
+export type AnyWork = Todo | Memo | Kudos | Reservation | Council;
+
+/** All that it says besides its title. */
+export function textsOf(work: AnyWork): string[] {
+  return partsOf(work).filter((text) => text !== undefined);
+}
+
+function partsOf(work: AnyWork): (string | undefined)[] {
+  switch (work.type) {
+    case "todo":
+      return [work.description, work.goal, work.outcome, work.reason, ...(work.constraints ?? [])];
+    case "memo":
+      return [work.body];
+    case "kudos":
+      return [work.reason, ...(work.evidence ?? [])];
+    case "council":
+      return (work.remarks ?? []).flatMap(({ text, tradeOffs }) => [text, tradeOffs]);
+    default:
+      return [];
+  }
+}
+
+/** In the shape that ranking reads. Like a page's section, it states no fact that another could contradict. */
+export function asRecallable(work: AnyWork): Recallable & { readonly work: AnyWork } {
+  const { id, version, updatedAt, createdAt, order, owner, placement, title } = work;
+  const content = { kind: "section" as const, text: [title, ...textsOf(work)].join("\n"), at: createdAt };
+  return { type: "section", id, version, updatedAt, createdAt, order, owner, placement, content, work };
+}

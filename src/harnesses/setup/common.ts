@@ -1,0 +1,28 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { absolutePath } from "../../machine/paths.js";
+import type { Path } from "./formats/format.js";
+import { JSONC } from "./formats/json.js";
+import type { Caution, SettingsFile } from "./parts.js";
+
+/** A hook gives up after 2 s by itself. The rest is for starting Node on a busy machine. */
+export const SECONDS = 10;
+export const MILLISECONDS = SECONDS * 1000;
+
+export const user = (...names: string[]): string => join(homedir(), ...names);
+export const sharedSkills = (): string => user(".agents", "skills");
+export const json = (...names: string[]): SettingsFile => ({ path: join(...names), format: JSONC });
+
+export function fromEnv(name: string): string | undefined {
+  const value = process.env[name];
+  return value?.trim() ? absolutePath(value, name) : undefined;
+}
+
+/** A home that was moved keeps its own skill: a run without the variable cannot see that it needs the shared one. */
+export function skillsOf(home: string, usualName: string): string {
+  return home === user(usualName) ? sharedSkills() : join(home, "skills");
+}
+
+export function switchedOff(file: SettingsFile, server: Path): Caution {
+  return { file, at: [...server, "enabled"], when: false, say: "the server does not start" };
+}

@@ -1,0 +1,108 @@
+import { dirname, join } from "node:path";
+import { hasCode } from "../../core/errors.js";
+import type { WholePersona } from "../../features/personas/operations.js";
+import { asciiName } from "../../features/personas/rules/pack-files.js";
+import type { Harness } from "../hook/harnesses.js";
+import { applyEdits } from "./apply.js";
+import { fingerprint } from "./copies.js";
+import { Draft, type Edit } from "./draft.js";
+import { readText, realPath } from "./files.js";
+import type { Installation } from "./installation.js";
+import { toToml, toYaml } from "./libraries.js";
+
+export interface Exported {
+  readonly harness: Harness;
+  readonly file: string;
+  /** `kept`: a file that someone else wrote or changed is in its place. */
+  readonly action: "written" | "unchanged" | "removed" | "kept";
+}
+
+interface Subagent {
+  readonly name: string;
+  readonly description: string;
+  readonly prompt: string;
+}
+
+const markdown = (front: object, prompt: string): string =>
+  `---\n${toYaml(front, { lineWidth: 0 })}---\n\n${prompt}\n`;
+const COMMON = {
+  extension: "md",
+  write: ({ name, description, prompt }: Subagent) => markdown({ name, description }, prompt),
+};
+
+/** Each keeps its subagents in `agents/` in its home. */
+export const SUBAGENT_FORMATS: Partial<Record<Harness, typeof COMMON>> = {
+  claude: COMMON,
+  codex: {
+    extension: "toml",
+    write: ({ name, description, prompt }) =>
+      `${toToml({ name, description, developer_instructions: prompt })}\n`,
+  },
+  gemini: COMMON,
+  opencode: {
+    extension: "md",
+    write: ({ description, prompt }) => markdown({ description, mode: "subagent" }, prompt),
+  },
+  cursor: COMMON,
+  grok: COMMON,
+  letta: COMMON,
+};
+
+/** Makes a harness's exported files those of `personas`. With none, it removes them. */
+export function exportSubagents(
+  harness: Harness,
+  personas: readonly WholePersona[],
+  installation: Installation,
+): Exported[] {
+  const { description, manifest } = new Draft(harness, installation);
+  const { extension, write } = SUBAGENT_FORMATS[harness]!;
+  const folder = join(realPath(description.home), "agents");
+  const wanted = new Map<string, string | undefined>();
+  for (const path of Object.keys(manifest.copies))
+    if (dirname(path) === realPath(folder)) wanted.set(path, undefined);
+  for (const subagent of personas.map(subagentOf))
+    wanted.set(realPath(join(folder, `${subagent.name}.${extension}`)), write(subagent));
+
+  const edits: Edit[] = [];
+  const results = [...wanted].map(([file, after]): Exported => {
+    const before = textAt(file);
+    if (
+      before === null ||
+      (before !== undefined && before !== after && manifest.copies[file] !== fingerprint(before))
+    )
+      return { harness, file, action: "kept" };
+    edits.push({ path: file, kind: "skill", before, after });
+    return {
+      harness,
+      file,
+      action: after === undefined ? "removed" : before === after ? "unchanged" : "written",
+    };
+  });
+  applyEdits(edits, installation.home);
+  return results;
+}
+
+/** Null for what cannot be read as text, which is then no file of ours. */
+function textAt(file: string): string | undefined | null {
+  try {
+    return readText(file);
+  } catch (error) {
+    if (hasCode(error, "invalid_input")) return null;
+    throw error;
+  }
+}
+
+/** What it has learned is left to the summon, so that the file need not be written again. */
+function subagentOf({ id, name, description, triggers, text, file }: WholePersona): Subagent {
+  const first = `Before you start, summon "${id}" with Rookery's expert tool or its summon command, with the task as the query, to get what you have learned. Save what you learn there too. Paths below start at the folder of ${file}.`;
+  return {
+    name: asciiName(id),
+    description: [
+      description.replace(/\.$/, "") || name,
+      triggers.length > 0 && `Use for: ${triggers.join(", ")}.`,
+    ]
+      .filter(Boolean)
+      .join(". "),
+    prompt: `${first}\n\n${text}`,
+  };
+}

@@ -1,0 +1,75 @@
+import { shortId } from "../core/ids.js";
+import {
+  byLatest,
+  isStatement,
+  type Kind,
+  PATTERN_KINDS,
+  type Recallable,
+} from "../features/memory/rules/memory.js";
+import { personTerms } from "./analyze.js";
+import { disagree } from "./conflict.js";
+import { missingFrom, type Statement, statementOf } from "./statement.js";
+
+export const LONGEST_STATEMENT = 600;
+export const MOST_RIVALS = 3;
+
+const openings = new WeakMap<Recallable, Statement>();
+
+/** What a memory says, as far as a statement may be long. Several steps of a recall ask, and it is read once. */
+export function openingOf(memory: Recallable): Statement {
+  let statement = openings.get(memory);
+  if (!statement)
+    openings.set(memory, (statement = statementOf(memory.content.text.slice(0, LONGEST_STATEMENT))));
+  return statement;
+}
+
+/** Finds which of some memories seem to disagree with each other. Each question costs one pass over them. */
+export class Rivalries {
+  readonly #entries = new Map<string, { memory: Recallable; statement: Statement }>();
+
+  constructor(memories: readonly Recallable[]) {
+    for (const memory of memories) {
+      const { kind, text } = memory.content;
+      if (isStatement(kind) && text.length <= LONGEST_STATEMENT)
+        this.#entries.set(memory.id, { memory, statement: openingOf(memory) });
+    }
+  }
+
+  /** The latest few. */
+  of({ id, content }: Recallable): Recallable[] {
+    const mine = this.#entries.get(id);
+    const rivals = [];
+    for (const { memory, statement } of mine ? this.#entries.values() : []) {
+      if (memory.id !== id && disagree(mine!.statement, statement) && mayDisagree(content, memory.content))
+        rivals.push(memory);
+    }
+    return rivals.toSorted(byLatest).slice(0, MOST_RIVALS);
+  }
+
+  /** Whether `asked` has a word that `memory` has and its rival lacks. */
+  singlesOut(asked: Statement, memory: Recallable, rival: Recallable): boolean {
+    const [mine, theirs] = [this.#entries.get(memory.id)!, this.#entries.get(rival.id)!];
+    return missingFrom(theirs.statement, mine.statement.words).some((word) => asked.meaning.has(word.text));
+  }
+}
+
+type Subject = Partial<Pick<Recallable["content"], "key" | "kind" | "persona" | "people">>;
+
+/**
+ * Two keys are two subjects, and one key in two scopes is a deliberate override. What holds for one person
+ * or persona says nothing of another.
+ */
+export function mayDisagree(a: Subject, b: Subject): boolean {
+  if (a.key !== undefined && b.key !== undefined) return false;
+  if (a.persona && b.persona && a.persona !== b.persona && PATTERN_KINDS.includes(b.kind as Kind))
+    return false;
+  const [mine, theirs] = [a, b].map(({ people = [] }) => people.flatMap(personTerms));
+  return mine!.length === 0 || theirs!.length === 0 || mine!.some((name) => theirs!.includes(name));
+}
+
+export function describeRivals(memory: Recallable, rivals: readonly Recallable[]): string[] {
+  return rivals.map(
+    (rival) =>
+      `may conflict with the ${byLatest(rival, memory) < 0 ? "later" : "earlier"} ${shortId(rival.id)}`,
+  );
+}
