@@ -43,7 +43,7 @@ export function withServer<Result>(
     const database = await openDatabase(home, databaseUrl, 2);
     const newWorkspace: Served["newWorkspace"] = async () => {
       const workspace = new Workspace(database, randomUUID());
-      const { token } = await operatorToken(workspace.premises(), {}).finally(() => workspace.close());
+      const { token } = await operatorToken(workspace.host(), {}).finally(() => workspace.close());
       return { url, workspace: workspace.name, token };
     };
     try {

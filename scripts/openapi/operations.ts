@@ -4,7 +4,7 @@ import { LIMITS } from "../../src/core/limits.js";
 import type { Operation } from "../../src/engine/operation.js";
 import { loadOperation, OPERATIONS } from "../../src/engine/table.js";
 import { ENTRY_FIELDS } from "../../src/features/memory/remember-many.js";
-import type { Scope } from "../../src/features/team/access.js";
+import type { TokenScope } from "../../src/features/team/access.js";
 import { isTeamOperation, loadTeamOperation, TEAM_OPERATIONS } from "../../src/features/team/table.js";
 import { inputSchema } from "./input-schemas.js";
 import { ANSWER_HEADERS, parameters, REFUSAL } from "./protocol.js";
@@ -14,7 +14,7 @@ import type { TypeSchemas } from "./type-schemas.js";
 
 interface Served extends Pick<Operation, "summary" | "fields" | "readOnly"> {
   readonly name: string;
-  readonly scope: Scope;
+  readonly scope: TokenScope;
   /** The type of its table. */
   readonly table: Type;
   readonly isTeams: boolean;

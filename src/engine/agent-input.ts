@@ -12,7 +12,7 @@ type Input = Record<string, unknown>;
 export interface Cleaned {
   readonly input: unknown;
   /** The operation's result, with `warnings` that say what was changed. */
-  readonly told: (result: unknown) => unknown;
+  readonly addNotices: (result: unknown) => unknown;
 }
 
 /** The fields that name a thing, which must be found under that name. Any other counts as text to be stored. */
@@ -28,18 +28,18 @@ export async function cleanAgentInput(
   { readOnly }: Operation,
   input: unknown,
 ): Promise<Cleaned> {
-  if (actor.kind !== "agent" || !isPlainObject(input)) return { input, told: (result) => result };
+  if (actor.kind !== "agent" || !isPlainObject(input)) return { input, addNotices: (result) => result };
   // A query is not stored, but it may go to a server or to an embedding endpoint.
   if (readOnly) {
     const fields = Object.entries(input).map(([name, value]) => [
       name,
       isText(value) ? withoutPrivate(value) : value,
     ]);
-    return { input: Object.fromEntries(fields), told: (result) => result };
+    return { input: Object.fromEntries(fields), addNotices: (result) => result };
   }
   if (!Array.isArray(input.entries)) {
     const { fields, notices } = await cleanFields(input);
-    return { input: fields, told: (result) => withNotices(result, notices) };
+    return { input: fields, addNotices: (result) => withNotices(result, notices) };
   }
   const [entries, notices] = [[] as unknown[], [] as string[][]];
   for (const entry of input.entries as unknown[]) {
@@ -49,7 +49,8 @@ export async function cleanAgentInput(
   }
   return {
     input: { ...input, entries },
-    told: (results) => (results as unknown[]).map((result, index) => withNotices(result, notices[index]!)),
+    addNotices: (results) =>
+      (results as unknown[]).map((result, index) => withNotices(result, notices[index]!)),
   };
 }
 

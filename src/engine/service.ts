@@ -94,7 +94,7 @@ export class StoreService implements Service {
         // Not after a sync, which would then have left something unsaved.
         if (!operation.readOnly && "idempotencyKey" in operation.fields)
           await (await import("../features/memory/links/usage.js")).rollUpIfDue(context);
-        return cleaned.told(result);
+        return cleaned.addNotices(result);
       },
       workplaceFor(this.#host.workplace, input),
       operation.readOnly && !operation.forRepair,

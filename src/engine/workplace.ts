@@ -112,8 +112,8 @@ export interface Checkout {
   survey(): Promise<Survey>;
   /** How many commits were made since STATE was saved at this time, or was last committed. */
   commitsAfter(time: string): Promise<number>;
-  /** Whether git sees the pages. Given a wish, it first edits `.git/info/exclude` to that end. */
-  tracking(wish?: "track" | "hide"): Promise<boolean>;
+  /** Whether git sees the pages. Given `wanted`, it first edits `.git/info/exclude` to that end. */
+  tracking(wanted?: "track" | "hide"): Promise<boolean>;
 }
 
 /** Nothing where it cannot be told from here. */

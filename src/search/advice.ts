@@ -2,7 +2,7 @@ import { compare, type Relation } from "./compare.js";
 import { gatherClues, type QueryTerm, queryTerms } from "./query.js";
 import { mayDisagree } from "./rivals.js";
 import { bestDocuments } from "./score.js";
-import { type Shelf, withMemories } from "./search.js";
+import { type SearchSpace, withMemories } from "./search.js";
 import type { Corpus } from "./search-index.js";
 import { statementOf } from "./statement.js";
 
@@ -22,15 +22,15 @@ const URGENCY: readonly Relation[] = ["conflict", "duplicate", "related"];
 
 /** The memories that the writer of `said` should know of, the most urgent first. */
 export async function advise(
-  shelf: Shelf,
+  space: SearchSpace,
   said: { readonly text: string; readonly key?: string },
 ): Promise<Likeness[]> {
   const clues = await gatherClues(
-    shelf.corpus,
-    await rarestOf(shelf.corpus, queryTerms(said.text).slice(0, MOST_TERMS)),
+    space.corpus,
+    await rarestOf(space.corpus, queryTerms(said.text).slice(0, MOST_TERMS)),
     "nothing",
   );
-  const candidates = await withMemories(shelf, bestDocuments(shelf.corpus, { clues }, CANDIDATES).best);
+  const candidates = await withMemories(space, bestDocuments(space.corpus, { clues }, CANDIDATES).best);
   const statement = statementOf(said.text);
   return candidates
     .flatMap(({ memory }): Likeness[] => {

@@ -2,7 +2,7 @@ import type * as Chrono from "chrono-node/en";
 import { calendarDay, DAY_MS } from "../core/time.js";
 
 /** On the calendar, written as if in UTC. */
-export type Span = readonly [start: number, end: number];
+export type DaySpan = readonly [start: number, end: number];
 
 export const WEEK_MS = 7 * DAY_MS;
 /** A night lasts into the next day's morning. */
@@ -11,7 +11,11 @@ export const WEEKDAY = /(?:mon|tues|wednes|thurs|fri|satur|sun)day/i;
 const CALENDAR_UNIT = /\b(last|this|next) (night|week|month|year)\b/i;
 
 /** The days that a date in a text stands for. `looksBack` takes one that names no year or week for the last such. */
-export function spanOf({ text, start, end }: Chrono.ParsedResult, today: number, looksBack: boolean): Span {
+export function spanOf(
+  { text, start, end }: Chrono.ParsedResult,
+  today: number,
+  looksBack: boolean,
+): DaySpan {
   const named = end ? undefined : CALENDAR_UNIT.exec(text);
   if (named)
     return unitFrom(
@@ -41,7 +45,7 @@ export function spanOf({ text, start, end }: Chrono.ParsedResult, today: number,
 }
 
 /** The parser counts these on this machine's calendar, and from a Sunday. */
-function unitFrom(today: number, which: string, unit: string, weekday: number | undefined): Span {
+function unitFrom(today: number, which: string, unit: string, weekday: number | undefined): DaySpan {
   const steps = ["last", "this", "next"].indexOf(which.toLowerCase()) - 1;
   const [year, month] = [new Date(today).getUTCFullYear(), new Date(today).getUTCMonth()];
   if (/year/i.test(unit)) return [Date.UTC(year + steps, 0), Date.UTC(year + steps + 1, 0)];

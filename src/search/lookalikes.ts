@@ -2,7 +2,7 @@ import { checksum } from "../core/digest.js";
 import { compare } from "./compare.js";
 import { statementOf } from "./statement.js";
 
-export interface Said {
+export interface ComparedText {
   readonly text: string;
   /** Texts are compared only within one of these. */
   readonly scope: string;
@@ -25,7 +25,7 @@ const RAREST = 3;
  * a few that share its rarest words. `mayPair` can rule a pair out.
  */
 export function findLookalikes(
-  texts: readonly Said[],
+  texts: readonly ComparedText[],
   mayPair: (a: number, b: number, relation: "duplicate" | "conflict") => boolean,
   progress: (done: number) => void = () => {},
 ): Lookalikes {
@@ -69,7 +69,11 @@ export function findLookalikes(
 }
 
 /** Words become numbers, a scope's own, because statements would not all fit in memory. */
-function readAll(texts: readonly Said[]): { meanings: Int32Array[]; spellings: string[]; holders: number[] } {
+function readAll(texts: readonly ComparedText[]): {
+  meanings: Int32Array[];
+  spellings: string[];
+  holders: number[];
+} {
   const [scopes, holders] = [new Map<string, Map<string, number>>(), [] as number[]];
   const [meanings, spellings] = [[] as Int32Array[], [] as string[]];
   for (const { text, scope } of texts) {

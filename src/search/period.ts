@@ -1,6 +1,6 @@
 import type * as Chrono from "chrono-node/en";
 import { DAY_MS, isBareDate, localDay, momentOfWall, movedTo, offsetAt } from "../core/time.js";
-import { SMALL_HOURS, type Span, spanOf, WEEK_MS, WEEKDAY } from "./calendar-span.js";
+import { type DaySpan, SMALL_HOURS, spanOf, WEEK_MS, WEEKDAY } from "./calendar-span.js";
 import { wordSet } from "./english.js";
 
 /** A stretch of time that a query names. */
@@ -9,7 +9,7 @@ export interface Period {
   /** The moments at which it starts and ends where the user is. */
   readonly from: number;
   readonly to: number;
-  readonly days: Span;
+  readonly days: DaySpan;
 }
 
 // The date parser takes longer to load than a whole recall, so it is asked only when there may be a date.
@@ -32,7 +32,7 @@ export async function periodsIn(query: string, now: Date): Promise<Period[]> {
   // The parser takes "May" alone for a month only after "in".
   const text = query.replace(/\b(before|after|since|during) May\b/g, "$1 in May");
   const today = Date.parse(localDay(now));
-  const period = (words: string, ...days: Span): Period => ({
+  const period = (words: string, ...days: DaySpan): Period => ({
     words,
     from: momentOfWall(days[0], now),
     to: momentOfWall(days[1], now),

@@ -2,7 +2,7 @@ import { sameJson } from "../core/objects.js";
 import { DAY_MS } from "../core/time.js";
 import { byLatest, isStatement, type Recallable } from "../features/memory/rules/memory.js";
 import { compare } from "./compare.js";
-import { LONGEST_STATEMENT, openingOf, Rivalries } from "./rivals.js";
+import { Conflicts, LONGEST_STATEMENT, openingOf } from "./rivals.js";
 import { byScore, gain, type Scored } from "./signals.js";
 import { isMeaningful, type Statement, sharedMeaning, statementOf } from "./statement.js";
 import { fold } from "./tokens.js";
@@ -14,7 +14,7 @@ export interface Candidate extends Scored {
 
 export interface Ranked extends Candidate {
   /** The latest few candidates that seem to disagree with it. */
-  readonly rivals: readonly Recallable[];
+  readonly conflicting: readonly Recallable[];
 }
 
 /** How many candidates get a closer look. It is fixed, so that a limit never changes the order. */
@@ -48,22 +48,26 @@ export function closeLook(query: string, candidates: readonly Candidate[]): Cand
 /** Moves a statement ahead of an earlier one that it disagrees with, marks both, and gives the first `limit`. */
 export function laterFirst(query: string, ranked: readonly Candidate[], limit: number): Ranked[] {
   const asked = statementOf(query.slice(0, LONGEST_READ));
-  const rivalries = new Rivalries(ranked.map(({ memory }) => memory));
+  const knownConflicts = new Conflicts(ranked.map(({ memory }) => memory));
   const placed = new Map<string, Ranked>();
   const place = (entry: Candidate): void => {
     const { memory } = entry;
     if (placed.has(memory.id) || placed.size >= limit) return;
-    const rivals = rivalries.of(memory);
-    for (const rival of rivals) {
+    const conflicting = knownConflicts.of(memory);
+    for (const conflict of conflicting) {
       const later = ranked.find(
         ({ memory: other, signals }) =>
-          other === rival && (signals.words ?? signals.meaning) && byLatest(rival, memory) < 0,
+          other === conflict && (signals.words ?? signals.meaning) && byLatest(conflict, memory) < 0,
       );
       // Someone who searches for the old value, by name or by its time, is looking for the statement that has it.
-      if (later && !rivalries.singlesOut(asked, memory, rival) && (isOfPeriod(later) || !isOfPeriod(entry)))
+      if (
+        later &&
+        !knownConflicts.singlesOut(asked, memory, conflict) &&
+        (isOfPeriod(later) || !isOfPeriod(entry))
+      )
         place(later);
     }
-    placed.set(memory.id, { ...entry, rivals });
+    placed.set(memory.id, { ...entry, conflicting });
   };
   for (const entry of ranked) place(entry);
   return [...placed.values()];

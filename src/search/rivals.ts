@@ -11,7 +11,7 @@ import { disagree } from "./conflict.js";
 import { missingFrom, type Statement, statementOf } from "./statement.js";
 
 export const LONGEST_STATEMENT = 600;
-export const MOST_RIVALS = 3;
+export const MOST_CONFLICTS = 3;
 
 const openings = new WeakMap<Recallable, Statement>();
 
@@ -24,7 +24,7 @@ export function openingOf(memory: Recallable): Statement {
 }
 
 /** Finds which of some memories seem to disagree with each other. Each question costs one pass over them. */
-export class Rivalries {
+export class Conflicts {
   readonly #entries = new Map<string, { memory: Recallable; statement: Statement }>();
 
   constructor(memories: readonly Recallable[]) {
@@ -38,17 +38,17 @@ export class Rivalries {
   /** The latest few. */
   of({ id, content }: Recallable): Recallable[] {
     const mine = this.#entries.get(id);
-    const rivals = [];
+    const conflicting = [];
     for (const { memory, statement } of mine ? this.#entries.values() : []) {
       if (memory.id !== id && disagree(mine!.statement, statement) && mayDisagree(content, memory.content))
-        rivals.push(memory);
+        conflicting.push(memory);
     }
-    return rivals.toSorted(byLatest).slice(0, MOST_RIVALS);
+    return conflicting.toSorted(byLatest).slice(0, MOST_CONFLICTS);
   }
 
-  /** Whether `asked` has a word that `memory` has and its rival lacks. */
-  singlesOut(asked: Statement, memory: Recallable, rival: Recallable): boolean {
-    const [mine, theirs] = [this.#entries.get(memory.id)!, this.#entries.get(rival.id)!];
+  /** Whether `asked` has a word that `memory` has and `conflict` lacks. */
+  singlesOut(asked: Statement, memory: Recallable, conflict: Recallable): boolean {
+    const [mine, theirs] = [this.#entries.get(memory.id)!, this.#entries.get(conflict.id)!];
     return missingFrom(theirs.statement, mine.statement.words).some((word) => asked.meaning.has(word.text));
   }
 }
@@ -67,9 +67,9 @@ export function mayDisagree(a: Subject, b: Subject): boolean {
   return mine!.length === 0 || theirs!.length === 0 || mine!.some((name) => theirs!.includes(name));
 }
 
-export function describeRivals(memory: Recallable, rivals: readonly Recallable[]): string[] {
-  return rivals.map(
-    (rival) =>
-      `may conflict with the ${byLatest(rival, memory) < 0 ? "later" : "earlier"} ${shortId(rival.id)}`,
+export function describeConflicts(memory: Recallable, conflicting: readonly Recallable[]): string[] {
+  return conflicting.map(
+    (conflict) =>
+      `may conflict with the ${byLatest(conflict, memory) < 0 ? "later" : "earlier"} ${shortId(conflict.id)}`,
   );
 }

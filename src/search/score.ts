@@ -50,17 +50,17 @@ export function bestDocuments(
       const around =
         WEIGHTS.neighbours * borrowed.scores[document]! +
         WEIGHTS.reply * asking(traits[before]!) * own.scores[before]!;
-      score = told(entry, "neighbours", score + (1 - selfReliance(length)) * around);
-      score = told(entry, "thread", score + WEIGHTS.thread * threads.scores[threadOf[document]]!);
-      if (length < WHOLE_STATEMENT) score = told(entry, "substance", score * substance[length]!);
+      score = withSignal(entry, "neighbours", score + (1 - selfReliance(length)) * around);
+      score = withSignal(entry, "thread", score + WEIGHTS.thread * threads.scores[threadOf[document]]!);
+      if (length < WHOLE_STATEMENT) score = withSignal(entry, "substance", score * substance[length]!);
     }
-    score = told(entry, "question", score * (1 - WEIGHTS.question * asking(traits[document]!)));
-    if (named.scores[document]) score = told(entry, "person", score * (1 + WEIGHTS.person));
+    score = withSignal(entry, "question", score * (1 - WEIGHTS.question * asking(traits[document]!)));
+    if (named.scores[document]) score = withSignal(entry, "person", score * (1 + WEIGHTS.person));
     if (periods.length > 0 && periodAt(periods, times[document]!))
-      score = told(entry, "period", score * (1 + WEIGHTS.period));
+      score = withSignal(entry, "period", score * (1 + WEIGHTS.period));
     else if (periods.length > 0 && threadOf[document] && isSoonAfter(periods, times[document]!))
-      score = told(entry, "soonAfter", score * (1 + WEIGHTS.soonAfter));
-    if (asksWhen && isDated(traits[document]!)) score = told(entry, "when", score * (1 + WEIGHTS.when));
+      score = withSignal(entry, "soonAfter", score * (1 + WEIGHTS.soonAfter));
+    if (asksWhen && isDated(traits[document]!)) score = withSignal(entry, "when", score * (1 + WEIGHTS.when));
     return score;
   };
 
@@ -105,7 +105,7 @@ export function bestDocuments(
   return { best, total };
 }
 
-function told(entry: Scored | undefined, signal: Signal, score: number): number {
+function withSignal(entry: Scored | undefined, signal: Signal, score: number): number {
   if (entry && score !== entry.score) {
     entry.signals[signal] = (entry.signals[signal] ?? 0) + score - entry.score;
     entry.score = score;

@@ -16,7 +16,7 @@ import { explainHit } from "./why.js";
 import { rarity } from "./words.js";
 
 /** The memories that one reader may search. */
-export interface Shelf {
+export interface SearchSpace {
   readonly corpus: Corpus;
   load(documents: readonly number[]): Promise<Recallable[]>;
 }
@@ -34,7 +34,7 @@ export interface Match {
   readonly score: number;
   readonly signals: Signals;
   readonly why: string;
-  readonly rivals: readonly Recallable[];
+  readonly conflicting: readonly Recallable[];
   /** The text, or its best passage where it is longer than `length`. */
   readonly passage: (length: number) => string;
 }
@@ -54,13 +54,13 @@ export interface Shortlist {
 
 const MOST_READ_FOR_DATES = 12;
 
-export async function search(shelf: Shelf, question: Question): Promise<Found> {
-  return (await shortlist(shelf, question)).finish();
+export async function search(space: SearchSpace, question: Question): Promise<Found> {
+  return (await shortlist(space, question)).finish();
 }
 
-export async function shortlist(shelf: Shelf, question: Question): Promise<Shortlist> {
+export async function shortlist(space: SearchSpace, question: Question): Promise<Shortlist> {
   const { query, limit, now, confident, closeness } = question;
-  const { corpus } = shelf;
+  const { corpus } = space;
   const periods = await periodsIn(query, now);
   const clues = await cluesFor(corpus, question, periods);
   const { best, total } = bestDocuments(
@@ -68,13 +68,13 @@ export async function shortlist(shelf: Shelf, question: Question): Promise<Short
     { clues, periods, asksWhen: asksWhen(query), closeness },
     LIMITS.recall.most,
   );
-  const dated = periods.length > 0 ? await withSpokenDates(shelf, best, periods, now) : best;
-  const [first] = await shelf.load(dated.slice(0, 1).map(({ document }) => document));
+  const dated = periods.length > 0 ? await withSpokenDates(space, best, periods, now) : best;
+  const [first] = await space.load(dated.slice(0, 1).map(({ document }) => document));
   const echoes = first && best.length > 2 ? await echoesOf(corpus, first.content.text, clues) : [];
   const scored = withEchoes(dated, echoes, corpus.count)
     .slice(0, Math.max(limit, CLOSE_LOOK))
     .filter(({ document }) => !confident || isConfident(document, clues, corpus));
-  const found = await withMemories(shelf, scored);
+  const found = await withMemories(space, scored);
   const ids = new Set(found.map(({ memory }) => memory.id));
   const candidates = found.filter(({ memory }) => !ids.has(memory.copyOf ?? ""));
   const close = closeLook(query, candidates.slice(0, CLOSE_LOOK));
@@ -85,14 +85,14 @@ export async function shortlist(shelf: Shelf, question: Question): Promise<Short
   return {
     passages: (length) => close.map(({ memory }) => bestPassage(memory.content.text, worth, length)),
     finish(opinions) {
-      const rest = candidates.slice(CLOSE_LOOK).map((candidate) => ({ ...candidate, rivals: [] }));
+      const rest = candidates.slice(CLOSE_LOOK).map((candidate) => ({ ...candidate, conflicting: [] }));
       const ranked = [...laterFirst(query, opinions ? withOpinions(close, opinions) : close, limit), ...rest];
       const matches = ranked.slice(0, limit).map((hit) => ({
         memory: hit.memory,
         score: hit.score,
         signals: hit.signals,
         why: explainHit(hit, clues, periods),
-        rivals: hit.rivals,
+        conflicting: hit.conflicting,
         passage: (length: number) => bestPassage(hit.memory.content.text, worth, length),
       }));
       return { matches, total: confident ? candidates.length : total - (found.length - candidates.length) };
@@ -100,8 +100,8 @@ export async function shortlist(shelf: Shelf, question: Question): Promise<Short
   };
 }
 
-export async function withMemories(shelf: Shelf, scored: readonly Scored[]): Promise<Candidate[]> {
-  const memories = await shelf.load(scored.map(({ document }) => document));
+export async function withMemories(space: SearchSpace, scored: readonly Scored[]): Promise<Candidate[]> {
+  const memories = await space.load(scored.map(({ document }) => document));
   return scored.map(({ document, score, signals }, index) => ({
     document,
     score,
@@ -134,15 +134,15 @@ async function cluesFor(
 
 /** What was said in June about "last month" is about May. */
 async function withSpokenDates(
-  shelf: Shelf,
+  space: SearchSpace,
   best: readonly Scored[],
   periods: readonly Period[],
   now: Date,
 ): Promise<Scored[]> {
   const others = best
-    .filter(({ document, signals }) => !signals.period && isDated(shelf.corpus.traits[document]!))
+    .filter(({ document, signals }) => !signals.period && isDated(space.corpus.traits[document]!))
     .slice(0, MOST_READ_FOR_DATES);
-  for (const [index, { content }] of (await shelf.load(others.map(({ document }) => document))).entries())
+  for (const [index, { content }] of (await space.load(others.map(({ document }) => document))).entries())
     if (await speaksOf(content.text, Date.parse(content.at), periods, now))
       gain(others[index]!, "spokenDate", spokenGain(others[index]!));
   return byScore(best);

@@ -3,7 +3,7 @@ import { holds } from "./holds.js";
 import { type Period, periodAt } from "./period.js";
 import type { Clue } from "./query.js";
 import type { Ranked } from "./rank.js";
-import { describeRivals } from "./rivals.js";
+import { describeConflicts } from "./rivals.js";
 
 const MOST_WORDS_SHOWN = 6;
 const LONGEST_WORD_SHOWN = 40;
@@ -28,7 +28,7 @@ export function explainHit(hit: Ranked, clues: readonly Clue[], periods: readonl
     spokenDate && `speaks of ${periods.map((one) => one.words).join(" or ")}`,
     neighbours + thread > (own + meaning) / 2 &&
       (own + meaning > 0 ? "its thread matches too" : "next to a match in its thread"),
-    ...describeRivals(hit.memory, hit.rivals),
+    ...describeConflicts(hit.memory, hit.conflicting),
   ];
   return reasons.filter(Boolean).join("; ");
 }

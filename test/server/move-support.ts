@@ -5,7 +5,7 @@ import { buffer } from "node:stream/consumers";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { onTestFinished } from "vitest";
 import { openDatabase } from "../../src/adapters/http/database.js";
-import { Link } from "../../src/adapters/remote/link.js";
+import { ServerConnection } from "../../src/adapters/remote/link.js";
 import { moveIn, moveOut } from "../../src/adapters/remote/move.js";
 import { newHome, repository } from "../support/scratch.js";
 
@@ -26,7 +26,10 @@ export async function newShop() {
 
 /** The two commands, in this process and with no patience. `url` may be a proxy's. */
 export async function moverOf(team, member = "ann", url = team.url) {
-  const route = { link: new Link({ url, workspace: team.workspace }, 0), token: await team.tokenOf(member) };
+  const route = {
+    link: new ServerConnection({ url, workspace: team.workspace }, 0),
+    token: await team.tokenOf(member),
+  };
   return {
     preview: ({ home }, choice = {}) => moveIn({ ...route, home }, choice, async () => false),
     moveIn: ({ home }, choice = {}, consents = async () => true) =>

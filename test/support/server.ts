@@ -49,11 +49,11 @@ export function teamAt(url, serverHome, databaseUrl, workspace = `team-${process
   /** As whoever runs the server makes one. The first member is the admin. */
   async function newToken(member, options = {}) {
     const database = await openDatabase(serverHome, databaseUrl, 2);
-    const premises = new Workspace(database, workspace);
+    const host = new Workspace(database, workspace);
     try {
-      return await operatorToken(premises.premises(), { member, ...options });
+      return await operatorToken(host.host(), { member, ...options });
     } finally {
-      await premises.close();
+      await host.close();
       await database.close();
     }
   }

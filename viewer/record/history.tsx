@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { printable } from "../../src/core/text.js";
 import { verbOf } from "../../src/engine/text.js";
-import type { HistoryEntry, History as Told } from "../../src/features/records/history.js";
+import type { HistoryEntry, History as ShownFields } from "../../src/features/records/history.js";
 import { Button, WriteButton } from "../parts/controls.js";
 import { Difference, Differences } from "../parts/difference.js";
 import { Badge, Section, When, Who } from "../parts/labels.js";
@@ -112,7 +112,7 @@ function Compared({ id, version }: { id: string; version: number }) {
   );
 }
 
-function Lineage({ id, lineage, lineageContinues }: Told) {
+function Lineage({ id, lineage, lineageContinues }: ShownFields) {
   return (
     <Section title="Values over time">
       <ol class="trail">

@@ -33,20 +33,20 @@ export function Personas() {
       ) : persona ? (
         <Persona key={persona} name={persona} />
       ) : (
-        <Shelf />
+        <PersonaList />
       )}
     </div>
   );
 }
 
-function Shelf() {
+function PersonaList() {
   const personas = useWhole("persona.list", {}, { refresh: "own" });
   return (
     <>
       <Warnings of={personas.first?.warnings} />
       <PagedList of={personas} empty={null}>
         {(items) => (
-          <ul class="shelf">
+          <ul class="personas">
             {items.map(({ id, name, emoji, description, scope }) => (
               <li key={id} class="row card">
                 <span class="emoji" aria-hidden="true">

@@ -7,7 +7,7 @@ import type { Preview } from "../../features/team/move/preview.js";
 import { showMoved, showPin, showPreview, showTaken } from "../../features/team/move/text.js";
 import { absolutePath } from "../../machine/paths.js";
 import { type Backend, readBackend } from "../remote/backend.js";
-import { Link } from "../remote/link.js";
+import { ServerConnection } from "../remote/link.js";
 import { moveIn, moveOut, obstacleIn } from "../remote/move.js";
 import { backendIn, SERVER_FIELDS } from "./backend.js";
 import type { Invocation, Loaded } from "./command.js";
@@ -59,7 +59,12 @@ export const moveInCommand: Loaded = {
       return true;
     }
 
-    const route = { link: new Link(server), home, cwd: process.cwd(), progress: terminal.progress };
+    const route = {
+      link: new ServerConnection(server),
+      home,
+      cwd: process.cwd(),
+      progress: terminal.progress,
+    };
     const allowed = { ...choice, allow: [...allow, ...(choice.allow ?? [])] };
     const { moved, ...preview } = await moveIn(route, allowed, consents);
     if (moved) {
@@ -80,7 +85,7 @@ export const moveOutCommand: Loaded = {
   async run(invocation) {
     const { terminal } = invocation;
     const { folder, ...named } = parseInput(OUT_FIELDS, invocation.input);
-    const link = new Link(serverOf(invocation, named));
+    const link = new ServerConnection(serverOf(invocation, named));
     const home = absolutePath(folder, "folder");
     const local = readBackend(home) === undefined;
     await invocation.confirmHuman("add a workspace's events to a home");

@@ -59,11 +59,11 @@ async function createToken(invocation: Invocation): Promise<NewToken> {
       "Leave it out: beside the server, no answer gets lost.",
     );
   const database = await openDatabase(home, url);
-  const premises = new Workspace(database, name);
+  const host = new Workspace(database, name);
   try {
-    return await operatorToken(premises.premises(), input);
+    return await operatorToken(host.host(), input);
   } finally {
-    await premises.close();
+    await host.close();
     await database.close();
   }
 }

@@ -4,7 +4,7 @@ import { quote } from "../../core/text.js";
 import { type Zone, ZonedDate } from "../../core/time.js";
 import { parseInput } from "../../engine/input.js";
 import { loadOperation } from "../../engine/table.js";
-import { allows, type Caller, principalOf, requireScope } from "../../features/team/access.js";
+import { allows, principalOf, requireScope, type TokenHolder } from "../../features/team/access.js";
 import { enrolAgent } from "../../features/team/enrol.js";
 import { runOnce } from "../../features/team/repeats.js";
 import { isTeamOperation, loadTeamOperation, type TeamOperationName } from "../../features/team/table.js";
@@ -33,13 +33,13 @@ export interface Call extends Asked {
   readonly credential: Credential;
 }
 
-export type Outcome = { readonly effects?: Effects } & (
+export type CallResult = { readonly effects?: Effects } & (
   | { readonly result: unknown }
   | { readonly error: RookeryError }
 );
 
 /** Runs one operation for a caller. Routes, MCP and the stream of changes all come through here. */
-export async function runCall(workspace: Workspace, call: Call): Promise<Outcome> {
+export async function runCall(workspace: Workspace, call: Call): Promise<CallResult> {
   const { name, input, place, as, isOver, firstTried, spentMs, credential } = call;
   const caller = as === undefined ? credential.caller : await lookingAs(workspace, call, as);
   if (isTeamOperation(name)) return { result: await runTeamCall(workspace, name, call) };
@@ -113,9 +113,9 @@ async function runTeamCall(workspace: Workspace, name: TeamOperationName, call: 
   const recheck = credential.recheckFor(operation.scope);
   await recheck.ifStale();
   const context = {
-    ...workspace.premises(recheck),
+    ...workspace.host(recheck),
     caller: credential.caller,
-    unchecked: workspace.premises().sql,
+    unchecked: workspace.host().sql,
   };
   const { idempotencyKey: key, ...input }: Record<string, unknown> = parseInput(operation.fields, call.input);
   const result = await (typeof key === "string"
@@ -130,7 +130,7 @@ async function lookingAs(
   workspace: Workspace,
   { credential: { caller }, name }: Call,
   agent: string,
-): Promise<Caller> {
+): Promise<TokenHolder> {
   requireScope(caller, "read");
   if (caller.agent !== undefined || isTeamOperation(name))
     throw new RookeryError(
@@ -140,7 +140,7 @@ async function lookingAs(
     );
   return {
     ...caller,
-    agent: await enrolAgent(workspace.premises(), caller.member, agent, false),
+    agent: await enrolAgent(workspace.host(), caller.member, agent, false),
     scope: "read",
   };
 }

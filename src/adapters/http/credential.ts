@@ -1,5 +1,5 @@
 import { asRookeryError, hasCode, RookeryError } from "../../core/errors.js";
-import { type Caller, requireScope, type Scope } from "../../features/team/access.js";
+import { requireScope, type TokenHolder, type TokenScope } from "../../features/team/access.js";
 import type { Sql } from "../../store/database.js";
 
 /** A call that runs straight through is not checked between its reads. */
@@ -16,22 +16,22 @@ export interface Recheck {
 export class Credential {
   /** What the caller alone knows, and sends again with a retry. */
   readonly proof: string;
-  readonly #lookUp: (sql?: Sql) => Promise<Caller>;
-  #caller: Caller;
+  readonly #lookUp: (sql?: Sql) => Promise<TokenHolder>;
+  #caller: TokenHolder;
   #checkedAt = performance.now();
 
-  constructor(proof: string, caller: Caller, lookUp: (sql?: Sql) => Promise<Caller>) {
+  constructor(proof: string, caller: TokenHolder, lookUp: (sql?: Sql) => Promise<TokenHolder>) {
     this.proof = proof;
     this.#caller = caller;
     this.#lookUp = lookUp;
   }
 
   /** As of the last check. The role and the scope may change, and the actor never does. */
-  get caller(): Caller {
+  get caller(): TokenHolder {
     return this.#caller;
   }
 
-  recheckFor(needed: Scope): Recheck {
+  recheckFor(needed: TokenScope): Recheck {
     const now = async (sql?: Sql): Promise<void> => {
       const started = performance.now();
       this.#caller = await this.#lookUp(sql).catch((error: unknown) => {

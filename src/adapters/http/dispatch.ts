@@ -1,10 +1,10 @@
 import { RookeryError } from "../../core/errors.js";
 import { timeLimitMs } from "../api/protocol.js";
-import { type Call, type Outcome, runCall, waits } from "./call.js";
+import { type Call, type CallResult, runCall, waits } from "./call.js";
 import type { Site } from "./site.js";
 
 /** Runs a call within the limits on time and on waiting. */
-export async function dispatch(site: Site, call: Call): Promise<Outcome> {
+export async function dispatch(site: Site, call: Call): Promise<CallResult> {
   const { caller } = call.credential;
   const release = waits(call.input) ? site.limiter.hold(caller) : undefined;
   let timer: NodeJS.Timeout | undefined;

@@ -1,4 +1,4 @@
-import type { Caller } from "../../features/team/access.js";
+import type { TokenHolder } from "../../features/team/access.js";
 import { lastAnswer } from "../../features/team/repeats.js";
 import { authenticate, type SignIn, unauthorized } from "../../features/team/tokens.js";
 import { Accounts } from "../../store/accounts.js";
@@ -14,7 +14,7 @@ export async function credentialOf({ workspaces, provider }: Site, exchange: Exc
   // A signature stays good, so a later check never waits for the provider.
   let signIn: Promise<SignIn> | undefined;
   const verify = provider && ((token: string) => (signIn ??= provider.verify(token)));
-  const lookUp = (sql: Sql = workspaces.database): Promise<Caller> =>
+  const lookUp = (sql: Sql = workspaces.database): Promise<TokenHolder> =>
     authenticate(new Accounts(sql, workspace), workspace, bearer, new Date(), verify);
   const first = await lookUp();
   return new Credential(bearer, first, async (sql) => {

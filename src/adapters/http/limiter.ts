@@ -1,6 +1,6 @@
 import { RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
-import type { Caller } from "../../features/team/access.js";
+import type { TokenHolder } from "../../features/team/access.js";
 import { RateLimiterMemory, RateLimiterRes } from "./libraries.js";
 
 const { windowSeconds, waits } = LIMITS.request;
@@ -17,7 +17,7 @@ export class Limiter {
     this.#requests = new RateLimiterMemory({ points: rate * windowSeconds, duration: windowSeconds });
   }
 
-  async admit(caller: Caller): Promise<void> {
+  async admit(caller: TokenHolder): Promise<void> {
     await this.#requests.consume(keyOf(caller)).catch((refusal: unknown) => {
       if (!(refusal instanceof RateLimiterRes)) throw refusal;
       const problem = `This token has made over ${this.#rate * windowSeconds} requests in ${windowSeconds} seconds.`;
@@ -26,7 +26,7 @@ export class Limiter {
   }
 
   /** For a stream, or a call that waits. Gives the function that ends it. */
-  hold(caller: Caller): () => void {
+  hold(caller: TokenHolder): () => void {
     const key = keyOf(caller);
     const add = (count: number): void => {
       const held = (this.#waits.get(key) ?? 0) + count;
@@ -40,7 +40,7 @@ export class Limiter {
   }
 }
 
-function keyOf({ workspace, credential }: Caller): string {
+function keyOf({ workspace, credential }: TokenHolder): string {
   return `${workspace} ${credential}`;
 }
 

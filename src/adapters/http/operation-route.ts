@@ -5,13 +5,13 @@ import { loadOperation } from "../../engine/table.js";
 import { isTeamOperation, loadTeamOperation } from "../../features/team/table.js";
 import { HEADERS, isServed } from "../api/protocol.js";
 import { bytesOf, readCall, readJson } from "./body.js";
-import type { Outcome } from "./call.js";
+import type { CallResult } from "./call.js";
 import type { Api, Exchange } from "./site.js";
 
 /** Allows for the time that the retry was on its way. */
 const RETRY_SLACK_MS = 2000;
 
-export async function callOperation(api: Api, exchange: Exchange): Promise<Outcome> {
+export async function callOperation(api: Api, exchange: Exchange): Promise<CallResult> {
   const { req } = exchange;
   const name = req.param("name") ?? "";
   if (!api.offers(name))

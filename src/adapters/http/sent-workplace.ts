@@ -61,10 +61,10 @@ export function sentWorkplace(
     untrusted: () => project.untrusted ?? [],
     survey: async () => part("survey"),
     commitsAfter: async () => git().commitsAfterState,
-    async tracking(wish) {
-      if (wish === undefined) return tracking ? tracking === "track" : git().tracked;
-      tracking = wish;
-      return wish === "track";
+    async tracking(wanted) {
+      if (wanted === undefined) return tracking ? tracking === "track" : git().tracked;
+      tracking = wanted;
+      return wanted === "track";
     },
   };
 

@@ -2,7 +2,7 @@ import type { Context } from "hono";
 import type { RookeryError } from "../../core/errors.js";
 import type { SignIn } from "../../features/team/tokens.js";
 import type { ResourceMetadata } from "../api/sign-in.js";
-import type { Asked, Outcome } from "./call.js";
+import type { Asked, CallResult } from "./call.js";
 import type { Credential } from "./credential.js";
 import type { Limiter } from "./limiter.js";
 import type { Observer, Visit } from "./observe.js";
@@ -29,7 +29,7 @@ export interface Site {
 /** What differs between the servers that have the routes of the API: a team's, and the viewer's on one machine. */
 export interface Api {
   offers(name: string): boolean;
-  run(exchange: Exchange, asked: Asked): Promise<Outcome>;
+  run(exchange: Exchange, asked: Asked): Promise<CallResult>;
   /** The error as far as the caller may know it. */
   forCaller(error: RookeryError, request: string): RookeryError;
   /** The `WWW-Authenticate` of a refusal. */

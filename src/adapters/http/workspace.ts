@@ -4,7 +4,7 @@ import type { Context } from "../../engine/operation.js";
 import { type Host, StoreService } from "../../engine/service.js";
 import type { ModelChoice, Models } from "../../features/recall/semantic/port.js";
 import { dropUselessMove } from "../../features/team/abandoned-moves.js";
-import type { Premises } from "../../features/team/operation.js";
+import type { TeamHost } from "../../features/team/operation.js";
 import { Accounts } from "../../store/accounts.js";
 import type { Database } from "../../store/database.js";
 import type { Store } from "../../store/port.js";
@@ -53,7 +53,7 @@ export class Workspace {
     return new StoreService({ ...host, store: servedStore(this.#database, this.#store, recheck) });
   }
 
-  premises(recheck?: Recheck): Premises {
+  host(recheck?: Recheck): TeamHost {
     const sql = servedSql(this.#database, recheck);
     return {
       workspace: this.name,

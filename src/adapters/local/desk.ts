@@ -9,7 +9,7 @@ import { loadModels, scratchService } from "./connect.js";
 import { localWorkplace } from "./workplace.js";
 
 /** A home that stays open for its human, who moves between projects. All calls share one store or one credential. */
-export interface Desk {
+export interface OpenHome {
   readonly isRemote: boolean;
   identity(): Promise<{ workspace: string; actor: Actor }>;
   /** With `as`, it only reads, as that agent. */
@@ -19,12 +19,12 @@ export interface Desk {
 
 const clock = (): Date => new Date();
 
-export function openDesk(home: string): Desk {
+export function keepOpen(home: string): OpenHome {
   const backend = readBackend(home);
-  return backend ? remoteDesk(home, backend) : localDesk(home);
+  return backend ? remoteHome(home, backend) : localHome(home);
 }
 
-function localDesk(home: string): Desk {
+function localHome(home: string): OpenHome {
   const store = new SqliteStore(home);
   return {
     isRemote: false,
@@ -42,7 +42,7 @@ function localDesk(home: string): Desk {
   };
 }
 
-function remoteDesk(home: string, backend: Backend): Desk {
+function remoteHome(home: string, backend: Backend): OpenHome {
   const scratch = (workplace: Workplace) => (): Service => scratchService(home, { workplace, clock });
   const nowhere = localWorkplace(home, undefined);
   const service = new RemoteService({

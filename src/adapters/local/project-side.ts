@@ -133,8 +133,8 @@ function gitCheckout(home: string, found: Repository): Checkout | undefined {
     survey: async () => (await import("../../features/pages/local/survey.js")).surveyOf(found.root, found),
     commitsAfter: async (time) =>
       (await import("../../features/pages/local/tracking.js")).commitsAfter(found, time),
-    tracking: async (wish) =>
-      (await import("../../features/pages/local/tracking.js")).tracking(found, pages().path, wish),
+    tracking: async (wanted) =>
+      (await import("../../features/pages/local/tracking.js")).tracking(found, pages().path, wanted),
   };
 }
 
@@ -152,7 +152,7 @@ function plainCheckout(home: string, folder: string | undefined): Checkout | und
     ...trustOf(home, folder, pages, [mark]),
     survey: async () => (await import("../../features/pages/local/survey.js")).surveyOf(folder),
     commitsAfter: async () => 0,
-    tracking: async (wish) =>
-      (await import("../../features/pages/local/tracking.js")).trackingWithoutGit(folder, wish),
+    tracking: async (wanted) =>
+      (await import("../../features/pages/local/tracking.js")).trackingWithoutGit(folder, wanted),
   };
 }

@@ -3,7 +3,7 @@ import type { EventSource } from "../../core/events.js";
 import type { Workplace } from "../../engine/workplace.js";
 import { recallNotesIn } from "../../features/memory/links/recall-notes.js";
 import { pageFolderAt } from "../../features/pages/local/page-folder.js";
-import type { Caller } from "../../features/projects/local/caller.js";
+import type { Client } from "../../features/projects/local/caller.js";
 import { readCheckouts } from "../../features/projects/local/checkouts.js";
 import { locate } from "../../features/projects/local/locate.js";
 import { plainMark, usedFolders } from "../../features/projects/local/plain-folders.js";
@@ -17,7 +17,7 @@ export function localWorkplace(
   home: string,
   cwd: string | undefined,
   given: EventSource = {},
-  caller?: Caller,
+  caller?: Client,
 ): Workplace {
   /** The checkouts and folders that are still where this home last saw them. */
   const known = (

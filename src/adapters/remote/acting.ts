@@ -3,7 +3,7 @@ import { RookeryError } from "../../core/errors.js";
 import { plainId } from "../../features/agents/identity.js";
 import type { TeamResultOf } from "../../features/team/table.js";
 import { credentialFor } from "./credentials.js";
-import type { Bearer, Link } from "./link.js";
+import type { Bearer, ServerConnection } from "./link.js";
 
 export interface Acting {
   readonly agent?: string;
@@ -15,7 +15,10 @@ export interface Acting {
 }
 
 /** The server takes the actor from the token alone, so a member's token is exchanged for one of the agent's. */
-export function bearerFor(link: Link, { agent, implied, creates = implied, token }: Acting): Bearer {
+export function bearerFor(
+  link: ServerConnection,
+  { agent, implied, creates = implied, token }: Acting,
+): Bearer {
   let credential: Bearer | undefined;
   const own: Bearer = async (refused) =>
     (credential ??= await credentialFor(link.backend, agent, token))(refused);

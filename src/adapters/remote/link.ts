@@ -24,7 +24,7 @@ const FIRST_CONTACT_MS = 3000;
 const ANSWER_SLACK_MS = 5000;
 
 /** Requests to one workspace. One that gets no answer is repeated until its patience ends, with its idempotency key if it has one. */
-export class Link {
+export class ServerConnection {
   readonly backend: Backend;
   readonly #patienceMs: number;
   #reached = false;

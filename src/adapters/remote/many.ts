@@ -15,14 +15,14 @@ import {
   withProgress,
 } from "../../features/memory/remember-many.js";
 import { sendOnce } from "./repeats.js";
-import { type Line, runServed } from "./served.js";
+import { type RemoteCall, runServed } from "./served.js";
 
 /** A retry finds its receipts by these, so they must not change. */
 const PART = { entries: 1000, bytes: LIMITS.request.bytes / 8 };
 
 /** `rememberMany` takes any number, and a request does not. */
 export async function rememberInParts(
-  line: Line,
+  line: RemoteCall,
   given: unknown,
   progress: Progress,
 ): Promise<{ id: string }[]> {
@@ -55,7 +55,7 @@ type Stored = { id: string }[];
 
 /** The first part has the call's key, and the others' follow from it. */
 async function sendParts(
-  line: Line,
+  line: RemoteCall,
   notes: UnfinishedCall,
   parts: readonly object[][],
   given: string | undefined,
@@ -87,7 +87,7 @@ async function sendParts(
 }
 
 /** A caller may have taken back what a failed call stored, before making it again. */
-function isKept(line: Line, id: string): Promise<boolean> {
+function isKept(line: RemoteCall, id: string): Promise<boolean> {
   return runServed(line, "get", { id }).then(
     (record) => !GONE.includes((record as { status: string }).status),
     (error: unknown) => {
@@ -98,7 +98,7 @@ function isKept(line: Line, id: string): Promise<boolean> {
 }
 
 async function explained(
-  line: Line,
+  line: RemoteCall,
   { details, code, problem, nextStep }: RookeryError,
   part: readonly object[],
   stored: Stored,

@@ -11,11 +11,11 @@ import { type Taken, takeHome } from "../../features/team/move/take-home.js";
 import type { TeamOperationName, TeamResultOf } from "../../features/team/table.js";
 import { hasStore, inLocalHome } from "../local/connect.js";
 import { bearerFor } from "./acting.js";
-import type { Link } from "./link.js";
+import type { ServerConnection } from "./link.js";
 
 /** The two ends of a move. It acts as the member, never as an agent. */
 export interface Route {
-  readonly link: Link;
+  readonly link: ServerConnection;
   readonly token?: string;
   readonly home: string;
   readonly cwd?: string;

@@ -8,10 +8,10 @@ import { NEEDS, type Need } from "../api/needs.js";
 import type { Place } from "../api/place.js";
 import type { Wanted } from "../api/protocol.js";
 import { describeMore, describePlace } from "./describe.js";
-import { type Bearer, errorOf, type Link } from "./link.js";
+import { type Bearer, errorOf, type ServerConnection } from "./link.js";
 
-export interface Line {
-  readonly link: Link;
+export interface RemoteCall {
+  readonly link: ServerConnection;
   readonly bearer: Bearer;
   readonly workplace: Workplace;
   readonly wordsOnly?: boolean;
@@ -34,7 +34,7 @@ const SURE_TO_NEED: Partial<Record<OperationName, readonly Need[]>> = {
 };
 
 /** Runs an operation on the server, and gives it whatever it asks for of this machine. */
-export async function runServed(line: Line, name: OperationName, given: unknown): Promise<unknown> {
+export async function runServed(line: RemoteCall, name: OperationName, given: unknown): Promise<unknown> {
   const { link, bearer, closing } = line;
   const { fields, readOnly } = await loadOperation(name);
   // The server checks it too. Here a mistake costs no request, and a Date becomes text.

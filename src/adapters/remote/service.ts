@@ -12,8 +12,8 @@ import { isServed } from "../api/protocol.js";
 import { bearerFor } from "./acting.js";
 import { checkedBackend } from "./address.js";
 import type { Backend } from "./backend.js";
-import { type Bearer, Link } from "./link.js";
-import { type Line, runServed } from "./served.js";
+import { type Bearer, ServerConnection } from "./link.js";
+import { type RemoteCall, runServed } from "./served.js";
 
 export interface RemoteHost {
   readonly backend: Backend;
@@ -37,7 +37,7 @@ type Spot = Pick<RemoteHost, "workplace" | "as" | "scratch">;
 /** Runs the table's operations on a server. */
 export class RemoteService implements Service {
   readonly #host: RemoteHost;
-  readonly #link: Link;
+  readonly #link: ServerConnection;
   readonly #calls = new Calls();
   readonly #closing = new AbortController();
   #bearer: Bearer;
@@ -50,7 +50,7 @@ export class RemoteService implements Service {
         "Act as an agent.",
       );
     this.#host = host;
-    this.#link = new Link(checkedBackend(host.backend), host.patienceMs);
+    this.#link = new ServerConnection(checkedBackend(host.backend), host.patienceMs);
     this.#bearer = this.#bearerThat(host.registers);
   }
 
@@ -86,8 +86,8 @@ export class RemoteService implements Service {
 
   /** The server would clean an agent's input too. This way it is not even sent, nor written to a persona's file. */
   async #call(name: OperationName, given: unknown, spot: Spot = this.#host): Promise<unknown> {
-    const { input, told } = await cleanAgentInput(this.#host.actor, await loadOperation(name), given);
-    return told(await this.#route(name, input, spot));
+    const { input, addNotices } = await cleanAgentInput(this.#host.actor, await loadOperation(name), given);
+    return addNotices(await this.#route(name, input, spot));
   }
 
   async #route(
@@ -97,7 +97,7 @@ export class RemoteService implements Service {
   ): Promise<unknown> {
     const { progress = () => {} } = this.#host;
     const workplace = workplaceFor(spot, {});
-    const line: Line = {
+    const line: RemoteCall = {
       link: this.#link,
       bearer: this.#bearer,
       workplace,
@@ -130,19 +130,19 @@ export class RemoteService implements Service {
     const result = await runServed(line, name, input);
     if (name.endsWith("purge")) workplace.dropHookNotes();
     if (name !== "project.on") return result;
-    // The result holds the server's wish, also where the first answer was lost. Only git here can tell what comes of it.
-    const wish = (result as ResultOf<"project.on">).tracked ? "track" : "hide";
-    return { ...(result as object), tracked: await workplace.checkout()?.tracking(wish) };
+    // The result holds what the server asked for, also where the first answer was lost. Only git here can tell what comes of it.
+    const wanted = (result as ResultOf<"project.on">).tracked ? "track" : "hide";
+    return { ...(result as object), tracked: await workplace.checkout()?.tracking(wanted) };
   }
 
   /** From a fixed place in the log, so that a retry, as after a token's renewal, misses nothing. */
-  async #waitForChanges(line: Line, input: object): Promise<unknown> {
+  async #waitForChanges(line: RemoteCall, input: object): Promise<unknown> {
     const now = await runServed(line, "changes", { ...input, wait: undefined, limit: 1 });
     return runServed(line, "changes", { ...input, after: (now as ResultOf<"changes">).watermark });
   }
 
   /** Trust is this machine's to give, and no answer of a server gives it. */
-  async #trust(line: Line, flags: Record<string, unknown>): Promise<unknown> {
+  async #trust(line: RemoteCall, flags: Record<string, unknown>): Promise<unknown> {
     const { actor } = this.#host;
     // The token may be an agent's.
     const acting = actor.kind === "human" && !flags.revoke ? (await this.whoami()).actor : actor;
@@ -150,7 +150,7 @@ export class RemoteService implements Service {
     return line.locally("project.trust", flags);
   }
 
-  async #trustIfHuman(line: Line): Promise<void> {
+  async #trustIfHuman(line: RemoteCall): Promise<void> {
     const { trustsBySwitchingOn } = await import("../../features/projects/trust/operations.js");
     if (
       trustsBySwitchingOn(this.#host, line.workplace.checkout()) &&
@@ -160,7 +160,7 @@ export class RemoteService implements Service {
   }
 
   /** A persona is a file here, and an agent there. */
-  async #changePersonas(line: Line, name: OperationName, input: unknown): Promise<unknown> {
+  async #changePersonas(line: RemoteCall, name: OperationName, input: unknown): Promise<unknown> {
     const result = await line.locally(name, input);
     if (name !== "persona.new" && name !== "persona.add") return result;
     // The first summons makes it too.
@@ -171,7 +171,7 @@ export class RemoteService implements Service {
   }
 
   /** Records are everyone's as soon as they are written. Only the files of pages can be behind. */
-  async #mergePages(line: Line): Promise<ResultOf<"sync">> {
+  async #mergePages(line: RemoteCall): Promise<ResultOf<"sync">> {
     const folder = line.workplace.checkout()?.pages();
     const read = (): Map<string, string> => {
       const pages = line.workplace.checkout()?.pages();

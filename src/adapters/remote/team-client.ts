@@ -7,7 +7,7 @@ import { unfinishedCall } from "../../machine/unfinished.js";
 import { type Acting, bearerFor } from "./acting.js";
 import { checkedBackend } from "./address.js";
 import { type Backend, readBackend } from "./backend.js";
-import { Link } from "./link.js";
+import { ServerConnection } from "./link.js";
 import { sendOnce } from "./repeats.js";
 
 export type TeamClient = <Name extends TeamOperationName>(
@@ -20,7 +20,7 @@ const PLAIN_KEY = /^[!-~]+$/;
 
 /** For the operations that only a server has. `home` notes a `token.create` until it is answered. */
 export function teamClient(backend: Backend, acting: Acting, home: string): TeamClient {
-  const link = new Link(checkedBackend(backend));
+  const link = new ServerConnection(checkedBackend(backend));
   const bearer = bearerFor(link, acting);
   async function call(name: TeamOperationName, given: unknown): Promise<unknown> {
     const { fields } = await loadTeamOperation(name);

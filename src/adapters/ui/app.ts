@@ -6,11 +6,11 @@ import { serveOpenApi } from "../http/openapi.js";
 import type { Env } from "../http/site.js";
 import { serveViewerFile } from "../http/viewer-files.js";
 import { localApi } from "./local-api.js";
-import type { Premises } from "./premises.js";
+import type { ViewerHost } from "./premises.js";
 
-export function createApp(premises: Premises): Hono<Env> {
-  const { guard } = premises;
-  const api = localApi(premises);
+export function createApp(host: ViewerHost): Hono<Env> {
+  const { guard } = host;
+  const api = localApi(host);
   const app = newApp(api);
   app.use(async (exchange, next) => {
     guard.checkSender(exchange);

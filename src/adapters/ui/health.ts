@@ -8,13 +8,18 @@ import { type Installation, runningInstallation } from "../../harnesses/setup/in
 import { statusOf } from "../../harnesses/setup/status.js";
 import type { Health } from "../api/viewer.js";
 import { localWorkplace } from "../local/workplace.js";
-import type { Premises } from "./premises.js";
+import type { ViewerHost } from "./premises.js";
 
 /** What `doctor`, `keep status` and `setup --status` say. It asks no keep's remote. `quick` has no `doctor`. */
-export async function healthOf({ desk, home, cwd, stopping }: Premises, quick = false): Promise<Health> {
+export async function healthOf(
+  { openHome, home, cwd, stopping }: ViewerHost,
+  quick = false,
+): Promise<Health> {
   const installation = runningInstallation(home);
   const checks = quick ? [] : await doctorApart(installation, stopping);
-  const status = desk.isRemote ? { items: [] } : await desk.at(localWorkplace(home, cwd)).run("keep.status");
+  const status = openHome.isRemote
+    ? { items: [] }
+    : await openHome.at(localWorkplace(home, cwd)).run("keep.status");
   const harnesses = await statusOf(HARNESSES, installation);
   return {
     checks: checks.filter(({ name }) => !harnesses.some(({ harness }) => harness === name)),

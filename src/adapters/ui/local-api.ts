@@ -8,7 +8,7 @@ import type { Asked } from "../http/call.js";
 import type { Api } from "../http/site.js";
 import { localWorkplace } from "../local/workplace.js";
 import { workplaceFor } from "./places.js";
-import type { Premises } from "./premises.js";
+import type { ViewerHost } from "./premises.js";
 
 /** They read this machine's files, but take no path. */
 const LOCAL_READS = ["persona.list", "persona.show"];
@@ -16,8 +16,8 @@ const LOCAL_READS = ["persona.list", "persona.show"];
 const NOTICE_MS = 3;
 
 /** The API for a home on this machine: what a team's server offers, as the home's human. */
-export function localApi(premises: Premises): Api {
-  const { desk, home, cwd, stopping } = premises;
+export function localApi(host: ViewerHost): Api {
+  const { openHome, home, cwd, stopping } = host;
   const own = new Map<string, (asked: Asked) => Promise<unknown>>([
     ["whoami", whoami],
     ["health", health],
@@ -28,19 +28,19 @@ export function localApi(premises: Premises): Api {
   /** Those who ask while it runs share the answer. */
   async function health({ input }: Asked): Promise<Health> {
     const { healthOf } = await import("./health.js");
-    if (isPlainObject(input) && input.quick === true) return healthOf(premises, true);
-    return (checking ??= healthOf(premises).finally(() => (checking = undefined)));
+    if (isPlainObject(input) && input.quick === true) return healthOf(host, true);
+    return (checking ??= healthOf(host).finally(() => (checking = undefined)));
   }
 
   async function whoami(): Promise<LocalIdentity> {
-    const { workspace, actor } = await desk.identity();
+    const { workspace, actor } = await openHome.identity();
     const checkout = localWorkplace(home, cwd).checkout();
     return { workspace, actor, project: checkout && { name: checkout.name, marks: await checkout.marks() } };
   }
 
   async function run({ name, input, place, as, isOver }: Asked): Promise<unknown> {
     const call = { as, isOver: () => stopping.aborted || isOver() };
-    return desk.at(await workplaceFor(home, cwd, place), call).run(name as OperationName, input);
+    return openHome.at(await workplaceFor(home, cwd, place), call).run(name as OperationName, input);
   }
 
   /** Typing starts a search for each key and gives up the one before. Only those that are still wanted run. */
@@ -59,7 +59,8 @@ export function localApi(premises: Premises): Api {
     async run(_, asked) {
       if (stopping.aborted)
         throw new RookeryError("busy", "The viewer is stopping.", "Run `rookery ui` again.");
-      const answer = own.get(asked.name) ?? (asked.name === "recall" && !desk.isRemote ? searchInTurn : run);
+      const answer =
+        own.get(asked.name) ?? (asked.name === "recall" && !openHome.isRemote ? searchInTurn : run);
       return { result: await answer(asked) };
     },
     forCaller: (error) => error,

@@ -1,9 +1,9 @@
-import type { Desk } from "../local/desk.js";
+import type { OpenHome } from "../local/desk.js";
 import type { Guard } from "./guard.js";
 
 /** All that the routes of one `rookery ui` share. */
-export interface Premises {
-  readonly desk: Desk;
+export interface ViewerHost {
+  readonly openHome: OpenHome;
   readonly guard: Guard;
   readonly home: string;
   readonly cwd: string;

@@ -3,7 +3,7 @@ import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { RookeryError, systemCode } from "../../core/errors.js";
 import { drain, httpServer } from "../http/http-server.js";
-import { openDesk } from "../local/desk.js";
+import { keepOpen } from "../local/desk.js";
 import { createApp } from "./app.js";
 import { Guard } from "./guard.js";
 import { USUAL_PORT } from "./settings.js";
@@ -22,19 +22,19 @@ const HOST = "127.0.0.1";
 const GRACE_MS = 500;
 
 export async function startViewer(home: string, cwd: string, wanted?: number): Promise<RunningViewer> {
-  const desk = openDesk(home);
+  const openHome = keepOpen(home);
   const stopping = new AbortController();
   let port = 0;
   const guard = new Guard(() => port);
-  const server = httpServer(createApp({ desk, guard, home, cwd, stopping: stopping.signal }));
+  const server = httpServer(createApp({ openHome, guard, home, cwd, stopping: stopping.signal }));
   try {
     // A missing credential is better told in the terminal than in the page.
-    await desk.identity();
+    await openHome.identity();
     port = await listen(server, wanted ?? USUAL_PORT).catch((error: unknown) =>
       wanted === undefined ? listen(server, 0) : Promise.reject(error),
     );
   } catch (error) {
-    await desk.close();
+    await openHome.close();
     throw error;
   }
   const origin = `http://${(server.address() as AddressInfo).address}:${port}`;
@@ -45,7 +45,7 @@ export async function startViewer(home: string, cwd: string, wanted?: number): P
     async stop() {
       stopping.abort();
       await drain(server, GRACE_MS);
-      await desk.close();
+      await openHome.close();
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { Span } from "./private.js";
+import type { PrivateSpan } from "./private.js";
 import { isSecret, type Proof, rankOfName } from "./values.js";
 
 // Secrets of no known format, which the text before them announces: a flag, a header, a variable, an address.
@@ -109,7 +109,7 @@ const COOKIES =
 const COOKIE = /([\w.-]{1,100})=([^\s;]*)/dg;
 const COOKIE_ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite)$/i;
 
-export function announcedSecrets(text: string): Span[] {
+export function announcedSecrets(text: string): PrivateSpan[] {
   const inAddresses = [...text.matchAll(PASSWORD_IN_ADDRESS)].filter((match) => isSecret(match[1]!, "any"));
   return [
     ...PLACES.flatMap((place) => secretsAt(place, text)),
@@ -118,8 +118,8 @@ export function announcedSecrets(text: string): Span[] {
   ];
 }
 
-function secretsAt({ lead: pattern, proof, stops = "" }: Place, text: string): Span[] {
-  const spans: Span[] = [];
+function secretsAt({ lead: pattern, proof, stops = "" }: Place, text: string): PrivateSpan[] {
+  const spans: PrivateSpan[] = [];
   for (const match of text.matchAll(pattern)) {
     const start = match.index + match[0].length;
     if (start < (spans.at(-1)?.[1] ?? 0)) continue;
@@ -135,7 +135,7 @@ function secretsAt({ lead: pattern, proof, stops = "" }: Place, text: string): S
   return spans;
 }
 
-function quotedAt(text: string, start: number): Span | undefined {
+function quotedAt(text: string, start: number): PrivateSpan | undefined {
   QUOTED.lastIndex = start;
   const indices = QUOTED.exec(text)?.indices;
   // A quote with a space after it, as in `-H "Token:" x`, closes something and opens nothing.
@@ -143,7 +143,7 @@ function quotedAt(text: string, start: number): Span | undefined {
 }
 
 /** Without a quote that never closes, or the punctuation of the sentence around it. */
-function wordAt(text: string, start: number, stops: string, most: number): Span {
+function wordAt(text: string, start: number, stops: string, most: number): PrivateSpan {
   const from = /["']/.test(text.charAt(start)) ? start + 1 : start;
   const ends = `"'\x60“”。，、${stops}`;
   let to = from;
@@ -152,12 +152,12 @@ function wordAt(text: string, start: number, stops: string, most: number): Span 
   return [from, to];
 }
 
-function cookiesIn(text: string): Span[] {
+function cookiesIn(text: string): PrivateSpan[] {
   return [...text.matchAll(COOKIES)].flatMap((list) => {
     const [offset] = list.indices![1]!;
     return [...list[1]!.matchAll(COOKIE)]
       .filter(([, name, value]) => !COOKIE_ATTRIBUTE.test(name!) && isSecret(value!.slice(0, JUDGED), "any"))
-      .map(({ indices }): Span => [offset + indices![2]![0], offset + indices![2]![1]]);
+      .map(({ indices }): PrivateSpan => [offset + indices![2]![0], offset + indices![2]![1]]);
   });
 }
 

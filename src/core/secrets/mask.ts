@@ -1,5 +1,5 @@
 import { announcedSecrets } from "./announced.js";
-import { replaceSpans, type Span } from "./private.js";
+import { type PrivateSpan, replaceSpans } from "./private.js";
 
 export const MASK = "[masked]";
 
@@ -20,10 +20,10 @@ const MAY_HOLD_KEY = /[\w+/-]{20}|:\/\/|-----/;
 const PIECE = { length: 16_384, overlap: 2048 };
 
 /** Where the secrets lie, in order and apart. Commit hashes, ids and long names are none. */
-export async function findSecrets(text: string): Promise<Span[]> {
+export async function findSecrets(text: string): Promise<PrivateSpan[]> {
   const keys = FORMATS.flatMap((pattern) => [...text.matchAll(pattern)].map((match) => match.indices![1]!));
   const spans = [...keys, ...announcedSecrets(text), ...(await vendorKeysIn(text))];
-  const apart: Span[] = [];
+  const apart: PrivateSpan[] = [];
   for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
     const last = apart.at(-1);
     if (last && start < last[1]) apart[apart.length - 1] = [last[0], Math.max(last[1], end)];
@@ -42,8 +42,8 @@ export async function isSecretUnder(key: string, value: string): Promise<boolean
   return (await maskSecrets(`${key}: ${value.trim()}`)) === `${key}: ${MASK}`;
 }
 
-async function vendorKeysIn(text: string): Promise<Span[]> {
-  const spans: Span[] = [];
+async function vendorKeysIn(text: string): Promise<PrivateSpan[]> {
+  const spans: PrivateSpan[] = [];
   for (let at = 0; at < text.length; at += PIECE.length) {
     const piece = text.slice(at, at + PIECE.length + PIECE.overlap);
     if (!MAY_HOLD_KEY.test(piece)) continue;
@@ -52,7 +52,7 @@ async function vendorKeysIn(text: string): Promise<Span[]> {
   return spans;
 }
 
-async function vendorKeys(content: string): Promise<Span[]> {
+async function vendorKeys(content: string): Promise<PrivateSpan[]> {
   const { lintSource, rules } = await import("./libraries.js");
   // Comments in the text must not switch the search off, and of an address only the password goes.
   const wanted = rules.filter(({ meta }) => !/filter-comments|basicauth|database-connection/.test(meta.id));

@@ -19,7 +19,7 @@ const TAG = new RegExp(`${LEFT}(?:(?<closes>${CLOSES})|(?:${OPENS})(?! {0,8}/>))
 /** `ssh -i <private key>`, or the tag's name in backticks. It is taken so only if it has no partner. */
 const MENTION = /(?<=`)<\/?private>`|<private (?:key|ip|repo|url|path|name|host|address)[a-z ]{0,20}>/y;
 
-export type Span = readonly [start: number, end: number];
+export type PrivateSpan = readonly [start: number, end: number];
 
 export function withoutPrivate(text: string, replacement = PRIVATE): string {
   return replaceSpans(text, privateSpans(text), replacement);
@@ -36,7 +36,7 @@ export function privateParts(text: string): string[] {
 }
 
 /** The spans are in order and apart. */
-export function replaceSpans(text: string, spans: readonly Span[], replacement: string): string {
+export function replaceSpans(text: string, spans: readonly PrivateSpan[], replacement: string): string {
   let [kept, done] = ["", 0];
   for (const [start, end] of spans) {
     kept += text.slice(done, start) + replacement;
@@ -46,10 +46,10 @@ export function replaceSpans(text: string, spans: readonly Span[], replacement: 
 }
 
 /** A tag that never closes runs to the end of the text, and one that never opened from its start. */
-function privateSpans(text: string): Span[] {
+function privateSpans(text: string): PrivateSpan[] {
   // Most texts have no bracket, and the tag's pattern takes a while to compile.
   if (!/[<＜&\\%]/.test(text)) return [];
-  const spans: Span[] = [];
+  const spans: PrivateSpan[] = [];
   const open: number[] = [];
   const hide = (start: number, end: number): void => {
     while (spans.length > 0 && spans.at(-1)![0] >= start) spans.pop();

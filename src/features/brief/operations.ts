@@ -9,7 +9,7 @@ import { waitingLine } from "../projects/trust/rules.js";
 import { type Brief, type BriefSection, BYTES_PER_TOKEN } from "./compose.js";
 import { identityOf } from "./identity.js";
 import { laterElsewhere, pageSections, pagesNote, roomFor } from "./pages.js";
-import { composeChecked, rivalriesIn, SECTIONS } from "./sections.js";
+import { composeChecked, conflictsIn, SECTIONS } from "./sections.js";
 
 const { usual, most } = LIMITS.briefTokens;
 
@@ -40,7 +40,7 @@ export const brief = operation({
         selection,
         query,
         budget,
-        rivalries: await rivalriesIn(snapshot, selection),
+        knownConflicts: await conflictsIn(snapshot, selection),
         wholePages: quoted
           .flatMap(({ items }) => items.filter((one) => one.line === one.excerpt))
           .map(({ id }) => id),

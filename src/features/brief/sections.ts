@@ -7,7 +7,7 @@ import { clip, oneLine } from "../../core/text.js";
 import { DUE_SOON_MS, isDue } from "../../core/time.js";
 import { findStates, stateOf } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
-import { describeRivals, MOST_RIVALS, Rivalries } from "../../search/rivals.js";
+import { Conflicts, describeConflicts, MOST_CONFLICTS } from "../../search/rivals.js";
 import { search } from "../../search/search.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
 import { entriesOf, type Profile, profileRecordId } from "../agents/profile/rules.js";
@@ -16,7 +16,7 @@ import { labelOf, STALE } from "../memory/rules/label.js";
 import { byLatest, type Memory, type Recallable, STATEMENT_KINDS } from "../memory/rules/memory.js";
 import { isPinnedFor, isUnsharedPin } from "../memory/rules/placement.js";
 import { withSections } from "../pages/here.js";
-import { projectsHere, shelfOf } from "../projects/scope.js";
+import { projectsHere, searchSpaceOf } from "../projects/scope.js";
 import { DUE } from "../recall/beyond-matches.js";
 import type { Council } from "../work/councils/council.js";
 import { inboxOf } from "../work/inbox.js";
@@ -32,7 +32,7 @@ export interface BriefRequest {
   readonly selection: Selection;
   readonly query?: string;
   readonly budget: number;
-  readonly rivalries: Rivalries;
+  readonly knownConflicts: Conflicts;
   /** The names of the pages that are shown whole. */
   readonly wholePages: readonly string[];
 }
@@ -71,10 +71,10 @@ const OPEN_COUNCILS = 3;
 const COUNCIL_SHOWN_MS = 14 * 24 * 60 * 60 * 1000;
 
 /** Among the memories that a brief is most likely to show. */
-export async function rivalriesIn(snapshot: Snapshot, selection: Selection): Promise<Rivalries> {
+export async function conflictsIn(snapshot: Snapshot, selection: Selection): Promise<Conflicts> {
   const query = { ...selection, types: ["memory"] as const, statuses: ["current"] };
   const pins = await findStates<Memory>(snapshot, { ...query, pinned: true }, MOST_COMPARED);
-  return new Rivalries([...pins, ...(await findStates<Memory>(snapshot, query, MOST_COMPARED))]);
+  return new Conflicts([...pins, ...(await findStates<Memory>(snapshot, query, MOST_COMPARED))]);
 }
 
 /** Checks the files of only those memories that find room. A mark takes room too, so it then composes again. */
@@ -190,7 +190,7 @@ async function matches(request: BriefRequest): Promise<BriefSection> {
   if (query === undefined) return { ...section, items: [], beyond: 0 };
   const kinds = [...STATEMENT_KINDS, "section"];
   const found = await search(
-    await shelfOf(snapshot, await withSections(context, snapshot, { ...selection, kinds })),
+    await searchSpaceOf(snapshot, await withSections(context, snapshot, { ...selection, kinds })),
     {
       query,
       limit: LIMITS.recall.usual,
@@ -199,7 +199,7 @@ async function matches(request: BriefRequest): Promise<BriefSection> {
   );
   const items = found.matches
     .filter(({ memory }) => !request.wholePages.includes(memory.page ?? "") && belongs(request, memory))
-    .map(({ memory, rivals, passage }) => itemOf(request, memory, passage(EXCERPT), rivals));
+    .map(({ memory, conflicting, passage }) => itemOf(request, memory, passage(EXCERPT), conflicting));
   return { ...section, items, beyond: found.total - found.matches.length };
 }
 
@@ -249,17 +249,17 @@ function belongs({ context }: BriefRequest, memory: Recallable): boolean {
 }
 
 function listedItem(request: BriefRequest, memory: Memory): BriefItem {
-  return itemOf(request, memory, clip(memory.content.text, EXCERPT), request.rivalries.of(memory));
+  return itemOf(request, memory, clip(memory.content.text, EXCERPT), request.knownConflicts.of(memory));
 }
 
 function itemOf(
   request: BriefRequest,
   memory: Recallable,
   excerpt: string,
-  rivals: readonly Recallable[],
+  conflicting: readonly Recallable[],
 ): BriefItem | AnchoredItem {
   const marked = (...marks: string[]): BriefItem =>
-    linesOf(request, memory, excerpt, [...marks, ...warningOn(memory, rivals)]);
+    linesOf(request, memory, excerpt, [...marks, ...warningOn(memory, conflicting)]);
   return memory.content.files ? { ...marked(), memory, asStale: () => marked(STALE) } : marked();
 }
 
@@ -290,7 +290,7 @@ function linesOf(
 }
 
 /** Tokens are short, so only the outdated side is marked. Many lookalikes are a series, not a dispute. */
-function warningOn(memory: Recallable, rivals: readonly Recallable[]): string[] {
-  const later = rivals.filter((rival) => byLatest(rival, memory) < 0);
-  return rivals.length < MOST_RIVALS ? describeRivals(memory, later.slice(0, 1)) : [];
+function warningOn(memory: Recallable, conflicting: readonly Recallable[]): string[] {
+  const later = conflicting.filter((conflict) => byLatest(conflict, memory) < 0);
+  return conflicting.length < MOST_CONFLICTS ? describeConflicts(memory, later.slice(0, 1)) : [];
 }

@@ -2,7 +2,7 @@ import { at, isPlainObject, textAt } from "../../core/objects.js";
 import { PRIVATE } from "../../core/secrets/private.js";
 import { privateWordsOf } from "../../core/secrets/repeats.js";
 import type { Turn } from "./exchange.js";
-import { answerOf, isReminder, turnOf, typedIn } from "./own-text.js";
+import { answerOf, callerOf, isReminder, typedIn } from "./own-text.js";
 
 // What the user and the model said, as Claude Code, Codex, Gemini CLI and Cursor write it down.
 
@@ -78,8 +78,8 @@ export function listener(privateWords = new Set<string>()): (message: Message) =
         ? {}
         : { answer: answerOf(parts.join("\n"), privateWords.size > 0 ? isPrivate : undefined) || undefined };
     // One message may hold the harness's parts beside the user's.
-    const typed = added ? [] : parts.length > 1 ? parts.filter((part) => turnOf(part)) : parts;
-    const turn = turnOf(typed.join("\n"));
+    const typed = added ? [] : parts.length > 1 ? parts.filter((part) => callerOf(part)) : parts;
+    const turn = callerOf(typed.join("\n"));
     if (turn?.said.includes(PRIVATE))
       for (const word of privateWordsOf(typedIn(typed.join("\n")))) privateWords.add(word);
     reminded = turn === undefined && (reminded || parts.some(isReminder));

@@ -67,7 +67,7 @@ export function isNotice(prompt: string): boolean {
 }
 
 /** The turn that a prompt starts. Nothing for the reminder, or for what a harness adds by itself. */
-export function turnOf(prompt: string): Turn | undefined {
+export function callerOf(prompt: string): Turn | undefined {
   if (isNotice(prompt)) return { kind: "notice", said: "" };
   const said = withoutPrivate(typedIn(prompt));
   if (said === "" || NOT_THE_USER.test(said) || isReminder(prompt)) return undefined;

@@ -4,7 +4,7 @@ import { OPTIONAL_FIELDS } from "../memory/rules/memory.js";
 import type { WorkRecord } from "../work/present.js";
 import type { ExportedRecord } from "./records.js";
 
-export type Value = string | readonly string[] | undefined;
+export type ColumnValue = string | readonly string[] | undefined;
 
 const WORDED = ["title", "tags", "thread", "files", "pin"] as const;
 /** The fields that keep their names and need no wording: most of a memory's, and these of the other types. */
@@ -35,7 +35,7 @@ export const COLUMNS = [
 ] as const;
 
 /** A record of any type as texts and lists of texts, which is what a cell or a note's property holds. */
-export function flattened({ record }: ExportedRecord): Record<(typeof COLUMNS)[number], Value> {
+export function flattened({ record }: ExportedRecord): Record<(typeof COLUMNS)[number], ColumnValue> {
   const any = record as Partial<
     Omit<MemoryRecord, "to" | "type" | "status"> & Omit<WorkRecord, "text" | "to">
   >;
@@ -43,7 +43,7 @@ export function flattened({ record }: ExportedRecord): Record<(typeof COLUMNS)[n
   return {
     ...(Object.fromEntries(AS_THEY_ARE.map((name) => [name, any[name]])) as Record<
       (typeof AS_THEY_ARE)[number],
-      Value
+      ColumnValue
     >),
     id: record.id,
     type: record.type,

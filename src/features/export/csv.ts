@@ -1,6 +1,6 @@
 import type { Service } from "../../engine/table.js";
 import { guardCell } from "../import/formats/cells.js";
-import { COLUMNS, flattened, type Value } from "./columns.js";
+import { COLUMNS, type ColumnValue, flattened } from "./columns.js";
 import { RELATIONS } from "./records.js";
 import { recordPages } from "./stream.js";
 
@@ -20,7 +20,7 @@ export async function* exportCsv(
   let [start, count] = [`\ufeff${written([HEADER])}`, 0];
   for await (const { items } of recordPages(service)) {
     const rows = items.map((item) => {
-      const values: Record<string, Value> = flattened(item);
+      const values: Record<string, ColumnValue> = flattened(item);
       for (const [name, others] of Object.entries(item.related)) values[name] = others.map(({ id }) => id);
       return HEADER.map((name) =>
         guardCell([values[name] ?? []].flat().join(PHRASES.includes(name) ? "\n" : ", ")),

@@ -3,7 +3,7 @@ import { sameJson } from "../../core/objects.js";
 import { normalized } from "../../core/text.js";
 import { FOLDERS, sealed } from "../import/formats/markdown/seal.js";
 import { piecesWithin } from "../import/formats/pieces.js";
-import { COLUMNS, flattened, type Value } from "./columns.js";
+import { COLUMNS, type ColumnValue, flattened } from "./columns.js";
 import type { ExportedRecord, Mention } from "./records.js";
 
 /** Well under the 255 that a file's name may have, also where a disk stores accents apart. */
@@ -31,8 +31,10 @@ export async function noteOf(item: ExportedRecord): Promise<string> {
   const [storedTags, to] = [[fields.tags ?? []].flat(), [fields.to ?? []].flat()];
   const tags = storedTags.map((tag) => tag.replace(/[^\p{L}\p{M}\p{N}_/-]+/gu, "-"));
   const fenced = ACTIVE.test(body);
-  const values: Record<string, Value> = { ...fields, tags, to: to.length === 1 ? to[0] : to };
-  const properties: Record<string, Value> = Object.fromEntries(COLUMNS.map((name) => [name, values[name]]));
+  const values: Record<string, ColumnValue> = { ...fields, tags, to: to.length === 1 ? to[0] : to };
+  const properties: Record<string, ColumnValue> = Object.fromEntries(
+    COLUMNS.map((name) => [name, values[name]]),
+  );
   if (!sameJson(tags, storedTags)) properties.storedTags = storedTags;
   for (const [name, others] of Object.entries(item.related))
     properties[name] = others.map((other) => `[[${notePath(other)}]]`);

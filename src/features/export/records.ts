@@ -30,12 +30,12 @@ export const RELATIONS = [
   "thread",
   "decision",
 ] as const;
-export type Relation = (typeof RELATIONS)[number];
+export type ExportedRelation = (typeof RELATIONS)[number];
 
 export interface ExportedRecord extends Mention {
   readonly record: MemoryRecord | WorkRecord;
   /** The other exported records that it names. */
-  readonly related: Partial<Record<Relation, Mention[]>>;
+  readonly related: Partial<Record<ExportedRelation, Mention[]>>;
 }
 
 export interface RecordsPage {
@@ -108,7 +108,7 @@ async function present(
   const record = isWork(state)
     ? await presentWork(context, snapshot, state, async (id) => (await kept(id)) !== undefined)
     : await presentWhole(context, snapshot, state);
-  const named: Partial<Record<Relation, string | readonly string[]>> = isWork(state)
+  const named: Partial<Record<ExportedRelation, string | readonly string[]>> = isWork(state)
     ? { ...record, memories: (record as WorkRecord).memories?.map(({ id }) => id) }
     : { links, supersededBy: (record as MemoryRecord).supersededBy };
   const related: ExportedRecord["related"] = {};

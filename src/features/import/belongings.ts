@@ -8,8 +8,8 @@ import type { Folder } from "../../engine/workplace.js";
 import { setProfile } from "../agents/profile/operations.js";
 import { type Profile, personOf, profileKey, profileRecordId } from "../agents/profile/rules.js";
 import { decideSet, profileType } from "../agents/profile/type.js";
-import { openShelf, wasRemoved } from "../personas/catalog.js";
-import { shelve } from "../personas/edit.js";
+import { openCatalog, wasRemoved } from "../personas/catalog.js";
+import { savePersona } from "../personas/edit.js";
 import { readPersona } from "../personas/rules/persona.js";
 import { resourcesOf } from "../personas/rules/resources.js";
 import { NOTES_FILE, notesFile } from "../views/files.js";
@@ -63,7 +63,7 @@ export async function takeNotes(
     tally.skip(place, PRESENT);
     return;
   }
-  if (!run.wishes.dryRun) {
+  if (!run.importOptions.dryRun) {
     // It makes the agent's folder, with the right mode.
     await refreshViews(context);
     const after = `${before}\n${text.trim()}\n`;
@@ -85,8 +85,8 @@ export async function takePersona(
   if (typeof source !== "string")
     throw new RookeryError("invalid_input", "It is not text.", "Give a persona as the text of its file.");
   const persona = readPersona(source, place);
-  const shelf = await openShelf(context);
-  const known = shelf.personas.find(({ id }) => id === persona.id);
+  const catalog = await openCatalog(context);
+  const known = catalog.personas.find(({ id }) => id === persona.id);
   const thing = ["persona", persona.id, persona.text];
   const came = await context.read((snapshot) => markOf(snapshot, thing));
   if (known && !came && known.text !== persona.text)
@@ -95,19 +95,19 @@ export async function takePersona(
       `There is another persona ${persona.id}, which stays.`,
       "To take this one, save it as a file and run `rookery persona add FILE --replace`.",
     );
-  if (known || came || (await wasRemoved(context, shelf, persona.id))) {
+  if (known || came || (await wasRemoved(context, catalog, persona.id))) {
     tally.skip(place, PRESENT);
     return undefined;
   }
-  if (!run.wishes.dryRun) {
-    const { home } = shelf;
+  if (!run.importOptions.dryRun) {
+    const { home } = catalog;
     const brought = await resourcesFrom(run, persona.text, folder);
     const lacking = [...brought.keys()].filter((name) => !home.has(name));
     const beside: Pick<Folder, "has" | "bytes"> = {
       has: (name) => brought.has(name),
       bytes: (name) => brought.get(name)!,
     };
-    const { file, warnings = [] } = await shelve(context, source, place, {}, [beside]);
+    const { file, warnings = [] } = await savePersona(context, source, place, {}, [beside]);
     tally.warn(...warnings);
     for (const name of [file.slice(home.path.length + 1), ...lacking].filter(home.has))
       run.entry.files.push({

@@ -15,9 +15,9 @@ type Placed = { readonly place: string; readonly event: LogEvent };
 
 /** Rookery's own export goes into the log as it is. `read` is called twice. */
 export async function takeEvents(run: Run, read: () => AsyncIterable<Entry>): Promise<void> {
-  const { context, tally, wishes } = run;
+  const { context, tally, importOptions } = run;
   for (const name of ["visibility", "project", "global"] as const)
-    if (wishes[name])
+    if (importOptions[name])
       throw invalidField(name, "does not go with Rookery's own export, which keeps its own", "Leave it out.");
   // A first pass only checks, so that an export from a newer release changes nothing.
   let [total, done] = [0, 0];
@@ -48,7 +48,7 @@ export async function takeEvents(run: Run, read: () => AsyncIterable<Entry>): Pr
         if (held.has(event.id) && !undone.has(event.record)) tally.skip(place, PRESENT);
       tally.add("event", fresh.length + back.length);
       if (back.length > 0) await redo(run, new Set(back.map(({ event }) => event.record)));
-      if (fresh.length > 0 && !wishes.dryRun)
+      if (fresh.length > 0 && !importOptions.dryRun)
         await context.store.write((transaction) =>
           run.noted(transaction, () => merger.merge(transaction, fresh)),
         );

@@ -34,7 +34,7 @@ export async function follow(
   const last = (await writer.transaction.neighbours(endOfSlot(memory, key!))).before?.state as
     | Memory
     | undefined;
-  const rival = last && last.id !== memory.id ? takesEffect(last) : "";
+  const latestAt = last && last.id !== memory.id ? takesEffect(last) : "";
   // A tag or a title that it once had was changed here.
   const history = await run.historyOf(writer.transaction, memory.id);
   const had = new Set(history.flatMap(({ payload }) => labelsIn(payload)));
@@ -45,7 +45,7 @@ export async function follow(
       : { key, title, source }),
     tags:
       gained.length > 0 ? [...(memory.content.tags ?? []), ...gained].slice(0, LIMITS.listItems) : undefined,
-    at: rival >= memory.content.at ? toIso(Date.parse(rival) + 1) : undefined,
+    at: latestAt >= memory.content.at ? toIso(Date.parse(latestAt) + 1) : undefined,
   };
   if (key !== memory.content.key) await bringEarlier(run, writer, memory, key);
   return writer.commit(memoryType, memory, edit(memory, wanted), run.by());

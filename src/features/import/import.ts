@@ -50,7 +50,10 @@ export const importFile = operation({
     report: phrase("A new file, which gets a line of JSON for every skipped entry", LIMITS.pathBytes),
   },
   readOnly: false,
-  async run(context, { path, from, textColumn, dates, report: reportPath, ...wishes }): Promise<Imported> {
+  async run(
+    context,
+    { path, from, textColumn, dates, report: reportPath, ...importOptions },
+  ): Promise<Imported> {
     const { principal, workplace } = context;
     if (principal.actor.kind === "system") requireHuman(context, "import");
     await context.read((snapshot) => requireActive(snapshot, principal.actor, "forbidden"));
@@ -64,7 +67,7 @@ export const importFile = operation({
       const importer = await recognise(source, from, textColumn);
       if (!importer.openToAgents)
         requireHuman(context, `import ${importer.name}, since its records keep their authors`);
-      if (wishes.project !== undefined && wishes.global)
+      if (importOptions.project !== undefined && importOptions.global)
         throw invalidField("global", 'contradicts "project"', "Give only one of them.");
       report = reportPath === undefined ? undefined : around.newReport(workplace.absolute(reportPath));
       const tally = new Tally(report?.add);
@@ -75,7 +78,7 @@ export const importFile = operation({
         source,
         format: importer.name,
         family: importer.sameAs ?? importer.name,
-        wishes,
+        importOptions,
         tally,
         past: await context.read(importsOf),
       });
@@ -88,14 +91,17 @@ export const importFile = operation({
         },
       );
       await run.finish();
-      if (tally.result().present > 0 && (wishes.visibility ?? wishes.project ?? wishes.global))
+      if (
+        tally.result().present > 0 &&
+        (importOptions.visibility ?? importOptions.project ?? importOptions.global)
+      )
         tally.warn(
           "What was here already keeps its visibility and project. To change those, undo its import first.",
         );
       return defined({
         format: importer.name,
         ...tally.result(),
-        dryRun: wishes.dryRun ?? false,
+        dryRun: importOptions.dryRun ?? false,
         id: run.id,
       });
     } finally {

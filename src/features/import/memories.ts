@@ -18,7 +18,7 @@ import { isRestatement } from "../memory/rules/restate.js";
 import { memoryType } from "../memory/rules/type.js";
 import { valueOfKey } from "../memory/same-memory.js";
 import { selectMemories } from "../projects/scope.js";
-import { IMPORTED_FIELDS, type Prepared, type Said } from "./prepare.js";
+import { IMPORTED_FIELDS, type ImportedContent, type Prepared } from "./prepare.js";
 import type { Taker } from "./taker.js";
 
 const PAGE = 256;
@@ -55,7 +55,7 @@ export const memoryTaker: Taker<Memory, MemoryChange> = {
   },
 };
 
-function contentOf(fields: Said): Partial<Content> & { text: string } {
+function contentOf(fields: ImportedContent): Partial<Content> & { text: string } {
   const said = fields as Partial<Content> & { text: string };
   // Or a pattern for everyone would belong to the persona that imports it.
   const persona =

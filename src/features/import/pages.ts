@@ -13,14 +13,14 @@ import type { Prepared } from "./prepare.js";
 import type { Run } from "./run.js";
 import { PRESENT } from "./tally.js";
 
-export type Page = Extract<Entry, { type: "page" }>;
+export type ImportedPage = Extract<Entry, { type: "page" }>;
 
 /**
  * Copies pages into the project's own folder, and switches project memory on. A name that is taken goes
  * under the format's. A later run updates a copy that nobody has edited.
  */
-export async function takePages(run: Run, context: Context, pages: readonly Page[]): Promise<void> {
-  const { tally, wishes } = run;
+export async function takePages(run: Run, context: Context, pages: readonly ImportedPage[]): Promise<void> {
+  const { tally, importOptions } = run;
   const checkout = requireCheckout(context);
   if (checkout.pages().waits) requireHuman(context, "import pages into a checkout that is not trusted");
   const root = dirname(dirname(checkout.pages().path));
@@ -56,14 +56,14 @@ export async function takePages(run: Run, context: Context, pages: readonly Page
         files.filter((file) => file !== held),
         text,
       );
-      if (!wishes.dryRun) checkout.makeFolder?.(OWN_FOLDER, root);
-      if (!wishes.dryRun) await folder.write(held?.name ?? name, text);
+      if (!importOptions.dryRun) checkout.makeFolder?.(OWN_FOLDER, root);
+      if (!importOptions.dryRun) await folder.write(held?.name ?? name, text);
       files.splice(held ? files.indexOf(held) : files.length, 1, { name, text });
       marks.push([thing, { digest, name, earlier: mark }]);
       tally.add("page");
     });
   }
-  if (marks.length === 0 || wishes.dryRun) return;
+  if (marks.length === 0 || importOptions.dryRun) return;
 
   await (here.on ? refresh(context, checkout) : switchOn(context, undefined));
   if (!here.on) run.entry.switchedOn.push(root);
@@ -79,7 +79,7 @@ export async function takePages(run: Run, context: Context, pages: readonly Page
 }
 
 /** Outside a project there is no project memory, so each section becomes a memory. */
-export function sectionsAsMemories({ place, name, text, at }: Page): Prepared["entry"][] {
+export function sectionsAsMemories({ place, name, text, at }: ImportedPage): Prepared["entry"][] {
   return sectionsOf(text).map((section) => ({
     type: "memory",
     place,

@@ -6,11 +6,11 @@ import { takeNotes, takePersona, takeProfile } from "./belongings.js";
 import { cleanEntry } from "./clean.js";
 import { addDependencies, type Dependent, planDependencies } from "./dependencies.js";
 import type { Entry } from "./formats/entry.js";
-import { type Page, sectionsAsMemories, takePages } from "./pages.js";
+import { type ImportedPage, sectionsAsMemories, takePages } from "./pages.js";
 import type { Prepared } from "./prepare.js";
 import { Projects } from "./projects.js";
 import { Records } from "./records.js";
-import { type Relation, Relations } from "./relations.js";
+import { type ImportedRelation, Relations } from "./relations.js";
 import type { Run } from "./run.js";
 
 const MIB = 1024 * 1024;
@@ -26,9 +26,9 @@ export async function takeAll(run: Run, entries: AsyncIterable<Entry>, mayRepeat
   const [authors, projects] = [new Authors(run), new Projects(run)];
   await projects.choose();
   const records = new Records(run, authors, projects, mayRepeat);
-  const [relations, todos, pages]: [Relation[], Dependent[], Page[]] = [[], [], []];
+  const [relations, todos, pages]: [ImportedRelation[], Dependent[], ImportedPage[]] = [[], [], []];
   const personas = new Set<string>();
-  const withPages = run.wishes.global ? undefined : projects.ofSource();
+  const withPages = run.importOptions.global ? undefined : projects.ofSource();
   const size = source.files.reduce((sum, file) => sum + file.size, 0);
 
   /** Gives the records that an entry is. Anything else is taken at once, or kept for the end. */

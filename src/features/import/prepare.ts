@@ -15,14 +15,14 @@ import type { Run } from "./run.js";
 
 // Checks a record's fields and times, and masks what was captured, before the write lock is taken.
 
-export type Said = Readonly<Record<string, unknown>>;
+export type ImportedContent = Readonly<Record<string, unknown>>;
 
 export interface Step {
   readonly type: string;
   readonly by?: Party;
   /** Its own, or that of what came before it. */
   readonly at?: string;
-  readonly fields?: Said;
+  readonly fields?: ImportedContent;
   /** A reason or an outcome. */
   readonly note?: string;
 }
@@ -31,7 +31,7 @@ export interface Prepared<Of extends RecordEntry = RecordEntry> {
   readonly entry: Of & { readonly place: string };
   readonly id: string;
   readonly at?: string;
-  readonly fields: Said;
+  readonly fields: ImportedContent;
   readonly steps: readonly Step[];
   readonly destination: Destination;
 }
@@ -84,11 +84,11 @@ async function readFields(
   { type, captured, place }: Prepared["entry"],
   given: unknown,
   { tag }: Destination,
-): Promise<Said> {
+): Promise<ImportedContent> {
   const { context } = run;
   const plain =
     captured && isPlainObject(given) ? await withoutSecrets(given, () => run.tally.cut(place)) : given;
-  let said: Said;
+  let said: ImportedContent;
   if (type === "memory") said = await readContent(context, parseInput(IMPORTED_FIELDS.memory, plain));
   else if (type === "todo") said = await readDetails(context, parseInput(IMPORTED_FIELDS.todo, plain));
   else said = parseInput<Fields>(IMPORTED_FIELDS[type], plain);
@@ -102,7 +102,7 @@ async function readFields(
   );
 }
 
-async function withoutSecrets(given: Said, onCut: () => void): Promise<Said> {
+async function withoutSecrets(given: ImportedContent, onCut: () => void): Promise<ImportedContent> {
   const masked: Record<string, unknown> = { ...given };
   for (const [name, value] of Object.entries(given)) {
     // An id or a time is no secret, and two threads must not be masked into one.

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Writer } from "../../engine/operation.js";
 import type { Workplace } from "../../engine/workplace.js";
-import { enterProject, lookAround, type Sighting } from "../memory/content.js";
+import { enterProject, type SeenProject, seeProject } from "../memory/content.js";
 import { requireCheckout } from "../pages/here.js";
 import { NO_MARKS, type Project, remoteMark, repositoryName } from "../projects/project.js";
 import { allProjects, findProject } from "../projects/scope.js";
@@ -12,7 +12,7 @@ import type { Run } from "./run.js";
 export interface Destination {
   /** Filled in when the sighted project is first written to. */
   id?: string;
-  readonly sighting?: Sighting;
+  readonly seenProject?: SeenProject;
   /** The name of a project that cannot be found on this machine. */
   readonly tag?: string;
 }
@@ -30,11 +30,11 @@ export class Projects {
 
   /** Reads what the user asked for, so that a wrong name is refused before anything is written. */
   async choose(): Promise<void> {
-    const { context, wishes } = this.#run;
-    const { project, global } = wishes;
+    const { context, importOptions } = this.#run;
+    const { project, global } = importOptions;
     if (global) this.#chosen = {};
     else if (project === ".")
-      this.#chosen = requireCheckout(context) && { sighting: await lookAround(context) };
+      this.#chosen = requireCheckout(context) && { seenProject: await seeProject(context) };
     else if (project !== undefined)
       this.#chosen = { id: (await context.read((snapshot) => findProject(context, snapshot, project))).id };
   }
@@ -48,25 +48,27 @@ export class Projects {
   }
 
   async idOf(writer: Writer, destination: Destination): Promise<string | undefined> {
-    if (destination.sighting)
-      destination.id ??= await enterProject(this.#run.context, writer, destination.sighting);
+    if (destination.seenProject)
+      destination.id ??= await enterProject(this.#run.context, writer, destination.seenProject);
     return destination.id;
   }
 
   /** The repository that holds the source, or the folder that has it in a hidden one such as `.beads`, or else the project here. */
   ofSource(): Workplace | undefined {
-    const { around, source, context, wishes } = this.#run;
+    const { around, source, context, importOptions } = this.#run;
     const holder = around.workplaceAt(source.path);
     const beside = /^(.+)[/\\]\.[^/\\]+(?:[/\\]|$)/.exec(source.path)?.[1];
     const holders = [holder?.checkout()?.hasGit ? holder : undefined, around.workplaceAt(beside ?? "")];
-    return [...(wishes.project === "." ? [] : holders), context.workplace].find((one) => one?.checkout());
+    return [...(importOptions.project === "." ? [] : holders), context.workplace].find((one) =>
+      one?.checkout(),
+    );
   }
 
   async #locate({ folder, slug, remote, name, ofSource }: ProjectHint): Promise<Destination> {
     const { around, context } = this.#run;
     const sight = async (workplace: Workplace | undefined): Promise<Destination | undefined> => {
-      const sighting = workplace && (await lookAround({ ...context, workplace }));
-      return sighting && { sighting };
+      const seenProject = workplace && (await seeProject({ ...context, workplace }));
+      return seenProject && { seenProject };
     };
     const path = folder ?? (slug === undefined ? undefined : around.folderOfSlug(slug));
     const there = path === undefined ? undefined : around.workplaceAt(path);
@@ -75,7 +77,7 @@ export class Projects {
     const onDisk = mark === undefined || there?.checkout()?.hasGit ? await sight(there) : undefined;
     if (onDisk) return onDisk;
     if (mark !== undefined)
-      return { sighting: { name: repositoryName(mark), marks: { ...NO_MARKS, remotes: [mark] } } };
+      return { seenProject: { name: repositoryName(mark), marks: { ...NO_MARKS, remotes: [mark] } } };
 
     const called = name ?? (path === undefined ? slug : posix.basename(path.replaceAll("\\", "/")));
     const fits = (one: Pick<Project, "name"> | undefined): boolean =>

@@ -69,8 +69,8 @@ export class Records {
 
   /** `coming` are the personas that a dry run would add. */
   async finish(coming: ReadonlySet<string>): Promise<void> {
-    const { context, tally, wishes } = this.#run;
-    if (!wishes.dryRun) tally.warn(...(await followDecisions(context, this.#decisions)));
+    const { context, tally, importOptions } = this.#run;
+    if (!importOptions.dryRun) tally.warn(...(await followDecisions(context, this.#decisions)));
     if (this.#personas.size === 0) return;
     const known = new Set([...(await personaIds(context)), ...coming]);
     for (const persona of this.#personas) tally.warn(...unknownPersona(persona, known));

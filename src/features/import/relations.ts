@@ -20,7 +20,7 @@ import type { Run } from "./run.js";
 
 // What ties two memories together. It is taken last, since a source may name a memory before giving it.
 
-export type Relation =
+export type ImportedRelation =
   | Extract<Entry, { type: "link" | "association" }>
   | {
       readonly type: "supersession";
@@ -43,7 +43,7 @@ export class Relations {
     this.#authors = authors;
   }
 
-  async take(writer: Writer, relation: Relation): Promise<void> {
+  async take(writer: Writer, relation: ImportedRelation): Promise<void> {
     const run = this.#run;
     const at = await readTime(relation.at, run.context.now);
     const [one, other] = await Promise.all(

@@ -14,7 +14,7 @@ import { bringsRecord, isAmong, type LedgerEntry, type Mark, markName, saveEntry
 import { changeRuns, stoppedAmong, type WholeImport } from "./resume.js";
 import type { Tally } from "./tally.js";
 
-export interface Wishes {
+export interface ImportOptions {
   readonly dryRun?: boolean;
   readonly visibility?: Visibility;
   readonly project?: string;
@@ -28,7 +28,7 @@ export interface Setting {
   readonly format: string;
   /** The format that its records' ids are made from. */
   readonly family: string;
-  readonly wishes: Wishes;
+  readonly importOptions: ImportOptions;
   readonly tally: Tally;
   /** This home's imports so far. */
   readonly past: readonly WholeImport[];
@@ -41,7 +41,7 @@ export class Run implements Setting {
   declare readonly source: OpenSource;
   declare readonly format: string;
   declare readonly family: string;
-  declare readonly wishes: Wishes;
+  declare readonly importOptions: ImportOptions;
   declare readonly tally: Tally;
   declare readonly past: readonly WholeImport[];
   readonly undone: readonly WholeImport[];
@@ -56,8 +56,8 @@ export class Run implements Setting {
 
   constructor(setting: Setting) {
     Object.assign(this, setting);
-    const { context, source, format, wishes } = setting;
-    this.#draft = wishes.dryRun ? draftWriters(context) : undefined;
+    const { context, source, format, importOptions } = setting;
+    this.#draft = importOptions.dryRun ? draftWriters(context) : undefined;
     this.entry = {
       id: 0,
       format,
@@ -149,7 +149,7 @@ export class Run implements Setting {
 
   /** Personal unless the user asks for another, and never more than the source's own. */
   visibility(own: Visibility = "public"): Visibility {
-    return VISIBILITIES.find((one) => one === own || one === (this.wishes.visibility ?? "personal"))!;
+    return VISIBILITIES.find((one) => one === own || one === (this.importOptions.visibility ?? "personal"))!;
   }
 
   noteId(key: Key, id: string): void {

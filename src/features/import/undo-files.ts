@@ -3,7 +3,7 @@ import type { Context } from "../../engine/operation.js";
 import { restorePage } from "../pages/operations.js";
 import { projectOff } from "../pages/project-memory.js";
 import { refreshIfAble } from "../pages/refresh.js";
-import { openShelf } from "../personas/catalog.js";
+import { openCatalog } from "../personas/catalog.js";
 import { digestOfFile, type LedgerEntry } from "./ledger.js";
 
 /** Takes back the personas, notes and pages that an import wrote. A file that was edited since stays. */
@@ -32,7 +32,7 @@ export async function undoFiles(
     note(true);
   }
   for (const root of new Set(files.map(({ checkout }) => checkout))) {
-    if (root === undefined) await openShelf(context);
+    if (root === undefined) await openCatalog(context);
     else if (!around.workplaceAt(root)?.checkout()) continue;
     else if (switchedOn.includes(root) && !edited.has(root)) await projectOff.run(inCheckout(root), {});
     else await refreshIfAble(inCheckout(root));

@@ -10,7 +10,7 @@ import type { Memory } from "../memory/rules/memory.js";
 import { bringsRecord, isAmong, type Spanned, UNDO } from "./ledger.js";
 import { reversalOf } from "./reversal.js";
 
-export interface Outcome {
+export interface UndoResult {
   readonly isChanged: boolean;
   /** A sentence on what stays. */
   readonly stays?: string;
@@ -22,7 +22,7 @@ export async function undoRecord(
   writer: Writer,
   entry: Spanned,
   state: RecordState,
-): Promise<Outcome> {
+): Promise<UndoResult> {
   const type = recordTypeNamed(state.type);
   const commit = async (changes: readonly Change[]): Promise<boolean> => {
     const by = { actor: principal.actor, time: now.toISOString(), source: { imported: UNDO } };

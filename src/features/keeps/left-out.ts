@@ -10,7 +10,7 @@ import { projectsOf as projectsAt } from "../projects/neighbours.js";
 import type { Project } from "../projects/project.js";
 import type { Keep } from "./git/keep.js";
 import { leaveOut, leavesOutAny, leftOutNotes } from "./git/left-out.js";
-import type { Line } from "./git/segment-text.js";
+import type { SegmentLine } from "./git/segment-text.js";
 import { projectsOf } from "./git/sharing.js";
 import { everyProject, homeKeep } from "./team.js";
 
@@ -51,7 +51,7 @@ export function leavingOut(
   snapshot: Snapshot,
   leftOut: readonly Project[],
   isThere: (record: string) => Promise<boolean>,
-): (event: Line) => Promise<Line | undefined> {
+): (event: SegmentLine) => Promise<SegmentLine | undefined> {
   const ids = new Set<unknown>(leftOut.map(({ id }) => id));
   const verdicts = new Map<string, boolean>();
   const isOut = async (record: string): Promise<boolean> => {
@@ -87,7 +87,7 @@ export function leavingOut(
 }
 
 /** Any event, such as a global memory's, names the checkout that it was written in, which may be a left-out one. */
-function unplaced(event: Line): Line {
+function unplaced(event: SegmentLine): SegmentLine {
   if (!isPlainObject(event.source)) return event;
   const source = defined({ ...event.source, repository: undefined, branch: undefined, commit: undefined });
   return { ...event, source: Object.keys(source).length > 0 ? source : undefined };

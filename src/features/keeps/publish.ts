@@ -76,8 +76,8 @@ export async function* outgoing(
       const project = team ? events[0]?.project : events[0] && record.placement?.project;
       if (project !== undefined && !seen.has(`of ${project}`)) {
         seen.add(`of ${project}`);
-        const sightings = (await snapshot.eventsOf(project)).map(asItIs);
-        found.push(...sightings.map((one) => (team ? { ...one, event: inPublic(one.event, team) } : one)));
+        const seenEvents = (await snapshot.eventsOf(project)).map(asItIs);
+        found.push(...seenEvents.map((one) => (team ? { ...one, event: inPublic(one.event, team) } : one)));
       }
       for (const one of events) found.push(one);
     }

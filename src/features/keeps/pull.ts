@@ -31,7 +31,7 @@ export async function pull(context: Context, keep: Keep, merger: Merger): Promis
   if (isLost) ledger = emptyLedger();
   else if (!stillHolds(ledger, keep.folder, files)) ledger = emptyLedger("", ledger.pushed);
 
-  // A teammate's sighting can give a project one more id, whose records were passed over until then.
+  // A teammate's `project.seen` can give a project one more id, whose records were passed over until then.
   for (let done = false; ; done = true) {
     const team =
       keep.audience === "shared" ? await context.read((snapshot) => teamOf(snapshot, keep)) : undefined;

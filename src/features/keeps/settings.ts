@@ -6,7 +6,7 @@ import { defined } from "../../core/objects.js";
 import { flag, list, type Parsed, phrase } from "../../engine/fields.js";
 import { type Context, requireHuman } from "../../engine/operation.js";
 import { isInside, resolvedPath } from "../../machine/paths.js";
-import { enterProject, lookAround } from "../memory/content.js";
+import { enterProject, seeProject } from "../memory/content.js";
 import { mergeMarks } from "../projects/project.js";
 import { allProjects, findProject } from "../projects/scope.js";
 import { configOf, writeConfig } from "./git/config.js";
@@ -104,16 +104,16 @@ export async function projectIds(
 ): Promise<string[]> {
   const ids = [];
   for (const name of names) {
-    const sighting = name === HERE ? await lookAround(context) : undefined;
-    if (name === HERE && !sighting)
+    const seenProject = name === HERE ? await seeProject(context) : undefined;
+    if (name === HERE && !seenProject)
       throw invalidField(
         field,
         "is needed, since there is no project here",
         "Run it in the project, or name one.",
       );
     ids.push(
-      sighting
-        ? await context.writeAside((writer) => enterProject(context, writer, sighting))
+      seenProject
+        ? await context.writeAside((writer) => enterProject(context, writer, seenProject))
         : (await context.read((snapshot) => findProject(context, snapshot, name))).id,
     );
   }

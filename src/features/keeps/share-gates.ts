@@ -5,7 +5,7 @@ import { textsIn } from "../../core/objects.js";
 import type { RecordState } from "../../core/records.js";
 import { maskedName, wordsOfFiles } from "../../core/secrets/names.js";
 import { clip, oneLine, plural } from "../../core/text.js";
-import { type Finding, findingsIn, nameSuspect } from "./git/secret-gate.js";
+import { findingsIn, nameSuspect, type SecretFinding } from "./git/secret-gate.js";
 import type { Outbox } from "./outbox.js";
 import type { Outgoing } from "./publish.js";
 
@@ -67,7 +67,7 @@ export async function requireConsent(
 }
 
 /** In every event that would leave, so also in an earlier version or in what was forgotten. */
-export function findingsInEvents(events: readonly Outgoing[]): Promise<Finding[]> {
+export function findingsInEvents(events: readonly Outgoing[]): Promise<SecretFinding[]> {
   return findingsIn(
     events.flatMap(({ event, record }) => {
       const page = record?.type === "page" ? (record as Titled).name : undefined;

@@ -75,7 +75,7 @@ export const sync = operation({
           ends[index] = await logEnd();
         }
       }
-      const keeps = reports.map((report, index) => told(context, chosen[index]!, report));
+      const keeps = reports.map((report, index) => reportFor(context, chosen[index]!, report));
       if (failures.size > 0) throw together(failures, keeps);
       const others =
         input.keep === undefined
@@ -126,7 +126,7 @@ function inShort({ code, problem }: RookeryError): string {
   return lines.join(" ").replace(/:$/, ".");
 }
 
-function told(
+function reportFor(
   { principal }: Context,
   keep: Keep,
   { sent = 0, received = 0, ...report }: KeepSynced,

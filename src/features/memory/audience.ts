@@ -6,13 +6,13 @@ import { passLinks } from "./links/operations.js";
 import { decideSupersede } from "./rules/decide.js";
 import { byLatest, type Memory, statusOf } from "./rules/memory.js";
 import {
+  type AskedPlacement,
   isOwnVariant,
   isPersonalByNature,
   isPinnedFor,
   isSharedByDefault,
   isUnsharedPin,
   namedVisibility,
-  type PlacementWish,
   place,
 } from "./rules/placement.js";
 import { memoryType } from "./rules/type.js";
@@ -37,14 +37,14 @@ export async function placeSaid(
   context: Context,
   { transaction }: Writer,
   said: Said,
-  wish: PlacementWish,
+  asked: AskedPlacement,
   project: string | undefined,
   replaced?: Memory,
 ): Promise<Placed> {
   const { principal } = context;
   const { person } = principal;
-  const usual = place(wish, said, project, principal, replaced?.placement);
-  if (namedVisibility(wish) || person === undefined) return { said, placement: usual };
+  const usual = place(asked, said, project, principal, replaced?.placement);
+  if (namedVisibility(asked) || person === undefined) return { said, placement: usual };
   const personal: Placement = defined({ visibility: "personal", project });
   if (replaced) {
     const leaves = isSharedByDefault(replaced) && isPersonalByNature({ ...replaced.content, ...said });

@@ -11,7 +11,7 @@ import { decideSeen, newProjectId, projectType } from "../projects/project-type.
 import { allProjects } from "../projects/scope.js";
 import { readDeadline } from "../work/deadline.js";
 import { CONFIDENCES, type Content, EVERY_PERSONA, KINDS } from "./rules/memory.js";
-import type { PlacementWish } from "./rules/placement.js";
+import type { AskedPlacement } from "./rules/placement.js";
 
 // What `remember`, `rememberMany` and `revise` share: from their input to a memory's content and place.
 
@@ -71,11 +71,11 @@ export async function readContent<Given extends Parsed<typeof CONTENT_FIELDS>>(
   return content as Said<Given>;
 }
 
-export async function readWish(
+export async function readPlacement(
   context: Context,
   snapshot: Snapshot,
   input: Parsed<typeof PLACEMENT_FIELDS>,
-): Promise<PlacementWish> {
+): Promise<AskedPlacement> {
   const to = [];
   for (const id of input.to ?? []) {
     to.push({ kind: "agent" as const, id: (await findAgent(context, snapshot, id, "to")).agentId });
@@ -83,13 +83,13 @@ export async function readWish(
   return { visibility: input.visibility, private: input.private, to: to.length > 0 ? to : undefined };
 }
 
-export interface Sighting {
+export interface SeenProject {
   readonly name: string;
   readonly marks: Marks;
 }
 
 /** Call before the write starts: it may run git, and others should not wait for that. */
-export async function lookAround({ workplace }: Context): Promise<Sighting | undefined> {
+export async function seeProject({ workplace }: Context): Promise<SeenProject | undefined> {
   const checkout = workplace.checkout();
   checkout?.noteUse?.();
   return checkout && { name: checkout.name, marks: await checkout.marks() };
@@ -99,7 +99,7 @@ export async function lookAround({ workplace }: Context): Promise<Sighting | und
 export async function enterProject(
   context: Context,
   writer: Writer,
-  { name, marks: seen }: Sighting,
+  { name, marks: seen }: SeenProject,
 ): Promise<string> {
   const found = matchProjects(await allProjects(context, writer.transaction), seen);
   const [[known], marks] = [found, marksToKeep(seen, found)];

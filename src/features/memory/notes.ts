@@ -17,7 +17,7 @@ import {
 import { findMemory } from "../../engine/find.js";
 import { type Listed, pageOfRecords } from "../../engine/listed.js";
 import { type Context, operation } from "../../engine/operation.js";
-import { CONTENT_FIELDS, enterProject, lookAround, PLACEMENT_FIELDS } from "./content.js";
+import { CONTENT_FIELDS, enterProject, PLACEMENT_FIELDS, seeProject } from "./content.js";
 import { type MemorySummary, type Outcome, outcomeOf, summarise } from "./present.js";
 import { decideCreate, decideForget, decideRevise, requireMemoryVersion } from "./rules/decide.js";
 import type { MemoryChange } from "./rules/events.js";
@@ -41,9 +41,9 @@ export const createNote = operation({
   },
   readOnly: false,
   async run(context, input): Promise<Outcome> {
-    const sighting = input.global ? undefined : await lookAround(context);
+    const seenProject = input.global ? undefined : await seeProject(context);
     return context.write(async (writer) => {
-      const project = sighting && (await enterProject(context, writer, sighting));
+      const project = seenProject && (await enterProject(context, writer, seenProject));
       const said = defined({
         text: input.body,
         kind: "note" as const,

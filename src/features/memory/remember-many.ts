@@ -12,10 +12,10 @@ import { isOwnFolder, placeSaid, retireVariant } from "./audience.js";
 import {
   CONTENT_FIELDS,
   enterProject,
-  lookAround,
   PLACEMENT_FIELDS,
   readContent,
-  readWish,
+  readPlacement,
+  seeProject,
 } from "./content.js";
 import { takeKey } from "./key-values.js";
 import { decideCreate } from "./rules/decide.js";
@@ -45,7 +45,7 @@ export const rememberMany = operation({
         try {
           const input = parseInput(ENTRY_FIELDS, entry);
           await readContent(context, input);
-          namedVisibility(await readWish(context, snapshot, input));
+          namedVisibility(await readPlacement(context, snapshot, input));
           lengths.push(input.text.length);
           if (input.kind === "decision") decisions.push(index);
         } catch (error) {
@@ -92,9 +92,9 @@ async function storeBatch(
   notes?: UnfinishedCall,
 ): Promise<string[]> {
   const { principal, now } = context;
-  const sighting = await lookAround(context);
+  const seenProject = await seeProject(context);
   // The ids count up from the first, so that one is all that a repeat needs to find them.
-  const content = [principal.actor, sighting?.name, entries];
+  const content = [principal.actor, seenProject?.name, entries];
   const resumed = notes?.resume(content);
   const first = resumed ?? ulid(now.getTime());
   if (resumed === undefined) notes?.begin(content, first);
@@ -111,14 +111,14 @@ async function storeBatch(
       }
       const input = parseInput(ENTRY_FIELDS, entry);
       const said = await readContent(context, input);
-      if (sighting && !input.global) project ??= await enterProject(context, writer, sighting);
-      const wish = await readWish(context, writer.transaction, input);
+      if (seenProject && !input.global) project ??= await enterProject(context, writer, seenProject);
+      const asked = await readPlacement(context, writer.transaction, input);
       const where = input.global ? undefined : project;
       // Only a key ties an entry to what is there already.
       const { placement } =
         said.key === undefined && !isOwnFolder(context)
-          ? { placement: place(wish, said, where, principal) }
-          : await placeSaid(context, writer, said, wish, where);
+          ? { placement: place(asked, said, where, principal) }
+          : await placeSaid(context, writer, said, asked, where);
       const memory = await writer.commit(
         memoryType,
         earlier ? writer.newId() : id,

@@ -8,15 +8,15 @@ import { type Context, operation } from "../../engine/operation.js";
 import { advise, type Likeness } from "../../search/advice.js";
 import type { Snapshot } from "../../store/port.js";
 import { followDecisions } from "../pages/decision-entries.js";
-import { selectMemories, shelfOf } from "../projects/scope.js";
+import { searchSpaceOf, selectMemories } from "../projects/scope.js";
 import { placeSaid } from "./audience.js";
 import {
   CONTENT_FIELDS,
   enterProject,
-  lookAround,
   PLACEMENT_FIELDS,
   readContent,
-  readWish,
+  readPlacement,
+  seeProject,
 } from "./content.js";
 import { outcomeOf, presentWhole, type Warned, warned } from "./present.js";
 import { isStatement, STATEMENT_KINDS, type Status, statusOf } from "./rules/memory.js";
@@ -72,7 +72,7 @@ export const remember = operation({
         : await context.read((snapshot) => withTexts(context, snapshot, stored.similar));
     const warnings = [
       ...(await followDecisions(context, [stored.id, ...stored.superseded])),
-      ...(await doubtsAbout(context, input.persona)),
+      ...(await personaWarnings(context, input.persona)),
     ];
     return { ...stored, similar, ...warned(warnings) };
   },
@@ -91,7 +91,7 @@ export const check = operation({
 async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): Promise<Stored> {
   const summoned = context.workplace.source()?.persona;
   const said = await readContent(context, defined({ ...input, persona: input.persona ?? summoned }));
-  const sighting = input.global ? undefined : await lookAround(context);
+  const seenProject = input.global ? undefined : await seeProject(context);
   // Before the write, so that other writers do not wait for a search.
   const advice = isStatement(said.kind)
     ? await context.read((snapshot) => adviceOn(context, snapshot, said))
@@ -101,17 +101,17 @@ async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): P
     const replaced =
       input.supersedes === undefined ? undefined : await findMemory(context, transaction, input.supersedes);
     // A replacement stands where the old memory stood, unless told otherwise.
-    const here = sighting && !replaced ? await enterProject(context, writer, sighting) : undefined;
+    const here = seenProject && !replaced ? await enterProject(context, writer, seenProject) : undefined;
     const project = input.global ? undefined : (here ?? replaced?.placement.project);
-    const wish = await readWish(context, transaction, input);
-    const placed = await placeSaid(context, writer, said, wish, project, replaced);
+    const asked = await readPlacement(context, transaction, input);
+    const placed = await placeSaid(context, writer, said, asked, project, replaced);
 
-    const rivals = advice.filter(({ relation }) => relation === "conflict").map(({ id }) => id);
+    const conflicting = advice.filter(({ relation }) => relation === "conflict").map(({ id }) => id);
     const { memory, existing, superseded } = await save(context, writer, {
       ...placed,
-      wish,
+      asked,
       replaced,
-      rivals,
+      conflicting,
     });
     // What went straight into the history is in conflict with nothing.
     const others = statusOf(memory) === "current" ? advice : [];
@@ -132,7 +132,7 @@ async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): P
   });
 }
 
-async function doubtsAbout(context: Context, persona: string | undefined): Promise<string[]> {
+async function personaWarnings(context: Context, persona: string | undefined): Promise<string[]> {
   if (persona === undefined) return [];
   const { personaIds, unknownPersona } = await import("../personas/catalog.js");
   return unknownPersona(persona, await personaIds(context));
@@ -144,7 +144,7 @@ async function adviceOn(
   said: { text: string; key?: string },
 ): Promise<Likeness[]> {
   const selection = await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] });
-  return advise(await shelfOf(snapshot, selection), said);
+  return advise(await searchSpaceOf(snapshot, selection), said);
 }
 
 /** Texts are looked up last, and never kept with the result: a purge could not reach them there. */

@@ -6,17 +6,17 @@ import { findMemory, findRecord } from "../../engine/find.js";
 import { operation } from "../../engine/operation.js";
 import { followDecisions } from "../pages/decision-entries.js";
 import { findProject } from "../projects/scope.js";
-import { type WorkOutcome, wishedVisibility } from "../work/change.js";
+import { askedVisibility, type WorkOutcome } from "../work/change.js";
 import { moveWork } from "../work/move.js";
 import { isWork } from "../work/work.js";
 import { retireVariant } from "./audience.js";
 import {
   CONTENT_FIELDS,
   enterProject,
-  lookAround,
   PLACEMENT_FIELDS,
   readContent,
-  readWish,
+  readPlacement,
+  seeProject,
 } from "./content.js";
 import { type Outcome, outcomeOf, warned } from "./present.js";
 import { decideRevise, toldToTeam } from "./rules/decide.js";
@@ -58,8 +58,8 @@ export const revise = operation({
     if (earlier) return earlier;
 
     const set = await readContent(context, input);
-    const sighting = input.project === HERE ? await lookAround(context) : undefined;
-    if (input.project === HERE && !sighting) {
+    const seenProject = input.project === HERE ? await seeProject(context) : undefined;
+    if (input.project === HERE && !seenProject) {
       throw invalidField(
         "project",
         `is "${HERE}", but there is no project here`,
@@ -71,7 +71,7 @@ export const revise = operation({
       const { transaction } = writer;
       const memory = await findRecord(context, transaction, id);
       let project = input.global ? undefined : memory.placement.project;
-      if (sighting) project = await enterProject(context, writer, sighting);
+      if (seenProject) project = await enterProject(context, writer, seenProject);
       else if (input.project !== undefined)
         project = (await findProject(context, transaction, input.project)).id;
       if (isWork(memory)) {
@@ -82,7 +82,7 @@ export const revise = operation({
           project: _h,
           ...others
         } = defined({ ...changes, clear });
-        const visibility = wishedVisibility(input);
+        const visibility = askedVisibility(input);
         return moveWork(context, writer, memory, {
           expectVersion: expected,
           visibility,
@@ -95,7 +95,7 @@ export const revise = operation({
       const placement = placeRevised(
         memory,
         set,
-        await readWish(context, transaction, input),
+        await readPlacement(context, transaction, input),
         project,
         context.principal,
       );

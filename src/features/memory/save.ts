@@ -10,7 +10,7 @@ import { passLinks } from "./links/operations.js";
 import { decideCreate, decideMove, decideSupersede, toldToTeam, wrongState } from "./rules/decide.js";
 import { byLatest, type Memory, statusOf } from "./rules/memory.js";
 import { onlyProposes } from "./rules/pins.js";
-import { isPinnedFor, type PlacementWish, placeRevised } from "./rules/placement.js";
+import { type AskedPlacement, isPinnedFor, placeRevised } from "./rules/placement.js";
 import { decideRestate } from "./rules/restate.js";
 import { memoryType } from "./rules/type.js";
 import { type Said, twinOf, valueOfKey } from "./same-memory.js";
@@ -19,19 +19,19 @@ export interface Saying {
   readonly said: Said;
   readonly placement: Placement;
   /** The audience that its writer named, if any. */
-  readonly wish?: PlacementWish;
+  readonly asked?: AskedPlacement;
   readonly replaced?: Memory;
   /** Whose words they are, where the writer only takes them over. */
   readonly author?: Actor;
   /** The ids of memories that seem to disagree with it. */
-  readonly rivals?: readonly string[];
+  readonly conflicting?: readonly string[];
 }
 
 /** Stores what was said, or finds that it is there already, and retires what it replaces. */
 export async function save(
   context: Context,
   writer: Writer,
-  { said, placement, wish = {}, replaced, author, rivals = [] }: Saying,
+  { said, placement, asked = {}, replaced, author, conflicting = [] }: Saying,
 ): Promise<{ memory: Memory; existing: boolean; superseded: string[] }> {
   const { principal, now } = context;
   if (replaced && statusOf(replaced) !== "current") throw wrongState(replaced, "superseded");
@@ -47,15 +47,15 @@ export async function save(
   const fresh = ({ id }: Memory): Promise<Memory> => findMemory(context, transaction, id);
 
   const twin = await twinOf(context, transaction, claim, placement);
-  const contested = twin !== undefined && (await anyLater(transaction, rivals, twin));
+  const contested = twin !== undefined && (await anyLater(transaction, conflicting, twin));
   const content = replaced ? { kind: replaced.content.kind, ...claim } : claim;
   const restated = twin ? decideRestate(twin, { said: claim, at, contested }, principal) : [];
   const written = twin
     ? await writer.commit(memoryType, twin, [
-        ...(isForTeam(wish.visibility) ? toldToTeam(restated) : restated),
+        ...(isForTeam(asked.visibility) ? toldToTeam(restated) : restated),
         ...(onlyProposes(principal, twin)
           ? []
-          : decideMove(twin, placeRestated(twin, claim, wish, principal), principal)),
+          : decideMove(twin, placeRestated(twin, claim, asked, principal), principal)),
       ])
     : await writer.commit(
         memoryType,
@@ -81,9 +81,9 @@ export async function save(
 }
 
 /** Saying it again can share it on purpose or make it a pin, but keeps its visibility and its kind otherwise. */
-function placeRestated(twin: Memory, said: Said, wish: PlacementWish, by: Principal): Placement {
+function placeRestated(twin: Memory, said: Said, asked: AskedPlacement, by: Principal): Placement {
   const gained = { pin: said.pin, kind: twin.content.kind === "fact" ? said.kind : undefined };
-  const same = wish.visibility === twin.placement.visibility ? { visibility: wish.visibility } : {};
+  const same = asked.visibility === twin.placement.visibility ? { visibility: asked.visibility } : {};
   return placeRevised(twin, gained, same, twin.placement.project, by);
 }
 

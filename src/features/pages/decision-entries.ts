@@ -9,8 +9,8 @@ import { matchProjects } from "../projects/project.js";
 import { allProjects } from "../projects/scope.js";
 import { isInUse, settingsOf } from "./here.js";
 import {
+  type DecisionEntry,
   EMPTY_DECISIONS,
-  type Entry,
   entriesIn,
   entriesOf,
   followed,
@@ -154,11 +154,11 @@ async function follow(
 async function changeEntries(
   snapshot: Snapshot,
   { text }: Text,
-  change: (entry: Entry, memory: Memory) => Entry | undefined,
+  change: (entry: DecisionEntry, memory: Memory) => DecisionEntry | undefined,
 ): Promise<string> {
   if (!text.includes("<!-- rookery ")) return text;
   const pieces = readPieces(text);
-  const changed = new Map<Entry, Entry | undefined>();
+  const changed = new Map<DecisionEntry, DecisionEntry | undefined>();
   for (const entry of entriesIn(pieces)) {
     const memory = await stateOf<Memory>(snapshot, entry.id);
     const next = memory ? change(entry, memory) : entry;

@@ -4,7 +4,7 @@ import type { Context, Writer } from "../../engine/operation.js";
 import { parseStored } from "../../engine/replay.js";
 import type { Checkout } from "../../engine/workplace.js";
 import type { Snapshot } from "../../store/port.js";
-import { enterProject, lookAround } from "../memory/content.js";
+import { enterProject, seeProject } from "../memory/content.js";
 import { followedText, keepingEntries, loggedText } from "./decision-entries.js";
 import { currentText, isRevoked, loggedAs, type PagesHere, pagesHere, purgesOf } from "./here.js";
 import { logPage } from "./log.js";
@@ -28,9 +28,9 @@ export async function followPages(
   checkout: Checkout,
   pushed: number,
 ): Promise<PageConflict[]> {
-  const sighting = await lookAround(context);
+  const seenProject = await seeProject(context);
   return context.writeAside(async (writer) => {
-    const project = await enterProject(context, writer, sighting!);
+    const project = await enterProject(context, writer, seenProject!);
     const conflicts = await followPurges(
       writer.transaction,
       await pagesHere(context, writer.transaction, checkout),

@@ -25,7 +25,7 @@ import {
 } from "./here.js";
 import { logPage } from "./log.js";
 import { listInIndex, refresh } from "./refresh.js";
-import { type Finding, findingsOf } from "./rules/findings.js";
+import { findingsOf, type PageFinding } from "./rules/findings.js";
 import { readIndex } from "./rules/index-page.js";
 import { DECISIONS, INDEX, type LoggedPage, named, STATE } from "./rules/page.js";
 import { scaffold } from "./rules/scaffold.js";
@@ -43,7 +43,7 @@ export interface ProjectStatus {
   readonly pages: PageVersion[];
   /** Only where the folder is not there: the pages that are read from the log instead. */
   readonly logged?: PageVersion[];
-  readonly findings: Finding[];
+  readonly findings: PageFinding[];
 }
 
 export const projectOn = operation({
@@ -154,7 +154,7 @@ async function statusOf(context: Context, checkout: Checkout): Promise<ProjectSt
   // Before the refresh, which gives a new file its line in the index.
   const { on, files, skipped } = await context.read((snapshot) => pagesHere(context, snapshot, checkout));
   const state = named(files, STATE);
-  const findings: Finding[] = [
+  const findings: PageFinding[] = [
     ...skipped.map(({ name, reason }) => ({ kind: "unreadable" as const, page: name, detail: reason })),
     ...(on ? findingsOf(files, state ? await checkout.commitsAfter(state.modifiedAt) : 0) : []),
   ];

@@ -4,7 +4,7 @@ import type { Context } from "../../engine/operation.js";
 import { rest } from "../../engine/pacing.js";
 import type { Checkout } from "../../engine/workplace.js";
 import type { Snapshot } from "../../store/port.js";
-import { enterProject, lookAround } from "../memory/content.js";
+import { enterProject, seeProject } from "../memory/content.js";
 import { NO_MARKS } from "../projects/project.js";
 import { followedText, loggedText } from "./decision-entries.js";
 import { isRevoked, loggedAs, type PagesHere, pagesHere } from "./here.js";
@@ -74,13 +74,13 @@ async function catchUpWithFiles(
   checkout: Checkout,
   hurry?: { query?: string },
 ): Promise<PagesHere> {
-  const sighting = await lookAround(context);
+  const seenProject = await seeProject(context);
   // Once each, or a file that someone keeps writing to would never let this end.
   const done = new Set<string>();
   for (;;) {
     const { after, isWhole } = await context.writeAside(async (writer) => {
       const { transaction } = writer;
-      const project = await enterProject(context, writer, sighting!);
+      const project = await enterProject(context, writer, seenProject!);
       // Read again under the lock, or an older text could be logged over another process's newer one.
       if (done.size === 0) await tidy(context, transaction, await pagesHere(context, transaction, checkout));
       const here = await pagesHere(context, transaction, checkout);

@@ -1,7 +1,7 @@
 import { invalidField, RookeryError } from "../../core/errors.js";
 import { describeBytes, LIMITS } from "../../core/limits.js";
 import type { Context } from "../../engine/operation.js";
-import { enterProject, lookAround } from "../memory/content.js";
+import { enterProject, seeProject } from "../memory/content.js";
 import { followedText, keepingEntries } from "./decision-entries.js";
 import { loggedAs, type PagesHere, pagesHere, requireTrusted } from "./here.js";
 import { logPage } from "./log.js";
@@ -21,10 +21,10 @@ export async function replacePage(
   expected?: number,
 ): Promise<PageWritten> {
   const checkout = requireTrusted(context);
-  const sighting = await lookAround(context);
+  const seenProject = await seeProject(context);
   const written = await context.write(async (writer) => {
     const { transaction } = writer;
-    const project = await enterProject(context, writer, sighting!);
+    const project = await enterProject(context, writer, seenProject!);
     const here = await pagesHere(context, transaction, checkout);
     requireRoom(here, wanted, text);
     const [file, known] = [named(here.files, wanted), loggedAs(here, wanted)];

@@ -18,16 +18,16 @@ import { type Persona, personaId, readPersona } from "./rules/persona.js";
 
 // Personas are files, read afresh on each call.
 
-export interface Shelved extends Persona {
+export interface CatalogEntry extends Persona {
   readonly scope: "home" | "project";
   readonly folder: Folder;
   readonly fileName: string;
 }
 
-export interface Shelf {
-  readonly personas: readonly Shelved[];
+export interface Catalog {
+  readonly personas: readonly CatalogEntry[];
   /** With those of the home that a project's stands in for. */
-  readonly all: readonly Shelved[];
+  readonly all: readonly CatalogEntry[];
   readonly home: Folder;
   readonly project?: Folder;
   /** For each file that could not be used. */
@@ -35,12 +35,12 @@ export interface Shelf {
 }
 
 export interface PersonaSummary extends Omit<Persona, "text"> {
-  readonly scope: Shelved["scope"];
+  readonly scope: CatalogEntry["scope"];
   readonly file: string;
 }
 
 /** A project's persona stands in for the home's of the same name. */
-export async function openShelf(context: Context): Promise<Shelf> {
+export async function openCatalog(context: Context): Promise<Catalog> {
   // The store makes the home, with the right mode.
   await context.read((snapshot) => snapshot.head());
   const { home, project } = await context.workplace.personaFolders();
@@ -57,7 +57,7 @@ export async function openShelf(context: Context): Promise<Shelf> {
   return { personas: [...new Map(all.map((one) => [one.id, one])).values()], all, home, project, problems };
 }
 
-export function findPersona({ personas, problems }: Shelf, name: string): Shelved {
+export function findPersona({ personas, problems }: Catalog, name: string): CatalogEntry {
   const found = personas.find(({ id }) => id === personaId(name));
   if (found) return found;
   const hint = didYouMean(
@@ -72,7 +72,7 @@ export function findPersona({ personas, problems }: Shelf, name: string): Shelve
   );
 }
 
-/** Unlike `openShelf`, it writes nothing. */
+/** Unlike `openCatalog`, it writes nothing. */
 export async function personaIds({ workplace }: Context): Promise<Set<string>> {
   const { home, project } = await workplace.personaFolders();
   const coming = [...BUILT_IN].filter(([name]) => !name.includes("/") && !home.has(INSTALLED + name));
@@ -93,7 +93,7 @@ export function unknownPersona(name: string | undefined, known: ReadonlySet<stri
 }
 
 /** By the name in a file, whatever the file is called. */
-export async function wasRemoved({ workplace }: Context, { home }: Shelf, id: string): Promise<boolean> {
+export async function wasRemoved({ workplace }: Context, { home }: Catalog, id: string): Promise<boolean> {
   if (home.has(`${REMOVED}${id}.md`)) return true;
   const removed = await workplace.folderAt(home.pathOf(REMOVED), home.path);
   return personasIn(removed, "home", []).some((persona) => persona.id === id);
@@ -108,7 +108,7 @@ export function summaryOfPersona({
   scope,
   folder,
   fileName,
-}: Shelved): PersonaSummary {
+}: CatalogEntry): PersonaSummary {
   return {
     id,
     name,
@@ -156,11 +156,11 @@ export function personaFiles(folder: Folder): string[] {
   return folder.names().filter((name) => /^[^.].*\.md$/i.test(name) && !/^(?:index|readme)\.md$/i.test(name));
 }
 
-function personasIn(folder: Folder, scope: Shelved["scope"], problems: string[]): Shelved[] {
+function personasIn(folder: Folder, scope: CatalogEntry["scope"], problems: string[]): CatalogEntry[] {
   const names = personaFiles(folder);
   if (names.length > LIMITS.personas.count)
     problems.push(`${folder.path} has over ${LIMITS.personas.count} personas, and the rest were not read.`);
-  const found = new Map<string, Shelved>();
+  const found = new Map<string, CatalogEntry>();
   // The shortest name first, so that a copy never takes the place of its original.
   for (const fileName of names.toSorted((a, b) => a.length - b.length).slice(0, LIMITS.personas.count)) {
     try {

@@ -16,7 +16,7 @@ import type { Folder } from "../../engine/workplace.js";
 import { type Warned, warned } from "../memory/present.js";
 import { requireCheckout } from "../pages/here.js";
 import { untrusted } from "../projects/trust/rules.js";
-import { ensureAgent, findPersona, openShelf, type Shelf } from "./catalog.js";
+import { type Catalog, ensureAgent, findPersona, openCatalog } from "./catalog.js";
 import { personaName, problemsOf } from "./operations.js";
 import { OWN_PERSONAS, REMOVED } from "./rules/layout.js";
 import { personaBody } from "./rules/pages.js";
@@ -55,7 +55,7 @@ export const newPersona = operation({
     { name, emoji = USUAL_EMOJI, description = "", triggers = [], ...input },
   ): Promise<PersonaSaved> =>
     once(context, () =>
-      shelve(
+      savePersona(
         context,
         writePersona({ name, emoji, description, triggers, text: personaBody({ name, emoji }, input) }),
         "the persona",
@@ -83,7 +83,7 @@ export const addPersona = operation({
       const beside = await workplace.folderAt(dirname(path));
       // Professor Synapse keeps scripts and references beside the folder of its agents. A repository ends at its root.
       const above = beside.names().includes(".git") ? [] : [await workplace.folderAt(dirname(dirname(path)))];
-      return shelve(context, source, path, input, [beside, ...above]);
+      return savePersona(context, source, path, input, [beside, ...above]);
     }),
 });
 
@@ -93,10 +93,10 @@ export const removePersona = operation({
   readOnly: false,
   run: (context, { name }): Promise<{ id: string; movedTo: string }> =>
     once(context, async () => {
-      const shelf = await writableShelf(context);
-      const { id, folder, fileName } = findPersona(shelf, name);
-      const movedTo = await setAside(shelf, `${id}.md`, folder, fileName);
-      await openShelf(context);
+      const catalog = await writableCatalog(context);
+      const { id, folder, fileName } = findPersona(catalog, name);
+      const movedTo = await setAside(catalog, `${id}.md`, folder, fileName);
+      await openCatalog(context);
       return { id, movedTo };
     }),
 });
@@ -127,7 +127,7 @@ export const newScript = operation({
           `cannot be ${quote(script)}`,
           "Give a name like rest-hours.py, .sh or .mjs.",
         );
-      const { folder, fileName, text } = findPersona(await writableShelf(context), name);
+      const { folder, fileName, text } = findPersona(await writableCatalog(context), name);
       const path = `scripts/${stem}.${language}`;
       if (folder.has(path))
         throw new RookeryError(
@@ -151,7 +151,7 @@ export const newScript = operation({
 });
 
 /** Saves a persona's file as it is, with what it names in `sources`. `place` is for errors. */
-export async function shelve(
+export async function savePersona(
   context: Context,
   source: string,
   place: string,
@@ -161,9 +161,9 @@ export async function shelve(
   const persona = readPersona(source, place);
   requireRoom(source);
   if (project && requireCheckout(context).untrusted().includes("personas")) throw untrusted();
-  const shelf = await writableShelf(context);
-  const folder = project ? shelf.project! : shelf.home;
-  const neighbours = shelf.all.filter((known) => known.folder === folder);
+  const catalog = await writableCatalog(context);
+  const folder = project ? catalog.project! : catalog.home;
+  const neighbours = catalog.all.filter((known) => known.folder === folder);
   const taken = ["index.md", "readme.md", ...neighbours.map((known) => known.fileName.toLowerCase())];
   let free = `${persona.id}.md`;
   for (let number = 2; taken.includes(free); number += 1) free = `${persona.id}-${number}.md`;
@@ -200,17 +200,17 @@ export async function shelve(
 
   if (project) requireCheckout(context).makeFolder?.(OWN_PERSONAS);
   for (const name of inTheWay)
-    await setAside(shelf, name === fileName ? `${persona.id}.md` : name, folder, name);
+    await setAside(catalog, name === fileName ? `${persona.id}.md` : name, folder, name);
   for (const { name, kind, content } of brought)
     if (!folder.has(name)) await folder.write(name, content, kind === "script");
   await folder.write(fileName, source);
   await ensureAgent(context, persona);
-  await openShelf(context);
+  await openCatalog(context);
   const problems = problemsOf({ ...persona, scope: project ? "project" : "home", folder, fileName });
   return { id: persona.id, file: folder.pathOf(fileName), ...warned(problems) };
 }
 
-export async function writableShelf(context: Context): Promise<Shelf> {
+export async function writableCatalog(context: Context): Promise<Catalog> {
   if (context.principal.actor.kind === "system")
     throw new RookeryError(
       "forbidden",
@@ -219,7 +219,7 @@ export async function writableShelf(context: Context): Promise<Shelf> {
     );
   // Refuses an archived agent, and a home that is too new, before any file changes.
   await context.writeAside(async () => {});
-  return openShelf(context);
+  return openCatalog(context);
 }
 
 function requireRoom(source: string): void {
@@ -228,7 +228,7 @@ function requireRoom(source: string): void {
 }
 
 /** Into the home, so that a repository stays clean. */
-async function setAside({ home }: Shelf, as: string, folder: Folder, fileName: string): Promise<string> {
+async function setAside({ home }: Catalog, as: string, folder: Folder, fileName: string): Promise<string> {
   const ending = extname(as);
   const stem = REMOVED + as.slice(0, as.length - ending.length);
   let name = stem + ending;

@@ -4,7 +4,13 @@ import { decodeCursor, encodeCursor, fitPage } from "../../core/paging.js";
 import { nonBlankText, phrase, required } from "../../engine/fields.js";
 import { operation } from "../../engine/operation.js";
 import { type Warned, warned } from "../memory/present.js";
-import { findPersona, openShelf, type PersonaSummary, type Shelved, summaryOfPersona } from "./catalog.js";
+import {
+  type CatalogEntry,
+  findPersona,
+  openCatalog,
+  type PersonaSummary,
+  summaryOfPersona,
+} from "./catalog.js";
 import { UNFILLED } from "./rules/pages.js";
 import { REQUIRED_SECTIONS, sectionOf } from "./rules/persona.js";
 import { type Named, resourcesOf } from "./rules/resources.js";
@@ -28,7 +34,7 @@ export const listPersonas = operation({
   fields: { cursor: phrase("From the page before") },
   readOnly: true,
   async run(context, { cursor }): Promise<{ items: PersonaSummary[]; cursor?: string } & Warned> {
-    const { personas, problems } = await openShelf(context);
+    const { personas, problems } = await openCatalog(context);
     const [start] = cursor === undefined ? [0] : decodeCursor("personas", cursor, "cursor");
     const items = fitPage(personas.slice(start).map(summaryOfPersona), personas.length);
     const end = start + items.length;
@@ -45,7 +51,7 @@ export const showPersona = operation({
   fields: { name: personaName },
   readOnly: true,
   async run(context, { name }): Promise<WholePersona & { resources: Resource[] }> {
-    const persona = findPersona(await openShelf(context), name);
+    const persona = findPersona(await openCatalog(context), name);
     return { ...summaryOfPersona(persona), text: persona.text, resources: resourcesFor(persona) };
   },
 });
@@ -56,9 +62,9 @@ export const checkPersonas = operation({
   fields: { name: phrase("Only this persona") },
   readOnly: true,
   async run(context, { name }): Promise<{ ok: boolean; checked: number; problems: string[] }> {
-    const shelf = await openShelf(context);
-    const chosen = name === undefined ? shelf.personas : [findPersona(shelf, name)];
-    const problems = [...(name === undefined ? shelf.problems : []), ...chosen.flatMap(problemsOf)];
+    const catalog = await openCatalog(context);
+    const chosen = name === undefined ? catalog.personas : [findPersona(catalog, name)];
+    const problems = [...(name === undefined ? catalog.problems : []), ...chosen.flatMap(problemsOf)];
     return {
       ok: problems.length === 0,
       checked: chosen.length,
@@ -67,7 +73,7 @@ export const checkPersonas = operation({
   },
 });
 
-export function resourcesFor({ text, folder }: Shelved): Resource[] {
+export function resourcesFor({ text, folder }: CatalogEntry): Resource[] {
   return resourcesOf(text)
     .slice(0, LIMITS.personas.resources)
     .map((named) =>
@@ -80,7 +86,7 @@ export function resourcesFor({ text, folder }: Shelved): Resource[] {
     );
 }
 
-export function problemsOf(persona: Shelved): string[] {
+export function problemsOf(persona: CatalogEntry): string[] {
   const { description, triggers, text, folder, fileName } = persona;
   const empty = REQUIRED_SECTIONS.filter((title) => {
     const written = sectionOf(text, title)?.join("\n").trim();

@@ -12,7 +12,7 @@ import { SCOPE_FIELDS, selectMemories } from "../projects/scope.js";
 import { rendered } from "../upkeep/render.js";
 import { COUNCIL_STEPS } from "../work/councils/council.js";
 import { isClosed } from "../work/work.js";
-import { openShelf, type Shelved } from "./catalog.js";
+import { type CatalogEntry, openCatalog } from "./catalog.js";
 import { resourcesFor } from "./operations.js";
 import { BUILT_IN, CONDUCTOR } from "./rules/built-in.js";
 import { asciiName, isPackable, maskFile, maskRendered, packWarnings, zipSkill } from "./rules/pack-files.js";
@@ -30,7 +30,7 @@ export interface Packed extends Warned {
 }
 
 /** The ending keeps a persona named "skill" from being a second SKILL.md. */
-const entryOf = ({ id }: Shelved): string => `personas/${asciiName(id)}-persona.md`;
+const entryOf = ({ id }: CatalogEntry): string => `personas/${asciiName(id)}-persona.md`;
 
 export const pack = operation({
   summary: "Pack the conductor, personas, patterns and a snapshot of memory as a skill for Claude's apps",
@@ -49,7 +49,7 @@ export const pack = operation({
         `${file} exists already.`,
         "Choose another name, or one that ends in .skill.",
       );
-    const { personas, problems, home } = await openShelf(context);
+    const { personas, problems, home } = await openCatalog(context);
     const include = ({ placement }: Pick<Memory, "placement">): boolean =>
       input.private === true || !isClosed(placement.visibility);
     const { memory, patterns, omitted } = await context.read(async (snapshot) => {
@@ -73,7 +73,7 @@ export const pack = operation({
         patterns.filter((one) => personaOf(one, ids) === owner),
       ),
     );
-    const conductor: Shelved = personas.find(({ id }) => id === CONDUCTOR) ?? {
+    const conductor: CatalogEntry = personas.find(({ id }) => id === CONDUCTOR) ?? {
       ...readPersona(BUILT_IN.get(`${CONDUCTOR}.md`)!, CONDUCTOR),
       scope: "home",
       folder: home,

@@ -1,8 +1,8 @@
 import { LIMITS } from "../../core/limits.js";
 import { mergeTexts } from "../../core/three-way.js";
 import { operation } from "../../engine/operation.js";
-import { openShelf } from "./catalog.js";
-import { writableShelf } from "./edit.js";
+import { openCatalog } from "./catalog.js";
+import { writableCatalog } from "./edit.js";
 import { BUILT_IN } from "./rules/built-in.js";
 import { INSTALLED } from "./rules/layout.js";
 
@@ -25,7 +25,7 @@ export const renewPersonas = operation({
   fields: {},
   readOnly: false,
   async run(context): Promise<{ files: Renewal[]; custom: number }> {
-    const { home } = await writableShelf(context);
+    const { home } = await writableCatalog(context);
     const files: Renewal[] = [];
     for (const [name, text] of BUILT_IN) {
       const file = home.pathOf(name);
@@ -47,7 +47,7 @@ export const renewPersonas = operation({
       }
       if (base !== text) await home.write(INSTALLED + name, text);
     }
-    const { personas } = await openShelf(context);
+    const { personas } = await openCatalog(context);
     return {
       files,
       custom: personas.filter(({ scope, fileName }) => scope === "project" || !BUILT_IN.has(fileName)).length,

@@ -10,15 +10,15 @@ import { plainId } from "../agents/identity.js";
 import { type MemorySummary, summarise, type Warned, warned } from "../memory/present.js";
 import { type Remembered, remember } from "../memory/remember.js";
 import { EVERY_PERSONA, type Memory, PATTERN_KINDS, STATEMENT_KINDS } from "../memory/rules/memory.js";
-import { selectMemories, shelfOf } from "../projects/scope.js";
+import { searchSpaceOf, selectMemories } from "../projects/scope.js";
 import type { Hit } from "../recall/hits.js";
 import { recall } from "../recall/operations.js";
 import {
+  type Catalog,
+  type CatalogEntry,
   ensureAgent,
   findPersona,
-  openShelf,
-  type Shelf,
-  type Shelved,
+  openCatalog,
   summaryOfPersona,
 } from "./catalog.js";
 import { type Resource, resourcesFor, type WholePersona } from "./operations.js";
@@ -59,11 +59,11 @@ export const summon = operation({
   },
   readOnly: true,
   async run(context, input): Promise<BootPackage & Warned> {
-    const shelf = await openShelf(context);
-    const [persona, ...rivals] = matchPersona(input.phrase, shelf.personas);
-    if (!persona) throw nobodyFor(input.phrase, shelf);
-    if (rivals.length > 0) {
-      const candidates = [persona, ...rivals];
+    const catalog = await openCatalog(context);
+    const [persona, ...conflicting] = matchPersona(input.phrase, catalog.personas);
+    if (!persona) throw nobodyFor(input.phrase, catalog);
+    if (conflicting.length > 0) {
+      const candidates = [persona, ...conflicting];
       throw new RookeryError(
         "ambiguous",
         `${quote(input.phrase)} fits several personas:\n${listOf(candidates)}`,
@@ -74,8 +74,8 @@ export const summon = operation({
       );
     }
     return {
-      ...(await bootPackage(context, shelf, persona, input.query, ALONE)),
-      ...warned(shelf.problems.slice(0, 3)),
+      ...(await bootPackage(context, catalog, persona, input.query, ALONE)),
+      ...warned(catalog.problems.slice(0, 3)),
     };
   },
 });
@@ -97,14 +97,14 @@ export const learn = operation({
   async run(context, { persona: name, everyone, ...learned }): Promise<Remembered> {
     if (everyone && name !== undefined)
       throw invalidField("everyone", 'contradicts "persona"', "Give only one of them.");
-    const shelf = await openShelf(context);
+    const catalog = await openCatalog(context);
     // Settled now, so that it does not become everyone's where its persona is gone or unknown.
     const named =
       name === undefined
         ? everyone
           ? undefined
-          : speaker(context, shelf.personas)
-        : findPersona(shelf, name);
+          : speaker(context, catalog.personas)
+        : findPersona(catalog, name);
     const persona = named?.id ?? EVERY_PERSONA;
     const { tags, ...content } = patternContent(learned);
     return remember.run(
@@ -129,8 +129,8 @@ export function speaker<Of extends { id: string }>(
 
 export async function bootPackage(
   context: Context,
-  shelf: Shelf,
-  persona: Shelved,
+  catalog: Catalog,
+  persona: CatalogEntry,
   task: string | undefined,
   portions: Portions,
 ): Promise<BootPackage> {
@@ -157,7 +157,13 @@ export async function bootPackage(
     ...all.hits,
   ];
   const memory = [...new Map(hits.map((hit) => [hit.id, hit])).values()];
-  const { patterns, left } = await patternsFor(context, shelf, persona, `${query} ${persona.name}`, portions);
+  const { patterns, left } = await patternsFor(
+    context,
+    catalog,
+    persona,
+    `${query} ${persona.name}`,
+    portions,
+  );
   noteDelivery(context, [...patterns, ...memory.slice(0, portions.memory)]);
   return {
     agent: { id: id ?? persona.id },
@@ -189,14 +195,14 @@ function noteDelivery(
 /** In each tier, those that bear on the task, then the latest. Another persona's never come. */
 function patternsFor(
   context: Context,
-  { personas }: Shelf,
-  { id }: Shelved,
+  { personas }: Catalog,
+  { id }: CatalogEntry,
   query: string,
   portions: Portions,
 ): Promise<{ patterns: Pattern[]; left: number }> {
   return context.read(async (snapshot) => {
     const selection = await selectMemories(context, snapshot, { kind: [...PATTERN_KINDS] });
-    const { matches } = await search(await shelfOf(snapshot, selection), {
+    const { matches } = await search(await searchSpaceOf(snapshot, selection), {
       query,
       limit: LIMITS.recall.most,
       now: context.now,
@@ -230,7 +236,7 @@ function patternsFor(
   });
 }
 
-export function nobodyFor(need: string, { personas, problems }: Shelf, also = ""): RookeryError {
+export function nobodyFor(need: string, { personas, problems }: Catalog, also = ""): RookeryError {
   return new RookeryError(
     "not_found",
     [
@@ -243,7 +249,7 @@ export function nobodyFor(need: string, { personas, problems }: Shelf, also = ""
   );
 }
 
-function listOf(personas: readonly Shelved[]): string {
+function listOf(personas: readonly CatalogEntry[]): string {
   const lines = personas
     .slice(0, MOST_LISTED)
     .map(({ name, description }) => `- ${clip(oneLine(`${name}: ${description}`), 160)}`);

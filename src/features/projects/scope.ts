@@ -6,7 +6,7 @@ import { quote } from "../../core/text.js";
 import { choices, flag, type Parsed, phrase } from "../../engine/fields.js";
 import { findStates, RECORD_TYPES } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
-import type { Shelf } from "../../search/search.js";
+import type { SearchSpace } from "../../search/search.js";
 import type { SearchFilter } from "../../search/search-index.js";
 import type { Snapshot, StoredRecord } from "../../store/port.js";
 import { findParty } from "../agents/parties.js";
@@ -51,7 +51,7 @@ export async function projectsInScope(
   return [null, ...new Set(places.flatMap(({ projects }) => projects))];
 }
 
-export async function shelfOf(snapshot: Snapshot, filter: SearchFilter): Promise<Shelf> {
+export async function searchSpaceOf(snapshot: Snapshot, filter: SearchFilter): Promise<SearchSpace> {
   return {
     corpus: await snapshot.corpus(filter),
     load: async (documents) =>

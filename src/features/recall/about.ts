@@ -7,7 +7,7 @@ import { anchorsIn, IN_A_HURRY_MS } from "../memory/anchors/state.js";
 import { type MemorySummary, summarise } from "../memory/present.js";
 import { byLatest, type Recallable, STATEMENT_KINDS } from "../memory/rules/memory.js";
 import { placesInScope } from "../projects/neighbours.js";
-import { allProjects, selectMemories, shelfOf } from "../projects/scope.js";
+import { allProjects, searchSpaceOf, selectMemories } from "../projects/scope.js";
 
 export interface FileNote extends MemorySummary {
   /** Which of the files that were asked about. */
@@ -24,7 +24,7 @@ export const about = operation({
   run: (context, input): Promise<{ items: FileNote[]; omitted: number }> =>
     context.read(async (snapshot) => {
       const selection = await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] });
-      const shelf = await shelfOf(snapshot, selection);
+      const space = await searchSpaceOf(snapshot, selection);
       // Each project knows a file by its path from that project's top.
       const places = (await placesInScope(await allProjects(context, snapshot), context.workplace)).map(
         ({ workplace, projects }) => ({
@@ -41,10 +41,10 @@ export const about = operation({
           .filter((path) => placeOf(memory).paths.has(path));
       const documents = new Set<number>();
       for (const path of new Set(places.flatMap(({ paths }) => [...paths]))) {
-        for (const document of (await shelf.corpus.postings(fileTerm(path))).documents)
+        for (const document of (await space.corpus.postings(fileTerm(path))).documents)
           documents.add(document);
       }
-      const all = (await shelf.load([...documents]))
+      const all = (await space.load([...documents]))
         .filter((memory) => askedOf(memory).length > 0)
         .toSorted((a, b) => warns(b) - warns(a) || byLatest(a, b));
       const items: FileNote[] = [];

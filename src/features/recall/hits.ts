@@ -71,7 +71,7 @@ export async function presentHits(
     why,
     score = 0,
     signals = {},
-    rivals = [],
+    conflicting = [],
     passage,
   }: Shown): Promise<Hit> => {
     const { due, text: whole } = memory.content;
@@ -89,7 +89,7 @@ export async function presentHits(
       signals: asked.explain
         ? Object.fromEntries(Object.entries(signals).map(([name, part]) => [name, rounded(part)]))
         : undefined,
-      conflicts: rivals.length > 0 ? rivals.map(({ id }) => id) : undefined,
+      conflicts: conflicting.length > 0 ? conflicting.map(({ id }) => id) : undefined,
       stale: stale || undefined,
     });
   };

@@ -12,13 +12,13 @@ import {
 } from "../../engine/fields.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { personTerms, tagTerm } from "../../search/analyze.js";
-import { type Found, type Shelf, search } from "../../search/search.js";
+import { type Found, type SearchSpace, search } from "../../search/search.js";
 import type { SearchFilter } from "../../search/search-index.js";
 import type { Snapshot } from "../../store/port.js";
 import { STATEMENT_KINDS } from "../memory/rules/memory.js";
 import { refreshInScope } from "../pages/around.js";
 import { withSections } from "../pages/here.js";
-import { RECALLED_TYPES, SCOPE_FIELDS, selectMemories, shelfOf } from "../projects/scope.js";
+import { RECALLED_TYPES, SCOPE_FIELDS, searchSpaceOf, selectMemories } from "../projects/scope.js";
 import { presentHits, type Recalled } from "./hits.js";
 import { semanticSetting } from "./semantic/setting.js";
 
@@ -55,20 +55,20 @@ export const recall = operation({
     const period = await periodOf(input, now);
     const projects = (await refreshInScope(context, confident ? { query } : undefined)).here?.projects ?? [];
     const question = { query, limit, now, confident };
-    const shelfIn = async (snapshot: Snapshot): Promise<Shelf> =>
-      shelfOf(snapshot, { ...(await filterOf(context, snapshot, input)), ...period });
-    const present = (snapshot: Snapshot, { corpus }: Shelf, found: Found): Promise<Recalled> =>
+    const catalogIn = async (snapshot: Snapshot): Promise<SearchSpace> =>
+      searchSpaceOf(snapshot, { ...(await filterOf(context, snapshot, input)), ...period });
+    const present = (snapshot: Snapshot, { corpus }: SearchSpace, found: Found): Promise<Recalled> =>
       presentHits(context, snapshot, { ...input, limit, corpus, projects }, found);
 
     const { setting, byWords } = await context.read(async (snapshot) => {
       const chosen = context.workplace.models && (await semanticSetting(snapshot));
       if (chosen?.on || deep) return { setting: chosen };
-      const shelf = await shelfIn(snapshot);
-      return { byWords: await present(snapshot, shelf, await search(shelf, question)) };
+      const space = await catalogIn(snapshot);
+      return { byWords: await present(snapshot, space, await search(space, question)) };
     });
     if (byWords) return byWords;
     const { searchByMeaning } = await import("./semantic/ask.js");
-    return searchByMeaning(context, setting, { ...question, deep, shelfIn, present });
+    return searchByMeaning(context, setting, { ...question, deep, catalogIn, present });
   },
 });
 

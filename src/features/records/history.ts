@@ -78,7 +78,7 @@ export const history = operation({
 });
 
 /** The fields of any type's payloads that history shows. */
-interface Told {
+interface ShownFields {
   readonly content?: { readonly text: string };
   readonly set?: { readonly text?: string; readonly title?: string };
   readonly clear?: readonly string[];
@@ -105,7 +105,7 @@ function entryOf(
     outcome,
     to,
     accepted,
-  } = ((!purged && payload) || {}) as Told;
+  } = ((!purged && payload) || {}) as ShownFields;
   const text =
     content?.text ??
     set?.text ??

@@ -10,17 +10,17 @@ export type Role = (typeof ROLES)[number];
 export const SCOPES = ["read", "write", "admin"] as const;
 /** An invitation is good only for getting a token, once. */
 export const INVITATION = "invitation";
-export type Scope = (typeof SCOPES)[number] | typeof INVITATION;
+export type TokenScope = (typeof SCOPES)[number] | typeof INVITATION;
 
 /** All that a credential says. Nothing else in a request decides who acts. */
-export interface Caller {
+export interface TokenHolder {
   readonly workspace: string;
   readonly member: string;
   readonly role: Role;
   /** Without the member's name. */
   readonly agent?: string;
   /** As far as the role allows it now. */
-  readonly scope: Scope;
+  readonly scope: TokenScope;
   readonly expires: string;
   /** How long the token was made for. Absent for a sign-in at the provider. */
   readonly lastsMs?: number;
@@ -28,23 +28,23 @@ export interface Caller {
   readonly credential: string;
 }
 
-const WIDEST: Record<Role, Scope> = { admin: "admin", member: "write", "read-only": "read" };
+const WIDEST: Record<Role, TokenScope> = { admin: "admin", member: "write", "read-only": "read" };
 
-function rankOf(scope: Scope): number {
+function rankOf(scope: TokenScope): number {
   return [INVITATION, ...SCOPES].indexOf(scope);
 }
 
 /** As much of `wanted` as a role allows. No agent manages members. */
-export function scopeWithin(wanted: Scope, role: Role, agent: string | undefined): Scope {
+export function scopeWithin(wanted: TokenScope, role: Role, agent: string | undefined): TokenScope {
   const limits = [wanted, WIDEST[role], agent === undefined ? "admin" : "write"] as const;
   return limits.reduce((least, scope) => (rankOf(scope) < rankOf(least) ? scope : least));
 }
 
-export function allows({ scope }: Caller, needed: Scope): boolean {
+export function allows({ scope }: TokenHolder, needed: TokenScope): boolean {
   return rankOf(scope) >= rankOf(needed);
 }
 
-export function requireScope(caller: Caller, needed: Scope): void {
+export function requireScope(caller: TokenHolder, needed: TokenScope): void {
   if (allows(caller, needed)) return;
   const { scope, role, member, agent } = caller;
   const refuse = (problem: string, nextStep: string): RookeryError =>
@@ -67,6 +67,6 @@ export function requireScope(caller: Caller, needed: Scope): void {
   );
 }
 
-export function principalOf(caller: Caller): Principal {
+export function principalOf(caller: TokenHolder): Principal {
   return { ...memberPrincipal(caller.member, caller.agent), moderates: allows(caller, "admin") };
 }

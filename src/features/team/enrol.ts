@@ -3,11 +3,11 @@ import { agentType, decideCreateAgent } from "../agents/agent-type.js";
 import { agentRecordId, plainId } from "../agents/identity.js";
 import { findAgent, knownAgent, REMOVED_MEMBERS, removedMembers } from "../agents/parties.js";
 import { personRecordId, personType } from "../agents/person-type.js";
-import type { Premises } from "./operation.js";
+import type { TeamHost } from "./operation.js";
 
 // Rules ask the log who there is, so it learns of each member and agent before they get a token.
 
-export function enrolMember({ as }: Premises, member: string): Promise<void> {
+export function enrolMember({ as }: TeamHost, member: string): Promise<void> {
   return as(memberPrincipal(member), async (context) => {
     const person = context.principal.actor.id;
     const id = personRecordId(person);
@@ -20,7 +20,7 @@ export function enrolMember({ as }: Premises, member: string): Promise<void> {
 }
 
 /** Gives the agent's id without the member's name. It is another than `name` where that is an alias. */
-export function enrolAgent({ as }: Premises, member: string, name: string, create: boolean): Promise<string> {
+export function enrolAgent({ as }: TeamHost, member: string, name: string, create: boolean): Promise<string> {
   return as(memberPrincipal(member), async (context) => {
     const known = await context.read((snapshot) =>
       (create ? knownAgent : findAgent)(context, snapshot, name),
@@ -40,7 +40,7 @@ export function enrolAgent({ as }: Premises, member: string, name: string, creat
 }
 
 /** So that nothing new is sent to a removed member or their agents. */
-export function noteRemoved({ as }: Premises, member: string, removed: boolean): Promise<void> {
+export function noteRemoved({ as }: TeamHost, member: string, removed: boolean): Promise<void> {
   return as(memberPrincipal(member), ({ store }) =>
     store.write(async (transaction) => {
       const before = await removedMembers(transaction);

@@ -3,7 +3,7 @@ import { choice, type Parsed, phrase } from "../../engine/fields.js";
 import { INVITATION, ROLES, type Role } from "./access.js";
 import { enrolMember, noteRemoved } from "./enrol.js";
 import { LOGIN, readLogin, readMemberName } from "./members.js";
-import type { Premises } from "./operation.js";
+import type { TeamHost } from "./operation.js";
 import { grantToken, TOKEN_FIELDS } from "./token-operations.js";
 import type { NewToken } from "./tokens.js";
 
@@ -18,10 +18,10 @@ export const OPERATOR_FIELDS = {
 
 /** Makes the workspace, the member and the agent if they are new, and lets a removed member in again. */
 export async function operatorToken(
-  premises: Premises,
+  host: TeamHost,
   input: Parsed<typeof TOKEN_FIELDS & typeof OPERATOR_FIELDS>,
 ): Promise<NewToken & { isNewMember: boolean }> {
-  const { accounts } = premises;
+  const { accounts } = host;
   const [name, login] = [readMemberName(input.member ?? USUAL_MEMBER, "member"), readLogin(input.login)];
   const holder = login === undefined ? undefined : await accounts.memberWithLogin(login);
   if (holder && holder.name !== name)
@@ -39,18 +39,14 @@ export async function operatorToken(
       `Say whose token it is, such as ${members[0]!.name}'s.`,
     );
   const role = input.role ?? (members.length === 0 ? "admin" : "member");
-  await enrolMember(premises, name);
+  await enrolMember(host, name);
   if (!(await accounts.addMember({ name, role, login: login ?? null, status: "active" })))
     await accounts.updateMember(name, { role: input.role, login, status: "active" });
-  await noteRemoved(premises, name, false);
+  await noteRemoved(host, name, false);
   // From now on they have private records, which an invitation in an admin's hands would open.
   for (const row of await accounts.tokens(name)) if (row.scope === INVITATION) await accounts.dropToken(row);
   return {
-    ...(await grantToken(
-      premises,
-      { member: name, role: (await accounts.member(name))!.role as Role },
-      input,
-    )),
+    ...(await grantToken(host, { member: name, role: (await accounts.member(name))!.role as Role }, input)),
     isNewMember,
   };
 }

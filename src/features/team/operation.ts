@@ -3,11 +3,11 @@ import type { Fields, Parsed } from "../../engine/fields.js";
 import type { Context } from "../../engine/operation.js";
 import type { Accounts } from "../../store/accounts.js";
 import type { Sql } from "../../store/database.js";
-import type { Caller, Scope } from "./access.js";
+import type { TokenHolder, TokenScope } from "./access.js";
 import type { Blank } from "./tokens.js";
 
 /** One workspace of a server. */
-export interface Premises {
+export interface TeamHost {
   readonly workspace: string;
   readonly accounts: Accounts;
   readonly sql: Sql;
@@ -16,8 +16,8 @@ export interface Premises {
   readonly as: <Result>(principal: Principal, work: (context: Context) => Promise<Result>) => Promise<Result>;
 }
 
-export interface TeamContext extends Premises {
-  readonly caller: Caller;
+export interface TeamContext extends TeamHost {
+  readonly caller: TokenHolder;
   /** `sql`, also after the caller's token has ended. */
   readonly unchecked: Sql;
   /** For the token that the call makes, if every try of it must make the same. */
@@ -30,11 +30,11 @@ export interface TeamOperation<Of extends Fields = Fields, Result = unknown> {
   readonly fields: Of;
   readonly readOnly: boolean;
   /** The least that the caller needs. */
-  readonly scope: Scope;
+  readonly scope: TokenScope;
   /** The field of its result that may hold a new token. */
   readonly secret?: "token" | "invitation";
   /** Whether it ends the token that it is called with. */
-  spends?(caller: Caller, input: Parsed<Of>): boolean;
+  spends?(caller: TokenHolder, input: Parsed<Of>): boolean;
   run(context: TeamContext, input: Parsed<Of>): Promise<Result>;
 }
 

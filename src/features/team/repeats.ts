@@ -6,7 +6,7 @@ import { quote } from "../../core/text.js";
 import { AccountReceipts, type ReceiptRow } from "../../store/account-receipts.js";
 import { Accounts } from "../../store/accounts.js";
 import type { Sql } from "../../store/database.js";
-import { type Role, type Scope, scopeWithin } from "./access.js";
+import { type Role, scopeWithin, type TokenScope } from "./access.js";
 import type { TeamContext, TeamOperation } from "./operation.js";
 import { type Blank, blankOf, isOwnToken, summaryOf } from "./tokens.js";
 
@@ -77,7 +77,7 @@ export async function lastAnswer(sql: Sql, workspace: string, call: Repeatable):
   const blank = blankFor(receipt, { ...call, key: call.key.trim() });
   const row = await new Accounts(sql, workspace).tokenWith(blank.hash);
   if (!row) return undefined;
-  const scope = scopeWithin(row.scope as Scope, row.role as Role, undefined);
+  const scope = scopeWithin(row.scope as TokenScope, row.role as Role, undefined);
   return { token: blank.token, workspace, ...summaryOf(row), scope };
 }
 

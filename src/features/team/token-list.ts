@@ -2,7 +2,7 @@ import { RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { idempotencyKey, nonBlankText, required } from "../../engine/fields.js";
 import type { TokenRow } from "../../store/accounts.js";
-import { allows, type Caller, type Role, requireScope, type Scope, scopeWithin } from "./access.js";
+import { allows, type Role, requireScope, scopeWithin, type TokenHolder, type TokenScope } from "./access.js";
 import { type TeamContext, teamOperation } from "./operation.js";
 import { summaryOf, type TokenSummary } from "./tokens.js";
 
@@ -51,7 +51,7 @@ export const revokeToken = teamOperation({
       );
     // A narrow token must not lock its member out. An admin's own are no different.
     if (row.id !== caller.credential && row.member === caller.member)
-      requireScope(caller, scopeWithin(row.scope as Scope, caller.role, row.agent ?? undefined));
+      requireScope(caller, scopeWithin(row.scope as TokenScope, caller.role, row.agent ?? undefined));
     await accounts.revokeToken(row);
     return { ...summaryOf(row), made: descendantsOf(id, live).map(summaryOf) };
   },
@@ -67,7 +67,7 @@ async function tokensOf({ accounts, caller }: TeamContext): Promise<TokenRow[]> 
 }
 
 /** An agent has only its own. */
-function isOverseen(caller: Caller, { member, agent }: TokenRow): boolean {
+function isOverseen(caller: TokenHolder, { member, agent }: TokenRow): boolean {
   return allows(caller, "admin") || (member === caller.member && (caller.agent ?? agent) === agent);
 }
 

@@ -15,17 +15,17 @@ import {
 import { readActorId } from "../agents/identity.js";
 import { readDuration } from "../work/duration.js";
 import {
-  type Caller,
   INVITATION,
   principalOf,
   type Role,
   requireScope,
   SCOPES,
-  type Scope,
   scopeWithin,
+  type TokenHolder,
+  type TokenScope,
 } from "./access.js";
 import { enrolAgent } from "./enrol.js";
-import { type Premises, type TeamContext, teamOperation } from "./operation.js";
+import { type TeamContext, type TeamHost, teamOperation } from "./operation.js";
 import { type Grant, issue, mint, type NewToken, summaryOf, unauthorized } from "./tokens.js";
 
 export interface Identity {
@@ -33,7 +33,7 @@ export interface Identity {
   readonly actor: Actor;
   readonly member: string;
   readonly role: Role;
-  readonly scope: Scope;
+  readonly scope: TokenScope;
   /** Of the credential. */
   readonly expires: string;
 }
@@ -115,17 +115,17 @@ export const exchangeToken = teamOperation({
 
 /** For a member who is known to be entitled to it. */
 export async function grantToken(
-  premises: Premises,
+  host: TeamHost,
   {
     member,
     role,
     lastsMs: most,
     credential: maker,
     blank,
-  }: Pick<Caller, "member" | "role"> & Partial<Caller> & Pick<Grant, "blank">,
-  input: Omit<Parsed<typeof TOKEN_FIELDS>, "scope"> & { scope?: Scope },
+  }: Pick<TokenHolder, "member" | "role"> & Partial<TokenHolder> & Pick<Grant, "blank">,
+  input: Omit<Parsed<typeof TOKEN_FIELDS>, "scope"> & { scope?: TokenScope },
 ): Promise<NewToken> {
-  const { accounts, workspace, now } = premises;
+  const { accounts, workspace, now } = host;
   const lastsMs = lifeOf(input, most);
   const live = (await accounts.tokens(member)).filter(
     ({ id, expires }) => id !== blank?.id && expires > now.toISOString(),
@@ -136,7 +136,7 @@ export async function grantToken(
       `${quote(member)} has ${live.length} tokens, which is the most.`,
       "Revoke some first.",
     );
-  const agent = input.agent && (await enrolAgent(premises, member, readActorId(input.agent, "agent"), true));
+  const agent = input.agent && (await enrolAgent(host, member, readActorId(input.agent, "agent"), true));
   const scope = scopeWithin(input.scope ?? "admin", role, agent);
   return issue(accounts, workspace, { member, agent, scope, lastsMs, maker, blank }, now);
 }

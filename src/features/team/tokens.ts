@@ -4,7 +4,7 @@ import { RookeryError } from "../../core/errors.js";
 import { defined } from "../../core/objects.js";
 import { toIso } from "../../core/time.js";
 import type { Accounts, TokenRow } from "../../store/accounts.js";
-import { type Caller, INVITATION, type Role, type Scope, scopeWithin } from "./access.js";
+import { INVITATION, type Role, scopeWithin, type TokenHolder, type TokenScope } from "./access.js";
 
 const PREFIX = "rook_";
 
@@ -12,7 +12,7 @@ export interface TokenSummary {
   readonly id: string;
   readonly member: string;
   readonly agent?: string;
-  readonly scope: Scope;
+  readonly scope: TokenScope;
   readonly created: string;
   readonly expires: string;
 }
@@ -26,7 +26,7 @@ export interface NewToken extends TokenSummary {
 export interface Grant {
   readonly member: string;
   readonly agent?: string;
-  readonly scope: Scope;
+  readonly scope: TokenScope;
   readonly lastsMs: number;
   readonly parent?: string;
   readonly maker?: string;
@@ -83,7 +83,7 @@ export async function issue(
 }
 
 export function summaryOf({ id, member, agent, scope, created, expires }: TokenRow): TokenSummary {
-  return defined({ id, member, agent: agent ?? undefined, scope: scope as Scope, created, expires });
+  return defined({ id, member, agent: agent ?? undefined, scope: scope as TokenScope, created, expires });
 }
 
 /** A workspace that does not exist is refused in the same words as any other. */
@@ -93,7 +93,7 @@ export async function authenticate(
   bearer: string,
   now: Date,
   verify?: (bearer: string) => Promise<SignIn>,
-): Promise<Caller> {
+): Promise<TokenHolder> {
   if (verify && !isOwnToken(bearer)) return signedIn(accounts, workspace, await verify(bearer), now);
   const row = await accounts.tokenWith(hash("sha256", bearer));
   if (!row)
@@ -103,7 +103,7 @@ export async function authenticate(
   if (row.expires <= now.toISOString()) throw unauthorized(`The token expired at ${row.expires}.`);
   const { member, expires } = row;
   const [role, agent] = [row.role as Role, row.agent ?? undefined];
-  const scope = scopeWithin(row.scope as Scope, role, agent);
+  const scope = scopeWithin(row.scope as TokenScope, role, agent);
   return {
     workspace,
     member,
@@ -121,7 +121,7 @@ async function signedIn(
   workspace: string,
   { logins, expires }: SignIn,
   now: Date,
-): Promise<Caller> {
+): Promise<TokenHolder> {
   if (expires <= now.toISOString()) throw unauthorized("The provider's token has expired.");
   for (const login of logins.filter((one) => !one.includes("\0"))) {
     const found = await accounts.memberWithLogin(login);

@@ -32,7 +32,7 @@ export const render = operation({
     }),
 });
 
-interface Wish {
+interface RenderOptions {
   readonly most: number;
   readonly agent?: string;
   /** What it turns down is left out without a word. */
@@ -43,7 +43,7 @@ export async function rendered(
   context: Context,
   snapshot: Snapshot,
   selection: Selection,
-  { most, agent, include = () => true }: Wish,
+  { most, agent, include = () => true }: RenderOptions,
 ): Promise<{ text: string; omitted: number }> {
   const memories = { ...selection, statuses: ["current"] };
   const todos = { ...selection, types: ["todo"] as const, kinds: undefined, statuses: ["assigned", "open"] };

@@ -6,7 +6,7 @@ import { LINK_WEIGHTS, recallsById, UNUSED, weightAt } from "../../core/usage.js
 import { scanRecords } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import { findLookalikes } from "../../search/lookalikes.js";
-import { MOST_RIVALS, mayDisagree } from "../../search/rivals.js";
+import { MOST_CONFLICTS, mayDisagree } from "../../search/rivals.js";
 import type { Snapshot } from "../../store/port.js";
 import type { Thresholds } from "../agents/settings/rules.js";
 import { anchorsIn } from "../memory/anchors/state.js";
@@ -119,7 +119,7 @@ function lookalikesIn({ progress }: Context, entries: readonly Entry[]): Finding
     }),
     // Many lookalikes are a series, not a dispute.
     ...conflicts
-      .filter((group) => group.length <= MOST_RIVALS + 1)
+      .filter((group) => group.length <= MOST_CONFLICTS + 1)
       .map(latestFirst)
       .map((group) => {
         const older = { ids: group.slice(1).map(({ id }) => id), reason: "outdated" };

@@ -27,10 +27,10 @@ export async function scanPins(
     const pin = state as Memory;
     const shown = { id: pin.id, text: pin.content.text };
     for (const proposal of pin.proposals ?? []) {
-      const { wish, fields } = await describe(context, snapshot, proposal);
+      const { action, fields } = await describe(context, snapshot, proposal);
       const remedy = { operation: "proposal.accept", input: { id: pin.id, proposal: proposal.id } } as const;
       findings.push({
-        ...finding("proposal", `${actorName(proposal.by)} proposes to ${wish}.`, [shown], remedy),
+        ...finding("proposal", `${actorName(proposal.by)} proposes to ${action}.`, [shown], remedy),
         proposed: fields,
       });
     }
@@ -66,33 +66,33 @@ async function describe(
   context: Context,
   snapshot: Snapshot,
   { change }: Proposal,
-): Promise<{ wish: string; fields: Record<string, string> }> {
+): Promise<{ action: string; fields: Record<string, string> }> {
   switch (change.type) {
     case "memory.revised": {
       const { set, clear } = change.payload;
       const unpins = set.pin === false || clear.includes("pin");
       return {
-        wish: unpins ? "unpin it" : "revise it",
+        action: unpins ? "unpin it" : "revise it",
         fields: asText({ ...set, pin: undefined, removes: clear }),
       };
     }
     case "memory.proposed":
-      return { wish: "replace it", fields: asText({ ...change.payload.content, at: undefined }) };
+      return { action: "replace it", fields: asText({ ...change.payload.content, at: undefined }) };
     case "memory.superseded": {
       const other = await readableMemory(context, snapshot, change.payload.replacement.id);
       return {
-        wish: other ? `replace it with ${shortId(other.id)}` : "retire it",
+        action: other ? `replace it with ${shortId(other.id)}` : "retire it",
         fields: asText({ text: other?.content.text }),
       };
     }
     case "memory.moved": {
       const { visibility, project } = change.payload.placement;
-      return { wish: "move it", fields: asText({ visibility, project: project ?? "all projects" }) };
+      return { action: "move it", fields: asText({ visibility, project: project ?? "all projects" }) };
     }
     case "memory.unforgotten":
-      return { wish: "bring it back", fields: {} };
+      return { action: "bring it back", fields: {} };
     default:
-      return { wish: "forget it", fields: asText(change.payload) };
+      return { action: "forget it", fields: asText(change.payload) };
   }
 }
 

@@ -14,7 +14,7 @@ import { WORK_TYPES } from "../work/work.js";
 import { gather, SUBJECTS, type Subject } from "./gather.js";
 
 const EVERYTHING = localPrincipal(LOCAL_HUMAN);
-const MOST_TOLD = 10;
+const MOST_NAMED = 10;
 
 /**
  * Rewrites the views that the log has moved past, or with `all` compares every one with its file.
@@ -37,12 +37,12 @@ export async function refreshViews({ store, workplace }: Context, all = false): 
 
 /** For one reader. The names of another agent's files would tell of its records. */
 export function describeFailures({ actor, admin }: Principal, failures: readonly ViewFailure[]): string[] {
-  const told = failures.map(({ agent, path, problem }) =>
+  const messages = failures.map(({ agent, path, problem }) =>
     admin || agent === undefined || (actor.kind === "agent" && agent === actor.id)
       ? `${path} cannot be written: ${problem.replace(/\.$/, "")}.`
       : `A view of ${agent} cannot be written.`,
   );
-  const shown = [...new Set(told)].slice(0, MOST_TOLD);
+  const shown = [...new Set(messages)].slice(0, MOST_NAMED);
   return shown.length === 0
     ? []
     : [...shown, "No record is lost. Clear the way, then run `rookery rebuild`."];

@@ -14,12 +14,12 @@ import { choice, type Parsed } from "../../engine/fields.js";
 import { findOfType } from "../../engine/find.js";
 import type { Context, Writer } from "../../engine/operation.js";
 import { isOwnFolder } from "../memory/audience.js";
-import { enterProject, lookAround, PLACEMENT_FIELDS } from "../memory/content.js";
+import { enterProject, PLACEMENT_FIELDS, seeProject } from "../memory/content.js";
 import type { AnyWork } from "./any-work.js";
 import { type WorkStatus, workStatus } from "./summary.js";
-import type { Turn } from "./todos/claims.js";
+import type { Caller } from "./todos/claims.js";
 import { liveClaim, type Todo } from "./todos/todo.js";
-import { turnOf } from "./turn.js";
+import { callerOf } from "./turn.js";
 import { placeWork } from "./work.js";
 
 // What the writes of todos, memos, kudos and reservations share.
@@ -72,19 +72,19 @@ export async function writeNew<Result>(
   work: (writer: Writer, place: Placer) => Promise<Result>,
 ): Promise<Result> {
   const { principal } = context;
-  const wish = wishedVisibility(where);
-  const sighting = where.global ? undefined : await lookAround(context);
+  const asked = askedVisibility(where);
+  const seenProject = where.global ? undefined : await seeProject(context);
   return context.write((writer) =>
     work(writer, async (to, usual) => {
-      const project = sighting && (await enterProject(context, writer, sighting));
+      const project = seenProject && (await enterProject(context, writer, seenProject));
       const unnamed = usual ?? defaultVisibility(principal, isOwnFolder(context) ? undefined : project);
-      const placement = placeWork(wish ?? unnamed, project, principal.actor, to);
-      return isForTeam(wish) ? { ...placement, chosen: "named" } : placement;
+      const placement = placeWork(asked ?? unnamed, project, principal.actor, to);
+      return isForTeam(asked) ? { ...placement, chosen: "named" } : placement;
     }),
   );
 }
 
-export function wishedVisibility(where: Parsed<typeof WHERE_FIELDS>): Visibility | undefined {
+export function askedVisibility(where: Parsed<typeof WHERE_FIELDS>): Visibility | undefined {
   if (where.private && (where.visibility ?? "private") !== "private")
     throw invalidField("private", 'contradicts "visibility"', "Give only one of them.");
   return where.private ? "private" : where.visibility;
@@ -95,11 +95,11 @@ export function changeWork<State extends AnyWork, Of extends Change>(
   context: Context,
   type: RecordType<State, Of>,
   id: string,
-  decide: (work: State, turn: Turn, writer: Writer) => Of[] | Promise<Of[]>,
+  decide: (work: State, caller: Caller, writer: Writer) => Of[] | Promise<Of[]>,
 ): Promise<WorkOutcome> {
-  const turn = turnOf(context);
+  const caller = callerOf(context);
   return context.write(async (writer) => {
     const work = (await findOfType(context, writer.transaction, type.name as AnyWork["type"], id)) as State;
-    return outcomeOfWork(await writer.commit(type, work, await decide(work, turn, writer)), context.now);
+    return outcomeOfWork(await writer.commit(type, work, await decide(work, caller, writer)), context.now);
   });
 }

@@ -13,7 +13,7 @@ import type { WorkSummary } from "./summary.js";
 import { graphFor } from "./todos/graph.js";
 import { waitsFor } from "./todos/queue.js";
 import { liveClaim } from "./todos/todo.js";
-import { turnOf } from "./turn.js";
+import { callerOf } from "./turn.js";
 import { elsewhereOf } from "./worker.js";
 
 export interface InboxItem extends WorkSummary {
@@ -63,17 +63,17 @@ export async function inboxOf(
   ];
   const groups = [...AWAITING.map((why) => [why, held[why]] as const), ...(arrivals ? [] : own)];
 
-  const found = new Map<string, { item: InboxItem; turn: number }>();
+  const found = new Map<string, { item: InboxItem; caller: number }>();
   for (const [why, query] of groups) {
     const fresh = (await snapshot.records(query, most)).filter(({ state }) => !found.has(state.id));
-    for (const [turn, { state }] of fresh.entries())
+    for (const [caller, { state }] of fresh.entries())
       found.set(state.id, {
         item: { ...(await summaryFor(context, snapshot, state as AnyWork)), why },
-        turn,
+        caller,
       });
   }
   // The groups take turns, so that many of one sort cannot hide the first of another.
-  const inTurns = [...found.values()].toSorted((a, b) => a.turn - b.turn).map(({ item }) => item);
+  const inTurns = [...found.values()].toSorted((a, b) => a.caller - b.caller).map(({ item }) => item);
   const kept = new Set(fitPage(inTurns, most));
   const total = Object.values(counts).reduce((sum, count) => sum + count, arrivals ? -counts.open : 0);
   return {
@@ -90,7 +90,7 @@ async function summaryFor(context: Context, snapshot: Snapshot, work: AnyWork): 
   const claim = liveClaim(work, context.now);
   return defined({
     ...summary,
-    elsewhere: claim && elsewhereOf(claim, turnOf(context).holder),
+    elsewhere: claim && elsewhereOf(claim, callerOf(context).holder),
     blocked: (await waitsFor(graphFor(context, snapshot), work)).length > 0 || undefined,
   });
 }

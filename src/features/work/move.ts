@@ -20,9 +20,9 @@ export async function moveWork(
   context: Context,
   writer: Writer,
   work: AnyWork,
-  wish: Relocation,
+  asked: Relocation,
 ): Promise<WorkOutcome> {
-  if (work.type === "reservation" || wish.others.length > 0) {
+  if (work.type === "reservation" || asked.others.length > 0) {
     const nextStep = {
       todo: "`rookery todo update` changes the rest.",
       memo: "Send a reply to correct it.",
@@ -33,10 +33,10 @@ export async function moveWork(
     const problem =
       work.type === "reservation"
         ? `The ${nameOf(work)} cannot be revised.`
-        : `Of ${nameOf(work)}, revise changes only the visibility and the project, not "${wish.others[0]}".`;
+        : `Of ${nameOf(work)}, revise changes only the visibility and the project, not "${asked.others[0]}".`;
     throw new RookeryError("invalid_input", problem, nextStep);
   }
-  const changes = decideMove(work, wish.visibility, wish.project, context.principal);
-  requireWorkVersion(work, wish.expectVersion);
+  const changes = decideMove(work, asked.visibility, asked.project, context.principal);
+  requireWorkVersion(work, asked.expectVersion);
   return outcomeOfWork(await writer.commit(recordTypeNamed<AnyWork>(work.type), work, changes), context.now);
 }

@@ -5,7 +5,7 @@ import { PRIVATE } from "../../core/secrets/private.js";
 import { clip, oneLine } from "../../core/text.js";
 import { BYTES_PER_TOKEN } from "../../features/brief/compose.js";
 import { leadsToWork } from "../../features/conversations/exchange.js";
-import { asStoredData, turnOf } from "../../features/conversations/own-text.js";
+import { asStoredData, callerOf } from "../../features/conversations/own-text.js";
 import type { MemorySummary } from "../../features/memory/present.js";
 import { labelOf, STALE } from "../../features/memory/rules/label.js";
 import { DIALECTS } from "./dialects.js";
@@ -26,7 +26,7 @@ export async function contextFor(scene: Scene, prompt?: string): Promise<string 
   if (!DIALECTS[call.harness].hears.includes(call.moment)) return undefined;
   const found = [];
   const briefs = notes.needsBrief && isOn("start");
-  const turn = prompt !== undefined && isOn("prompt") ? turnOf(prompt) : undefined;
+  const turn = prompt !== undefined && isOn("prompt") ? callerOf(prompt) : undefined;
   const prompted = turn !== undefined && leadsToWork(turn);
   const news = briefs || prompted ? await arrivals(scene) : [];
   // The brief has the inbox already.

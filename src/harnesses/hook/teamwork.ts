@@ -27,7 +27,7 @@ export async function arrivals(scene: Scene): Promise<string[]> {
   // A todo that is offered again has a new version.
   const fresh = untold(scene, items, ({ id, version }) => `${id} v${version}`);
   const unread = counts.unread > 0 ? ` (${plural(counts.unread, "unread memo")} in all)` : "";
-  return told(`New in your inbox${unread}:`, fresh.map(lineOfWork), "rookery inbox");
+  return listOf(`New in your inbox${unread}:`, fresh.map(lineOfWork), "rookery inbox");
 }
 
 /** A conversation's first call only notes where the log stands. */
@@ -52,7 +52,7 @@ export async function todoNews(scene: Scene): Promise<string[]> {
     const items = page.items.toSorted(
       (a, b) => Number(a.event === "todo.done") - Number(b.event === "todo.done"),
     );
-    return told(
+    return listOf(
       "News of your todos:",
       items.map(lineOfNews),
       `rookery changes --news --all-projects --after ${after}`,
@@ -75,7 +75,7 @@ export async function reservedFiles(scene: Scene, files: readonly string[]): Pro
   const { items } = await scene.service.run("reservations", { paths: files, others: true });
   const heading =
     "Another agent or conversation has reserved this. Leave it to them, or agree on it with a memo first:";
-  return told(
+  return listOf(
     heading,
     untold(scene, items, ({ id, paths = [] }) => `${id} ${clip(paths.join(), 100)}`).map(lineOfWork),
     "rookery reservations",
@@ -92,7 +92,7 @@ function untold(
   return fresh;
 }
 
-function told(heading: string, items: readonly string[], how: string): string[] {
+function listOf(heading: string, items: readonly string[], how: string): string[] {
   if (items.length === 0) return [];
   const more = items.length - MOST_LINES;
   const lines = items.slice(0, MOST_LINES).map((item) => clip(item, LONGEST_LINE));

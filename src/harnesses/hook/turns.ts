@@ -5,7 +5,7 @@ import { PRIVATE } from "../../core/secrets/private.js";
 import { privateWordsOf } from "../../core/secrets/repeats.js";
 import { clip, oneLine } from "../../core/text.js";
 import { afterTurn } from "../../features/conversations/exchange.js";
-import { answerOf, turnOf, typedIn } from "../../features/conversations/own-text.js";
+import { answerOf, callerOf, typedIn } from "../../features/conversations/own-text.js";
 import type { Notes } from "./conversation.js";
 import type { Scene } from "./scene.js";
 
@@ -16,7 +16,7 @@ export const LONGEST = { request: 400, answer: 700, files: 400 };
 const READ = 6000;
 
 export async function notePrompt({ notes }: Scene, prompt: string): Promise<void> {
-  const turn = turnOf(prompt);
+  const turn = callerOf(prompt);
   if (!turn) return;
   if (turn.said.includes(PRIVATE)) {
     const marks = privateWordsOf(typedIn(prompt)).map(markOf);

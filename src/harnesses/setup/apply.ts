@@ -2,16 +2,16 @@ import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf, RookeryError } from "../../core/errors.js";
 import { fingerprint } from "./copies.js";
-import type { Edit } from "./draft.js";
+import type { SettingsEdit } from "./draft.js";
 import { isFolder, missingFolders, readText, realPath } from "./files.js";
 import { writeFileAtomic } from "./libraries.js";
 import { type Manifest, readManifest, writeManifest, writePrivately } from "./manifest.js";
 import { isChange } from "./plan.js";
 
 /** Makes all of one harness's edits, or none. */
-export function applyEdits(edits: readonly Edit[], home: string): void {
+export function applyEdits(edits: readonly SettingsEdit[], home: string): void {
   const manifest = readManifest(home);
-  const done: Edit[] = [];
+  const done: SettingsEdit[] = [];
   try {
     for (const edit of edits) {
       if (isChange(edit) && isStillDue(edit)) {
@@ -35,7 +35,7 @@ export function applyEdits(edits: readonly Edit[], home: string): void {
 }
 
 /** Another harness may have made the same edit to a file that both use. */
-function isStillDue({ path, before, after }: Edit): boolean {
+function isStillDue({ path, before, after }: SettingsEdit): boolean {
   const now = readText(path);
   if (now === before || now === after) return now === before;
   throw new RookeryError("stale_version", `${path} changed after setup read it.`, "Run setup again.", {
@@ -43,7 +43,7 @@ function isStillDue({ path, before, after }: Edit): boolean {
   });
 }
 
-function put({ path, kind }: Edit, text: string | undefined, manifest: Manifest): void {
+function put({ path, kind }: SettingsEdit, text: string | undefined, manifest: Manifest): void {
   const real = realPath(path);
   if (text === undefined) {
     rmSync(real, { force: true });
@@ -68,7 +68,7 @@ function removeEmptyFolders(folder: string, manifest: Manifest): void {
   removeEmptyFolders(dirname(folder), manifest);
 }
 
-function record({ path, kind, after, empties = {} }: Edit, manifest: Manifest): void {
+function record({ path, kind, after, empties = {} }: SettingsEdit, manifest: Manifest): void {
   const real = realPath(path);
   if (kind !== "settings" && after !== undefined) manifest.copies[real] = fingerprint(after);
   else delete manifest.copies[real];

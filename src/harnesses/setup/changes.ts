@@ -1,6 +1,6 @@
 import { defined } from "../../core/objects.js";
 import type { Harness } from "../hook/harnesses.js";
-import type { Edit } from "./draft.js";
+import type { SettingsEdit } from "./draft.js";
 import { diffArrays, structuredPatch } from "./libraries.js";
 import type { FileChange } from "./text.js";
 
@@ -8,14 +8,14 @@ const SECRET = /((?:key|token|secret|password|authorization)["']?\s*[:=]\s*)(?:"
 /** A quoted value, a quoted key with its colon, or a run of something else. */
 const TOKEN = /(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'):?|[ \t]+|\w+|[\s\S]/g;
 
-export function changeOf(harness: Harness, edit: Edit): FileChange {
+export function changeOf(harness: Harness, edit: SettingsEdit): FileChange {
   const { path, kind, before, after, backup } = edit;
   const action = before === undefined ? "create" : after === undefined ? "delete" : "edit";
   return defined({ harness, kind, action, path, diff: diffOf(edit), backup });
 }
 
 /** Unified, without lines of context: settings hold keys, and an agent may be the one who reads this. */
-export function diffOf({ path, kind, before = "", after = "" }: Edit): string {
+export function diffOf({ path, kind, before = "", after = "" }: SettingsEdit): string {
   const { hunks } = structuredPatch(path, path, before, after, "", "", { context: 0 });
   return hunks
     .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => {

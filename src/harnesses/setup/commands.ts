@@ -4,11 +4,11 @@ import type { Harness } from "../hook/harnesses.js";
 import type { Installation } from "./installation.js";
 import { quoteWord, splitWords } from "./libraries.js";
 
-export type Role = "server" | "hook";
+export type CommandRole = "server" | "hook";
 
 /** A command of Rookery's, as found in a harness's settings. */
 export interface Registered extends Installation {
-  readonly role: Role;
+  readonly role: CommandRole;
   readonly words: readonly string[];
   /** Whether the harness has it as one string. */
   readonly asLine?: boolean;
@@ -20,7 +20,7 @@ function defaultHome(): string {
   return join(homedir(), ".rookery");
 }
 
-export function commandFor(role: Role, harness: Harness, installation: Installation): string[] {
+export function commandFor(role: CommandRole, harness: Harness, installation: Installation): string[] {
   return [installation.node, installation.cli, ...ROLE_WORDS[role], harness, ...homeFlag(installation)];
 }
 
@@ -29,7 +29,11 @@ export function homeFlag({ home }: Installation): string[] {
 }
 
 /** Setup's own commands are known by their shape, wherever Node, Rookery and the home were at the time. */
-export function recognise(role: Role, harness: Harness, words: readonly unknown[]): Registered | undefined {
+export function recognise(
+  role: CommandRole,
+  harness: Harness,
+  words: readonly unknown[],
+): Registered | undefined {
   if (!words.every((word) => typeof word === "string")) return undefined;
   const [node = "", cli = "", , , , flag, home = defaultHome()] = words;
   const expected = [...ROLE_WORDS[role], harness, ...(flag === undefined ? [] : ["--home", home])];

@@ -14,7 +14,7 @@ import { type Empties, Settings } from "./settings.js";
 const OWN_COMMAND = /\bcli\.cjs\b[\s\S]{1,80}--(?:as|harness)\b/;
 
 /** One file's way from `before` to `after`, which may be the same. No text means no file. */
-export interface Edit {
+export interface SettingsEdit {
   readonly path: string;
   readonly before?: string;
   readonly after?: string;
@@ -86,7 +86,7 @@ export class Draft {
     }
   }
 
-  settingsEdits(): Edit[] {
+  settingsEdits(): SettingsEdit[] {
     return [...this.#opened].map(([path, { before, settings }]) => ({
       path,
       kind: "settings",
@@ -97,7 +97,7 @@ export class Draft {
     }));
   }
 
-  withBackup(edit: Edit): Edit {
+  withBackup(edit: SettingsEdit): SettingsEdit {
     const name = `${digest(edit.before)}-${basename(edit.path)}`;
     return { ...edit, backup: join(this.installation.home, "setup", "replaced", name) };
   }

@@ -2,19 +2,19 @@ import { basename } from "node:path";
 import { HARNESSES, type Harness } from "../hook/harnesses.js";
 import { commandFor, commandLine } from "./commands.js";
 import { bundlesOf, inspect, skillFolder } from "./copies.js";
-import { Draft, type Edit } from "./draft.js";
+import { Draft, type SettingsEdit } from "./draft.js";
 import { addHooks, addServer, removeHooks, removeServer } from "./entries.js";
 import { isLink, realPath } from "./files.js";
 import { syncSkillName } from "./sync-skill.js";
 
 export interface Plan {
-  readonly edits: readonly Edit[];
+  readonly edits: readonly SettingsEdit[];
   /** What is in the way, and only `--force` replaces. The edits assume that it does. */
   readonly conflicts: readonly string[];
   readonly notes: readonly string[];
 }
 
-export function isChange({ before, after }: Edit): boolean {
+export function isChange({ before, after }: SettingsEdit): boolean {
   return before !== after;
 }
 
@@ -33,7 +33,7 @@ export function planSetup(draft: Draft, force: boolean): Plan {
   if (hooks)
     addHooks(draft.open(hooks.file), hooks, harness, commandLine(commandFor("hook", harness, installation)));
 
-  const copies: Edit[] = [];
+  const copies: SettingsEdit[] = [];
   for (const bundle of bundlesOf(harness, description, installation, manifest)) {
     for (const { path, text, wanted, foreign: changed } of inspect(bundle, manifest)) {
       const edit = { path, kind: bundle.kind, before: text, after: wanted };
@@ -63,7 +63,7 @@ export function planRemoval(draft: Draft, force: boolean, gone: readonly Harness
   const wasSetUp = draft.isSetUp();
   removeServer(draft.open(server.file), server, harness);
   if (hooks) removeHooks(draft.open(hooks.file), hooks, harness);
-  const edits = draft.settingsEdits().map((edit): Edit => ({ ...edit, empties: undefined }));
+  const edits = draft.settingsEdits().map((edit): SettingsEdit => ({ ...edit, empties: undefined }));
 
   for (const bundle of bundlesOf(harness, description, installation, manifest)) {
     const isOwn = basename(bundle.root) === syncSkillName(harness);

@@ -2,7 +2,7 @@ import { asRookeryError, RookeryError } from "../../core/errors.js";
 import { HARNESSES, type Harness } from "../hook/harnesses.js";
 import { applyEdits } from "./apply.js";
 import { changeOf, diffOf } from "./changes.js";
-import { Draft, type Edit } from "./draft.js";
+import { Draft, type SettingsEdit } from "./draft.js";
 import { isWritable, realPath } from "./files.js";
 import type { Installation } from "./installation.js";
 import { isChange, type Plan, planRemoval, planSetup } from "./plan.js";
@@ -105,7 +105,7 @@ function conflict({ conflicts }: Plan): RookeryError {
   );
 }
 
-function readOnly(edits: readonly Edit[]): RookeryError {
+function readOnly(edits: readonly SettingsEdit[]): RookeryError {
   const byHand = edits
     .filter(({ kind }) => kind === "settings")
     .map((edit) => `\n${edit.path}\n${diffOf(edit)}`);

@@ -5,7 +5,7 @@ import { asciiName } from "../../features/personas/rules/pack-files.js";
 import type { Harness } from "../hook/harnesses.js";
 import { applyEdits } from "./apply.js";
 import { fingerprint } from "./copies.js";
-import { Draft, type Edit } from "./draft.js";
+import { Draft, type SettingsEdit } from "./draft.js";
 import { readText, realPath } from "./files.js";
 import type { Installation } from "./installation.js";
 import { toToml, toYaml } from "./libraries.js";
@@ -63,7 +63,7 @@ export function exportSubagents(
   for (const subagent of personas.map(subagentOf))
     wanted.set(realPath(join(folder, `${subagent.name}.${extension}`)), write(subagent));
 
-  const edits: Edit[] = [];
+  const edits: SettingsEdit[] = [];
   const results = [...wanted].map(([file, after]): Exported => {
     const before = textAt(file);
     if (

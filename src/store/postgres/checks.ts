@@ -1,6 +1,6 @@
 import { ACCOUNT_MIGRATIONS } from "../database.js";
 import type { Check } from "../port.js";
-import type { Link } from "./link.js";
+import type { PgConnection } from "./link.js";
 import type { Versions } from "./migrate.js";
 import { MIGRATIONS } from "./schema.js";
 
@@ -22,7 +22,7 @@ const FACTS = `SELECT store, accounts, last, events,
     (SELECT coalesce(max(sequence), 0) AS last, count(*) AS events FROM events WHERE workspace = $1) AS log`;
 
 /** They tell nothing of other workspaces, or of where the database is. */
-export async function checkWorkspace(link: Link, workspace: string): Promise<Check[]> {
+export async function checkWorkspace(link: PgConnection, workspace: string): Promise<Check[]> {
   const facts = (await link.once<Facts>(FACTS, [workspace]))[0]!;
   return [schema(facts), integrity(facts), durability(facts), vacuum(facts)];
 }

@@ -1,7 +1,7 @@
 import { Pool, TypeOverrides, types } from "pg";
 import { hasCode, RookeryError } from "../../core/errors.js";
 import { closed, explain } from "./failures.js";
-import { Link } from "./link.js";
+import { PgConnection } from "./link.js";
 
 export interface ConnectionLimits {
   readonly connections: number;
@@ -86,7 +86,10 @@ export class Connections {
    * Takes a connection and runs `start` on it. One that died while idle shows only now, so if `start` can
    * safely be repeated, it is tried on the next. The caller gives the link back.
    */
-  async open<Result>(start: (link: Link) => Promise<Result>, canRepeat = true): Promise<[Link, Result]> {
+  async open<Result>(
+    start: (link: PgConnection) => Promise<Result>,
+    canRepeat = true,
+  ): Promise<[PgConnection, Result]> {
     const deadline = performance.now() + GRACE_MS;
     for (let tries = this.limits.connections; ; tries--) {
       const link = await this.#take();
@@ -100,7 +103,7 @@ export class Connections {
     }
   }
 
-  async use<Result>(work: (link: Link) => Promise<Result>, canRepeat = true): Promise<Result> {
+  async use<Result>(work: (link: PgConnection) => Promise<Result>, canRepeat = true): Promise<Result> {
     const [link, result] = await this.open(work, canRepeat);
     link.release();
     return result;
@@ -110,10 +113,10 @@ export class Connections {
     if (!this.#pool.ending) await this.#pool.end();
   }
 
-  async #take(): Promise<Link> {
+  async #take(): Promise<PgConnection> {
     if (this.#pool.ending) throw closed();
     try {
-      return new Link(await this.#pool.connect());
+      return new PgConnection(await this.#pool.connect());
     } catch (error) {
       throw explain(error);
     }

@@ -3,9 +3,9 @@ import { digest } from "../../core/digest.js";
 import type { LogEvent, Receipt } from "../../core/events.js";
 import { columnsOf, type EventRow, json, toRawEvent } from "../event-rows.js";
 import type { RawEvent } from "../port.js";
-import { byColumn, type Link, limitOf, type Scalar, type Value } from "./link.js";
+import { byColumn, limitOf, type PgConnection, type PgValue, type Scalar } from "./link.js";
 import { BY_INDEX } from "./schema.js";
-import { isFull, type Scope } from "./scope.js";
+import { isFull, type TableContext } from "./scope.js";
 import { matchable } from "./text.js";
 
 const INSERT = `INSERT INTO events (workspace, sequence, receipt, id, type, format, stated_workspace, record, version,
@@ -22,7 +22,7 @@ const FACET = `(SELECT facet FROM records WHERE ${BY_INDEX} AND id = events.reco
 
 /** Not prepared, so that it also gives the columns that a later release added. */
 export async function rawEvents(
-  link: Link,
+  link: PgConnection,
   workspace: string,
   after: number,
   limit: number,
@@ -34,11 +34,11 @@ export async function rawEvents(
 
 /** The SQL of the log. Appended events wait until a read could see them. */
 export class EventTable {
-  readonly #scope: Scope;
+  readonly #scope: TableContext;
   readonly #pending = new Map<number, { actor: Actor; row: Scalar[] }>();
   #characters = 0;
 
-  constructor(scope: Scope) {
+  constructor(scope: TableContext) {
     this.#scope = scope;
   }
 
@@ -160,12 +160,12 @@ export class EventTable {
     this.#characters = 0;
   }
 
-  #rows<Row>(sql: string, ...values: Value[]): Promise<Row[]> {
+  #rows<Row>(sql: string, ...values: PgValue[]): Promise<Row[]> {
     this.flush();
     return this.#scope.rows<Row>(sql, ...values);
   }
 
-  async #read(sql: string, ...values: Value[]): Promise<RawEvent[]> {
+  async #read(sql: string, ...values: PgValue[]): Promise<RawEvent[]> {
     return (await this.#rows<EventRow>(sql, ...values)).map(toEvent);
   }
 }

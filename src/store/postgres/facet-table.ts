@@ -1,7 +1,7 @@
 import type { Facet } from "../../core/selection.js";
 import { Facets } from "../facets.js";
 import { newStamp } from "./head.js";
-import type { Scope } from "./scope.js";
+import type { TableContext } from "./scope.js";
 
 /** What a workspace's transactions share. The facets in it never change: a writer adds to a copy. */
 export interface KnownFacets {
@@ -11,12 +11,12 @@ export interface KnownFacets {
 
 /** The SQL of facets. */
 export class FacetTable {
-  readonly #scope: Scope;
+  readonly #scope: TableContext;
   readonly #shared: KnownFacets;
   #facets?: Promise<Facets>;
   #copy?: Facets;
 
-  constructor(scope: Scope, shared: KnownFacets) {
+  constructor(scope: TableContext, shared: KnownFacets) {
     this.#scope = scope;
     this.#shared = shared;
   }

@@ -3,7 +3,7 @@ import { ulid } from "ulid";
 import { CLOCK_START } from "../../core/clock.js";
 import type { VectorSpace } from "../port.js";
 import type { Connections } from "./connections.js";
-import type { Link } from "./link.js";
+import type { PgConnection } from "./link.js";
 import { READ_VERSIONS, requireKnown, type Versions } from "./migrate.js";
 
 /** A workspace's one row: its lock, and all that a transaction knows without asking. */
@@ -58,7 +58,7 @@ export function begin(
   connections: Connections,
   workspace: string,
   kind: "read" | "write",
-): Promise<[Link, string]> {
+): Promise<[PgConnection, string]> {
   const [start, select] = STARTS[kind];
   return connections.open(async (link) => {
     for (;;) {

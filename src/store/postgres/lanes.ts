@@ -3,7 +3,7 @@ import { CorpusViews } from "../corpus-views.js";
 import { PAGE_ROWS } from "../document-table.js";
 import { busy } from "./failures.js";
 import { EMBEDDED, splitPage } from "./page-table.js";
-import type { Scope } from "./scope.js";
+import type { TableContext } from "./scope.js";
 
 /** Ranking runs on one thread, so more would cost memory and gain little. */
 const MOST_LANES = 4;
@@ -20,7 +20,7 @@ export class Lane {
   #stamps: number[] = [];
   #embedded: Uint8Array[] = [];
 
-  async follow(scope: Scope): Promise<void> {
+  async follow(scope: TableContext): Promise<void> {
     const { pages, pagesStamp } = scope.head;
     if (pagesStamp === this.#stamp) return;
     if (pages < this.#stamps.length)

@@ -5,7 +5,7 @@ import { explain } from "./failures.js";
 import { storable } from "./text.js";
 
 export type Scalar = string | number | Uint8Array | null;
-export type Value = Scalar | readonly Scalar[];
+export type PgValue = Scalar | readonly Scalar[];
 
 /** No statement takes this long, so the other end has frozen or gone. */
 const LONGEST_STATEMENT_MS = 300_000;
@@ -17,7 +17,7 @@ const names = new Map<string, string>();
  * A connection, from when it leaves the pool until it returns. Statements do not wait for each other's
  * answers, and those of one tick leave in one packet.
  */
-export class Link {
+export class PgConnection {
   readonly #client: PoolClient;
   readonly #socket: Duplex;
   #last: Promise<unknown> = Promise.resolve();
@@ -30,19 +30,19 @@ export class Link {
   }
 
   /** Prepared once for each connection. */
-  rows<Row>(sql: string, values: readonly Value[] = [], timeoutMs?: number): Promise<Row[]> {
+  rows<Row>(sql: string, values: readonly PgValue[] = [], timeoutMs?: number): Promise<Row[]> {
     let name = names.get(sql);
     if (!name) names.set(sql, (name = `rookery_${names.size}`));
     return this.#query({ name, text: sql, values: values.map(bound) }, timeoutMs);
   }
 
   /** Not prepared. Without values it may be several statements, and then gives no rows. */
-  once<Row>(sql: string, values: readonly Value[] = [], timeoutMs?: number): Promise<Row[]> {
+  once<Row>(sql: string, values: readonly PgValue[] = [], timeoutMs?: number): Promise<Row[]> {
     return this.#query({ text: sql, values: values.map(bound) }, timeoutMs);
   }
 
   /** Its failure is that of the next statement to be awaited, or of `settled`. */
-  send(sql: string, values: readonly Value[] = []): void {
+  send(sql: string, values: readonly PgValue[] = []): void {
     void (values.length > 0 ? this.rows(sql, values) : this.once(sql));
   }
 
@@ -106,7 +106,7 @@ export class Link {
   }
 }
 
-function bound(value: Value): unknown {
+function bound(value: PgValue): unknown {
   if (typeof value === "string") return storable(value);
   return Array.isArray(value) ? (value as Scalar[]).map(bound) : value;
 }

@@ -1,7 +1,7 @@
 import { RookeryError } from "../../core/errors.js";
 import { ACCOUNT_MIGRATIONS } from "../database.js";
 import { storage } from "./failures.js";
-import type { Link } from "./link.js";
+import type { PgConnection } from "./link.js";
 import { LOCK_SCHEMA, MIGRATIONS } from "./schema.js";
 
 /** How many migrations of each list have been applied. */
@@ -13,7 +13,7 @@ export interface Versions {
 export const READ_VERSIONS = "SELECT store, accounts FROM schema_versions";
 
 /** Applies all that is due in one transaction, so a process killed halfway changes nothing. */
-export async function migrate(link: Link): Promise<void> {
+export async function migrate(link: PgConnection): Promise<void> {
   const [server] = await link.once<{ encoding: string }>(
     "SELECT current_setting('server_encoding') AS encoding",
   );

@@ -1,12 +1,12 @@
 import { type Columns, PAGE_ROWS, pageOf, readPage } from "../document-table.js";
 import { newStamp } from "./head.js";
-import type { Scope } from "./scope.js";
+import type { TableContext } from "./scope.js";
 
 /** What a document has of vectors. */
 export const EMBEDDED = { notYet: 0, wordsOnly: 1, withVectors: 2 } as const;
 
 /** Stored as the columns, then a byte of `EMBEDDED` for each row. */
-export interface Page {
+export interface IndexPage {
   readonly columns: Columns;
   readonly embedded: Uint8Array;
 }
@@ -26,17 +26,17 @@ const MOST_CHANGED = 64;
 
 /** The SQL that changes pages of documents. */
 export class PageTable {
-  readonly #scope: Scope;
+  readonly #scope: TableContext;
   readonly #last: LastPage;
-  readonly #changed = new Map<number, Page>();
+  readonly #changed = new Map<number, IndexPage>();
 
-  constructor(scope: Scope, last: LastPage) {
+  constructor(scope: TableContext, last: LastPage) {
     this.#scope = scope;
     this.#last = last;
   }
 
   /** The page of a document. It is good until the next call. */
-  async toChange(document: number): Promise<Page> {
+  async toChange(document: number): Promise<IndexPage> {
     const number = pageOf(document);
     let page = this.#changed.get(number);
     if (page) return page;

@@ -9,7 +9,7 @@ import {
 import { batched } from "./batched.js";
 import { byColumn } from "./link.js";
 import { BY_INDEX } from "./schema.js";
-import type { Scope } from "./scope.js";
+import type { TableContext } from "./scope.js";
 import { keyOf, matchable, startOf, storable } from "./text.js";
 
 /** An update copies the whole row, so a row holds a piece of a block: at most 3 KB, which stays in its page. */
@@ -45,7 +45,7 @@ interface Found {
 
 /** The SQL of postings. They are the same bytes as in SQLite. */
 export class PostingTable {
-  readonly #scope: Scope;
+  readonly #scope: TableContext;
   readonly #documents = new Set<number>();
   /** By chunk: how the postings of the documents that are to go start. */
   readonly #leaving = new Map<number, string[]>();
@@ -53,7 +53,7 @@ export class PostingTable {
   readonly #whole = batched((terms: string[]) => this.#find(terms, ALL_BYTES));
   readonly #sized = batched((terms: string[]) => this.#find(terms, RARE_BYTES));
 
-  constructor(scope: Scope) {
+  constructor(scope: TableContext) {
     this.#scope = scope;
   }
 

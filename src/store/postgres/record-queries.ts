@@ -1,12 +1,12 @@
 import type { RecordQuery } from "../port.js";
 import { type Condition, indexedConditions, orderOf, otherConditions } from "../record-rows.js";
-import { limitOf, type Value } from "./link.js";
+import { limitOf, type PgValue } from "./link.js";
 import { BY_INDEX } from "./schema.js";
 import { keyOf, matchable } from "./text.js";
 
 export const COLUMNS = "id, facet, status, number, at, due, rank, sequence, state";
 
-type Statement = [sql: string, ...values: Value[]];
+type Statement = [sql: string, ...values: PgValue[]];
 
 export function selectRecords(
   query: RecordQuery,
@@ -27,8 +27,8 @@ export function countRecords(query: RecordQuery, facets: readonly number[]): Sta
 }
 
 interface Parts {
-  readonly values: Value[];
-  readonly bind: (value: Value, type: string) => string;
+  readonly values: PgValue[];
+  readonly bind: (value: PgValue, type: string) => string;
   /** The tallies of the facets and statuses that were asked for. */
   readonly cells: string;
   /** The matching records, as `found`. `cut` also keeps the planner from rearranging it. */
@@ -38,8 +38,8 @@ interface Parts {
 }
 
 function partsOf(query: RecordQuery, facets: readonly number[]): Parts {
-  const values: Value[] = [];
-  const bind = (value: Value, type: string): string => `$${values.push(value) + 1}::${type}`;
+  const values: PgValue[] = [];
+  const bind = (value: PgValue, type: string): string => `$${values.push(value) + 1}::${type}`;
   const worded = ([sql, ...own]: Condition): string =>
     sql.replaceAll("?", () => {
       const value = own.shift()!;

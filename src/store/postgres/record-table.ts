@@ -3,10 +3,10 @@ import type { RecordEntry, RecordQuery, StoredRecord } from "../port.js";
 import { type Filed, type RecordRow, recordColumns } from "../record-rows.js";
 import { PendingTallies } from "../tallies.js";
 import { sequenceOf } from "./event-table.js";
-import { byColumn, type Scalar, type Value } from "./link.js";
+import { byColumn, type PgValue, type Scalar } from "./link.js";
 import { COLUMNS, countRecords, selectRecords } from "./record-queries.js";
 import { BY_INDEX } from "./schema.js";
-import { isFull, type Scope } from "./scope.js";
+import { isFull, type TableContext } from "./scope.js";
 import { keyOf, storable } from "./text.js";
 
 const SELECT = `SELECT ${COLUMNS} FROM records`;
@@ -22,7 +22,7 @@ const MOST_SEEN = 1000;
 
 /** The SQL of records' current states and their tallies. Changes wait until a read could see them. */
 export class RecordTable {
-  readonly #scope: Scope;
+  readonly #scope: TableContext;
   readonly #tallies = new PendingTallies();
   readonly #pending = new Map<number, Scalar[]>();
   readonly #pendingIds = new Set<string>();
@@ -30,7 +30,7 @@ export class RecordTable {
   /** Where the latest records that were read or put are filed. A rule reads a record before it changes it. */
   readonly #seen = new Map<string, Filed>();
 
-  constructor(scope: Scope) {
+  constructor(scope: TableContext) {
     this.#scope = scope;
   }
 
@@ -151,7 +151,7 @@ export class RecordTable {
     this.#seen.set(id, filed);
   }
 
-  async #read(sql: string, ...values: Value[]): Promise<StoredRecord[]> {
+  async #read(sql: string, ...values: PgValue[]): Promise<StoredRecord[]> {
     const rows = await this.#scope.rows<RecordRow & Filed & { id: string }>(sql, ...values);
     return rows.map(({ id, facet, status, number, at, due, rank, sequence, state }) => {
       if (!this.#seen.has(id)) this.#note(id, { number, facet, status });

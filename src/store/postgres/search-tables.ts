@@ -4,19 +4,19 @@ import { decodePostings, type PostingBlock, PostingsCache } from "../postings.js
 import type { Lane } from "./lanes.js";
 import { type LastPage, PageTable } from "./page-table.js";
 import { PostingTable } from "./posting-table.js";
-import type { Scope } from "./scope.js";
+import type { TableContext } from "./scope.js";
 import { VectorTables } from "./vector-tables.js";
 
 /** The search index: its pages, postings and vectors. */
 export class SearchTables {
   readonly vectors: VectorTables;
-  readonly #scope: Scope;
+  readonly #scope: TableContext;
   readonly #pages: PageTable;
   readonly #postings: PostingTable;
   readonly #lane: () => Promise<Lane>;
 
   /** `lane` gives the transaction's own, taking one the first time. */
-  constructor(scope: Scope, lastPage: LastPage, lane: () => Promise<Lane>) {
+  constructor(scope: TableContext, lastPage: LastPage, lane: () => Promise<Lane>) {
     this.#scope = scope;
     this.#pages = new PageTable(scope, lastPage);
     this.#postings = new PostingTable(scope);

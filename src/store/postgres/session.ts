@@ -5,11 +5,11 @@ import { EventTable } from "./event-table.js";
 import { FacetTable, type KnownFacets } from "./facet-table.js";
 import { NO_INDEXES } from "./head.js";
 import type { Lane, Lanes } from "./lanes.js";
-import type { Link } from "./link.js";
+import type { PgConnection } from "./link.js";
 import type { LastPage } from "./page-table.js";
 import { RecordTable } from "./record-table.js";
 import { INDEX_TABLES } from "./schema.js";
-import type { Scope } from "./scope.js";
+import type { TableContext } from "./scope.js";
 import { SearchTables } from "./search-tables.js";
 import { storable } from "./text.js";
 import { UsageTable } from "./usage-table.js";
@@ -22,11 +22,11 @@ export interface Caches {
 }
 
 /** The connection that each transaction holds. */
-export const LINKS = new WeakMap<Transaction, Link>();
+export const LINKS = new WeakMap<Transaction, PgConnection>();
 
 /** Runs `work` with the port's methods, and sends all that it changed. The caller stores the head, and commits. */
 export async function inSession<Result>(
-  scope: Scope,
+  scope: TableContext,
   caches: Caches,
   work: (transaction: Transaction) => Promise<Result>,
 ): Promise<Result> {

@@ -5,7 +5,7 @@ import type { Connections } from "./connections.js";
 import { rawEvents } from "./event-table.js";
 import { begin } from "./head.js";
 import { Lanes } from "./lanes.js";
-import { Scope } from "./scope.js";
+import { TableContext } from "./scope.js";
 import { type Caches, inSession } from "./session.js";
 import { WriteQueue } from "./write-queue.js";
 
@@ -68,7 +68,7 @@ export class PostgresStore implements Store {
     const [link, head] = await begin(this.#connections, this.#workspace, "read");
     let result: Result;
     try {
-      result = await inSession(new Scope(link, this.#workspace, head), this.#caches, work);
+      result = await inSession(new TableContext(link, this.#workspace, head), this.#caches, work);
     } catch (error) {
       await link.abandon();
       throw error;

@@ -1,13 +1,13 @@
 import type { Usage } from "../../core/usage.js";
-import { isFull, type Scope } from "./scope.js";
+import { isFull, type TableContext } from "./scope.js";
 import { matchable, storable } from "./text.js";
 
 /** The SQL of how memories have been used. */
 export class UsageTable {
-  readonly #scope: Scope;
+  readonly #scope: TableContext;
   readonly #pending = new Map<string, string>();
 
-  constructor(scope: Scope) {
+  constructor(scope: TableContext) {
     this.#scope = scope;
   }
 

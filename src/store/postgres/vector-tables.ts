@@ -3,11 +3,11 @@ import { PAGE_ROWS } from "../document-table.js";
 import type { VectorSpace } from "../port.js";
 import { quantised } from "../vector-codes.js";
 import { storage } from "./failures.js";
-import type { Link } from "./link.js";
+import type { PgConnection } from "./link.js";
 import { limitOf } from "./link.js";
 import { EMBEDDED, type PageTable } from "./page-table.js";
 import { BY_INDEX, LOCK_SCHEMA, VECTOR_SCHEMA } from "./schema.js";
-import type { Scope } from "./scope.js";
+import type { TableContext } from "./scope.js";
 import { keyOf } from "./text.js";
 
 /** How many vectors are compared in full, for each document that is asked for: the most that SQLite compares. */
@@ -31,10 +31,10 @@ const NEAREST = `SELECT document, max(cosine) AS cosine FROM (
 
 /** The SQL of vectors. They are rounded as in SQLite, so that both stores give the same cosines. */
 export class VectorTables {
-  readonly #scope: Scope;
+  readonly #scope: TableContext;
   readonly #pages: PageTable;
 
-  constructor(scope: Scope, pages: PageTable) {
+  constructor(scope: TableContext, pages: PageTable) {
     this.#scope = scope;
     this.#pages = pages;
   }
@@ -154,7 +154,7 @@ export class VectorTables {
 }
 
 /** Only once they are wanted, so that a server for words alone needs no pgvector. Call it in a transaction. True if it made them. */
-export async function createVectorTables(link: Link): Promise<boolean> {
+export async function createVectorTables(link: PgConnection): Promise<boolean> {
   const exists = async (): Promise<boolean> =>
     (await link.once("SELECT FROM pg_class WHERE relname = 'vector_signs' AND pg_table_is_visible(oid)"))
       .length > 0;

@@ -2,8 +2,8 @@ import type { Transaction } from "../port.js";
 import type { Connections } from "./connections.js";
 import { busy } from "./failures.js";
 import { begin } from "./head.js";
-import type { Link } from "./link.js";
-import { Scope } from "./scope.js";
+import type { PgConnection } from "./link.js";
+import { TableContext } from "./scope.js";
 import { type Caches, inSession } from "./session.js";
 
 /** Beyond 64 savepoints PostgreSQL slows every snapshot. The time is how long other processes go without a turn. */
@@ -49,7 +49,7 @@ export class WriteQueue {
     this.#isRunning = true;
     for (let first = this.#next(); first; first = this.#next()) {
       const group = [first];
-      let link: Link | undefined;
+      let link: PgConnection | undefined;
       try {
         const [begun, head] = await begin(this.#connections, this.#workspace, "write");
         link = begun;
@@ -65,7 +65,7 @@ export class WriteQueue {
   }
 
   /** Adds to `group` as it goes. A refusal waits for the commit too, since it may rest on what came before it. */
-  async #commit(link: Link, stored: string, group: Write[]): Promise<(() => void)[]> {
+  async #commit(link: PgConnection, stored: string, group: Write[]): Promise<(() => void)[]> {
     const deadline = performance.now() + GROUP.ms;
     const hasMore = (): boolean =>
       this.#waiting.size > 0 && group.length < GROUP.writes && performance.now() < deadline;
@@ -75,7 +75,7 @@ export class WriteQueue {
       const isFirst = write === group[0];
       if (!isFirst) link.send("SAVEPOINT one");
       try {
-        const scope = new Scope(link, this.#workspace, head);
+        const scope = new TableContext(link, this.#workspace, head);
         const result = await inSession(scope, this.#caches, write.work);
         // A write that is alone sends its changes with the commit. Otherwise its failure must stay its own.
         if (scope.wrote && (!isFirst || hasMore())) await link.settled();

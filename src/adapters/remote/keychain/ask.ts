@@ -15,7 +15,7 @@ export interface Order {
   readonly input: object;
 }
 
-export interface Outcome {
+export interface KeychainResult {
   readonly result?: unknown;
   readonly error?: Pick<RookeryError, "code" | "problem" | "nextStep">;
 }
@@ -37,7 +37,7 @@ export async function askKeychain<Job extends keyof Jobs>(
   return result as Awaited<ReturnType<Jobs[Job]>>;
 }
 
-async function run(order: Order): Promise<Outcome> {
+async function run(order: Order): Promise<KeychainResult> {
   const child = spawn(process.execPath, [builtFile("cli-keychain.cjs")], {
     detached: true,
     stdio: ["pipe", "pipe", "ignore"],
@@ -46,5 +46,5 @@ async function run(order: Order): Promise<Outcome> {
   // A process that ends early shows as an empty answer.
   child.stdin.on("error", () => {}).end(JSON.stringify(order));
   const [answer] = await Promise.all([text(child.stdout), once(child, "spawn")]);
-  return JSON.parse(answer) as Outcome;
+  return JSON.parse(answer) as KeychainResult;
 }

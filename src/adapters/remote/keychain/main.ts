@@ -1,6 +1,6 @@
 import { json } from "node:stream/consumers";
 import { asRookeryError } from "../../../core/errors.js";
-import type { Order, Outcome } from "./ask.js";
+import type { KeychainResult, Order } from "./ask.js";
 import { JOBS } from "./jobs.js";
 
 // The process that `askKeychain` starts for one job.
@@ -8,7 +8,7 @@ import { JOBS } from "./jobs.js";
 /** Long enough to type the password of a locked keychain. */
 const LIMIT_MS = 90_000;
 
-async function answer(): Promise<Outcome> {
+async function answer(): Promise<KeychainResult> {
   try {
     const { job, backend, input } = (await json(process.stdin)) as Order;
     return { result: await JOBS[job](backend, input as never) };

@@ -1,6 +1,6 @@
 import { choices, flag, idempotencyKey } from "../../../engine/fields.js";
 import { type Context, type Operation, once, operation } from "../../../engine/operation.js";
-import { enterProject, lookAround } from "../../memory/content.js";
+import { enterProject, seeProject } from "../../memory/content.js";
 import { isInUse, requireCheckout, settingsOf } from "../../pages/here.js";
 import { projectsHere } from "../../projects/scope.js";
 import { personOf } from "../profile/rules.js";
@@ -44,9 +44,9 @@ export async function setSwitches(
   inProject: boolean,
 ): Promise<void> {
   const person = personOf(context.principal);
-  const sighting = inProject && requireCheckout(context) ? await lookAround(context) : undefined;
+  const seenProject = inProject && requireCheckout(context) ? await seeProject(context) : undefined;
   await context.writeAside(async (writer) => {
-    const project = sighting && (await enterProject(context, writer, sighting));
+    const project = seenProject && (await enterProject(context, writer, seenProject));
     const settings = await settingsOf(context, writer.transaction);
     const changes = names.flatMap((name) => decideSwitch(settings, person, { name, project, on }));
     await writer.commit(settingsType, settings ?? settingsRecordId(person), changes);

@@ -7,7 +7,7 @@ import { startOf, statOf } from "../../../machine/plain-files.js";
 import { INSTALLED, PERSONAS } from "../../personas/rules/layout.js";
 import { GENERATED, NOTES_FILE, notesFile } from "../../views/files.js";
 import { AGENTS, isOwnFile, mayBeOwn, TOP_FOLDERS } from "./places.js";
-import type { HomeFile, HomeFiles, Placed } from "./port.js";
+import type { HomeFile, HomeFiles, RestoredFile } from "./port.js";
 
 export function homeFilesIn(home: string): HomeFiles {
   return {
@@ -105,7 +105,11 @@ function isInstalledCopy(path: string): boolean {
   return path.startsWith(`${PERSONAS}/${INSTALLED}`);
 }
 
-async function place(home: string, { path, bytes, executable }: HomeFile, dryRun: boolean): Promise<Placed> {
+async function place(
+  home: string,
+  { path, bytes, executable }: HomeFile,
+  dryRun: boolean,
+): Promise<RestoredFile> {
   const file = join(home, path);
   const held = statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file) : undefined;
   if (held?.equals(bytes) || (held && isInstalledCopy(path))) return { outcome: "present" };

@@ -6,7 +6,7 @@ export interface HomeFile {
   readonly executable: boolean;
 }
 
-export interface Placed {
+export interface RestoredFile {
   /** `kept`: what lies there stays, for the `reason` given. */
   readonly outcome: "written" | "present" | "kept";
   readonly reason?: string;
@@ -18,5 +18,5 @@ export interface HomeFiles {
   /** In the order of their paths, after that one. It writes nothing, and tells `warn` of each that it must leave out. */
   read(warn: (warning: string) => void, after?: string): Iterable<HomeFile>;
   /** It replaces only what Rookery itself put there, and writes nothing outside the home. */
-  place(file: HomeFile, dryRun?: boolean): Promise<Placed>;
+  place(file: HomeFile, dryRun?: boolean): Promise<RestoredFile>;
 }

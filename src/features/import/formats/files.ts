@@ -10,7 +10,7 @@ import type { SourceFile } from "./source.js";
 const LINE_FEED = 10;
 const SNIFFED_BYTES = 64 * 1024;
 
-export type Line = { readonly place: string; readonly number: number } & (
+export type SourceLine = { readonly place: string; readonly number: number } & (
   | { readonly value: unknown; readonly problem?: undefined }
   | { readonly value?: undefined; readonly problem: string }
 );
@@ -90,14 +90,14 @@ export function asRead(value: unknown, reading: Reading | undefined): unknown {
 }
 
 /** Split at line feeds only, since JSON may hold other separators. A bad line spoils no other. */
-export async function* jsonLines(file: SourceFile, reading?: Reading): AsyncGenerator<Line> {
+export async function* jsonLines(file: SourceFile, reading?: Reading): AsyncGenerator<SourceLine> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
   let [parts, size, number] = [[] as Uint8Array[], 0, 0];
   const take = (part: Uint8Array): void => {
     if ((size += part.length) > LIMITS.import.lineBytes) parts = [];
     else parts.push(part);
   };
-  const finish = (isLast: boolean): Line | undefined => {
+  const finish = (isLast: boolean): SourceLine | undefined => {
     const [bytes, isTooLong] = [
       parts.length === 1 ? parts[0] : Buffer.concat(parts),
       size > LIMITS.import.lineBytes,

@@ -3,12 +3,12 @@ import type { LogEvent } from "../../../core/events.js";
 import { defined } from "../../../core/objects.js";
 import { linesOf } from "../../pages/rules/markdown.js";
 import { Texts } from "../../pages/rules/packing.js";
-import { isByOwnAgent, type Sorted, type Standing } from "./holding.js";
+import { type HoldStatus, isByOwnAgent, type Sorted } from "./holding.js";
 
 // A version of a page has the lines of those before it, whoever logged it. So a page is judged by its lines: no
 // version leaves while it has one that an agent added and no human has passed on.
 
-export interface PageStanding extends Standing {
+export interface PageStanding extends HoldStatus {
   /** Every version counts as an agent's, as in a conflict's copy of a page that is held. */
   readonly isAgents: boolean;
   /** Whether a line stands for a record that does not leave, as in an edited entry of DECISIONS.md. */

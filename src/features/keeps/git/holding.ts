@@ -9,7 +9,7 @@ import { asOf, sharedHistory, sharedIn, WORDING } from "./sharing.js";
 
 // What an agent says without naming the team as its audience leaves for a shared keep only when a human passes it on.
 
-export interface Standing {
+export interface HoldStatus {
   /** Whether the keep has it. */
   readonly isThere: (event: LogEvent) => boolean;
   /** The ids of events at which a human agreed to the record as it then was. */
@@ -43,7 +43,7 @@ export function sortOutRecord(
   type: RecordType,
   events: readonly LogEvent[],
   projects: ReadonlySet<string>,
-  { isThere, passed, keptBack }: Standing,
+  { isThere, passed, keptBack }: HoldStatus,
 ): Sorted {
   const states: RecordState[] = [];
   for (const event of events) states.push(advance(type, states.at(-1), event)!);

@@ -9,14 +9,14 @@ import type { Git } from "./git.js";
 import { unpushed } from "./unpushed.js";
 
 /** It never holds the secret. */
-export interface Finding {
+export interface SecretFinding {
   readonly place: string;
   /** Stands for the secret wherever it occurs. */
   readonly code: string;
   readonly remedy: string;
 }
 
-export interface Suspect extends Omit<Finding, "code"> {
+export interface Suspect extends Omit<SecretFinding, "code"> {
   readonly text: string;
   /** Its lines are a file's, and worth naming. */
   readonly numbered?: boolean;
@@ -25,8 +25,8 @@ export interface Suspect extends Omit<Finding, "code"> {
 const MOST_NAMED = 20;
 const SCANNED_TOGETHER = 200;
 
-export async function findingsIn(suspects: readonly Suspect[]): Promise<Finding[]> {
-  const findings: Finding[] = [];
+export async function findingsIn(suspects: readonly Suspect[]): Promise<SecretFinding[]> {
+  const findings: SecretFinding[] = [];
   for (let start = 0; start < suspects.length; start += SCANNED_TOGETHER) {
     const some = suspects.slice(start, start + SCANNED_TOGETHER);
     // One scan of many short texts costs far less than one of each, and most have nothing.
@@ -51,7 +51,7 @@ export async function findingsIn(suspects: readonly Suspect[]): Promise<Finding[
   return findings;
 }
 
-export async function findingsInFiles(folder: string, paths: readonly string[]): Promise<Finding[]> {
+export async function findingsInFiles(folder: string, paths: readonly string[]): Promise<SecretFinding[]> {
   const present = paths.flatMap((path) => {
     const stats = lstatSync(join(folder, path), { throwIfNoEntry: false });
     return stats ? { path, stats } : [];
@@ -74,7 +74,7 @@ export async function findingsInFiles(folder: string, paths: readonly string[]):
 }
 
 /** Every version and name of a file, and every message, in the commits that the remote lacks. */
-export async function findingsInCommits(git: Git, tip: string | undefined): Promise<Finding[]> {
+export async function findingsInCommits(git: Git, tip: string | undefined): Promise<SecretFinding[]> {
   const objects = await git.run(["rev-list", "--objects", ...unpushed(tip)]);
   const format = "--batch-check=%(objectname) %(objecttype) %(objectsize) %(rest)";
   const squash = "run `rookery sync --squash`, which folds the unpushed commits into one";
@@ -100,7 +100,7 @@ export async function findingsInCommits(git: Git, tip: string | undefined): Prom
   return findings;
 }
 
-export function requireNoSecret(findings: readonly Finding[], allowed: readonly string[] = []): void {
+export function requireNoSecret(findings: readonly SecretFinding[], allowed: readonly string[] = []): void {
   const open = new Map(
     findings.filter(({ code }) => !allowed.includes(code)).map((one) => [one.place + one.code, one]),
   );
@@ -124,7 +124,7 @@ async function findingsInBytes(
   size: number,
   path: string,
   read: () => Promise<Buffer>,
-): Promise<Finding[]> {
+): Promise<SecretFinding[]> {
   if (size > LIMITS.scannedBytes)
     return [
       {

@@ -2,14 +2,14 @@ import { isPlainObject } from "../../../core/objects.js";
 
 // A segment is JSON Lines of events. It only grows, except that a purge blanks payloads.
 
-export type Line = Record<string, unknown>;
+export type SegmentLine = Record<string, unknown>;
 
 export function linesOf(text: string): string[] {
   return text.replace(/^\ufeff/, "").split(/\r?\n/);
 }
 
 /** Nothing for what is not a JSON object. */
-export function readLine(line: string): Line | undefined {
+export function readLine(line: string): SegmentLine | undefined {
   try {
     const value: unknown = JSON.parse(line);
     return isPlainObject(value) ? value : undefined;
@@ -41,7 +41,7 @@ export function blanked(text: string, ids: ReadonlySet<string>): string {
   });
 }
 
-export function blankLine(event: Line): Line {
+export function blankLine(event: SegmentLine): SegmentLine {
   const idempotency = isPlainObject(event.idempotency) ? { ...event.idempotency, request: null } : undefined;
   return { ...event, idempotency, payload: null };
 }

@@ -4,7 +4,7 @@ import { LIMITS } from "../../../core/limits.js";
 import { replaceFile } from "./keep.js";
 import { EVENTS_FOLDER, localFile, OWN_FOLDER, ownFolder } from "./layout.js";
 import { type Ledger, noteOf } from "./ledger.js";
-import { blanked, type Line, lineOf, linesOf, readLine } from "./segment-text.js";
+import { blanked, lineOf, linesOf, readLine, type SegmentLine } from "./segment-text.js";
 
 export interface SegmentFile {
   /** From the keep's folder. */
@@ -101,7 +101,7 @@ export function segmentsMention(folder: string, record: string): boolean {
 /** Replaces each event by what `change` gives. A damaged line stays, and a segment with no line left goes. */
 export async function editSegments(
   folder: string,
-  change: (event: Line) => Promise<Line | undefined>,
+  change: (event: SegmentLine) => Promise<SegmentLine | undefined>,
 ): Promise<void> {
   for (const path of readableSegments(folder)) {
     const before = linesOf(readFileSync(join(folder, path), "utf8")).filter(Boolean);

@@ -109,7 +109,7 @@ export function projectsOf(all: readonly Project[], added: readonly string[]): S
   return new Set(matchProjects(all, marks.reduce(mergeMarks, NO_MARKS)).map(({ id }) => id));
 }
 
-/** Whether a teammate's sighting is of a shared project, and ties no other project of this home to it. */
+/** Whether a teammate's `project.seen` is of a shared project, and ties no other project of this home to it. */
 export function admitsProject(
   all: readonly Project[],
   added: readonly string[],

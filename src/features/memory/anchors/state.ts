@@ -13,7 +13,7 @@ export interface Anchored {
 /** For what hooks show: however many files are missing, they do not wait on git for much longer. */
 export const IN_A_HURRY_MS = 500;
 
-const MOST_TOLD = 3;
+const MOST_NAMED = 3;
 
 /** Gives a function that checks one memory's files. `projects` are those of the working directory. */
 export function anchorsIn(
@@ -34,12 +34,12 @@ export function anchorsIn(
       files.push({ anchor, now: isHere ? await check(anchor) : undefined });
     }
     const stale = files.some(({ now }) => now && now.state !== "same");
-    const told = files.flatMap(({ anchor, now }) => (now ? describe(anchor.path, now) : []));
-    const more = told.length > MOST_TOLD ? [`${told.length - MOST_TOLD} more`] : [];
+    const remarks = files.flatMap(({ anchor, now }) => (now ? describe(anchor.path, now) : []));
+    const more = remarks.length > MOST_NAMED ? [`${remarks.length - MOST_NAMED} more`] : [];
     return {
       files,
       stale,
-      remark: oneLine(`${stale ? "stale: " : ""}${[...told.slice(0, MOST_TOLD), ...more].join(", ")}`),
+      remark: oneLine(`${stale ? "stale: " : ""}${[...remarks.slice(0, MOST_NAMED), ...more].join(", ")}`),
     };
   };
 }

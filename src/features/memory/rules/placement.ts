@@ -4,7 +4,7 @@ import { defined } from "../../../core/objects.js";
 import { defaultVisibility, isForTeam, type Placement, type Visibility } from "../../../core/visibility.js";
 import type { Content, Memory, Recallable } from "./memory.js";
 
-export interface PlacementWish {
+export interface AskedPlacement {
   readonly visibility?: Visibility;
   readonly private?: boolean;
   readonly to?: readonly Actor[];
@@ -17,29 +17,29 @@ export function isPersonalByNature({ kind, pin }: Said): boolean {
   return kind === "preference" || pin === true;
 }
 
-export function namedVisibility(wish: PlacementWish): Visibility | undefined {
-  const implied = wish.private ? "private" : wish.to ? "direct" : undefined;
-  if (wish.private && (wish.to || (wish.visibility ?? implied) !== implied)) {
+export function namedVisibility(asked: AskedPlacement): Visibility | undefined {
+  const implied = asked.private ? "private" : asked.to ? "direct" : undefined;
+  if (asked.private && (asked.to || (asked.visibility ?? implied) !== implied)) {
     throw invalidField("private", 'contradicts "visibility" or "to"', "Give only one of them.");
   }
-  if (wish.to && (wish.visibility ?? implied) !== implied) {
+  if (asked.to && (asked.visibility ?? implied) !== implied) {
     throw invalidField("to", "goes with the visibility direct only", 'Leave out "visibility" or "to".');
   }
-  return wish.visibility ?? implied;
+  return asked.visibility ?? implied;
 }
 
-/** What the wish leaves open comes from `base`, or else from the defaults. */
+/** What `asked` leaves open comes from `base`, or else from the defaults. */
 export function place(
-  wish: PlacementWish,
+  asked: AskedPlacement,
   said: Said,
   project: string | undefined,
   by: Principal,
   base?: Placement,
 ): Placement {
-  const named = namedVisibility(wish);
+  const named = namedVisibility(asked);
   const usual = isPersonalByNature(said) && by.person !== undefined ? "personal" : undefined;
   const visibility = named ?? base?.visibility ?? usual ?? defaultVisibility(by, project);
-  const participants = visibility === "direct" ? (wish.to ?? base?.participants) : undefined;
+  const participants = visibility === "direct" ? (asked.to ?? base?.participants) : undefined;
   const chosen = named ? "named" : base?.chosen && "inherited";
   return defined({ visibility, participants, project, chosen: isForTeam(visibility) ? chosen : undefined });
 }
@@ -48,18 +48,18 @@ export function place(
 export function placeRevised(
   memory: Memory,
   set: Said,
-  wish: PlacementWish,
+  asked: AskedPlacement,
   project: string | undefined,
   by: Principal,
 ): Placement {
   const was = memory.placement;
-  const named = namedVisibility(wish);
+  const named = namedVisibility(asked);
   const mine = mayMove(by, memory.owner);
   const turnsPersonal = isPersonalByNature(set) && !isPersonalByNature(memory.content);
   if (!named && turnsPersonal && mine && isSharedByDefault(memory))
     return defined({ visibility: "personal", project });
-  const stays = project === was.project && (!named || (!mine && named === was.visibility && !wish.to));
-  return stays ? was : place(wish, set, project, by, was);
+  const stays = project === was.project && (!named || (!mine && named === was.visibility && !asked.to));
+  return stays ? was : place(asked, set, project, by, was);
 }
 
 /** Whether the team can read it though nobody said so. A system job has no person to keep it for. */

@@ -46,8 +46,8 @@ export function decideReconfirm(memory: Memory, said: Reconfirmation, by: Princi
   return [...edit(memory, set, clear), { type: "memory.reconfirmed", payload: {} }];
 }
 
-function confidenceOf({ content }: Memory, wish: Reconfirmation["confidence"]): Confidence | undefined {
-  if (wish !== "up" && wish !== "down") return wish;
+function confidenceOf({ content }: Memory, asked: Reconfirmation["confidence"]): Confidence | undefined {
+  if (asked !== "up" && asked !== "down") return asked;
   const now = content.confidence ?? "medium";
-  return CONFIDENCES[CONFIDENCES.indexOf(now) + (wish === "up" ? 1 : -1)] ?? now;
+  return CONFIDENCES[CONFIDENCES.indexOf(now) + (asked === "up" ? 1 : -1)] ?? now;
 }

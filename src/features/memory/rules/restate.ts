@@ -33,7 +33,7 @@ export function decideRestate(
   { said, at, contested }: Restatement,
   by: Principal,
 ): MemoryChange[] {
-  // Agreeing with a human's pin is no wish to change it.
+  // Agreeing with a human's pin is no request to change it.
   if (onlyProposes(by, memory)) return [];
   const { content } = memory;
   const paths = new Set(said.files?.map((file) => file.path));

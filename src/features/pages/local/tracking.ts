@@ -16,22 +16,22 @@ const HIDING = `/.gitignore\n/${basename(OWN_FOLDER)}/\n`;
 export async function tracking(
   repository: Repository,
   folder: string,
-  wish?: "track" | "hide",
+  wanted?: "track" | "hide",
 ): Promise<boolean> {
   const root = mainRoot(repository);
   const path = relative(root, folder).replaceAll(sep, "/");
   const committed = Boolean(await askGit(root, ["ls-files", "--", path]));
-  if (wish === "track") await trackingWithoutGit(root, wish);
-  if (wish !== undefined) await setExcluded(repository, `/${path}`, wish === "hide" && !committed);
+  if (wanted === "track") await trackingWithoutGit(root, wanted);
+  if (wanted !== undefined) await setExcluded(repository, `/${path}`, wanted === "hide" && !committed);
   return committed || (await askGit(root, ["check-ignore", "--", path])) === undefined;
 }
 
 /** With no `.git/info/exclude` yet, a file beside the pages keeps a later `git init` from showing them. */
-export async function trackingWithoutGit(root: string, wish?: "track" | "hide"): Promise<boolean> {
+export async function trackingWithoutGit(root: string, wanted?: "track" | "hide"): Promise<boolean> {
   const file = join(root, dirname(OWN_FOLDER), ".gitignore");
-  if (wish === undefined || resolvedPath(file) !== file) return false;
-  if (wish === "hide" && !lstatSync(file, { throwIfNoEntry: false })) await writeWhole(file, HIDING);
-  if (wish === "track" && existsSync(file) && readFileSync(file, "utf8") === HIDING) rmSync(file);
+  if (wanted === undefined || resolvedPath(file) !== file) return false;
+  if (wanted === "hide" && !lstatSync(file, { throwIfNoEntry: false })) await writeWhole(file, HIDING);
+  if (wanted === "track" && existsSync(file) && readFileSync(file, "utf8") === HIDING) rmSync(file);
   return false;
 }
 

@@ -10,7 +10,7 @@ import { headingOf, joinLike, linesOf } from "./markdown.js";
 // The entries of DECISIONS.md that stand for memories. Each runs from its heading to a comment that
 // names the memory. The comment's checksum shows whether a person has edited the entry since.
 
-export interface Entry {
+export interface DecisionEntry {
   readonly id: string;
   readonly lines: readonly string[];
   /** It is as Rookery wrote it, so the memory holds all that it says. */
@@ -18,7 +18,7 @@ export interface Entry {
 }
 
 /** A page as its entries and its other lines, in order. */
-export type Pieces = readonly (Entry | string)[];
+export type Pieces = readonly (DecisionEntry | string)[];
 
 export const EMPTY_DECISIONS = "# Decisions\n\n_Newest first. Each has its date and its reason._\n";
 
@@ -41,7 +41,7 @@ export function belongsInDecisions({ content, placement, forgotten, purged }: Me
 }
 
 export function readPieces(text: string): Pieces {
-  const pieces: (Entry | string)[] = [];
+  const pieces: (DecisionEntry | string)[] = [];
   let start: number | undefined;
   for (const line of linesOf(text)) {
     const [, id, sum] = MARKER.exec(line) ?? [];
@@ -64,13 +64,16 @@ export function writePieces(original: string, pieces: Pieces): string {
   );
 }
 
-export function entriesIn(pieces: Pieces): Entry[] {
+export function entriesIn(pieces: Pieces): DecisionEntry[] {
   return pieces.filter((piece) => typeof piece !== "string");
 }
 
 /** Replaces each entry by what `change` gives. One that goes takes the blank line before it along. */
-export function mapEntries(pieces: Pieces, change: (entry: Entry) => Entry | undefined): Pieces {
-  const result: (Entry | string)[] = [];
+export function mapEntries(
+  pieces: Pieces,
+  change: (entry: DecisionEntry) => DecisionEntry | undefined,
+): Pieces {
+  const result: (DecisionEntry | string)[] = [];
   for (const piece of pieces) {
     const changed = typeof piece === "string" ? piece : change(piece);
     if (changed !== undefined) result.push(changed);
@@ -80,7 +83,7 @@ export function mapEntries(pieces: Pieces, change: (entry: Entry) => Entry | und
 }
 
 /** An entry as its memory now is. A person's edits stay, and only the mark of superseding is added. */
-export function followed(entry: Entry, memory: Memory): Entry | undefined {
+export function followed(entry: DecisionEntry, memory: Memory): DecisionEntry | undefined {
   if (!belongsInDecisions(memory)) return undefined;
   if (entry.pristine) {
     const fresh = entryOf(memory);
@@ -90,7 +93,7 @@ export function followed(entry: Entry, memory: Memory): Entry | undefined {
   return { ...entry, lines: entry.lines.toSpliced(-1, 0, ...supersededLines(memory)) };
 }
 
-export function entriesOf(memories: readonly Memory[]): Entry[] {
+export function entriesOf(memories: readonly Memory[]): DecisionEntry[] {
   return memories.filter(belongsInDecisions).toSorted(byLatest).map(entryOf);
 }
 
@@ -100,14 +103,14 @@ export function entriesOf(memories: readonly Memory[]): Entry[] {
  */
 export function withEntries(
   pieces: Pieces,
-  entries: readonly Entry[],
+  entries: readonly DecisionEntry[],
   memories: readonly Memory[] = [],
 ): Pieces {
   const byId = new Map(memories.map((memory) => [memory.id, memory]));
   const present = new Set(entriesIn(pieces).map(({ id }) => id));
   const waiting = entries.filter(({ id }) => !present.has(id)).toReversed();
-  const result: (Entry | string)[] = [];
-  const goesAbove = (entry: Entry, day: string, other?: Memory): boolean => {
+  const result: (DecisionEntry | string)[] = [];
+  const goesAbove = (entry: DecisionEntry, day: string, other?: Memory): boolean => {
     const [own, memory] = [dayAbove(entry) ?? "", byId.get(entry.id)];
     return own === day && memory && other ? byLatest(memory, other) < 0 : own >= day;
   };
@@ -127,12 +130,12 @@ export function withEntries(
 }
 
 /** The date of a second-level heading. An undated one counts as the oldest. */
-function dayAbove(piece: Entry | string): string | undefined {
+function dayAbove(piece: DecisionEntry | string): string | undefined {
   const heading = headingOf(typeof piece === "string" ? piece : piece.lines[0]!);
   return heading?.level === 2 ? (/^\d{4}-\d\d-\d\d/.exec(heading.title)?.[0] ?? "") : undefined;
 }
 
-function entryOf(memory: Memory): Entry {
+function entryOf(memory: Memory): DecisionEntry {
   const { at, text, rationale = "TBD" } = memory.content;
   const body = [
     `## ${dayOf(at)} — ${inert(text, LONGEST_HEADING)}`,

@@ -1,5 +1,5 @@
 /** From where to where in the earlier text, in UTF-16 units, and what stands there now. */
-export type Edit = readonly [start: number, end: number, text: string];
+export type TextEdit = readonly [start: number, end: number, text: string];
 
 /** A stretch that differs, as its place in each text. */
 interface Stretch {
@@ -16,7 +16,7 @@ const KEY_BLOCK = { start: "-----BEGIN ", end: "-----END " };
 const MOST_CHANGED_LINES = 400;
 
 /** The edits that turn `before` into `after`, in order and apart. Each repeats some of the text around it. */
-export async function editsBetween(before: string, after: string): Promise<Edit[]> {
+export async function editsBetween(before: string, after: string): Promise<TextEdit[]> {
   const apart: Stretch[] = [];
   const stretches = await differences(before, after);
   for (const [index, { start, end, newStart, newEnd }] of stretches.entries()) {
@@ -30,7 +30,7 @@ export async function editsBetween(before: string, after: string): Promise<Edit[
   return apart.map(({ start, end, newStart, newEnd }) => [start, end, after.slice(newStart, newEnd)]);
 }
 
-export function withEdits(before: string, edits: readonly Edit[]): string {
+export function withEdits(before: string, edits: readonly TextEdit[]): string {
   const pieces = edits.flatMap(([start, , text], index) => [
     before.slice(edits[index - 1]?.[1] ?? 0, start),
     text,
@@ -39,7 +39,7 @@ export function withEdits(before: string, edits: readonly Edit[]): string {
 }
 
 /** Nothing where the edits cannot have been made to a text of that length. */
-export function lengthAfter(length: number, edits: readonly Edit[]): number | undefined {
+export function lengthAfter(length: number, edits: readonly TextEdit[]): number | undefined {
   const fit = edits.every(
     ([start, end], index) => (edits[index - 1]?.[1] ?? 0) <= start && start <= end && end <= length,
   );

@@ -6,7 +6,7 @@ import { linesOf } from "./markdown.js";
 import { ALWAYS_LOADED, INDEX, named, type PageFile, STATE } from "./page.js";
 
 /** Something about project memory that wants a person's or an agent's hand. */
-export interface Finding {
+export interface PageFinding {
   readonly kind: "conflict" | "long" | "tbd" | "unlisted" | "missing" | "stale" | "unreadable";
   readonly page: string;
   readonly detail: string;
@@ -26,10 +26,10 @@ export function bytesToLoad(files: readonly PageFile[]): number {
   );
 }
 
-export function findingsOf(files: readonly PageFile[], commitsAfterState: number): Finding[] {
+export function findingsOf(files: readonly PageFile[], commitsAfterState: number): PageFinding[] {
   const index = named(files, INDEX);
   const expected = [...ALWAYS_LOADED.map((name) => ({ name })), ...readIndex(index?.text ?? "")];
-  const findings: Finding[] = files.flatMap((file) => [
+  const findings: PageFinding[] = files.flatMap((file) => [
     ...conflictIn(file),
     ...lengthOf(file),
     ...unknownsIn(file),
@@ -54,14 +54,14 @@ export function findingsOf(files: readonly PageFile[], commitsAfterState: number
   return findings;
 }
 
-export function conflictIn({ name }: PageFile): Finding[] {
+export function conflictIn({ name }: PageFile): PageFinding[] {
   const original = originalOf(name);
   if (original === undefined) return [];
   const detail = `is the other version of ${original}, which two checkouts changed in the same lines. Take from it what you need, then delete it.`;
   return [{ kind: "conflict", page: name, detail }];
 }
 
-function lengthOf({ name, text }: PageFile): Finding[] {
+function lengthOf({ name, text }: PageFile): PageFinding[] {
   const always = ALWAYS_LOADED.some((one) => named([{ name }], one));
   const most = always ? SIZES.alwaysLoaded : SIZES.other;
   const [lines, bytes] = [linesOf(text.trim()).length, Buffer.byteLength(text)];
@@ -71,7 +71,7 @@ function lengthOf({ name, text }: PageFile): Finding[] {
   return [{ kind: "long", page: name, detail: `has ${size}. Split it by topic.` }];
 }
 
-function lengthTogether(files: readonly PageFile[]): Finding[] {
+function lengthTogether(files: readonly PageFile[]): PageFinding[] {
   const sizes = loadedSizes(files).toSorted((a, b) => b.bytes - a.bytes);
   const over = sizes.reduce((sum, { bytes }) => sum + bytes, 0) - QUOTED_BYTES.together;
   if (over <= 0) return [];
@@ -86,7 +86,7 @@ function loadedSizes(files: readonly PageFile[]): { name: string; bytes: number 
   }));
 }
 
-function unknownsIn({ name, text }: PageFile): Finding[] {
+function unknownsIn({ name, text }: PageFile): PageFinding[] {
   const count = text.match(/\bTBD\b/g)?.length ?? 0;
   return count === 0 ? [] : [{ kind: "tbd", page: name, detail: `has ${plural(count, "TBD")} to fill in.` }];
 }

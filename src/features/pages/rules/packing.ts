@@ -1,6 +1,6 @@
 import { checksum } from "../../../core/digest.js";
 import type { LogEvent } from "../../../core/events.js";
-import { type Edit, editsBetween, lengthAfter, withEdits } from "./edits.js";
+import { editsBetween, lengthAfter, type TextEdit, withEdits } from "./edits.js";
 
 // The log keeps most versions of a long page as edits of an earlier one, so it grows with what was changed.
 
@@ -8,7 +8,7 @@ import { type Edit, editsBetween, lengthAfter, withEdits } from "./edits.js";
 export interface Patch {
   /** The event of that version. */
   readonly base: string;
-  readonly edits: readonly Edit[];
+  readonly edits: readonly TextEdit[];
   /** Of the text that results. */
   readonly length: number;
   readonly checksum: string;

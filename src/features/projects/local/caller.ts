@@ -2,7 +2,7 @@ import { isInside } from "../../../machine/paths.js";
 import { liveTrails, readTrail, type Trail } from "./trails.js";
 
 /** What a call shows of the conversation that it comes from. */
-export interface Caller {
+export interface Client {
   readonly agent?: string;
   /** Known in a hook, and in a harness's shell. */
   readonly harness?: string;
@@ -15,7 +15,7 @@ export interface Caller {
 const SILENT_MS = 10 * 60_000;
 
 /** The trail of the caller's conversation. It has a `session` only where it is certain to be that one's. */
-export function trailOf(home: string, cwd: string, caller: Caller): Trail | undefined {
+export function trailOf(home: string, cwd: string, caller: Client): Trail | undefined {
   if (caller.session === undefined) return likelyTrail(home, cwd, caller);
   const own = readTrail(home, caller.session);
   // An MCP server outlives the conversation that its environment names.
@@ -23,7 +23,7 @@ export function trailOf(home: string, cwd: string, caller: Caller): Trail | unde
   return own && isInside(own.folder, cwd) ? own : undefined;
 }
 
-function likelyTrail(home: string, cwd: string, { agent, harness, server }: Caller): Trail | undefined {
+function likelyTrail(home: string, cwd: string, { agent, harness, server }: Client): Trail | undefined {
   if (agent === undefined) return undefined;
   // Only a harness's shell leaves the conversation's folder for one inside it.
   let fitting = liveTrails(home).filter((trail) =>

@@ -5,7 +5,7 @@ import type { NamedFiles } from "../../../engine/workplace.js";
 import { absolutePath, isInside, resolvedPath } from "../../../machine/paths.js";
 import { findRepository } from "../../../machine/repository.js";
 import type { Worker } from "../../work/worker.js";
-import { type Caller, trailOf } from "./caller.js";
+import { type Client, trailOf } from "./caller.js";
 import { foldersUpFrom, plainMark, usedFolders } from "./plain-folders.js";
 
 /** Which projects a call is about. */
@@ -19,7 +19,7 @@ export interface Location {
   readonly worker?: Worker;
 }
 
-export function locate(home: string, given: string, caller: Caller, { paths, global }: NamedFiles): Location {
+export function locate(home: string, given: string, caller: Client, { paths, global }: NamedFiles): Location {
   const cwd = resolvedPath(given);
   const trail = trailOf(home, cwd, caller);
   const { session, server } = caller;

@@ -4,13 +4,13 @@ import { messageOf, RookeryError } from "../../../core/errors.js";
 import { askGitNow } from "../../../machine/git.js";
 import { folderMark, repositoryAt } from "../../../machine/repository.js";
 import { untrusted } from "./rules.js";
-import { type Standing, trustFolder, writeNote } from "./verdicts.js";
+import { type TrustStatus, trustFolder, writeNote } from "./verdicts.js";
 
 // A folder that Rookery itself made in a checkout needs no trust, as long as nothing in it came from elsewhere.
 // `name` is its path from `root`, such as `.rookery/memory`.
 
 /** Whether the folder must be neither read nor written until a human trusts the checkout. */
-export function waitsForTrust(home: string, standing: Standing, root: string, name: string): boolean {
+export function waitsForTrust(home: string, standing: TrustStatus, root: string, name: string): boolean {
   if (standing !== "unknown") return standing === "revoked";
   for (const path of [dirname(name), name].map((one) => join(root, one))) {
     const stats = lstatSync(path, { throwIfNoEntry: false });
@@ -22,7 +22,7 @@ export function waitsForTrust(home: string, standing: Standing, root: string, na
 }
 
 /** Makes the folder if it is not there, and refuses one that waits. */
-export function makeOwnFolder(home: string, standing: Standing, root: string, name: string): void {
+export function makeOwnFolder(home: string, standing: TrustStatus, root: string, name: string): void {
   if (waitsForTrust(home, standing, root, name)) throw untrusted();
   const path = join(root, name);
   if (existsSync(path)) return;

@@ -33,14 +33,14 @@ const VERDICT = z.object({
 });
 
 /** `inherited` is the trust of a checkout that was in use before Rookery asked for any. */
-export type Standing = "trusted" | "inherited" | "revoked" | "unknown";
+export type TrustStatus = "trusted" | "inherited" | "revoked" | "unknown";
 
 export function trustFolder(home: string): string {
   return join(home, "trust");
 }
 
 /** Of the checkout or plain folder at `root`. A worktree has its main checkout's. */
-export function standingOf(home: string, root: string): Standing {
+export function standingOf(home: string, root: string): TrustStatus {
   const main = mainOf(root);
   const verdict = readJson(join(trustFolder(home), verdictName(main)), VERDICT);
   if (verdict && !verdict.trusted) return "revoked";

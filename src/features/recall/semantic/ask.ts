@@ -5,7 +5,13 @@ import { clip, plural } from "../../../core/text.js";
 import type { Context } from "../../../engine/operation.js";
 import { isLatin, queryToEmbed } from "../../../search/embedded-text.js";
 import { type Closeness, NEAREST } from "../../../search/meaning.js";
-import { type Found, type Question, type Shelf, type Shortlist, shortlist } from "../../../search/search.js";
+import {
+  type Found,
+  type Question,
+  type SearchSpace,
+  type Shortlist,
+  shortlist,
+} from "../../../search/search.js";
 import type { Corpus } from "../../../search/search-index.js";
 import type { Snapshot, VectorSpace } from "../../../store/port.js";
 import { type Warned, warned } from "../../memory/present.js";
@@ -18,8 +24,8 @@ import { enterSpace, PROBE, spaceOf } from "./space.js";
 
 export interface Search<Result> extends Question {
   readonly deep?: boolean;
-  readonly shelfIn: (snapshot: Snapshot) => Promise<Shelf>;
-  readonly present: (snapshot: Snapshot, shelf: Shelf, found: Found) => Promise<Result>;
+  readonly catalogIn: (snapshot: Snapshot) => Promise<SearchSpace>;
+  readonly present: (snapshot: Snapshot, space: SearchSpace, found: Found) => Promise<Result>;
 }
 
 /** The query as the model read it. */
@@ -36,29 +42,29 @@ const JUDGED_LENGTH = 600;
 export async function searchByMeaning<Result>(
   context: Context,
   setting: SemanticSetting | undefined,
-  { deep, shelfIn, present, ...question }: Search<Result>,
+  { deep, catalogIn, present, ...question }: Search<Result>,
 ): Promise<Result & Warned> {
   const warnings: string[] = [];
   const models = await context.workplace.models?.();
-  const corpus = async (snapshot: Snapshot): Promise<Corpus> => (await shelfIn(snapshot)).corpus;
+  const corpus = async (snapshot: Snapshot): Promise<Corpus> => (await catalogIn(snapshot)).corpus;
   const sense =
     models && setting?.on
       ? await senseOf(context, models, setting, question.query, corpus, warnings)
       : undefined;
-  const shown = async (snapshot: Snapshot, shelf: Shelf, found: Found): Promise<Result> =>
-    present(snapshot, shelf, sense ? await withNearestPassages(snapshot, found, sense) : found);
+  const shown = async (snapshot: Snapshot, space: SearchSpace, found: Found): Promise<Result> =>
+    present(snapshot, space, sense ? await withNearestPassages(snapshot, found, sense) : found);
   const first = await context.read(async (snapshot) => {
-    const shelf = await shelfIn(snapshot);
-    const listed = await shortlist(shelf, {
+    const space = await catalogIn(snapshot);
+    const listed = await shortlist(space, {
       ...question,
-      closeness: sense && (await closenessOf(snapshot, shelf.corpus, sense)),
+      closeness: sense && (await closenessOf(snapshot, space.corpus, sense)),
     });
-    return deep ? { listed } : { result: await shown(snapshot, shelf, listed.finish()) };
+    return deep ? { listed } : { result: await shown(snapshot, space, listed.finish()) };
   });
   if (!first.listed) return { ...first.result, ...warned(warnings) };
   const found = await judged(models, setting, question.query, first.listed, warnings);
   return {
-    ...(await context.read(async (snapshot) => shown(snapshot, await shelfIn(snapshot), found))),
+    ...(await context.read(async (snapshot) => shown(snapshot, await catalogIn(snapshot), found))),
     ...warned(warnings),
   };
 }

@@ -8,11 +8,11 @@ import { canRead, covers, type Placement, WORKSPACE_AUDIENCE } from "../../../co
 import { recordTypeOf } from "../../../engine/record-types.js";
 import { type Folded, foldEvents } from "../../../engine/replay.js";
 import { asOf } from "../../keeps/git/sharing.js";
-import type { Scope } from "./scope.js";
+import type { MoveScope } from "./scope.js";
 
 // Which of a home's records move, and what their events may tell when they do.
 
-export type Placed = RecordState & { readonly placement?: Placement };
+export type PlacedState = RecordState & { readonly placement?: Placement };
 
 /** How the events of one record leave. */
 export interface Passage {
@@ -23,7 +23,7 @@ export interface Passage {
 
 /** All that moves. */
 export interface Cargo {
-  readonly scope: Scope;
+  readonly scope: MoveScope;
   readonly records: ReadonlyMap<string, Passage>;
   /** The names of its projects. An event that was written in another repository does not say where. */
   readonly repositories: ReadonlySet<string | undefined>;
@@ -37,7 +37,7 @@ export function belongsToPlace(record: string): boolean {
 }
 
 /** An agent that this leaves out still moves if a record that moves names it. */
-export function isChosen({ type, state }: Folded, scope: Scope): boolean {
+export function isChosen({ type, state }: Folded, scope: MoveScope): boolean {
   // These two are about many projects, and are sifted event by event.
   if (type.name === "settings" || type.name === "usage") return true;
   const { audience, project } = type.listing(state).facet;
@@ -45,10 +45,10 @@ export function isChosen({ type, state }: Folded, scope: Scope): boolean {
   return canRead(MOVER, audience) && scope(type.name === "project" ? state.id : project);
 }
 
-export function passageOf(history: readonly LogEvent[], { type, state }: Folded, scope: Scope): Passage {
+export function passageOf(history: readonly LogEvent[], { type, state }: Folded, scope: MoveScope): Passage {
   return {
     type: type.name,
-    earlier: (state as Placed).placement && earlierOf(type, history, state, scope),
+    earlier: (state as PlacedState).placement && earlierOf(type, history, state, scope),
   };
 }
 
@@ -61,8 +61,8 @@ export async function outgoing(
   const moves = (record: string): boolean => records.has(record);
   const rules = recordTypeOf(stored.type);
   if (rules?.name !== type) return undefined;
-  const told = earlier?.ids.has(stored.id) ? earlier.retell(stored) : stored;
-  const event = repositories.has(told.source?.repository) ? told : withoutPlace(told);
+  const reworded = earlier?.ids.has(stored.id) ? earlier.retell(stored) : stored;
+  const event = repositories.has(reworded.source?.repository) ? reworded : withoutPlace(reworded);
   if (event.payload === null) return event;
   if (type === "settings") return scope((event.payload as { project?: string }).project) ? event : undefined;
   if (type === "usage") {
@@ -78,14 +78,14 @@ export async function outgoing(
 function earlierOf(
   type: RecordType,
   history: readonly LogEvent[],
-  last: Placed,
-  scope: Scope,
+  last: PlacedState,
+  scope: MoveScope,
 ): Passage["earlier"] {
   const own = history.filter((event) => recordTypeOf(event.type) === type);
   if (own.length === 1) return undefined;
-  const states: (Placed | undefined)[] = [];
+  const states: (PlacedState | undefined)[] = [];
   for (const event of own) states.push(advance(type, states.at(-1), event));
-  const isHidden = (state: Placed | undefined): boolean =>
+  const isHidden = (state: PlacedState | undefined): boolean =>
     !state || !scope(state.placement?.project) || (isOpen(type, last) && !isOpen(type, state));
   const since = states.findLastIndex(isHidden) + 1;
   const then = states[since];
@@ -93,7 +93,7 @@ function earlierOf(
 
   const reword = (event: LogEvent): LogEvent => asOf(event, then);
   const replace = (event: LogEvent): LogEvent =>
-    (event.payload as Placed | null)?.placement
+    (event.payload as PlacedState | null)?.placement
       ? { ...event, payload: { ...(event.payload as object), placement: then.placement } }
       : event;
   const retold = foldEvents([...own.slice(0, since).map(reword), ...own.slice(since)], 0)?.state;

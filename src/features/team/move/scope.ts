@@ -15,7 +15,7 @@ export interface Choice {
 }
 
 /** Whether what lies in this project moves. With none, it is global. */
-export type Scope = (project: string | undefined) => boolean;
+export type MoveScope = (project: string | undefined) => boolean;
 
 const HERE = ".";
 const MOST_NAMED = 20;
@@ -24,7 +24,7 @@ export async function scopeOf(
   { project: named = [], allProjects = false, global = false }: Choice,
   all: readonly Project[],
   marksHere: () => Promise<Marks> | undefined,
-): Promise<Scope> {
+): Promise<MoveScope> {
   const chosen = [];
   for (const name of named.length > 0 || allProjects || global ? named : [HERE])
     chosen.push(...(name === HERE ? projectsAt(await marksHere(), all) : projectsNamed(name, all)));

@@ -12,19 +12,26 @@ import { actorsIn } from "../../keeps/git/people.js";
 import type { LoggedPage } from "../../pages/rules/page.js";
 import type { Project } from "../../projects/project.js";
 import { type Refusal, readEvent } from "./admission.js";
-import { belongsToPlace, type Cargo, isChosen, type Passage, type Placed, passageOf } from "./passage.js";
+import {
+  belongsToPlace,
+  type Cargo,
+  isChosen,
+  type Passage,
+  type PlacedState,
+  passageOf,
+} from "./passage.js";
 import { type Choice, scopeOf } from "./scope.js";
 
 /** The records that would move. It comes from the log alone: the indexes know no earlier moment. */
 export interface Survey extends Cargo {
   readonly projects: readonly Project[];
-  readonly records: ReadonlyMap<string, Entry>;
+  readonly records: ReadonlyMap<string, SurveyedRecord>;
   /** Those that may belong to the choice, and cannot be read. */
   readonly unreadable: readonly Refusal[];
   readonly leftOut: number;
 }
 
-export interface Entry extends Passage {
+export interface SurveyedRecord extends Passage {
   readonly visibility?: Visibility;
   /** Of a page. */
   readonly name?: string;
@@ -56,7 +63,7 @@ export async function survey(
   const scope = await scopeOf(choice, projects, () => workplace.checkout()?.marks());
   const without = new Set(choice.without?.map((typed) => recordNamed(typed, ids)));
 
-  const records = new Map<string, Entry>();
+  const records = new Map<string, SurveyedRecord>();
   const unreadable: Refusal[] = [];
   const namedAgents = new Set<string>();
   const isAgent = (id: string): boolean => id.startsWith(agentRecordId(""));
@@ -69,7 +76,7 @@ export async function survey(
     if (folded && !isChosen(folded, scope) && !namedAgents.has(id)) continue;
     if (damage !== undefined) unreadable.push({ record: id, reason: damage });
     else if (folded) {
-      const { placement, name } = folded.state as Placed & Partial<Pick<LoggedPage, "name">>;
+      const { placement, name } = folded.state as PlacedState & Partial<Pick<LoggedPage, "name">>;
       records.set(id, {
         ...passageOf(history, folded, scope),
         visibility: placement?.visibility,

@@ -19,7 +19,7 @@ import { type Warned, warned } from "../../memory/present.js";
 import { decideCreate } from "../../memory/rules/decide.js";
 import { memoryType } from "../../memory/rules/type.js";
 import { followDecisions } from "../../pages/decision-entries.js";
-import { findPersona, openShelf, type Shelf, type Shelved } from "../../personas/catalog.js";
+import { type Catalog, type CatalogEntry, findPersona, openCatalog } from "../../personas/catalog.js";
 import { CONDUCTOR, KEEPER, RESEARCHER } from "../../personas/rules/built-in.js";
 import { DOMAINS } from "../../personas/rules/domains.js";
 import { fitsFor } from "../../personas/rules/match.js";
@@ -51,11 +51,11 @@ export const convene = operation({
   readOnly: false,
   async run(context, { question, personas: named, ...where }): Promise<Convened> {
     const { principal, now } = context;
-    const shelf = await openShelf(context);
+    const catalog = await openCatalog(context);
     const outcome =
       (await context.earlier<WorkOutcome>()) ??
       (await writeNew(context, where, async (writer, place) => {
-        const seated = named?.length ? chosen(shelf, named) : picked(shelf, question);
+        const seated = named?.length ? chosen(catalog, named) : picked(catalog, question);
         const [members, missing] = [
           seated.map(({ id }) => id),
           [...missingFrom(seated, question), NEVER_SEATED],
@@ -76,11 +76,12 @@ export const convene = operation({
       | Council
       | undefined;
     const members: BootPackage[] = [];
-    for (const persona of council?.members?.flatMap((id) => shelf.personas.filter((one) => one.id === id)) ??
-      []) {
+    for (const persona of council?.members?.flatMap((id) =>
+      catalog.personas.filter((one) => one.id === id),
+    ) ?? []) {
       // Patterns for everyone need only be read once.
       members.push(
-        await bootPackage(context, shelf, persona, question, {
+        await bootPackage(context, catalog, persona, question, {
           ...AT_COUNCIL,
           global: members.length === 0 ? 3 : 0,
         }),
@@ -160,25 +161,25 @@ export const decide = operation({
   },
 });
 
-function chosen(shelf: Shelf, names: readonly string[]): Shelved[] {
-  const personas = [...new Set(names.map((name) => findPersona(shelf, name)))];
+function chosen(catalog: Catalog, names: readonly string[]): CatalogEntry[] {
+  const personas = [...new Set(names.map((name) => findPersona(catalog, name)))];
   if (personas.length >= fewest && personas.length <= most) return personas;
   throw invalidField("personas", `must name from ${fewest} to ${most} personas`, "For one alone, summon it.");
 }
 
 /** A lone expert gets the researcher beside it, to speak for what is not known. */
-function picked(shelf: Shelf, question: string): Shelved[] {
-  const experts = shelf.personas.filter(({ id }) => ![CONDUCTOR, RESEARCHER, KEEPER].includes(id));
+function picked(catalog: Catalog, question: string): CatalogEntry[] {
+  const experts = catalog.personas.filter(({ id }) => ![CONDUCTOR, RESEARCHER, KEEPER].includes(id));
   const fits = fitsFor(question, experts).filter(({ strong }, index) => strong || index < fewest);
   const seated = fits.slice(0, most).map(({ persona }) => persona);
-  if (seated.length === 1) seated.push(...shelf.personas.filter(({ id }) => id === RESEARCHER));
+  if (seated.length === 1) seated.push(...catalog.personas.filter(({ id }) => id === RESEARCHER));
   if (seated.length >= fewest) return seated;
   const fields = missingFrom([], question);
   const calls = fields.length > 0 ? ` It calls for: ${fields.join("; ")}.` : "";
-  throw nobodyFor(question, shelf, `${calls} Name the personas, or make them.`);
+  throw nobodyFor(question, catalog, `${calls} Name the personas, or make them.`);
 }
 
-function missingFrom(seated: readonly Shelved[], question: string): string[] {
+function missingFrom(seated: readonly CatalogEntry[], question: string): string[] {
   const wanted = fitsFor(
     question,
     DOMAINS.map((domain) => ({ ...domain, name: "", description: "", field: domain.name })),

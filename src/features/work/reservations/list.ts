@@ -8,7 +8,7 @@ import type { Snapshot } from "../../../store/port.js";
 import { summariseWork } from "../../memory/present.js";
 import { projectsHere } from "../../projects/scope.js";
 import type { WorkSummary } from "../summary.js";
-import { turnOf } from "../turn.js";
+import { callerOf } from "../turn.js";
 import { elsewhereOf, sameHolder } from "../worker.js";
 import { overlapWith, reservedPath } from "./globs.js";
 import { holderOf, type Reservation } from "./reservation.js";
@@ -30,7 +30,7 @@ export const reservations = operation({
     context.read(async (snapshot) => {
       const live = await liveReservations(context, snapshot, await projectIds(context, snapshot));
       if (live.length === 0) return { items: [], omitted: 0 };
-      const { holder } = turnOf(context);
+      const { holder } = callerOf(context);
       const overlapping = input.paths?.length
         ? overlapWith(input.paths.flatMap((typed) => pathToReserve(context, typed) ?? []))
         : undefined;

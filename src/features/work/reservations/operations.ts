@@ -20,7 +20,7 @@ import { requireCheckout } from "../../pages/here.js";
 import { projectsInScope } from "../../projects/scope.js";
 import { outcomeOfWork, type WorkOutcome, writeNew } from "../change.js";
 import { readDuration } from "../duration.js";
-import { turnOf } from "../turn.js";
+import { callerOf } from "../turn.js";
 import { sameHolder } from "../worker.js";
 import { countPaths, requireReservable } from "./globs.js";
 import { liveReservations, pathToReserve, projectIds } from "./list.js";
@@ -45,16 +45,16 @@ export const reserve = operation({
     const { usual, most } = LIMITS.reservationMs;
     const ms = input.for === undefined ? usual : readDuration(input.for, "for", most);
     const terms = { title: input.reason.trim(), until: toIso(now.getTime() + ms) };
-    const turn = turnOf(context);
+    const caller = callerOf(context);
     const known = await context.read((snapshot) => projectIds(context, snapshot));
 
     return writeNew(context, {}, async (writer, place) => {
       // Everyone must be able to see why a path is taken.
       const placement = await place(undefined, "workspace");
       const live = await liveReservations(context, writer.transaction, [...known, placement.project!]);
-      requireFree(paths, live, turn);
+      requireFree(paths, live, caller);
       const same = live.find(
-        (held) => sameHolder(holderOf(held), turn.holder) && sameJson(held.paths, paths),
+        (held) => sameHolder(holderOf(held), caller.holder) && sameJson(held.paths, paths),
       );
       if (same) {
         // Only a length that was asked for may end it sooner.
@@ -63,7 +63,7 @@ export const reserve = operation({
         return outcomeOfWork(await writer.commit(reservationType, same, [change]), now);
       }
       requireRoom(live, paths);
-      const payload = { ...terms, paths, worker: turn.holder.worker, placement, person: principal.person };
+      const payload = { ...terms, paths, worker: caller.holder.worker, placement, person: principal.person };
       return outcomeOfWork(
         await writer.commit(reservationType, writer.newId(), [{ type: "reservation.made", payload }]),
         now,
@@ -89,7 +89,7 @@ export const release = operation({
   async run(context, { id, force, ...input }): Promise<{ released: Released[] }> {
     if (id === undefined) requireCheckout(context);
     const wanted = readPaths(context, input.paths ?? []);
-    const turn = turnOf(context);
+    const caller = callerOf(context);
     // "Everything" is also what a conversation holds in a project that it has moved on from.
     const projects = await context.read(async (snapshot) =>
       wanted.length === 0 && !force
@@ -97,8 +97,8 @@ export const release = operation({
         : projectIds(context, snapshot),
     );
     const isOwn = (held: Reservation): boolean =>
-      (force && oversees(turn.by, held.owner)) ||
-      sameHolder(holderOf(held), force ? { ...turn.holder, worker: {} } : turn.holder);
+      (force && oversees(caller.by, held.owner)) ||
+      sameHolder(holderOf(held), force ? { ...caller.holder, worker: {} } : caller.holder);
 
     const outcomes = await context.write(async (writer) => {
       const chosen =
@@ -113,7 +113,7 @@ export const release = operation({
       for (const held of chosen) {
         const paths = held.paths?.filter((path) => freed.has(path)) ?? [];
         if (paths.length === 0) continue;
-        const changes = decideFree(held, turn, paths, force);
+        const changes = decideFree(held, caller, paths, force);
         released.push(outcomeOfWork(await writer.commit(reservationType, held, changes), context.now));
       }
       return { released };

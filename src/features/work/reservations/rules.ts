@@ -6,7 +6,7 @@ import type { ChangeOf } from "../../../core/records.js";
 import { storedTime } from "../../../core/schemas.js";
 import { clip, oneLine, quote } from "../../../core/text.js";
 import { shortTime } from "../../../core/time.js";
-import type { Turn } from "../todos/claims.js";
+import type { Caller } from "../todos/claims.js";
 import { onlyFor } from "../work.js";
 import { OPENING, storedWorker, workType } from "../work-type.js";
 import { holderName, sameHolder } from "../worker.js";
@@ -44,7 +44,11 @@ export const reservationType = workType<Reservation, ReservationChange>({
 const MOST_NAMED = 10;
 
 /** `live` are the project's reservations that have not ended. */
-export function requireFree(wanted: readonly string[], live: readonly Reservation[], { holder }: Turn): void {
+export function requireFree(
+  wanted: readonly string[],
+  live: readonly Reservation[],
+  { holder }: Caller,
+): void {
   const overlapping = overlapWith(wanted);
   const conflicts = live
     .filter((other) => !sameHolder(holderOf(other), holder))
@@ -102,7 +106,7 @@ export function pathsToFree(wanted: readonly string[], held: readonly string[]):
 
 export function decideFree(
   reservation: Reservation,
-  { by, holder }: Turn,
+  { by, holder }: Caller,
   freed: readonly string[],
   force = false,
 ): ReservationChange[] {

@@ -15,7 +15,7 @@ import { atVersion } from "../../records/versions.js";
 import { changeWork, outcomeOfWork, type WorkOutcome } from "../change.js";
 import { readDuration } from "../duration.js";
 import type { WorkSummary } from "../summary.js";
-import { turnOf } from "../turn.js";
+import { callerOf } from "../turn.js";
 import { decideClaim, decideRelease, decideRenew } from "./claims.js";
 import { graphFor } from "./graph.js";
 import { requireUnblocked, waitsFor } from "./queue.js";
@@ -81,7 +81,7 @@ export const renewClaim = operation({
   fields: { id: recordId(), lease: duration("Its new length"), idempotencyKey: idempotencyKey() },
   readOnly: false,
   run: (context, { id, lease }): Promise<WorkOutcome> =>
-    changeWork(context, todoType, id, (todo, turn) => decideRenew(todo, turn, readLease(lease))),
+    changeWork(context, todoType, id, (todo, caller) => decideRenew(todo, caller, readLease(lease))),
 });
 
 export const releaseClaim = operation({
@@ -93,7 +93,7 @@ export const releaseClaim = operation({
   },
   readOnly: false,
   run: (context, { id, force }): Promise<WorkOutcome> =>
-    changeWork(context, todoType, id, (todo, turn) => decideRelease(todo, turn, force)),
+    changeWork(context, todoType, id, (todo, caller) => decideRelease(todo, caller, force)),
 });
 
 async function unclaimed(
@@ -118,10 +118,10 @@ function claim(
   find: (snapshot: Snapshot) => Promise<Todo>,
   leaseMs: number | undefined,
 ): Promise<WorkOutcome> {
-  const turn = turnOf(context);
+  const caller = callerOf(context);
   return context.write(async (writer) => {
     const todo = await find(writer.transaction);
-    const changes = decideClaim(todo, turn, leaseMs);
+    const changes = decideClaim(todo, caller, leaseMs);
     await requireUnblocked(graphFor(context, writer.transaction), todo);
     return outcomeOfWork(await writer.commit(todoType, todo, changes), context.now);
   });

@@ -9,7 +9,7 @@ import type { TodoChange } from "./events.js";
 import { allows, type Claim, liveClaim, type Move, RENEWED, type Todo } from "./todo.js";
 
 /** Who acts, from which window, and when. */
-export interface Turn {
+export interface Caller {
   readonly by: Principal;
   readonly holder: Holder;
   readonly now: Date;
@@ -19,10 +19,14 @@ export interface Turn {
 const RENEWAL_SHARE = 0.1;
 
 /** Also its own holder is refused: two processes that cannot be told apart must not both start. */
-export function decideClaim(todo: Todo, turn: Turn, leaseMs: number = LIMITS.leaseMs.usual): TodoChange[] {
-  const { by, holder, now } = turn;
+export function decideClaim(
+  todo: Todo,
+  caller: Caller,
+  leaseMs: number = LIMITS.leaseMs.usual,
+): TodoChange[] {
+  const { by, holder, now } = caller;
   const claim = liveClaim(todo, now);
-  if (claim && by.actor.kind !== "system") throw claimedBy(todo, claim, turn, "Take another.");
+  if (claim && by.actor.kind !== "system") throw claimedBy(todo, claim, caller, "Take another.");
   if (todo.to ? !isFor(todo, by.actor) : by.actor.kind === "system") {
     const who = todo.to ? actorName(todo.to) : "an agent or a human";
     throw new RookeryError(
@@ -35,33 +39,33 @@ export function decideClaim(todo: Todo, turn: Turn, leaseMs: number = LIMITS.lea
   return [{ type: "todo.claimed", payload: { worker: holder.worker, ...lease(now, leaseMs) } }];
 }
 
-export function decideRenew(todo: Todo, turn: Turn, leaseMs: number | undefined): TodoChange[] {
-  const claim = liveClaim(todo, turn.now);
+export function decideRenew(todo: Todo, caller: Caller, leaseMs: number | undefined): TodoChange[] {
+  const claim = liveClaim(todo, caller.now);
   if (!claim) throw unclaimed(todo, "Claim it again.");
-  if (!sameHolder(claim, turn.holder)) throw claimedBy(todo, claim, turn);
-  return [{ type: RENEWED, payload: lease(turn.now, leaseMs ?? claim.leaseMs) }];
+  if (!sameHolder(claim, caller.holder)) throw claimedBy(todo, claim, caller);
+  return [{ type: RENEWED, payload: lease(caller.now, leaseMs ?? claim.leaseMs) }];
 }
 
-export function needsRenewal(todo: Todo, { holder, now }: Turn): boolean {
+export function needsRenewal(todo: Todo, { holder, now }: Caller): boolean {
   const claim = liveClaim(todo, now);
   if (!claim || !sameHolder(claim, holder)) return false;
   return Date.parse(claim.until) - now.getTime() <= claim.leaseMs * (1 - RENEWAL_SHARE);
 }
 
-export function decideRelease(todo: Todo, turn: Turn, force = false): TodoChange[] {
-  const { by, holder, now } = turn;
+export function decideRelease(todo: Todo, caller: Caller, force = false): TodoChange[] {
+  const { by, holder, now } = caller;
   const { claim } = todo;
   if (!claim) throw unclaimed(todo, "There is nothing to release.");
   if (!actsFor(by, claim.actor)) throw onlyFor(todo, actorName(claim.actor), "release");
   if (!oversees(by, claim.actor) && !force && liveClaim(todo, now) && !sameHolder(claim, holder))
-    throw claimedBy(todo, claim, turn);
+    throw claimedBy(todo, claim, caller);
   return [{ type: "todo.released", payload: {} }];
 }
 
 export function claimedBy(
   todo: Todo,
   claim: Claim,
-  { holder }: Turn,
+  { holder }: Caller,
   advice = "Ask its holder with a memo.",
 ): RookeryError {
   const other = sameActor(claim.actor, holder.actor)

@@ -6,7 +6,7 @@ import { findOfType } from "../../../engine/find.js";
 import { operation } from "../../../engine/operation.js";
 import { type Warned, warned } from "../../memory/present.js";
 import { changeWork, outcomeOfWork, type WorkOutcome } from "../change.js";
-import { turnOf } from "../turn.js";
+import { callerOf } from "../turn.js";
 import { decideCompact, decideResurface } from "./shelve.js";
 import type { Todo } from "./todo.js";
 import { todoType } from "./type.js";
@@ -30,7 +30,7 @@ export const compact = operation({
         const todo = await findOfType(context, writer.transaction, "todo", id);
         if (items.has(todo.id)) continue;
         away.push(todo);
-        const changes = decideCompact(todo, turnOf(context), reason, drop);
+        const changes = decideCompact(todo, callerOf(context), reason, drop);
         items.set(todo.id, outcomeOfWork(await writer.commit(todoType, todo, changes), context.now));
       }
       const waiters = await waitersIn(context, writer.transaction);

@@ -6,21 +6,21 @@ import { defined, sameJson } from "../../../core/objects.js";
 import { clip, oneLine } from "../../../core/text.js";
 import { isClosed, isFor, nameOf, onlyFor, requireReach, requireRecipient } from "../work.js";
 import { sameHolder } from "../worker.js";
-import { claimedBy, requireStatus, type Turn } from "./claims.js";
+import { type Caller, claimedBy, requireStatus } from "./claims.js";
 import type { TodoChange } from "./events.js";
 import { liveClaim, type OptionalDetail, type Todo, type TodoDetails } from "./todo.js";
 
 // Each function takes a todo that the actor may read, and gives the changes to append. It checks who
 // asks, then the state. A move that has been made already is refused, so that of two, one wins.
 
-export function decideAccept(todo: Todo, { by }: Turn, expectVersion = todo.version): TodoChange[] {
+export function decideAccept(todo: Todo, { by }: Caller, expectVersion = todo.version): TodoChange[] {
   if (todo.to) requireRecipient(todo, by, "accept");
   requireWorkVersion(todo, expectVersion);
   requireStatus(todo, "accepted", by);
   return [{ type: "todo.accepted", payload: {} }];
 }
 
-export function decideReject(todo: Todo, { by }: Turn, reason: string | undefined): TodoChange[] {
+export function decideReject(todo: Todo, { by }: Caller, reason: string | undefined): TodoChange[] {
   if (todo.to) requireRecipient(todo, by, "reject");
   requireStatus(todo, "rejected", by);
   return [{ type: "todo.rejected", payload: defined({ reason }) }];
@@ -28,11 +28,11 @@ export function decideReject(todo: Todo, { by }: Turn, reason: string | undefine
 
 export function decideDone(
   todo: Todo,
-  turn: Turn,
+  caller: Caller,
   outcome: string | undefined,
   canceledBy?: Actor,
 ): TodoChange[] {
-  const { by } = turn;
+  const { by } = caller;
   const allowed = todo.to ? isFor(todo, by.actor) : by.actor.kind !== "system";
   if (!allowed && !oversees(by, todo.to))
     throw onlyFor(todo, todo.to ? actorName(todo.to) : "an agent", "finish");
@@ -46,33 +46,33 @@ export function decideDone(
     );
   }
   requireStatus(todo, "done", by);
-  requireUnclaimed(todo, turn);
+  requireUnclaimed(todo, caller);
   return [{ type: "todo.done", payload: defined({ outcome }) }];
 }
 
 /** Whoever asked for it may call it off, also while it is claimed. */
-export function decideCancel(todo: Todo, turn: Turn, reason: string | undefined): TodoChange[] {
-  requireParty(todo, turn.by, "cancel");
-  requireStatus(todo, "canceled", turn.by);
+export function decideCancel(todo: Todo, caller: Caller, reason: string | undefined): TodoChange[] {
+  requireParty(todo, caller.by, "cancel");
+  requireStatus(todo, "canceled", caller.by);
   return [{ type: "todo.canceled", payload: defined({ reason }) }];
 }
 
-export function decideReopen(todo: Todo, { by }: Turn): TodoChange[] {
+export function decideReopen(todo: Todo, { by }: Caller): TodoChange[] {
   requireParty(todo, by, "reopen", todo.doneBy);
   requireStatus(todo, "reopened", by);
   return [{ type: "todo.reopened", payload: {} }];
 }
 
 /** With no `to`, it goes to the pool. */
-export function decideAssign(todo: Todo, turn: Turn, to: Actor | undefined): TodoChange[] {
-  const { by } = turn;
+export function decideAssign(todo: Todo, caller: Caller, to: Actor | undefined): TodoChange[] {
+  const { by } = caller;
   const { visibility } = todo.placement;
   requireParty(todo, by, "assign");
   if (isClosed(visibility) && !mayMove(by, todo.owner))
     throw onlyFor(todo, `its owner, ${actorName(todo.owner)},`, `give new readers to the ${visibility}`);
   requireStatus(todo, "assigned", by);
   if (todo.status !== "rejected" && sameJson(to, todo.to)) return [];
-  requireUnclaimed(todo, turn);
+  requireUnclaimed(todo, caller);
   requireReach(visibility, by.actor, to);
   if (!to && isClosed(visibility)) {
     throw new RookeryError(
@@ -90,7 +90,7 @@ export interface Update {
   readonly expectVersion: number;
 }
 
-export function decideUpdate(todo: Todo, { by, now }: Turn, update: Update): TodoChange[] {
+export function decideUpdate(todo: Todo, { by, now }: Caller, update: Update): TodoChange[] {
   requireParty(todo, by, "update", liveClaim(todo, now)?.actor);
   requireWorkVersion(todo, update.expectVersion);
   requireStatus(todo, "updated", by);
@@ -134,8 +134,8 @@ function requireParty(todo: Todo, by: Principal, action: string, other?: Actor):
   throw onlyFor(todo, [...new Set(parties.map(actorName))].join(", "), action);
 }
 
-function requireUnclaimed(todo: Todo, turn: Turn): void {
-  const claim = liveClaim(todo, turn.now);
-  if (claim && !oversees(turn.by, claim.actor) && !sameHolder(claim, turn.holder))
-    throw claimedBy(todo, claim, turn);
+function requireUnclaimed(todo: Todo, caller: Caller): void {
+  const claim = liveClaim(todo, caller.now);
+  if (claim && !oversees(caller.by, claim.actor) && !sameHolder(claim, caller.holder))
+    throw claimedBy(todo, claim, caller);
 }

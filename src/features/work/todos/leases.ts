@@ -2,7 +2,7 @@ import { RookeryError } from "../../../core/errors.js";
 import type { Context } from "../../../engine/operation.js";
 import type { Snapshot } from "../../../store/port.js";
 import { heldBy } from "../holdings.js";
-import { turnOf } from "../turn.js";
+import { callerOf } from "../turn.js";
 import { decideRenew, needsRenewal } from "./claims.js";
 import type { Todo } from "./todo.js";
 
@@ -13,7 +13,7 @@ export async function renewLeases(context: Context): Promise<void> {
     const { todoType } = await import("./type.js");
     await context.writeAside(async (writer) => {
       for (const todo of await dueForRenewal(context, writer.transaction))
-        await writer.commit(todoType, todo, decideRenew(todo, turnOf(context), undefined));
+        await writer.commit(todoType, todo, decideRenew(todo, callerOf(context), undefined));
     });
   } catch (error) {
     if (!(error instanceof RookeryError)) throw error;
@@ -24,6 +24,6 @@ async function dueForRenewal(context: Context, snapshot: Snapshot): Promise<Todo
   const { principal, now } = context;
   const claimed = await snapshot.records(heldBy(principal, principal.actor, now).claimed);
   if (claimed.length === 0) return [];
-  const turn = turnOf(context);
-  return claimed.map(({ state }) => state as Todo).filter((todo) => needsRenewal(todo, turn));
+  const caller = callerOf(context);
+  return claimed.map(({ state }) => state as Todo).filter((todo) => needsRenewal(todo, caller));
 }

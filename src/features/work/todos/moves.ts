@@ -15,7 +15,7 @@ import { operation } from "../../../engine/operation.js";
 import type { Snapshot } from "../../../store/port.js";
 import { findAssignee } from "../../agents/parties.js";
 import { changeWork, type Dated, outcomeWithDeadline, type WorkOutcome } from "../change.js";
-import { turnOf } from "../turn.js";
+import { callerOf } from "../turn.js";
 import {
   decideAccept,
   decideAssign,
@@ -43,7 +43,9 @@ export const acceptTodo = operation({
   },
   readOnly: false,
   run: (context, input): Promise<WorkOutcome> =>
-    changeWork(context, todoType, input.id, (todo, turn) => decideAccept(todo, turn, input.expectVersion)),
+    changeWork(context, todoType, input.id, (todo, caller) =>
+      decideAccept(todo, caller, input.expectVersion),
+    ),
 });
 
 export const rejectTodo = operation({
@@ -51,7 +53,7 @@ export const rejectTodo = operation({
   fields: { id, reason, idempotencyKey: key },
   readOnly: false,
   run: (context, input): Promise<WorkOutcome> =>
-    changeWork(context, todoType, input.id, (todo, turn) => decideReject(todo, turn, input.reason)),
+    changeWork(context, todoType, input.id, (todo, caller) => decideReject(todo, caller, input.reason)),
 });
 
 export const finishTodo = operation({
@@ -59,8 +61,8 @@ export const finishTodo = operation({
   fields: { id, outcome: DETAIL_FIELDS.outcome, idempotencyKey: key },
   readOnly: false,
   run: (context, input): Promise<WorkOutcome> =>
-    changeWork(context, todoType, input.id, async (todo, turn, { transaction }) =>
-      decideDone(todo, turn, input.outcome, await cancelerOf(transaction, todo)),
+    changeWork(context, todoType, input.id, async (todo, caller, { transaction }) =>
+      decideDone(todo, caller, input.outcome, await cancelerOf(transaction, todo)),
     ),
 });
 
@@ -69,7 +71,7 @@ export const cancelTodo = operation({
   fields: { id, reason, idempotencyKey: key },
   readOnly: false,
   run: (context, input): Promise<WorkOutcome> =>
-    changeWork(context, todoType, input.id, (todo, turn) => decideCancel(todo, turn, input.reason)),
+    changeWork(context, todoType, input.id, (todo, caller) => decideCancel(todo, caller, input.reason)),
 });
 
 export const reopenTodo = operation({
@@ -91,10 +93,10 @@ export const assignTodo = operation({
   async run(context, { to, pool = false, ...input }): Promise<WorkOutcome> {
     if (pool === (to !== undefined))
       throw invalidField("to", 'or "pool" is needed, and not both', "Give one of them.");
-    return changeWork(context, todoType, input.id, async (todo, turn, { transaction }) =>
+    return changeWork(context, todoType, input.id, async (todo, caller, { transaction }) =>
       decideAssign(
         todo,
-        turn,
+        caller,
         to === undefined ? undefined : (await findAssignee(context, transaction, to)).actor,
       ),
     );
@@ -125,7 +127,11 @@ export const updateTodo = operation({
       const { transaction } = writer;
       const todo = await findOfType(context, transaction, "todo", input.id);
       const set = await resolveLinks(context, transaction, details, todo);
-      const changes = decideUpdate(todo, turnOf(context), { set, clear, expectVersion: input.expectVersion });
+      const changes = decideUpdate(todo, callerOf(context), {
+        set,
+        clear,
+        expectVersion: input.expectVersion,
+      });
       const updated = await writer.commit(todoType, todo, changes);
       if (set.blockedBy || set.parent)
         await requireNoCycle(graphFor(context, transaction), updated, set.blockedBy ? "blockedBy" : "parent");

@@ -6,7 +6,7 @@ import { clip } from "../../../core/text.js";
 import { stateOf } from "../../../engine/find.js";
 import type { Context } from "../../../engine/operation.js";
 import type { RawEvent, Snapshot } from "../../../store/port.js";
-import { turnOf } from "../turn.js";
+import { callerOf } from "../turn.js";
 import { isFor } from "../work.js";
 import { sameHolder } from "../worker.js";
 import type { TodoChange } from "./events.js";
@@ -73,7 +73,7 @@ async function isNews(context: Context, snapshot: Snapshot, event: LogEvent<Todo
   const todo = (await stateOf<Todo>(snapshot, event.record))!;
   if (todo.status === "purged" || todo.lost?.includes(event.id)) return false;
   if (event.type === "todo.updated" && !rewords(event.payload)) return false;
-  const { holder } = turnOf(context);
+  const { holder } = callerOf(context);
   if (sameHolder({ actor: event.actor, worker: { session: event.source?.session } }, holder)) return false;
   const byAnother = !sameActor(event.actor, holder.actor);
   if (event.type === "todo.done" && byAnother && sameActor(todo.owner, holder.actor)) return true;

@@ -1,6 +1,6 @@
 import { actorName, actsFor, type Principal } from "../../../core/actors.js";
 import { onlyFor } from "../work.js";
-import { claimedBy, requireStatus, type Turn } from "./claims.js";
+import { type Caller, claimedBy, requireStatus } from "./claims.js";
 import type { TodoChange } from "./events.js";
 import { liveClaim, type Todo } from "./todo.js";
 
@@ -10,15 +10,15 @@ export function mayCompact({ owner, to, doneBy }: Todo, by: Principal): boolean 
   return [owner, to, doneBy].some((party) => party && actsFor(by, party));
 }
 
-export function decideCompact(todo: Todo, turn: Turn, reason: string, drop: boolean): TodoChange[] {
-  if (!mayCompact(todo, turn.by)) throw onlyFor(todo, `${actorName(todo.owner)}, its assignee`, "put away");
-  requireStatus(todo, drop ? "dropped" : "archived", turn.by);
-  const claim = liveClaim(todo, turn.now);
-  if (claim) throw claimedBy(todo, claim, turn);
+export function decideCompact(todo: Todo, caller: Caller, reason: string, drop: boolean): TodoChange[] {
+  if (!mayCompact(todo, caller.by)) throw onlyFor(todo, `${actorName(todo.owner)}, its assignee`, "put away");
+  requireStatus(todo, drop ? "dropped" : "archived", caller.by);
+  const claim = liveClaim(todo, caller.now);
+  if (claim) throw claimedBy(todo, claim, caller);
   return [{ type: drop ? "todo.dropped" : "todo.archived", payload: { reason } }];
 }
 
-export function decideResurface(todo: Todo, { by }: Turn): TodoChange[] {
+export function decideResurface(todo: Todo, { by }: Caller): TodoChange[] {
   if (!mayCompact(todo, by)) throw onlyFor(todo, `${actorName(todo.owner)}, its assignee`, "resurface");
   requireStatus(todo, "resurfaced", by);
   return [{ type: "todo.resurfaced", payload: {} }];

@@ -1,7 +1,7 @@
 import { at, textAt } from "../../../../core/objects.js";
 import { messageIn } from "../../../conversations/messages.js";
 import type { ProjectHint } from "../entry.js";
-import { jsonLines, jsonOf, type Line, startOf } from "../files.js";
+import { jsonLines, jsonOf, type SourceLine, startOf } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
 import { ignored, listOf, rowOf, unreadable } from "../values.js";
 import { momentOf, NO_MESSAGE, OF_A_SUBAGENT, threadOf } from "./thread.js";
@@ -56,7 +56,7 @@ function isWhole(start: string): boolean {
   return /^\s*\{(?:\s*\n|[^\n{]*"messages"\s*:)/.test(start);
 }
 
-async function* linesOfWhole(file: SourceFile): AsyncGenerator<Omit<Line, "number">> {
+async function* linesOfWhole(file: SourceFile): AsyncGenerator<Omit<SourceLine, "number">> {
   const { messages, ...header } = rowOf(await jsonOf(file, "verbatim"));
   yield { place: file.name, value: header };
   for (const [index, value] of listOf(messages).entries())

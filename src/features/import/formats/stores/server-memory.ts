@@ -1,7 +1,7 @@
 import { LIMITS } from "../../../../core/limits.js";
 import { normalized } from "../../../../core/text.js";
 import type { Entry, Importer, Key } from "../entry.js";
-import { jsonLines, jsonOf, type Line, startOf } from "../files.js";
+import { jsonLines, jsonOf, type SourceLine, startOf } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
 import type { Row } from "../values.js";
 import { ignored, labelOf, labelsOf, listOf, requireFile, rowOf, unreadable, wordsOf } from "../values.js";
@@ -49,7 +49,7 @@ function typeOf({ type }: Row): string | undefined {
   return ["entity", "relation"].find((known) => known === labelOf(type)?.toLowerCase());
 }
 
-async function* graphLines(file: SourceFile): AsyncGenerator<Line> {
+async function* graphLines(file: SourceFile): AsyncGenerator<SourceLine> {
   const { entities, relations } = rowOf(await jsonOf(file));
   for (const [type, list] of Object.entries({ entity: entities, relation: relations }))
     for (const [index, value] of listOf(list).entries())

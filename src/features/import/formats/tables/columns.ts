@@ -29,14 +29,14 @@ const NAMES = {
   due: "due duedate",
 } as const;
 
-export type Role = keyof typeof NAMES;
+export type ColumnRole = keyof typeof NAMES;
 
 /** A row's cells, in order, each with its column's name as that is written. */
 export type Cells = readonly (readonly [column: string, value: unknown])[];
 
 const ROLES = new Map(
   Object.entries(NAMES).flatMap(([role, names]) =>
-    names.split(" ").map((name, rank) => [name, { role: role as Role, rank }] as const),
+    names.split(" ").map((name, rank) => [name, { role: role as ColumnRole, rank }] as const),
   ),
 );
 
@@ -47,7 +47,7 @@ function plain(column: string): string {
     .replace(/[\s_-]+/g, "");
 }
 
-export function roleOf(column: string, textColumn?: string): { role: Role; rank: number } | undefined {
+export function roleOf(column: string, textColumn?: string): { role: ColumnRole; rank: number } | undefined {
   const name = plain(column);
   if (textColumn !== undefined && name === plain(textColumn)) return { role: "text", rank: 0 };
   const known = ROLES.get(name);
@@ -62,12 +62,12 @@ export function isBlank(value: unknown): boolean {
 }
 
 /** The filled cell that counts for each role. */
-export function byRole(cells: Cells, textColumn?: string): Map<Role, Cells[number]> {
+export function byRole(cells: Cells, textColumn?: string): Map<ColumnRole, Cells[number]> {
   const known = cells.flatMap((cell) => {
     const found = isBlank(cell[1]) ? undefined : roleOf(cell[0], textColumn);
     return found ? { ...found, cell } : [];
   });
-  const chosen = new Map<Role, Cells[number]>();
+  const chosen = new Map<ColumnRole, Cells[number]>();
   for (const { role, cell } of known.toSorted((a, b) => a.rank - b.rank))
     if (!chosen.has(role)) chosen.set(role, cell);
   return chosen;

@@ -5,7 +5,7 @@ import { CONFIDENCES, KINDS } from "../../../memory/rules/memory.js";
 import type { Entry, MemoryEntry, Party, ProjectHint } from "../entry.js";
 import { clipTo } from "../stores/fit.js";
 import { decoded, ignored, labelsOf, unreadable } from "../values.js";
-import { byRole, isBlank, type Role } from "./columns.js";
+import { byRole, type ColumnRole, isBlank } from "./columns.js";
 import { type DateOrder, dateOf } from "./dates.js";
 import type { Row } from "./table.js";
 
@@ -32,12 +32,12 @@ export async function entriesOf(
   const rest = new Set(
     cells.filter(([name, value]) => !isBlank(value) && !(name === "type" && value === "memory")),
   );
-  const use = <Value>(role: Role, value: Value | undefined): Value | undefined => {
+  const use = <Value>(role: ColumnRole, value: Value | undefined): Value | undefined => {
     if (value !== undefined) rest.delete(chosen.get(role)!);
     return value;
   };
   const take = <Value>(
-    role: Role,
+    role: ColumnRole,
     read: (written: string, value: unknown) => Value | undefined,
   ): Value | undefined => {
     const value = chosen.get(role)?.[1];

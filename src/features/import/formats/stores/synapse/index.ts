@@ -6,7 +6,7 @@ import { ignored, listOf, type Row, rowOf, rowsOf, unreadable } from "../../valu
 import { fitted } from "../fit.js";
 import { agentEntries, globalPatterns } from "./agents.js";
 import { profileEntries } from "./profile.js";
-import { type Placed, recordEntries } from "./records.js";
+import { type PlacedRow, recordEntries } from "./records.js";
 
 const VERSION = 1;
 
@@ -114,12 +114,12 @@ async function workingState(file: SourceFile): Promise<Row> {
   throw unreadableFile(file, 'has no list "active"', "Restore it from memory.json.bak.");
 }
 
-async function tablesOf(file: SourceFile): Promise<Record<"record" | "edge" | "changelog", Placed[]>> {
+async function tablesOf(file: SourceFile): Promise<Record<"record" | "edge" | "changelog", PlacedRow[]>> {
   const database = await file.database();
   // The tool leaves an empty file until its first record.
   if (file.size > 0 && !database?.columns("record").length)
     throw unreadableFile(file, "is not a database with the table record", "Restore it from a backup.");
-  const all = (table: string): Placed[] =>
+  const all = (table: string): PlacedRow[] =>
     Array.from(rowsOf(database, table), (row, index) => ({
       place: `${file.name}, ${table} ${index + 1}`,
       row,

@@ -4,7 +4,7 @@ import type { Entry, MemoryEntry, TodoEntry } from "../../entry.js";
 import type { Row, StepOf } from "../../values.js";
 import { details, ignored, joined, labelOf, labelsOf, timeOf, unreadable, wordsOf } from "../../values.js";
 
-export interface Placed {
+export interface PlacedRow {
   readonly place: string;
   readonly row: Row;
 }
@@ -14,9 +14,9 @@ const ISO_DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\
 
 /** Records and active items, then the edges between them. The change log only dates what happened later. */
 export function* recordEntries(
-  records: readonly Placed[],
-  edges: readonly Placed[],
-  changelog: readonly Placed[],
+  records: readonly PlacedRow[],
+  edges: readonly PlacedRow[],
+  changelog: readonly PlacedRow[],
 ): Generator<Entry> {
   const changes = new Map(changelog.map(({ row }) => [row.item_id, row]));
   const rows = new Map(records.map(({ row }) => [row.id, row]));

@@ -2,7 +2,7 @@ import { RookeryError } from "../../../../../core/errors.js";
 import { withoutPrivateIn } from "../../../../../core/secrets/private.js";
 import { withoutComments } from "../../../../pages/rules/markdown.js";
 import type { Entry, Importer } from "../../entry.js";
-import { jsonLines, type Line, orUnreadable, startOf, textOf, unreadableFile } from "../../files.js";
+import { jsonLines, orUnreadable, type SourceLine, startOf, textOf, unreadableFile } from "../../files.js";
 import { jsonItems } from "../../json-items.js";
 import type { Source, SourceFile } from "../../source.js";
 import { decoded, ignored, labelOf, rowOf } from "../../values.js";
@@ -72,19 +72,19 @@ async function* read(source: Source): AsyncGenerator<Entry> {
   }
 }
 
-async function linesOf(file: SourceFile, mayBeExport: boolean): Promise<Line[]> {
+async function linesOf(file: SourceFile, mayBeExport: boolean): Promise<SourceLine[]> {
   const unknown = (what: string, version: unknown, latest: number): RookeryError =>
     unreadableFile(
       file,
       `has synomem ${what} of version ${JSON.stringify(version)}, and this release knows up to ${latest}`,
       "Upgrade Rookery.",
     );
-  const numbered = (value: unknown, index: number): Line => {
+  const numbered = (value: unknown, index: number): SourceLine => {
     const where = { place: `${file.name}, event ${index + 1}`, number: index + 1 };
     return value === undefined ? { ...where, problem: "The event is not JSON." } : { ...where, value };
   };
   const database = await file.database();
-  let lines: Line[] = [];
+  let lines: SourceLine[] = [];
   if (database || !mayBeExport) {
     if (database && database.userVersion > LATEST_DATABASE)
       throw unknown("tables", database.userVersion, LATEST_DATABASE);

@@ -1,5 +1,5 @@
 import type { Entry } from "../../entry.js";
-import type { Line } from "../../files.js";
+import type { SourceLine } from "../../files.js";
 import { ignored, rowOf, unreadable } from "../../values.js";
 import { Directory } from "./directory.js";
 import { checkEvent, type Event, recordIdOf, verbOf } from "./events.js";
@@ -9,7 +9,7 @@ import type { Story } from "./story.js";
 const FIRST_VERBS = new Set(["created", "given", "sent"]);
 
 /** `lines` are in the order of the log, which neither times nor ids give. */
-export function readLog(lines: readonly Line[]): { entries: Entry[]; directory: Directory } {
+export function readLog(lines: readonly SourceLine[]): { entries: Entry[]; directory: Directory } {
   // Taken before any check, so that a damaged deletion still holds.
   const deleted = new Set(
     lines
