@@ -1,6 +1,6 @@
 import { compare, type Relation } from "./compare.js";
+import { mayDisagree } from "./conflicts.js";
 import { gatherClues, type QueryTerm, queryTerms } from "./query.js";
-import { mayDisagree } from "./rivals.js";
 import { bestDocuments } from "./score.js";
 import { type SearchSpace, withMemories } from "./search.js";
 import type { Corpus } from "./search-index.js";

@@ -1,4 +1,4 @@
-import { disagree, MODALS } from "./conflict.js";
+import { disagree, MODALS } from "./disagree.js";
 import { isNumber, missingFrom, type Statement, sharedMeaning } from "./statement.js";
 
 export type Relation = "duplicate" | "conflict" | "related";

@@ -2,7 +2,7 @@ import { sameJson } from "../core/objects.js";
 import { DAY_MS } from "../core/time.js";
 import { byLatest, isStatement, type Recallable } from "../features/memory/rules/memory.js";
 import { compare } from "./compare.js";
-import { Conflicts, LONGEST_STATEMENT, openingOf } from "./rivals.js";
+import { Conflicts, LONGEST_STATEMENT, openingOf } from "./conflicts.js";
 import { byScore, gain, type Scored } from "./signals.js";
 import { isMeaningful, type Statement, sharedMeaning, statementOf } from "./statement.js";
 import { fold } from "./tokens.js";

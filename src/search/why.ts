@@ -1,9 +1,9 @@
 import { clip } from "../core/text.js";
+import { describeConflicts } from "./conflicts.js";
 import { holds } from "./holds.js";
 import { type Period, periodAt } from "./period.js";
 import type { Clue } from "./query.js";
 import type { Ranked } from "./rank.js";
-import { describeConflicts } from "./rivals.js";
 
 const MOST_WORDS_SHOWN = 6;
 const LONGEST_WORD_SHOWN = 40;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { NOTICES } from "../../src/core/secrets/notices.js";
-import { sampleFile } from "../importers/support.js";
+import { sampleFile } from "../import/support.js";
 import { holders } from "../support/machines.js";
 import { connect } from "../support/mcp.js";
 import { newHome, repository, scratch } from "../support/scratch.js";

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { normalized } from "../../src/core/text.js";
-import { sampleFile } from "../importers/support.js";
+import { sampleFile } from "../import/support.js";
 import { newProject } from "../support/project.js";
 
 const MARKS = `a${"\u0323\u0301".repeat(20_000)}`;

@@ -4,8 +4,8 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { withoutPrivate } from "../../src/core/secrets/private.js";
 import { handOffs, talk } from "../hooks/talk.js";
-import { sample, sampleFile } from "../importers/support.js";
-import { chatgptTalk, claudeLines, codexMeta, codexSaid } from "../importers/talks.js";
+import { sample, sampleFile } from "../import/support.js";
+import { chatgptTalk, claudeLines, codexMeta, codexSaid } from "../import/talks.js";
 import { holders } from "../support/machines.js";
 import { jsonLines, newHome } from "../support/scratch.js";
 

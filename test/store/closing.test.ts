@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { open } from "../../src/index.js";
-import { filesWith } from "../repair/damage.js";
+import { filesWith } from "../home/damage.js";
 import { finished, git, newHome, repository } from "../support/scratch.js";
 
 function openIn(folder) {

@@ -7,7 +7,7 @@ import type { Preview } from "../../features/team/move/preview.js";
 import { showMoved, showPin, showPreview, showTaken } from "../../features/team/move/text.js";
 import { absolutePath } from "../../machine/paths.js";
 import { type Backend, readBackend } from "../remote/backend.js";
-import { ServerConnection } from "../remote/link.js";
+import { ServerConnection } from "../remote/connection.js";
 import { moveIn, moveOut, obstacleIn } from "../remote/move.js";
 import { backendIn, SERVER_FIELDS } from "./backend.js";
 import type { Invocation, Loaded } from "./command.js";

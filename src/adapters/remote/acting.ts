@@ -2,8 +2,8 @@ import { actorName } from "../../core/actors.js";
 import { RookeryError } from "../../core/errors.js";
 import { plainId } from "../../features/agents/identity.js";
 import type { TeamResultOf } from "../../features/team/table.js";
+import type { Bearer, ServerConnection } from "./connection.js";
 import { credentialFor } from "./credentials.js";
-import type { Bearer, ServerConnection } from "./link.js";
 
 export interface Acting {
   readonly agent?: string;

@@ -1,6 +1,6 @@
 import { RookeryError } from "../../core/errors.js";
 import type { Backend } from "./backend.js";
-import type { Bearer } from "./link.js";
+import type { Bearer } from "./connection.js";
 
 /** A token that a caller gave, or `ROOKERY_TOKEN`. It comes before any other, and is never stored. */
 export function givenToken(given?: string): Bearer | undefined {

@@ -11,7 +11,7 @@ import { type Taken, takeHome } from "../../features/team/move/take-home.js";
 import type { TeamOperationName, TeamResultOf } from "../../features/team/table.js";
 import { hasStore, inLocalHome } from "../local/connect.js";
 import { bearerFor } from "./acting.js";
-import type { ServerConnection } from "./link.js";
+import type { ServerConnection } from "./connection.js";
 
 /** The two ends of a move. It acts as the member, never as an agent. */
 export interface Route {

@@ -7,8 +7,8 @@ import { workplaceFor } from "../../features/projects/neighbours.js";
 import { NEEDS, type Need } from "../api/needs.js";
 import type { Place } from "../api/place.js";
 import type { Wanted } from "../api/protocol.js";
+import { type Bearer, errorOf, type ServerConnection } from "./connection.js";
 import { describeMore, describePlace } from "./describe.js";
-import { type Bearer, errorOf, type ServerConnection } from "./link.js";
 
 export interface RemoteCall {
   readonly link: ServerConnection;

@@ -12,7 +12,7 @@ import { isServed } from "../api/protocol.js";
 import { bearerFor } from "./acting.js";
 import { checkedBackend } from "./address.js";
 import type { Backend } from "./backend.js";
-import { type Bearer, ServerConnection } from "./link.js";
+import { type Bearer, ServerConnection } from "./connection.js";
 import { type RemoteCall, runServed } from "./served.js";
 
 export interface RemoteHost {

@@ -7,7 +7,7 @@ import { unfinishedCall } from "../../machine/unfinished.js";
 import { type Acting, bearerFor } from "./acting.js";
 import { checkedBackend } from "./address.js";
 import { type Backend, readBackend } from "./backend.js";
-import { ServerConnection } from "./link.js";
+import { ServerConnection } from "./connection.js";
 import { sendOnce } from "./repeats.js";
 
 export type TeamClient = <Name extends TeamOperationName>(

@@ -5,8 +5,8 @@ import type { Hono } from "../http/libraries.js";
 import { serveOpenApi } from "../http/openapi.js";
 import type { Env } from "../http/site.js";
 import { serveViewerFile } from "../http/viewer-files.js";
+import type { ViewerHost } from "./host.js";
 import { localApi } from "./local-api.js";
-import type { ViewerHost } from "./premises.js";
 
 export function createApp(host: ViewerHost): Hono<Env> {
   const { guard } = host;

@@ -8,7 +8,7 @@ import { type Installation, runningInstallation } from "../../harnesses/setup/in
 import { statusOf } from "../../harnesses/setup/status.js";
 import type { Health } from "../api/viewer.js";
 import { localWorkplace } from "../local/workplace.js";
-import type { ViewerHost } from "./premises.js";
+import type { ViewerHost } from "./host.js";
 
 /** What `doctor`, `keep status` and `setup --status` say. It asks no keep's remote. `quick` has no `doctor`. */
 export async function healthOf(

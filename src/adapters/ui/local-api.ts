@@ -7,8 +7,8 @@ import type { Health, LocalIdentity } from "../api/viewer.js";
 import type { Asked } from "../http/call.js";
 import type { Api } from "../http/site.js";
 import { localWorkplace } from "../local/workplace.js";
+import type { ViewerHost } from "./host.js";
 import { workplaceFor } from "./places.js";
-import type { ViewerHost } from "./premises.js";
 
 /** They read this machine's files, but take no path. */
 const LOCAL_READS = ["persona.list", "persona.show"];

@@ -3,7 +3,7 @@ import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { RookeryError, systemCode } from "../../core/errors.js";
 import { drain, httpServer } from "../http/http-server.js";
-import { keepOpen } from "../local/desk.js";
+import { keepOpen } from "../local/open-home.js";
 import { createApp } from "./app.js";
 import { Guard } from "./guard.js";
 import { USUAL_PORT } from "./settings.js";

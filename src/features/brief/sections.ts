@@ -7,7 +7,7 @@ import { clip, oneLine } from "../../core/text.js";
 import { DUE_SOON_MS, isDue } from "../../core/time.js";
 import { findStates, stateOf } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
-import { Conflicts, describeConflicts, MOST_CONFLICTS } from "../../search/rivals.js";
+import { Conflicts, describeConflicts, MOST_CONFLICTS } from "../../search/conflicts.js";
 import { search } from "../../search/search.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
 import { entriesOf, type Profile, profileRecordId } from "../agents/profile/rules.js";

@@ -14,7 +14,7 @@ import {
 import { findMemory, stateOf } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { compare } from "../../search/compare.js";
-import { openingOf } from "../../search/rivals.js";
+import { openingOf } from "../../search/conflicts.js";
 import { anchorsIn } from "../memory/anchors/state.js";
 import { addLink, findSeveral, linksOf } from "../memory/links/operations.js";
 import { rollUp } from "../memory/links/usage.js";

@@ -6,7 +6,7 @@ import type { Context } from "../../engine/operation.js";
 import { findLookalikes } from "../../search/lookalikes.js";
 import type { Snapshot } from "../../store/port.js";
 import type { Thresholds } from "../agents/settings/rules.js";
-import { mayCompact } from "../work/todos/shelve.js";
+import { mayCompact } from "../work/todos/put-away.js";
 import { liveClaim, OPTIONAL_DETAILS, PRIORITIES, type Todo } from "../work/todos/todo.js";
 import { waitersIn } from "../work/todos/waiters.js";
 import { type Finding, type FindingKind, finding } from "./finding.js";

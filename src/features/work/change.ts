@@ -16,10 +16,10 @@ import type { Context, Writer } from "../../engine/operation.js";
 import { isOwnFolder } from "../memory/audience.js";
 import { enterProject, PLACEMENT_FIELDS, seeProject } from "../memory/content.js";
 import type { AnyWork } from "./any-work.js";
+import { callerOf } from "./caller.js";
 import { type WorkStatus, workStatus } from "./summary.js";
 import type { Caller } from "./todos/claims.js";
 import { liveClaim, type Todo } from "./todos/todo.js";
-import { callerOf } from "./turn.js";
 import { placeWork } from "./work.js";
 
 // What the writes of todos, memos, kudos and reservations share.

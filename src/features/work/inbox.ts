@@ -8,12 +8,12 @@ import { waitField, waitFor } from "../../engine/waiting.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
 import { summariseWork } from "../memory/present.js";
 import type { AnyWork } from "./any-work.js";
+import { callerOf } from "./caller.js";
 import { countInbox, heldBy, type InboxCounts } from "./holdings.js";
 import type { WorkSummary } from "./summary.js";
 import { graphFor } from "./todos/graph.js";
 import { waitsFor } from "./todos/queue.js";
 import { liveClaim } from "./todos/todo.js";
-import { callerOf } from "./turn.js";
 import { elsewhereOf } from "./worker.js";
 
 export interface InboxItem extends WorkSummary {

@@ -1,5 +1,5 @@
 import type { Backend } from "../backend.js";
-import type { Bearer } from "../link.js";
+import type { Bearer } from "../connection.js";
 import { type Credential, isDue } from "../stored.js";
 import { askKeychain } from "./ask.js";
 

@@ -5,9 +5,9 @@ import { flag, idempotencyKey, nonBlankText, recordId, recordIds, required } fro
 import { findOfType } from "../../../engine/find.js";
 import { operation } from "../../../engine/operation.js";
 import { type Warned, warned } from "../../memory/present.js";
+import { callerOf } from "../caller.js";
 import { changeWork, outcomeOfWork, type WorkOutcome } from "../change.js";
-import { callerOf } from "../turn.js";
-import { decideCompact, decideResurface } from "./shelve.js";
+import { decideCompact, decideResurface } from "./put-away.js";
 import type { Todo } from "./todo.js";
 import { todoType } from "./type.js";
 import { waitersIn } from "./waiters.js";

@@ -1,8 +1,8 @@
 import { RookeryError } from "../../../core/errors.js";
 import type { Context } from "../../../engine/operation.js";
 import type { Snapshot } from "../../../store/port.js";
+import { callerOf } from "../caller.js";
 import { heldBy } from "../holdings.js";
-import { callerOf } from "../turn.js";
 import { decideRenew, needsRenewal } from "./claims.js";
 import type { Todo } from "./todo.js";
 

@@ -6,7 +6,7 @@ import { clip } from "../../../core/text.js";
 import { stateOf } from "../../../engine/find.js";
 import type { Context } from "../../../engine/operation.js";
 import type { RawEvent, Snapshot } from "../../../store/port.js";
-import { callerOf } from "../turn.js";
+import { callerOf } from "../caller.js";
 import { isFor } from "../work.js";
 import { sameHolder } from "../worker.js";
 import type { TodoChange } from "./events.js";

@@ -2,10 +2,10 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { failureOf, script } from "../keeps/world.js";
 import { expectSettled, holders, machine, newRemote, newShop, syncAll } from "../support/machines.js";
 import { put } from "../support/project.js";
 import { cleanEnv, git, scratch } from "../support/scratch.js";
+import { failureOf, script } from "./world.js";
 
 function objectsIn(folder) {
   const all = ["cat-file", "--batch-all-objects", "--batch"];

@@ -11,8 +11,8 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { BUILT_INS, homeWith, idsOf, page } from "../experts/world.js";
-import { sample, sampleFile } from "../importers/support.js";
+import { sample, sampleFile } from "../import/support.js";
+import { BUILT_INS, homeWith, idsOf, page } from "../personas/world.js";
 import { exported, jsonLines, newHome, scratch } from "../support/scratch.js";
 import { newServer } from "../support/server.js";
 

@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { talk } from "../hooks/talk.js";
-import { failureOf } from "../keeps/world.js";
 import { machine, newRemote, newShop, syncAll } from "../support/machines.js";
 import { git } from "../support/scratch.js";
 import { newServer } from "../support/server.js";
 import { HAS_TERMINAL, onTerminal } from "../support/terminal.js";
+import { failureOf } from "./world.js";
 
 async function team() {
   const [remote, project] = [newRemote(), newShop()];

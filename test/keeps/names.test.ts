@@ -1,10 +1,10 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { failureOf } from "../keeps/world.js";
 import { machine, newRemote, newShop } from "../support/machines.js";
 import { put } from "../support/project.js";
 import { git } from "../support/scratch.js";
+import { failureOf } from "./world.js";
 
 const KEY = ["ghp", "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"].join("_");
 

@@ -5,7 +5,7 @@ import { buffer } from "node:stream/consumers";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { onTestFinished } from "vitest";
 import { openDatabase } from "../../src/adapters/http/database.js";
-import { ServerConnection } from "../../src/adapters/remote/link.js";
+import { ServerConnection } from "../../src/adapters/remote/connection.js";
 import { moveIn, moveOut } from "../../src/adapters/remote/move.js";
 import { newHome, repository } from "../support/scratch.js";
 

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { EVERYTHING, moverOf } from "../server/move-support.js";
 import { exported, jsonLines, newHome, repository, texts } from "../support/scratch.js";
 import { newServer } from "../support/server.js";
+import { EVERYTHING, moverOf } from "../team/move-support.js";
 import { sample, sampleFile, zipped } from "./support.js";
 
 const issue = (id, more = {}) => ({

@@ -7,7 +7,7 @@ import {
   type Recallable,
 } from "../features/memory/rules/memory.js";
 import { personTerms } from "./analyze.js";
-import { disagree } from "./conflict.js";
+import { disagree } from "./disagree.js";
 import { missingFrom, type Statement, statementOf } from "./statement.js";
 
 export const LONGEST_STATEMENT = 600;

@@ -1,4 +1,4 @@
-import type { OpenHome } from "../local/desk.js";
+import type { OpenHome } from "../local/open-home.js";
 import type { Guard } from "./guard.js";
 
 /** All that the routes of one `rookery ui` share. */

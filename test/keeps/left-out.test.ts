@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { failureOf } from "../keeps/world.js";
 import { expectSettled, machine, newRemote, newShop, syncAll } from "../support/machines.js";
 import { git, repository } from "../support/scratch.js";
+import { failureOf } from "./world.js";
 
 const TRACES = /zqx|shop|employer|secret-branch/;
 
