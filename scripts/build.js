@@ -1,9 +1,10 @@
 // Builds dist/: the library, its types, the command, the viewer, and the licences of the code bundled into them.
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import { build } from "esbuild";
 import { buildViewer } from "./build-viewer.js";
+import { checkBundleSizes } from "./bundle-sizes.js";
 
 const DRIVER = "@photostructure/sqlite";
 
@@ -20,8 +21,9 @@ const shared = {
 // The command is CommonJS because Node starts that several milliseconds sooner, and because it lets
 // built-in modules load lazily too. Large, seldom needed dependencies stay in their own files.
 const command = { ...shared, format: "cjs", minify: true, supported: { "dynamic-import": false } };
+const fileOfLibraries = (folder) => `cli-${relative("src", folder).replaceAll(sep, "-")}.cjs`;
 const LIBRARIES = readdirSync("src", { recursive: true, encoding: "utf8" })
-  .map((folder) => ({ source: `src/${folder}/libraries.ts`, file: `cli-${basename(folder)}.cjs` }))
+  .map((folder) => ({ source: `src/${folder}/libraries.ts`, file: fileOfLibraries(`src/${folder}`) }))
   .filter(({ source }) => existsSync(source));
 const PACKAGES = [
   { source: "chrono-node/en", file: "cli-dates.cjs" },
@@ -34,7 +36,7 @@ const setApart = {
     for (const { source, file } of PACKAGES)
       plugin.onResolve({ filter: new RegExp(`^${source}$`) }, () => ({ path: `./${file}`, external: true }));
     plugin.onResolve({ filter: /^\..*\/libraries\.js$/ }, ({ path, resolveDir }) => ({
-      path: `./cli-${basename(resolve(resolveDir, path, ".."))}.cjs`,
+      path: `./${fileOfLibraries(resolve(resolveDir, path, ".."))}`,
       external: true,
     }));
   },
@@ -53,14 +55,13 @@ const inlineDriver = {
   },
 };
 
-// These are asked for only while a command is being chosen, before it has done anything. In their place is a
-// promise that never settles, and the launcher starts again with the whole bundle.
-const SELDOM = /^\.\/(?:import\/\w+|ui|serve|token|move)\.js$/;
+// `import(/* seldom */ "...")` marks code that is asked for only while a command is being chosen, before it has done
+// anything. In its place is a promise that never settles, and the launcher starts again with the whole bundle.
 const handOver = {
   name: "hand-over",
   setup(plugin) {
-    plugin.onResolve({ filter: SELDOM }, ({ kind, importer }) =>
-      kind === "dynamic-import" && /(?:commands|operations.table)\.ts$/.test(importer)
+    plugin.onResolve({ filter: /^\./ }, ({ kind, importer, path }) =>
+      kind === "dynamic-import" && readFileSync(importer, "utf8").includes(`/* seldom */ "${path}"`)
         ? { path: "seldom", namespace: "hand-over" }
         : undefined,
     );
@@ -120,6 +121,7 @@ const results = await Promise.all([
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 for (const { outfile: file } of BUNDLES)
   writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+checkBundleSizes();
 const node = (...args) => execFileSync(process.execPath, args, { stdio: "inherit" });
 node("--import", "tsx", "scripts/write-code-cache.ts");
 node("node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json");

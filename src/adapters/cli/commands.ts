@@ -111,7 +111,10 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   ...PROJECT_COMMANDS,
   ...IMPORT_COMMANDS,
   ...KEEP_COMMANDS,
-  ui: { examples: ["ui", "ui --port 8080 --no-open"], load: async () => (await import("./ui.js")).uiCommand },
+  ui: {
+    examples: ["ui", "ui --port 8080 --no-open"],
+    load: async () => (await import(/* seldom */ "./ui.js")).uiCommand,
+  },
   mcp: { examples: ["mcp --as claude"], load: async () => (await import("./serve-mcp.js")).serveMcpCommand },
   ...TEAM_COMMANDS,
   ...LOGIN_COMMANDS,

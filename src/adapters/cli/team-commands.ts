@@ -12,7 +12,7 @@ export const TEAM_COMMANDS: Readonly<Record<string, Command>> = {
       "serve",
       "serve --database-url postgres://rookery@db.example.com/rookery --public-url https://memory.example.com",
     ],
-    load: async () => (await import("./serve.js")).serveCommand,
+    load: async () => (await import(/* seldom */ "./serve.js")).serveCommand,
   },
   "backend use": {
     positionals: ["kind"],
@@ -30,12 +30,12 @@ export const TEAM_COMMANDS: Readonly<Record<string, Command>> = {
       "backend move-in --url https://memory.example.com --workspace acme --project shop --global --dry-run",
       "backend move-in --url https://memory.example.com --workspace acme --all-projects --without 4HB6RNP0QZ",
     ],
-    load: async () => (await import("./move.js")).moveInCommand,
+    load: async () => (await import(/* seldom */ "./move.js")).moveInCommand,
   },
   "backend move-out": {
     positionals: ["folder"],
     examples: ["backend move-out ~/acme-memory"],
-    load: async () => (await import("./move.js")).moveOutCommand,
+    load: async () => (await import(/* seldom */ "./move.js")).moveOutCommand,
   },
   whoami: { examples: ["whoami", "whoami --as codex"], load: async () => (await backend()).whoamiCommand },
   "token create": {
@@ -43,7 +43,7 @@ export const TEAM_COMMANDS: Readonly<Record<string, Command>> = {
       "token create --workspace acme --member ann",
       "token create --agent ci --scope read --expires 30d",
     ],
-    load: async () => (await import("./token.js")).createTokenCommand,
+    load: async () => (await import(/* seldom */ "./token.js")).createTokenCommand,
   },
   "token list": overTeam("token.list", { show: showTokens, examples: ["token list"] }),
   "token revoke": overTeam("token.revoke", {
