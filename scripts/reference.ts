@@ -4,8 +4,8 @@ import { toolDefinitions } from "../src/adapters/mcp/definitions.js";
 import { PROMPTS } from "../src/adapters/mcp/prompts.js";
 import { RESOURCE_TEMPLATES, RESOURCES } from "../src/adapters/mcp/resources.js";
 import { INSTRUCTIONS, TOOLS } from "../src/adapters/mcp/tools.js";
+import { loadOperation } from "../src/app.js";
 import { EXIT_CODES } from "../src/core/errors.js";
-import { loadOperation } from "../src/engine/table.js";
 import { openApiFile } from "./openapi/document.js";
 
 const NOTICE = "<!-- Generated from the code by `npm run docs`. Do not edit. -->";

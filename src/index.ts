@@ -2,11 +2,11 @@ import { libraryOver, type Rookery } from "./adapters/library/library.js";
 import type { HomeOptions } from "./adapters/local/connect.js";
 
 export type { Rookery } from "./adapters/library/library.js";
+export type { InputOf, ResultOf } from "./app.js";
 export type { Actor } from "./core/actors.js";
 export { type ErrorCode, RookeryError } from "./core/errors.js";
 export { LIMITS } from "./core/limits.js";
 export type { Visibility } from "./core/visibility.js";
-export type { InputOf, ResultOf } from "./engine/table.js";
 export type { AgentSummary } from "./features/agents/roster.js";
 export type { Brief } from "./features/brief/compose.js";
 export type { ExportedFolder } from "./features/export/folder.js";

@@ -1,8 +1,8 @@
 import type { Type } from "typescript/sync";
 import { HEADERS, isServed, pathOf, timeLimitMs } from "../../src/adapters/api/protocol.js";
+import { loadOperation, operationNames } from "../../src/app.js";
 import { LIMITS } from "../../src/core/limits.js";
 import type { Operation } from "../../src/engine/operation.js";
-import { loadOperation, OPERATIONS } from "../../src/engine/table.js";
 import { ENTRY_FIELDS } from "../../src/features/memory/remember-many.js";
 import type { TokenScope } from "../../src/features/team/access.js";
 import { isTeamOperation, loadTeamOperation, TEAM_OPERATIONS } from "../../src/features/team/table.js";
@@ -70,8 +70,8 @@ export async function operationPaths(sources: Sources, types: TypeSchemas): Prom
 
 async function served(sources: Sources): Promise<Served[]> {
   const all: Served[] = [];
-  const common = sources.exported("src/engine/table.ts", "OPERATIONS");
-  for (const name of Object.keys(OPERATIONS).filter(isServed)) {
+  const common = sources.exported("src/app.ts", "AllOperations");
+  for (const name of operationNames().filter(isServed)) {
     const operation = await loadOperation(name);
     all.push({
       ...operation,

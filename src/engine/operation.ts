@@ -4,6 +4,7 @@ import { RookeryError } from "../core/errors.js";
 import type { Change, Envelope } from "../core/events.js";
 import type { RecordState, RecordType } from "../core/records.js";
 import type { Archive, Snapshot, Store, Transaction } from "../store/port.js";
+import type { Feature } from "./feature.js";
 import type { Fields, Parsed } from "./fields.js";
 import type { Workplace } from "./workplace.js";
 
@@ -27,6 +28,7 @@ export function operation<Of extends Fields, Result>(
 
 /** All that a handler may touch. */
 export interface Context {
+  readonly features: readonly Feature[];
   readonly principal: Principal;
   /** One reading for the whole call. */
   readonly now: Date;

@@ -1,3 +1,4 @@
+import type { OperationName, ResultOf, Service } from "../app.js";
 import type { Principal } from "../core/actors.js";
 import { digest } from "../core/digest.js";
 import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
@@ -8,15 +9,16 @@ import type { Archive, Store } from "../store/port.js";
 import { cleanAgentInput } from "./agent-input.js";
 import { CallStore, isUnwritable } from "./call-store.js";
 import { Calls } from "./calls.js";
+import { type Feature, operationIn } from "./feature.js";
 import { RebuildHelper } from "./indexes/helper.js";
 import { readCurrent } from "./indexes/read.js";
 import { parseInput } from "./input.js";
 import type { Context, Hosted, Progress, Writer } from "./operation.js";
-import { loadOperation, type OperationName, type ResultOf, type Service } from "./table.js";
 import type { Workplace } from "./workplace.js";
 import type { Request } from "./writer.js";
 
 export interface Host {
+  readonly features: readonly Feature[];
   readonly store: Store & Archive;
   readonly principal: Principal;
   readonly workplace: Workplace;
@@ -31,7 +33,7 @@ export interface Host {
   readonly isOver?: () => boolean;
 }
 
-/** Runs the table's operations on a store. */
+/** Runs the features' operations on a store. */
 export class StoreService implements Service {
   readonly #host: Host;
   readonly #calls = new Calls();
@@ -73,7 +75,7 @@ export class StoreService implements Service {
   }
 
   async #call(name: OperationName, given: unknown): Promise<unknown> {
-    const operation = await loadOperation(name);
+    const operation = await operationIn(this.#host.features, name);
     if (this.#host.onlyLooks && !operation.readOnly) throw onlyLooking();
     const cleaned = await cleanAgentInput(this.#principal.actor, operation, given);
     const input: Record<string, unknown> = parseInput(operation.fields, cleaned.input);
@@ -109,7 +111,8 @@ export class StoreService implements Service {
         const isKnown = await context.read(
           async (snapshot) => actor.kind !== "agent" || knownAgent(context, snapshot, actor.id),
         );
-        if (!isKnown) await (await loadOperation("agent.create")).run(context, { id: actor.id });
+        if (!isKnown)
+          await (await operationIn(this.#host.features, "agent.create")).run(context, { id: actor.id });
       });
       return undefined;
     } catch (error) {
@@ -144,7 +147,7 @@ export class StoreService implements Service {
     onlyReads = false,
   ): Promise<Result> {
     const store = new CallStore(this.#host.store, onlyReads);
-    const { clock, hosted, isOver, onlyLooks, progress = () => {} } = this.#host;
+    const { features, clock, hosted, isOver, onlyLooks, progress = () => {} } = this.#host;
     const principal = this.#principal;
     let wrote = false;
     const write = async <Written>(
@@ -159,6 +162,7 @@ export class StoreService implements Service {
       return result;
     };
     const context: Context = {
+      features,
       principal,
       now: clock(),
       workplace,

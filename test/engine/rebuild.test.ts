@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { libraryOver } from "../../src/adapters/library/library.js";
 import { localWorkplace } from "../../src/adapters/local/workplace.js";
+import { FEATURES } from "../../src/app.js";
 import { LOCAL_HUMAN, localPrincipal } from "../../src/core/actors.js";
 import { RookeryError } from "../../src/core/errors.js";
 import { rebuildUnderWay } from "../../src/engine/indexes/under-way.js";
@@ -40,7 +41,9 @@ describe.each(hasPostgres ? Object.keys(STORES) : ["SQLite"])("on %s", (name) =>
     const workplace = { ...localWorkplace(scratch(), undefined, {}), views: undefined };
     const as = (actor, progress?) => {
       const host = { store: connect(), principal: localPrincipal(actor), workplace, clock: () => new Date() };
-      const rookery = libraryOver(new StoreService({ ...host, progress, registers: true }));
+      const rookery = libraryOver(
+        new StoreService({ ...host, features: FEATURES, progress, registers: true }),
+      );
       onTestFinished(() => rookery.close());
       return rookery;
     };

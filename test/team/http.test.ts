@@ -6,8 +6,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { isServed } from "../../src/adapters/api/protocol.js";
 import { readJson } from "../../src/adapters/http/body.js";
 import { toolDefinitions } from "../../src/adapters/mcp/definitions.js";
+import { loadOperation, operationNames } from "../../src/app.js";
 import { LIMITS } from "../../src/core/limits.js";
-import { loadOperation, OPERATIONS } from "../../src/engine/table.js";
 import { newProxy } from "../support/proxy.js";
 import { repository, scratch } from "../support/scratch.js";
 import { newMachine, newServer, spawnServer, teamAt } from "../support/server.js";
@@ -72,7 +72,7 @@ test("errors keep their codes, and a retry with the key writes nothing", async (
 
 test("every write that a server has can be retried", async () => {
   const keyless = [];
-  for (const name of Object.keys(OPERATIONS).filter(isServed)) {
+  for (const name of operationNames().filter(isServed)) {
     const { readOnly, fields } = await loadOperation(name);
     if (!readOnly && !("idempotencyKey" in fields)) keyless.push(name);
   }

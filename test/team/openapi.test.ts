@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, onTestFinished, test } from "vitest";
 import { isServed } from "../../src/adapters/api/protocol.js";
-import { OPERATIONS } from "../../src/engine/table.js";
+import { operationNames } from "../../src/app.js";
 import { TEAM_OPERATIONS } from "../../src/features/team/table.js";
 import { repository, scratch } from "../support/scratch.js";
 import { newServer, spawnServer } from "../support/server.js";
@@ -169,8 +169,8 @@ test("the built server gives the committed file, with no token", async () => {
 });
 
 test("every operation in it is routed and needs the scope that it names, and no local one is either", async () => {
-  const local = Object.keys(OPERATIONS).filter((name) => !names.includes(name));
-  expect(names).toEqual([...Object.keys(OPERATIONS).filter(isServed), ...Object.keys(TEAM_OPERATIONS)]);
+  const local = operationNames().filter((name) => !names.includes(name));
+  expect(names).toEqual([...operationNames().filter(isServed), ...Object.keys(TEAM_OPERATIONS)]);
   expect(local).toEqual(
     expect.arrayContaining(["sync", "keep.init", "backup", "restore", "import", "persona.add"]),
   );

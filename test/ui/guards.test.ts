@@ -4,8 +4,8 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test, vi } from "vitest";
+import { loadOperation, operationNames } from "../../src/app.js";
 import { LIMITS } from "../../src/core/limits.js";
-import { OPERATIONS } from "../../src/engine/table.js";
 import { listening } from "../support/provider.js";
 import { newHome, scratch } from "../support/scratch.js";
 import { newViewer, spawnViewer } from "../support/viewer.js";
@@ -96,8 +96,8 @@ test("a page cannot name a file, and a body has limits", async () => {
   const home = newHome();
   const { post, origin, token } = await newViewer(home);
   const named = [];
-  for (const [name, load] of Object.entries(OPERATIONS)) {
-    const { fields } = await load();
+  for (const name of operationNames()) {
+    const { fields } = await loadOperation(name);
     if (["path", "folder", "remote", "model", "endpoint"].some((field) => field in fields)) named.push(name);
   }
   expect(named).toEqual(expect.arrayContaining(["backup", "restore", "keep.init", "persona.add"]));

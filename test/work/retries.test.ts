@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loadOperation, OPERATIONS } from "../../src/engine/table.js";
+import { loadOperation, operationNames } from "../../src/app.js";
 import { exported, newHome, repository } from "../support/scratch.js";
 import { codeOf, runner } from "./team.js";
 
@@ -116,7 +116,7 @@ const WRITES = [
 
 test("every operation that writes has a row or a reason", async () => {
   const writes = [];
-  for (const name of Object.keys(OPERATIONS)) if (!(await loadOperation(name)).readOnly) writes.push(name);
+  for (const name of operationNames()) if (!(await loadOperation(name)).readOnly) writes.push(name);
   expect(new Set([...WRITES.map(([, name]) => name), ...Object.keys(EXEMPT)])).toEqual(new Set(writes));
 });
 

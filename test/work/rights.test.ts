@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loadOperation, OPERATIONS } from "../../src/engine/table.js";
+import { loadOperation, operationNames } from "../../src/app.js";
 import { exported, newHome, repository } from "../support/scratch.js";
 import { codeOf, newTeam, runner } from "./team.js";
 
@@ -150,7 +150,7 @@ function recordsOf(owner, participant) {
 test("the table of rights has every operation that takes a record's id", async () => {
   // Who may settle a proposal does not go by visibility, and is tested with pins.
   const names = ["remember", "reinforce", "compact"];
-  for (const name of Object.keys(OPERATIONS))
+  for (const name of operationNames())
     if ("id" in (await loadOperation(name)).fields && !/^(?:agent|import|proposal)\./.test(name))
       names.push(name);
   expect(new Set(ROWS.map(([, action]) => action.split(":")[0]))).toEqual(new Set(names));

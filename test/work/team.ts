@@ -1,5 +1,6 @@
 import { onTestFinished } from "vitest";
 import { localWorkplace } from "../../src/adapters/local/workplace.js";
+import { FEATURES } from "../../src/app.js";
 import { localPrincipal } from "../../src/core/actors.js";
 import { StoreService } from "../../src/engine/service.js";
 import { RookeryError } from "../../src/index.js";
@@ -32,6 +33,7 @@ export async function newTeam() {
 /** Runs operations by name, for long tables. It writes no views, which are most of a write's cost. */
 export function runner(home, kind, id, cwd?) {
   const service = new StoreService({
+    features: FEATURES,
     store: new SqliteStore(home, {}),
     principal: localPrincipal({ kind, id }),
     workplace: { ...localWorkplace(home, cwd, {}), views: () => Promise.reject(new Error("left out")) },

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { InputOf } from "../../src/engine/table.js";
+import type { InputOf } from "../../src/app.js";
 import { useScope } from "../state/api.js";
 import { useCall, usePages } from "../state/load.js";
 import { Row, type Summary } from "./rows.js";

@@ -1,6 +1,6 @@
+import type { ResultOf } from "../../src/app.js";
 import { type Actor, actorName } from "../../src/core/actors.js";
 import { shortId } from "../../src/core/ids.js";
-import type { ResultOf } from "../../src/engine/table.js";
 import { OPTIONAL_FIELDS } from "../../src/features/memory/rules/memory.js";
 import type { Wording } from "../parts/difference.js";
 import { exactly, heading } from "../parts/format.js";

@@ -1,4 +1,4 @@
-import type { OperationName } from "../../src/engine/table.js";
+import type { OperationName } from "../../src/app.js";
 import type { WorkRecord } from "../../src/features/work/present.js";
 import type { WorkSummary } from "../../src/features/work/summary.js";
 import { UNFINISHED } from "../../src/features/work/todos/queue.js";

@@ -1,6 +1,6 @@
 import type { Health, LocalIdentity } from "../../src/adapters/api/viewer.js";
+import type { InputOf, OperationName, ResultOf } from "../../src/app.js";
 import type { Actor } from "../../src/core/actors.js";
-import type { InputOf, OperationName, ResultOf } from "../../src/engine/table.js";
 import type { ProjectSummary } from "../../src/features/projects/list.js";
 import { sameRepository } from "../../src/features/projects/project.js";
 import { type LiveState, watchChanges } from "./changes.js";

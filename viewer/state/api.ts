@@ -1,4 +1,4 @@
-import type { InputOf, OperationName, ResultOf } from "../../src/engine/table.js";
+import type { InputOf, OperationName, ResultOf } from "../../src/app.js";
 import { ApiError, type Call, type CallOptions, type Project, type Session } from "../session/index.js";
 import { cell } from "./cell.js";
 import { type Params, route } from "./route.js";

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { InputOf, OperationName, ResultOf } from "../../src/engine/table.js";
+import type { InputOf, OperationName, ResultOf } from "../../src/app.js";
 import { type CallOptions, call, useScope } from "./api.js";
 import { cell } from "./cell.js";
 

@@ -1,8 +1,8 @@
+import { type OperationName, operationNames } from "../../app.js";
 import { type ErrorCode, EXIT_CODES, invalidField, RookeryError } from "../../core/errors.js";
 import { describeBytes, LIMITS } from "../../core/limits.js";
 import { isPlainObject } from "../../core/objects.js";
 import { quote } from "../../core/text.js";
-import { OPERATIONS, type OperationName } from "../../engine/table.js";
 import type { FileAnchor } from "../../features/memory/rules/memory.js";
 import type { Need } from "./needs.js";
 import type { Place } from "./place.js";
@@ -22,7 +22,7 @@ const LOCAL =
   /^(?:keep\.|persona\.|import\.|(?:sync|project\.trust|skill\.pack|import|init|backup|export\.files|restore|repair|doctor|store\.check|semantic\.(?:on|off))$)/;
 
 export function isServed(name: string): name is OperationName {
-  return Object.hasOwn(OPERATIONS, name) && !LOCAL.test(name);
+  return operationNames().includes(name as OperationName) && !LOCAL.test(name);
 }
 
 export function localOnly(what: string): RookeryError {

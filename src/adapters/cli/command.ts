@@ -1,8 +1,8 @@
+import { loadOperation, type OperationName, type ResultOf, type Service } from "../../app.js";
 import { hasCode } from "../../core/errors.js";
 import { printable } from "../../core/text.js";
 import { type Fields, flag } from "../../engine/fields.js";
 import type { Paint } from "../../engine/paint.js";
-import { loadOperation, type OperationName, type ResultOf, type Service } from "../../engine/table.js";
 import type { HomeOptions } from "../local/connect.js";
 import type { Terminal } from "./terminal.js";
 

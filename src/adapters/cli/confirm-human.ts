@@ -1,6 +1,6 @@
+import type { OperationName, ResultOf, Service } from "../../app.js";
 import { needsTerminal } from "../../core/consent.js";
 import { hasCode } from "../../core/errors.js";
-import type { OperationName, ResultOf, Service } from "../../engine/table.js";
 import type { Terminal } from "./terminal.js";
 
 // In a harness's shell an agent can type `--human` as well as a person can, and `--yes` too. So there an act that

@@ -1,7 +1,7 @@
+import { loadOperation } from "../../app.js";
 import { EXIT_UNHEALTHY } from "../../core/errors.js";
 import { flag } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
-import { loadOperation } from "../../engine/table.js";
 import { showDiagnosis } from "../../features/home/text.js";
 import { checkFailures } from "../../harnesses/hook/failures.js";
 import { runningInstallation } from "../../harnesses/setup/installation.js";

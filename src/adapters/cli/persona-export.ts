@@ -1,8 +1,8 @@
+import type { Service } from "../../app.js";
 import { invalidField, RookeryError } from "../../core/errors.js";
 import { oneLine } from "../../core/text.js";
 import { flag, list } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
-import type { Service } from "../../engine/table.js";
 import { lines } from "../../engine/text.js";
 import { warned } from "../../features/memory/present.js";
 import { showWarnings } from "../../features/memory/text.js";

@@ -1,6 +1,6 @@
+import { loadOperation } from "../../app.js";
 import { EXIT_UNHEALTHY } from "../../core/errors.js";
 import { printable } from "../../core/text.js";
-import { loadOperation } from "../../engine/table.js";
 import { showRepaired } from "../../features/home/repair-text.js";
 import type { Loaded } from "./command.js";
 

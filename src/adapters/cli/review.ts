@@ -1,8 +1,8 @@
 import { createInterface } from "node:readline";
+import { loadOperation, type Service } from "../../app.js";
 import { asRookeryError, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { oneLine } from "../../core/text.js";
-import { loadOperation, type Service } from "../../engine/table.js";
 import type { Finding } from "../../features/upkeep/finding.js";
 import { showFinding } from "../../features/upkeep/text.js";
 import type { Loaded } from "./command.js";

@@ -1,9 +1,9 @@
+import type { Service } from "../../app.js";
 import { asRookeryError, EXIT_CODES, invalidField, messageOf, RookeryError } from "../../core/errors.js";
 import { didYouMean } from "../../core/suggest.js";
 import { printable, quote } from "../../core/text.js";
 import { VERSION } from "../../core/version.js";
 import { parseInput } from "../../engine/input.js";
-import type { Service } from "../../engine/table.js";
 import { harnessOfShell, sessionOfShell } from "../../harnesses/hook/shell.js";
 import { homeFolder } from "../../machine/paths.js";
 import { connect } from "../local/connect.js";

@@ -1,10 +1,10 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import type { Service } from "../../app.js";
 import { asRookeryError, EXIT_UNHEALTHY } from "../../core/errors.js";
 import { oneLine } from "../../core/text.js";
 import { VERSION } from "../../core/version.js";
-import type { Service } from "../../engine/table.js";
 import { runningInstallation } from "../../harnesses/setup/installation.js";
 import { connect, hasStore } from "../local/connect.js";
 import { readBackend } from "../remote/backend.js";

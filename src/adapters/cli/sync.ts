@@ -1,6 +1,6 @@
+import { loadOperation } from "../../app.js";
 import { hasCode } from "../../core/errors.js";
 import { printable } from "../../core/text.js";
-import { loadOperation } from "../../engine/table.js";
 import type { Synced } from "../../features/keeps/sync.js";
 import { showSynced } from "../../features/keeps/sync-text.js";
 import type { Command } from "./command.js";

@@ -1,4 +1,4 @@
-import type { OperationName, ResultOf } from "../../engine/table.js";
+import type { OperationName, ResultOf } from "../../app.js";
 import { showList } from "../../features/records/text.js";
 import type { WorkOutcome } from "../../features/work/change.js";
 import {

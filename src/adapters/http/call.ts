@@ -1,9 +1,9 @@
+import { loadOperation } from "../../app.js";
 import { asRookeryError, invalidField, RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
 import { quote } from "../../core/text.js";
 import { type Zone, ZonedDate } from "../../core/time.js";
 import { parseInput } from "../../engine/input.js";
-import { loadOperation } from "../../engine/table.js";
 import { allows, principalOf, requireScope, type TokenHolder } from "../../features/team/access.js";
 import { enrolAgent } from "../../features/team/enrol.js";
 import { runOnce } from "../../features/team/repeats.js";

@@ -1,5 +1,5 @@
+import type { ResultOf } from "../../app.js";
 import { asRookeryError } from "../../core/errors.js";
-import type { ResultOf } from "../../engine/table.js";
 import { failureOf } from "../api/protocol.js";
 import { streamSSE } from "./libraries.js";
 import { placeInQuery } from "./query-place.js";

@@ -1,7 +1,7 @@
+import { loadOperation } from "../../app.js";
 import { invalidField, RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
 import { quote } from "../../core/text.js";
-import { loadOperation } from "../../engine/table.js";
 import { isTeamOperation, loadTeamOperation } from "../../features/team/table.js";
 import { HEADERS, isServed } from "../api/protocol.js";
 import { bytesOf, readCall, readJson } from "./body.js";

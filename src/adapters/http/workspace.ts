@@ -1,3 +1,4 @@
+import { FEATURES } from "../../app.js";
 import { OPERATOR, type Principal } from "../../core/actors.js";
 import type { Recall } from "../../core/usage.js";
 import type { Context } from "../../engine/operation.js";
@@ -49,8 +50,12 @@ export class Workspace {
     this.watch = new Watch(this.#store);
   }
 
-  service(host: Omit<Host, "store">, recheck?: Recheck): StoreService {
-    return new StoreService({ ...host, store: servedStore(this.#database, this.#store, recheck) });
+  service(host: Omit<Host, "features" | "store">, recheck?: Recheck): StoreService {
+    return new StoreService({
+      ...host,
+      features: FEATURES,
+      store: servedStore(this.#database, this.#store, recheck),
+    });
   }
 
   host(recheck?: Recheck): TeamHost {

@@ -1,4 +1,4 @@
-import type { InputOf, Service } from "../../engine/table.js";
+import type { InputOf, Service } from "../../app.js";
 import type { Rest, Result } from "./work.js";
 
 /** Personas and councils. */

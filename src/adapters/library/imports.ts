@@ -1,4 +1,4 @@
-import type { Service } from "../../engine/table.js";
+import type { Service } from "../../app.js";
 import type { Rest, Result } from "./work.js";
 
 /** Taking in what other tools hold. */

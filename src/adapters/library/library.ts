@@ -1,4 +1,4 @@
-import type { InputOf, Service } from "../../engine/table.js";
+import type { InputOf, Service } from "../../app.js";
 import type { ExportedFolder } from "../../features/export/folder.js";
 import type { PublicRecord } from "../../features/export/public.js";
 import { exportedEvents, publicRecords } from "../../features/export/stream.js";

@@ -1,4 +1,4 @@
-import type { InputOf, OperationName, ResultOf, Service } from "../../engine/table.js";
+import type { InputOf, OperationName, ResultOf, Service } from "../../app.js";
 
 /** An operation's input without the fields that its method takes by position. */
 export type Rest<Name extends OperationName, Taken extends string = "id"> = Omit<InputOf<Name>, Taken>;

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { FEATURES, type Service } from "../../app.js";
 import { ACTOR_KINDS, type Actor, LOCAL_HUMAN, localPrincipal } from "../../core/actors.js";
 import { invalidField } from "../../core/errors.js";
 import type { EventSource } from "../../core/events.js";
@@ -7,7 +8,6 @@ import { anyText, flag, integer, nonBlankText, phrase, required } from "../../en
 import { parseInput } from "../../engine/input.js";
 import type { Context, Progress } from "../../engine/operation.js";
 import { type Host, StoreService } from "../../engine/service.js";
-import type { Service } from "../../engine/table.js";
 import { readActorId } from "../../features/agents/identity.js";
 import type { Models } from "../../features/recall/semantic/port.js";
 import { absolutePath, homeFolder } from "../../machine/paths.js";
@@ -82,7 +82,13 @@ export function connect(
   if (!backend) {
     const models = options.semantic === false ? undefined : loadModels;
     const store = new SqliteStore(home, { busyWaitMs: options.busyWaitMs });
-    return new StoreService({ ...shared, store, principal, workplace: { ...workplace, models } });
+    return new StoreService({
+      ...shared,
+      features: FEATURES,
+      store,
+      principal,
+      workplace: { ...workplace, models },
+    });
   }
   const host = {
     ...shared,
@@ -100,11 +106,12 @@ export function connect(
 /** A service whose log is in memory, for the operations on files where a home uses a server. */
 export function scratchService(
   home: string,
-  host: Omit<Host, "store" | "principal">,
+  host: Omit<Host, "features" | "store" | "principal">,
   unconfirmed = false,
 ): Service {
   return new StoreService({
     ...host,
+    features: FEATURES,
     store: new SqliteStore(home, { inMemory: true }),
     principal: { ...localPrincipal(LOCAL_HUMAN), unconfirmed },
     workplace: { ...host.workplace, views: undefined },
@@ -117,6 +124,7 @@ export async function inLocalHome<Result>(
   work: (context: Context) => Promise<Result>,
 ): Promise<Result> {
   const service = new StoreService({
+    features: FEATURES,
     store: new SqliteStore(home),
     principal: localPrincipal(LOCAL_HUMAN),
     workplace: localWorkplace(home, cwd, {}),

@@ -1,6 +1,6 @@
+import { FEATURES, type Service } from "../../app.js";
 import { type Actor, LOCAL_HUMAN, localPrincipal } from "../../core/actors.js";
 import { StoreService } from "../../engine/service.js";
-import type { Service } from "../../engine/table.js";
 import type { Workplace } from "../../engine/workplace.js";
 import { SqliteStore } from "../../store/sqlite/store.js";
 import { type Backend, readBackend } from "../remote/backend.js";
@@ -31,6 +31,7 @@ function localHome(home: string): OpenHome {
     identity: async () => ({ workspace: "local", actor: LOCAL_HUMAN }),
     at: (workplace, { as, isOver } = {}) =>
       new StoreService({
+        features: FEATURES,
         store,
         principal: localPrincipal(as === undefined ? LOCAL_HUMAN : { kind: "agent", id: as }),
         workplace: { ...workplace, models: loadModels },

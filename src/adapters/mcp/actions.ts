@@ -1,8 +1,8 @@
+import { loadOperation, type OperationName, type ResultOf } from "../../app.js";
 import { hasCode, RookeryError } from "../../core/errors.js";
 import { choice, type Field, type Fields, required } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { type Paint, PLAIN } from "../../engine/paint.js";
-import { loadOperation, type OperationName, type ResultOf } from "../../engine/table.js";
 import type { Arguments, Runner, Tool } from "./tool.js";
 
 // One tool stands for many operations, which keeps all definitions within their budget of tokens.

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Service } from "../../engine/table.js";
+import type { Service } from "../../app.js";
 
 const PAUSE_MS = { usual: 2000, afterFailure: 60_000 };
 

@@ -1,6 +1,6 @@
+import { loadOperation } from "../../app.js";
 import { defined } from "../../core/objects.js";
 import type { Field } from "../../engine/fields.js";
-import { loadOperation } from "../../engine/table.js";
 import type { Tool } from "./tool.js";
 import { TOOLS } from "./tools.js";
 

@@ -1,8 +1,8 @@
+import type { OperationName, ResultOf } from "../../app.js";
 import { asRookeryError, EXIT_CODES } from "../../core/errors.js";
 import { withNoticesOf } from "../../core/secrets/notices.js";
 import { quote } from "../../core/text.js";
 import { VERSION } from "../../core/version.js";
-import type { OperationName, ResultOf } from "../../engine/table.js";
 import { toolDefinitions } from "./definitions.js";
 import { McpServer, ProtocolError, ProtocolErrorCode } from "./libraries.js";
 import { PROMPTS } from "./prompts.js";

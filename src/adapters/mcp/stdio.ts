@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Service } from "../../app.js";
 import { messageOf } from "../../core/errors.js";
-import type { Service } from "../../engine/table.js";
 import { embedInBackground } from "./background.js";
 import { StdioServerTransport, serveStdio } from "./libraries.js";
 import { createServer, type ServerHost, type Whereabouts } from "./server.js";

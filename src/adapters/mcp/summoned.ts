@@ -1,4 +1,4 @@
-import type { OperationName, ResultOf } from "../../engine/table.js";
+import type { OperationName, ResultOf } from "../../app.js";
 import { CONDUCTOR } from "../../features/personas/rules/built-in.js";
 import type { Runner } from "./tool.js";
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { loadOperation, type OperationName } from "../../app.js";
 import { RookeryError } from "../../core/errors.js";
 import { parseInput } from "../../engine/input.js";
-import { loadOperation, type OperationName } from "../../engine/table.js";
 import type { Workplace } from "../../engine/workplace.js";
 import { workplaceFor } from "../../features/projects/neighbours.js";
 import { NEEDS, type Need } from "../api/needs.js";

@@ -1,10 +1,10 @@
+import { loadOperation, type OperationName, type ResultOf, type Service } from "../../app.js";
 import { type Actor, actorName, localPrincipal } from "../../core/actors.js";
 import { asRookeryError, hasCode, RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
 import { cleanAgentInput } from "../../engine/agent-input.js";
 import { Calls } from "../../engine/calls.js";
 import { type Progress, requireHuman } from "../../engine/operation.js";
-import { loadOperation, type OperationName, type ResultOf, type Service } from "../../engine/table.js";
 import type { Workplace } from "../../engine/workplace.js";
 import { workplaceFor } from "../../features/projects/neighbours.js";
 import type { TeamResultOf } from "../../features/team/table.js";

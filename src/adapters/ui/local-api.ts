@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { OperationName } from "../../app.js";
 import { RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
-import type { OperationName } from "../../engine/table.js";
 import { isServed } from "../api/protocol.js";
 import type { Health, LocalIdentity } from "../api/viewer.js";
 import type { Asked } from "../http/call.js";

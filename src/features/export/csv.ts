@@ -1,4 +1,4 @@
-import type { Service } from "../../engine/table.js";
+import type { Service } from "../../app.js";
 import { guardCell } from "../import/formats/cells.js";
 import { COLUMNS, type ColumnValue, flattened } from "./columns.js";
 import { RELATIONS } from "./records.js";

@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import type { Service } from "../../app.js";
 import { messageOf, RookeryError, systemCode } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { nonBlankText, required } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
-import type { Service } from "../../engine/table.js";
 import { absolutePath } from "../../machine/paths.js";
 import { replace, startOf, statOf } from "../../machine/plain-files.js";
 import { FOLDERS, isIntact, sealedId } from "../import/formats/markdown/seal.js";

@@ -1,5 +1,5 @@
+import type { InputOf, ResultOf, Service } from "../../app.js";
 import { hasCode } from "../../core/errors.js";
-import type { InputOf, ResultOf, Service } from "../../engine/table.js";
 import type { PublicRecord } from "./public.js";
 
 async function* pagesOf<Name extends "export" | "export.files" | "export.public" | "export.records">(

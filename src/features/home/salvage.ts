@@ -26,11 +26,12 @@ export interface Salvage extends Losses {
 
 export async function salvageHome(context: Context, recovery: Recovery): Promise<Salvage> {
   requireHuman(context, "replace a damaged database");
-  const { principal, workplace, now, progress } = context;
+  const { features, principal, workplace, now, progress } = context;
   const salvage = await recovery.replace(
     (raw) => soundEvent(raw) !== undefined,
     (store, salvaged) =>
       new StoreService({
+        features,
         store,
         principal,
         workplace: { ...workplace, views: undefined },

@@ -1,7 +1,7 @@
+import type { ResultOf } from "../../app.js";
 import { oneLine, plural, printable } from "../../core/text.js";
 import { shortTime } from "../../core/time.js";
 import type { Paint } from "../../engine/paint.js";
-import type { ResultOf } from "../../engine/table.js";
 import { lines } from "../../engine/text.js";
 import type { KeepMade } from "./init.js";
 import type { KeepStatus, KeepSummary } from "./status.js";

@@ -1,7 +1,7 @@
+import type { ResultOf } from "../../app.js";
 import { shortId } from "../../core/ids.js";
 import { oneLine, plural, printable } from "../../core/text.js";
 import type { Paint } from "../../engine/paint.js";
-import type { ResultOf } from "../../engine/table.js";
 import { idOf, lines, moreAt } from "../../engine/text.js";
 import type { Warned } from "../memory/present.js";
 import { showMemory, showWarnings } from "../memory/text.js";

@@ -1,4 +1,4 @@
-import type { Service } from "../../engine/table.js";
+import type { Service } from "../../app.js";
 import type { HookSwitch } from "../../features/agents/settings/rules.js";
 import type { Notes } from "./conversation.js";
 import type { HookCall } from "./payload.js";

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { InputOf } from "../../../src/app.js";
 import { LIMITS } from "../../../src/core/limits.js";
 import { oneLine } from "../../../src/core/text.js";
-import type { InputOf } from "../../../src/engine/table.js";
 import { STATEMENT_KINDS } from "../../../src/features/memory/rules/memory.js";
 import type { Finding } from "../../../src/features/upkeep/finding.js";
 import type { Scanned } from "../../../src/features/upkeep/scan.js";

@@ -1,5 +1,5 @@
+import type { InputOf } from "../../../src/app.js";
 import { oneLine } from "../../../src/core/text.js";
-import type { InputOf } from "../../../src/engine/table.js";
 import type { Card } from "../../../src/features/work/todos/board.js";
 import { AgentChoice } from "../../parts/controls.js";
 import { heading, number } from "../../parts/format.js";

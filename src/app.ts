@@ -1,0 +1,63 @@
+import { operationIn } from "./engine/feature.js";
+import type { Input } from "./engine/fields.js";
+import type { Operation } from "./engine/operation.js";
+import { AGENTS } from "./features/agents/feature.js";
+import { BRIEF } from "./features/brief/feature.js";
+import { EXPORT } from "./features/export/feature.js";
+import { HOME } from "./features/home/feature.js";
+import { IMPORT } from "./features/import/feature.js";
+import { KEEPS } from "./features/keeps/feature.js";
+import { MEMORY } from "./features/memory/feature.js";
+import { PAGES } from "./features/pages/feature.js";
+import { PERSONAS } from "./features/personas/feature.js";
+import { PROJECTS } from "./features/projects/feature.js";
+import { RECALL } from "./features/recall/feature.js";
+import { RECORDS } from "./features/records/feature.js";
+import { UPKEEP } from "./features/upkeep/feature.js";
+import { WORK } from "./features/work/feature.js";
+
+/** Every feature, lowest first: each may import only those before it. */
+export const FEATURES = [
+  AGENTS,
+  PROJECTS,
+  MEMORY,
+  WORK,
+  PAGES,
+  PERSONAS,
+  RECORDS,
+  RECALL,
+  BRIEF,
+  UPKEEP,
+  KEEPS,
+  HOME,
+  IMPORT,
+  EXPORT,
+] as const;
+
+/** Turns `A | B` into `A & B`. */
+type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+
+export type AllOperations = AllOf<(typeof FEATURES)[number]["operations"]>;
+export type OperationName = keyof AllOperations;
+
+type Definition<Name extends OperationName> = Awaited<ReturnType<AllOperations[Name]>>;
+export type InputOf<Name extends OperationName> = Input<Definition<Name>["fields"]>;
+export type ResultOf<Name extends OperationName> = Awaited<ReturnType<Definition<Name>["run"]>>;
+
+export function operationNames(): OperationName[] {
+  return FEATURES.flatMap(({ operations }) => Object.keys(operations) as OperationName[]);
+}
+
+export function loadOperation(name: OperationName): Promise<Operation> {
+  return operationIn(FEATURES, name);
+}
+
+/** Runs operations as one actor. The library, the CLI and the MCP server each hold one. */
+export interface Service {
+  run<Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>>;
+  /** Creates the acting agent if it is new. */
+  register(): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,22 @@
+import type { Operation } from "./operation.js";
+
+/** Operations by name. Each loads on first use, so that a command pays only for its own code. */
+export type Operations = Readonly<Record<string, () => Promise<Operation>>>;
+
+/** What a folder of `features/` adds to Rookery. Every process evaluates it, so it only says where things load from. */
+export interface Feature<Own extends Operations = Operations> {
+  readonly operations: Own;
+}
+
+export function feature<Own extends Operations>(declaration: Feature<Own>): Feature<Own> {
+  return declaration;
+}
+
+const loaded = new WeakMap<object, Operation>();
+
+export async function operationIn(features: readonly Feature[], name: string): Promise<Operation> {
+  const load = features.find(({ operations }) => Object.hasOwn(operations, name))?.operations[name];
+  if (!load) throw new Error(`No feature has the operation ${name}.`);
+  if (!loaded.has(load)) loaded.set(load, await load());
+  return loaded.get(load)!;
+}

@@ -1,0 +1,7 @@
+import { feature } from "../../engine/feature.js";
+
+export const BRIEF = feature({
+  operations: {
+    brief: async () => (await import("./operations.js")).brief,
+  },
+});

@@ -1,0 +1,9 @@
+import { feature } from "../../engine/feature.js";
+
+export const EXPORT = feature({
+  operations: {
+    export: async () => (await import("./events.js")).exportPage,
+    "export.public": async () => (await import("./public.js")).exportPublic,
+    "export.records": async () => (await import("./records.js")).exportRecords,
+  },
+});

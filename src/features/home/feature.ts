@@ -1,0 +1,14 @@
+import { feature } from "../../engine/feature.js";
+
+export const HOME = feature({
+  operations: {
+    repair: async () => (await import("./repair.js")).repair,
+    init: async () => (await import("./operations.js")).init,
+    rebuild: async () => (await import("./rebuild.js")).rebuild,
+    backup: async () => (await import("./operations.js")).backup,
+    "export.files": async () => (await import("./files/operations.js")).exportFiles,
+    restore: async () => (await import("./restore.js")).restore,
+    "store.check": async () => (await import("./doctor.js")).checkStore,
+    doctor: async () => (await import("./doctor.js")).doctor,
+  },
+});

@@ -1,0 +1,15 @@
+import { feature } from "../../engine/feature.js";
+
+export const KEEPS = feature({
+  operations: {
+    "page.merge": async () => (await import("./pages.js")).mergePages,
+    sync: async () => (await import("./sync.js")).sync,
+    "keep.init": async () => (await import("./init.js")).initKeep,
+    "keep.list": async () => (await import("./status.js")).listKeeps,
+    "keep.status": async () => (await import("./status.js")).keepStatus,
+    "keep.set": async () => (await import("./manage.js")).setKeep,
+    "keep.archive": async () => (await import("./manage.js")).archiveFile,
+    "keep.rewrite": async () => (await import("./rewrite.js")).rewriteKeep,
+    "keep.remove": async () => (await import("./manage.js")).removeKeep,
+  },
+});

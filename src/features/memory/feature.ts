@@ -1,0 +1,19 @@
+import { feature } from "../../engine/feature.js";
+
+export const MEMORY = feature({
+  operations: {
+    remember: async () => (await import("./remember.js")).remember,
+    rememberMany: async () => (await import("./remember-many.js")).rememberMany,
+    check: async () => (await import("./remember.js")).check,
+    revise: async () => (await import("./revise.js")).revise,
+    revert: async () => (await import("./revert.js")).revert,
+    link: async () => (await import("./links/operations.js")).link,
+    unlink: async () => (await import("./links/operations.js")).unlink,
+    links: async () => (await import("./links/operations.js")).links,
+    reinforce: async () => (await import("./links/operations.js")).reinforce,
+    "note.create": async () => (await import("./notes.js")).createNote,
+    "note.revise": async () => (await import("./notes.js")).reviseNote,
+    "note.archive": async () => (await import("./notes.js")).archiveNote,
+    "note.list": async () => (await import("./notes.js")).listNotes,
+  },
+});

@@ -1,0 +1,17 @@
+import { feature } from "../../engine/feature.js";
+
+export const PERSONAS = feature({
+  operations: {
+    summon: async () => (await import("./summon.js")).summon,
+    learn: async () => (await import("./summon.js")).learn,
+    "persona.list": async () => (await import("./operations.js")).listPersonas,
+    "persona.show": async () => (await import("./operations.js")).showPersona,
+    "persona.check": async () => (await import("./operations.js")).checkPersonas,
+    "persona.new": async () => (await import("./edit.js")).newPersona,
+    "persona.add": async () => (await import("./edit.js")).addPersona,
+    "persona.remove": async () => (await import("./edit.js")).removePersona,
+    "persona.script": async () => (await import("./edit.js")).newScript,
+    "persona.renew": async () => (await import("./renew.js")).renewPersonas,
+    "skill.pack": async () => (await import("./pack.js")).pack,
+  },
+});

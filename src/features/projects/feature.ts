@@ -1,0 +1,8 @@
+import { feature } from "../../engine/feature.js";
+
+export const PROJECTS = feature({
+  operations: {
+    "project.list": async () => (await import("./list.js")).listProjects,
+    "project.trust": async () => (await import("./trust/operations.js")).projectTrust,
+  },
+});

@@ -1,0 +1,12 @@
+import { feature } from "../../engine/feature.js";
+
+export const RECALL = feature({
+  operations: {
+    recall: async () => (await import("./operations.js")).recall,
+    "semantic.on": async () => (await import("./semantic/manage.js")).semanticOn,
+    "semantic.off": async () => (await import("./semantic/manage.js")).semanticOff,
+    "semantic.status": async () => (await import("./semantic/manage.js")).semanticStatus,
+    "semantic.catchUp": async () => (await import("./semantic/manage.js")).catchUp,
+    about: async () => (await import("./about.js")).about,
+  },
+});
