@@ -4,7 +4,7 @@ import { join, relative, sep } from "node:path";
 import { RookeryError, systemCode } from "../core/errors.js";
 import { describeBytes } from "../core/limits.js";
 import type { Folder } from "../engine/workplace.js";
-import { writeWhole } from "../features/pages/local/page-folder.js";
+import { writeUserFile } from "./atomic-write.js";
 import { isInside, resolvedPath } from "./paths.js";
 
 export function folderAt(path: string, boundary = path): Folder {
@@ -62,7 +62,7 @@ export function folderAt(path: string, boundary = path): Folder {
       );
     },
     async write(name, content, executable = false) {
-      await writeWhole(fileAt(name), Buffer.from(content));
+      writeUserFile(fileAt(name), content);
       if (executable) chmodSync(fileAt(name), 0o755);
     },
     remove: (name) => rmSync(fileAt(name)),

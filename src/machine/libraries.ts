@@ -1,3 +1,2 @@
-// Needed only to write pages and to survey a repository. The build keeps them out of the command's start-up.
+// Needed only to survey a repository. The build keeps them out of the command's start-up.
 export { parse as parseToml } from "smol-toml";
-export { default as writeFileAtomic } from "write-file-atomic";

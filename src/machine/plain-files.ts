@@ -6,13 +6,12 @@ import {
   openSync,
   readFileSync,
   readSync,
-  renameSync,
-  rmSync,
   type Stats,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import type * as z from "zod/mini";
+import { writeAtomically } from "./atomic-write.js";
 
 // Files that can be made again: they are not synced to disk, and no link is followed to them.
 
@@ -34,10 +33,7 @@ export function overwrite(folder: string, name: string, text: string): void {
 /** A reader sees the old text or the new. Neither step follows a link. */
 export function replace(folder: string, name: string, text: string): void {
   // One place for all of a folder's files, so that the next write clears the text that a crash left.
-  const unfinished = join(folder, UNFINISHED);
-  rmSync(unfinished, { force: true });
-  writeFileSync(unfinished, text, { flag: "wx", mode: 0o600 });
-  renameSync(unfinished, join(folder, name));
+  writeAtomically(join(folder, name), text, { durable: false, draft: join(folder, UNFINISHED) });
 }
 
 export function requireFolder(path: string): void {

@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { withFileLock } from "../../src/store/sqlite/file-lock.js";
 import { HAS_KEYCHAIN } from "../support/keychain-notice.js";
 import { browse, listening, newProvider } from "../support/provider.js";
 import { finished, scratch } from "../support/scratch.js";
@@ -51,7 +52,7 @@ describe.skipIf(!HAS_KEYCHAIN)("with a keychain", () => {
     expect(await home.json(["whoami"])).toMatchObject(refusal("unauthorized", "rookery login"));
   });
 
-  test("processes of two homes that need a refresh at once use the refresh token once, past a dead lock", async () => {
+  test("processes of two homes that need a refresh at once use the refresh token once", async () => {
     const world = await newWorld();
     const { provider, home, locks, leaked } = world;
     provider.state.statedSeconds = 0;
@@ -62,20 +63,18 @@ describe.skipIf(!HAS_KEYCHAIN)("with a keychain", () => {
     const held = new Promise<void>((resolve) => (answer = resolve));
     provider.state.beforeToken = () => held;
     expect(await home.cli(["hook", "--harness", "claude"], { input: PROMPT })).toMatchObject({ status: 0 });
-    const lock = await vi.waitUntil(() => locks().find((path) => !path.includes(".next")), PATIENTLY);
+    const lock = await vi.waitUntil(() => locks()[0], PATIENTLY);
+    await vi.waitUntil(() => withFileLock(lock, 0, async () => false).catch(() => true), PATIENTLY);
     answer();
-    await vi.waitUntil(() => !existsSync(lock), PATIENTLY);
+    await withFileLock(lock, PATIENTLY.timeout, async () => {});
     expect(provider.grants).toEqual(["authorization_code", "refresh_token"]);
 
     provider.state.statedSeconds = undefined;
-    mkdirSync(lock);
-    const lastAlive = new Date(Date.now() - 3500);
-    utimesSync(lock, lastAlive, lastAlive);
     const other = world.anotherHome();
     const all = await Promise.all([home, other, home, other].map(({ json }) => json(["whoami"])));
     expect(all.map(({ member, error }) => member ?? error)).toEqual(["ann", "ann", "ann", "ann"]);
     expect(provider.grants).toEqual(["authorization_code", "refresh_token", "refresh_token"]);
-    expect([locks(), leaked(provider.issued)]).toEqual([[], []]);
+    expect(leaked(provider.issued)).toEqual([]);
   });
 
   test("a token that the server refuses is refreshed, and a sign-in that has ended says so", async () => {

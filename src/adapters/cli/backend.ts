@@ -1,12 +1,12 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { type Actor, LOCAL_HUMAN } from "../../core/actors.js";
 import { asRookeryError, EXIT_CODES, invalidField } from "../../core/errors.js";
 import { defined } from "../../core/objects.js";
 import { choice, list, phrase, required } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { readActorId } from "../../features/agents/identity.js";
-import { writeWhole } from "../../features/pages/local/page-folder.js";
 import { showBackend, showIdentity } from "../../features/team/text.js";
+import { writeAtomically } from "../../machine/atomic-write.js";
 import { checkedBackend } from "../remote/address.js";
 import { type Backend, backendFile, readBackend } from "../remote/backend.js";
 import { requireBackend, type TeamClient, teamClient } from "../remote/team-client.js";
@@ -43,7 +43,7 @@ export const useCommand: Loaded = {
       throw invalidField(extra, "goes with remote only", "Leave it out.");
     const backend = kind === "remote" ? backendIn(server) : undefined;
     if (backend) await confirmHuman("send all memory to a server");
-    if (backend) await save(home, backend);
+    if (backend) save(home, backend);
     else rmSync(backendFile(home), { force: true });
     const signIn =
       backend && !process.env.ROOKERY_TOKEN
@@ -88,7 +88,7 @@ export const allowCommand: Loaded = {
       throw invalidField("codes", "holds something that is no finding's code", "Give its eight characters.");
     const backend = requireBackend(home);
     const allow = [...new Set([...(backend.allow ?? []), ...codes])];
-    await save(home, { ...backend, allow });
+    save(home, { ...backend, allow });
     await terminal.result(
       { allow },
       () => `Allowed: ${allow.join(", ")}. A running MCP server learns of it when it restarts.`,
@@ -119,7 +119,6 @@ async function localActor({ harness, agent = harness, connect }: Invocation): Pr
   return { kind: "agent", id: (await connect().run("agent.show", { id: agent })).id };
 }
 
-async function save(home: string, backend: Backend): Promise<void> {
-  mkdirSync(home, { recursive: true, mode: 0o700 });
-  await writeWhole(backendFile(home), `${JSON.stringify(backend, undefined, 2)}\n`);
+function save(home: string, backend: Backend): void {
+  writeAtomically(backendFile(home), `${JSON.stringify(backend, undefined, 2)}\n`);
 }

@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf, RookeryError } from "../../core/errors.js";
+import { writeUserFile } from "../../machine/atomic-write.js";
 import { fingerprint } from "./copies.js";
 import type { SettingsEdit } from "./draft.js";
 import { isFolder, missingFolders, readText, realPath } from "./files.js";
-import { writeFileAtomic } from "./libraries.js";
 import { type Manifest, readManifest, writeManifest, writePrivately } from "./manifest.js";
 import { isChange } from "./plan.js";
 
@@ -54,7 +54,7 @@ function put({ path, kind }: SettingsEdit, text: string | undefined, manifest: M
   mkdirSync(dirname(real), { recursive: true });
   manifest.folders = [...new Set([...manifest.folders, ...folders])];
   // Harnesses go on to keep keys in their settings. A file that exists keeps its mode.
-  writeFileAtomic.sync(real, text, kind === "settings" && !existsSync(real) ? { mode: 0o600 } : {});
+  writeUserFile(real, text, kind === "settings" ? 0o600 : undefined);
 }
 
 /** Without the manifest, the skill's and the plugin's folders are still known by name. */

@@ -4,5 +4,4 @@ export { diffArrays, structuredPatch } from "diff";
 export { quote as quoteWord, split as splitWords } from "shlex";
 export { stringify as toToml } from "smol-toml";
 export { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
-export { default as writeFileAtomic } from "write-file-atomic";
 export { isCollection, isMap, isNode, isPair, isScalar, parseDocument, stringify as toYaml } from "yaml";

@@ -2,8 +2,8 @@ import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { sameJson } from "../../core/objects.js";
+import { writeAtomically } from "../../machine/atomic-write.js";
 import { readText } from "./files.js";
-import { writeFileAtomic } from "./libraries.js";
 
 const SCHEMA = z.object({
   /** A digest of each whole file that setup wrote, to tell an older release's from one that the user changed. */
@@ -37,5 +37,5 @@ export function writeManifest(home: string, manifest: Manifest): void {
 
 export function writePrivately(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(path, text, { mode: 0o600 });
+  writeAtomically(path, text);
 }

@@ -1,7 +1,8 @@
-import { lstatSync, mkdirSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { join } from "node:path";
 import { systemCode } from "../../../core/errors.js";
 import { describeBytes, LIMITS } from "../../../core/limits.js";
+import { writeAtomically } from "../../../machine/atomic-write.js";
 import { isInside, resolvedPath } from "../../../machine/paths.js";
 import { startOf, statOf } from "../../../machine/plain-files.js";
 import { INSTALLED, PERSONAS } from "../../personas/rules/layout.js";
@@ -121,10 +122,6 @@ async function place(
       outcome: "kept",
       reason: "The file here differs, and stays. To get the other, restore into a new home with --home.",
     };
-  if (!dryRun) {
-    const { writeFileAtomic } = await import("../../../machine/libraries.js");
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    await writeFileAtomic(file, Buffer.from(bytes), { mode: executable ? 0o700 : 0o600 });
-  }
+  if (!dryRun) writeAtomically(file, bytes, { mode: executable ? 0o700 : 0o600 });
   return { outcome: "written", before: held?.toString() ?? templateOf(path) };
 }

@@ -3,10 +3,11 @@ import { join, posix } from "node:path";
 import * as z from "zod/mini";
 import { digest } from "../../../core/digest.js";
 import { conflictCopyOf } from "../../../core/three-way.js";
+import { writeAtomically } from "../../../machine/atomic-write.js";
 import { isActorId } from "../../agents/identity.js";
 import { INDEX_FILE, INSTALLED, PERSONAS, SYNCED } from "../../personas/rules/layout.js";
 import { notesFile } from "../../views/files.js";
-import { readJsonFile, replaceFile } from "./keep.js";
+import { readJsonFile } from "./keep.js";
 import { localFile, ownFolder } from "./layout.js";
 import type { FileConflict } from "./merge.js";
 
@@ -30,10 +31,10 @@ export function exchangeHomeFiles(home: string, keep: string): FileConflict[] {
   // A folder that was lost, even if Rookery has made it anew since, says nothing about its files.
   if (!existsSync(marker)) for (const { path } of personas) delete agreed[path];
   const copy = (from: string, path: string, to: string, name = path): void => {
-    replaceFile(
+    writeAtomically(
       join(ownFolder(to, posix.dirname(name)), posix.basename(name)),
       readFileSync(join(from, path)),
-      to === keep ? localFile(keep, "segment") : undefined,
+      { draft: to === keep ? localFile(keep, "segment") : `${join(to, name)}.new` },
     );
     chmodSync(join(to, name), statSync(join(from, path)).mode & 0o100 ? 0o700 : 0o600);
   };
@@ -57,8 +58,8 @@ export function exchangeHomeFiles(home: string, keep: string): FileConflict[] {
     if (now === undefined) delete agreed[path];
     else agreed[path] = now;
   }
-  if (JSON.stringify(agreed) !== before) replaceFile(file, JSON.stringify(agreed));
-  if (!existsSync(marker) && personas.some(({ path }) => path in agreed)) replaceFile(marker, "");
+  if (JSON.stringify(agreed) !== before) writeAtomically(file, JSON.stringify(agreed));
+  if (!existsSync(marker) && personas.some(({ path }) => path in agreed)) writeAtomically(marker, "");
   return conflicts;
 }
 

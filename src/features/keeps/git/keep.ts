@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import * as z from "zod/mini";
 import { messageOf, RookeryError } from "../../../core/errors.js";
+import { writeAtomically } from "../../../machine/atomic-write.js";
 import { isInside } from "../../../machine/paths.js";
 
 export const AUDIENCES = ["home", "agent", "shared"] as const;
@@ -63,7 +64,7 @@ export function writeKeeps(home: string, keeps: readonly Keep[]): void {
   const stored = keeps.map((keep) =>
     isInside(home, keep.folder) ? { ...keep, folder: relative(home, keep.folder) } : keep,
   );
-  replaceFile(listFile(home), `${JSON.stringify({ keeps: stored }, null, 2)}\n`);
+  writeAtomically(listFile(home), `${JSON.stringify({ keeps: stored }, null, 2)}\n`);
 }
 
 export function saveKeep(home: string, keep: Keep): void {
@@ -99,13 +100,6 @@ export function readJsonText<Value>(
     problem = `it is not JSON in UTF-8 (${messageOf(error)})`;
   }
   throw new RookeryError("invalid_input", `${place} cannot be used: ${problem}.`, nextStep);
-}
-
-/** All at once or not at all. `draft` is where the text lies meanwhile, on the same disk. */
-export function replaceFile(path: string, text: string | Uint8Array, draft = `${path}.new`): void {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, text, { mode: 0o600, flush: true });
-  renameSync(draft, path);
 }
 
 function listFile(home: string): string {

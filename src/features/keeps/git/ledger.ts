@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { LIMITS } from "../../../core/limits.js";
-import { readJsonFile, replaceFile } from "./keep.js";
+import { writeAtomically } from "../../../machine/atomic-write.js";
+import { readJsonFile } from "./keep.js";
 import { localFile } from "./layout.js";
 import { Ranges } from "./ranges.js";
 
@@ -63,7 +64,7 @@ export function readLedger(folder: string): Ledger {
 }
 
 export function saveLedger(folder: string, ledger: Ledger): void {
-  replaceFile(fileOf(folder), JSON.stringify(ledger));
+  writeAtomically(fileOf(folder), JSON.stringify(ledger));
 }
 
 export function noteOf({ stamp, bytes }: Stamped, content: Uint8Array): SegmentNote {

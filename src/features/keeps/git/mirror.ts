@@ -15,8 +15,9 @@ import * as z from "zod/mini";
 import { RookeryError } from "../../../core/errors.js";
 import { oneLine, plural } from "../../../core/text.js";
 import { conflictCopyOf, originalOf } from "../../../core/three-way.js";
+import { writeAtomically } from "../../../machine/atomic-write.js";
 import { folderMark, repositoryAt } from "../../../machine/repository.js";
-import { readJsonFile, replaceFile } from "./keep.js";
+import { readJsonFile } from "./keep.js";
 import { localFile, MIRROR_FOLDER, ownFolder } from "./layout.js";
 import type { Memfs } from "./memfs.js";
 import type { FileConflict } from "./merge.js";
@@ -95,7 +96,7 @@ export function mirror(memfs: Memfs, keep: string): { plan: MirrorPlan; conflict
   }));
   const note = JSON.stringify({ repository: identityOf(memfs), files: [...plan.marks] });
   if (!existsSync(noteFile(keep)) || readFileSync(noteFile(keep), "utf8") !== note)
-    replaceFile(noteFile(keep), note);
+    writeAtomically(noteFile(keep), note);
   return { plan, conflicts };
 }
 

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../../core/limits.js";
-import { replaceFile } from "./keep.js";
+import { writeAtomically } from "../../../machine/atomic-write.js";
 import { EVENTS_FOLDER, localFile, OWN_FOLDER, ownFolder } from "./layout.js";
 import { type Ledger, noteOf } from "./ledger.js";
 import { blanked, lineOf, linesOf, readLine, type SegmentLine } from "./segment-text.js";
@@ -122,7 +122,7 @@ function readableSegments(folder: string): string[] {
 }
 
 function replaceSegment(folder: string, path: string, content: string | Uint8Array): void {
-  replaceFile(join(folder, path), content, localFile(folder, "segment"));
+  writeAtomically(join(folder, path), content, { draft: localFile(folder, "segment") });
 }
 
 function segmentAt(folder: string, path: string): SegmentFile | undefined {

@@ -1,17 +1,9 @@
-import {
-  type Dirent,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  statSync,
-} from "node:fs";
-import { dirname, join } from "node:path";
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { messageOf, RookeryError, systemCode } from "../../../core/errors.js";
 import { describeBytes, LIMITS } from "../../../core/limits.js";
 import type { PageFolder, SkippedFile } from "../../../engine/workplace.js";
+import { writeUserFile } from "../../../machine/atomic-write.js";
 import { draftsBeside } from "../../../machine/left-drafts.js";
 import { isInside, resolvedPath } from "../../../machine/paths.js";
 import { makeOwnFolder, waitsForTrust } from "../../projects/trust/own-folders.js";
@@ -41,7 +33,7 @@ export function pageFolderAt(home: string, root: string, checkout: string, from 
     draftsOf: (name) => (waits ? [] : draftsBeside(join(path, name))),
     async write(name, text) {
       makeOwnFolder(home, standing, root, found ?? OWN_FOLDER);
-      await writePage(path, name, text);
+      writePage(path, name, text);
     },
     remove(name) {
       if (waits) throw untrusted();
@@ -127,26 +119,9 @@ function unreadable(error: unknown): string {
   return `cannot be read (${systemCode(error) ?? messageOf(error)}). Check that it exists, and its permissions.`;
 }
 
-async function writePage(folder: string, name: string, text: string): Promise<void> {
+function writePage(folder: string, name: string, text: string): void {
   const path = join(folder, name);
   if (!isInside(resolvedPath(folder), resolvedPath(path)))
     throw new RookeryError("forbidden", `${path} is a link out of the folder.`, "Remove the link.");
-  await writeWhole(path, text);
-}
-
-/** All at once or not at all. It keeps the file's mode, and a link to it. */
-export async function writeWhole(path: string, text: string | Buffer): Promise<void> {
-  const { writeFileAtomic } = await import("../../../machine/libraries.js");
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    await writeFileAtomic(path, text);
-  } catch (cause) {
-    const code = systemCode(cause);
-    throw new RookeryError(
-      code === "ENOSPC" ? "disk_full" : "storage",
-      `${path} could not be written (${code ?? messageOf(cause)}).`,
-      "Check its folder's permissions and free space.",
-      { cause },
-    );
-  }
+  writeUserFile(path, text);
 }

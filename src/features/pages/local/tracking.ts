@@ -1,11 +1,11 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
+import { writeUserFile } from "../../../machine/atomic-write.js";
 import { askGit } from "../../../machine/git.js";
 import { resolvedPath } from "../../../machine/paths.js";
 import { mainRoot, type Repository } from "../../../machine/repository.js";
 import { joinLike, linesOf } from "../rules/markdown.js";
 import { OWN_FOLDER, SHOB_FOLDER } from "../rules/page.js";
-import { writeWhole } from "./page-folder.js";
 
 // What git makes of a repository's pages.
 
@@ -30,7 +30,7 @@ export async function tracking(
 export async function trackingWithoutGit(root: string, wanted?: "track" | "hide"): Promise<boolean> {
   const file = join(root, dirname(OWN_FOLDER), ".gitignore");
   if (wanted === undefined || resolvedPath(file) !== file) return false;
-  if (wanted === "hide" && !lstatSync(file, { throwIfNoEntry: false })) await writeWhole(file, HIDING);
+  if (wanted === "hide" && !lstatSync(file, { throwIfNoEntry: false })) writeUserFile(file, HIDING);
   if (wanted === "track" && existsSync(file) && readFileSync(file, "utf8") === HIDING) rmSync(file);
   return false;
 }
@@ -54,5 +54,5 @@ async function setExcluded({ commonFolder }: Repository, pattern: string, exclud
   if (lines.includes(pattern) === excluded) return;
   const others = lines.filter((line) => line !== pattern);
   if (excluded && others.at(-1) === "") others.pop();
-  await writeWhole(file, joinLike(before, excluded ? [...others, pattern, ""] : others));
+  writeUserFile(file, joinLike(before, excluded ? [...others, pattern, ""] : others));
 }

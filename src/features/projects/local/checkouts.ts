@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { writeAtomically } from "../../../machine/atomic-write.js";
 
 /** Where the git folders seen on this machine lie, by folder mark. Only a cache: it may be lost at any time. */
 export type Checkouts = Record<
@@ -37,11 +38,9 @@ function checkoutsIn(file: string): Checkouts {
 }
 
 export function writeCheckouts(home: string, checkouts: Checkouts): void {
-  const draft = join(home, `${FILE}.${process.pid}`);
   try {
     const latest = Object.fromEntries(Object.entries(checkouts).slice(-MOST_CHECKOUTS));
-    writeFileSync(draft, JSON.stringify(latest), { mode: 0o600 });
-    renameSync(draft, join(home, FILE));
+    if (existsSync(home)) writeAtomically(join(home, FILE), JSON.stringify(latest), { durable: false });
   } catch {
     // A cache that cannot be written must not fail the read or write that it was to speed up.
   }

@@ -1,16 +1,9 @@
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { checksum } from "../../../core/digest.js";
+import { writeAtomically } from "../../../machine/atomic-write.js";
 import { folderMark } from "../../../machine/repository.js";
 import { PLAIN } from "../project.js";
 
@@ -61,11 +54,8 @@ export function noteUsedFolder(home: string, mark: string, folder: string): void
     paths: latest({ ...paths, [mark]: folder }),
     firstAt: latest({ ...firstAt, [folder]: firstAt[folder] ?? mark }),
   };
-  const draft = join(home, `${FILE}.${process.pid}`);
   try {
-    mkdirSync(home, { recursive: true, mode: 0o700 });
-    writeFileSync(draft, JSON.stringify(folders), { mode: 0o600 });
-    renameSync(draft, join(home, FILE));
+    writeAtomically(join(home, FILE), JSON.stringify(folders), { durable: false });
   } catch {
     // The log has the folder's project all the same, so this must not fail the write.
   }

@@ -1,18 +1,10 @@
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { checksum } from "../../../core/digest.js";
 import { sameJson } from "../../../core/objects.js";
 import { DAY_MS } from "../../../core/time.js";
+import { writeAtomically } from "../../../machine/atomic-write.js";
 import { takesNoWrites } from "../../../machine/unwritable.js";
 
 // Hooks note where each conversation works, so that its MCP server and its shell work there too.
@@ -56,15 +48,12 @@ export function readTrail(home: string, name: string): Trail | undefined {
 export function writeTrail(home: string, name: string, trail: Trail, known?: Trail): void {
   const file = fileOf(home, name);
   // Hooks of parallel tools overlap, and one with no news must not undo what another has just noted.
-  const draft = `${file}.${process.pid}`;
   try {
     if (known && sameJson(known, trail)) {
       utimesSync(file, new Date(), new Date());
       return;
     }
-    mkdirSync(folderOf(home), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, JSON.stringify(trail), { mode: 0o600 });
-    renameSync(draft, file);
+    writeAtomically(file, JSON.stringify(trail), { durable: false });
   } catch (error) {
     // The hook still answers, for the folder that it was given.
     if (!takesNoWrites(error)) throw error;

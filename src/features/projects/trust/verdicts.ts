@@ -1,16 +1,8 @@
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { messageOf, RookeryError } from "../../../core/errors.js";
+import { writeAtomically } from "../../../machine/atomic-write.js";
 import { readJson } from "../../../machine/plain-files.js";
 import {
   checkoutOf,
@@ -81,10 +73,7 @@ export function revokedCheckouts(home: string): string[] {
 
 export function writeNote(home: string, name: string, text: string): void {
   try {
-    mkdirSync(trustFolder(home), { recursive: true, mode: 0o700 });
-    const draft = join(trustFolder(home), `draft-${process.pid}`);
-    writeFileSync(draft, text, { mode: 0o600 });
-    renameSync(draft, join(trustFolder(home), name));
+    writeAtomically(join(trustFolder(home), name), text);
   } catch (cause) {
     throw new RookeryError(
       "storage",

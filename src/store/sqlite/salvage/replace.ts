@@ -1,13 +1,14 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { RookeryError } from "../../../core/errors.js";
+import { writeAtomically } from "../../../machine/atomic-write.js";
 import { toRawEvent } from "../../event-rows.js";
 import type { Archive, RawEvent, Salvaged, Store } from "../../port.js";
 import { Connection } from "../connection.js";
 import { notedDamage } from "../damage.js";
 import { explain, patiently } from "../failures.js";
 import { withFileLock } from "../file-lock.js";
-import { beside, DATABASE_NAME, flush, PRIVATE_FILE, PRIVATE_FOLDER, sizeOf } from "../files.js";
+import { beside, DATABASE_NAME, flush, PRIVATE_FOLDER, sizeOf } from "../files.js";
 import { openDatabase } from "../open.js";
 import { GAPS, MIGRATIONS } from "../schema.js";
 import { copiesOf } from "./copies.js";
@@ -48,11 +49,7 @@ export function replaceDamaged<Report extends object>(
         const stamp = new Date().toISOString().replace(/[:.]/g, "-");
         const isLeft = sizeOf(file) + sizeOf(`${file}-wal`) > 0;
         const setAside = isLeft ? join(beside(file, "setAside"), `${stamp}.db`) : undefined;
-        writeFileSync(`${reportFile}.new`, JSON.stringify({ ...report, setAside }), {
-          mode: PRIVATE_FILE,
-          flush: true,
-        });
-        renameSync(`${reportFile}.new`, reportFile);
+        writeAtomically(reportFile, JSON.stringify({ ...report, setAside }), { draft: `${reportFile}.new` });
       }
       const report = JSON.parse(readFileSync(reportFile, "utf8")) as Report & { setAside?: string };
       if (existsSync(staged)) swap(file, staged, report.setAside);

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { digest } from "../../../../core/digest.js";
 import { messageOf, RookeryError } from "../../../../core/errors.js";
 import type { Progress } from "../../../../engine/operation.js";
+import { writeAtomically } from "../../../../machine/atomic-write.js";
 import { alone, cacheFolder } from "./cache.js";
 import type { Listed } from "./catalog.js";
 import { download, hasSize, isWhole, sha256Of } from "./download.js";
@@ -67,14 +68,8 @@ export async function checksumOf({ path, stamp }: { path: string; stamp: string 
   const note = join(cacheFolder(), "converted", `${stamp}.sha256`);
   if (existsSync(note)) return readFileSync(note, "utf8");
   const checksum = await sha256Of(path);
-  writeWhole(note, checksum);
+  writeAtomically(note, checksum);
   return checksum;
-}
-
-function writeWhole(path: string, content: string | Uint8Array): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.${process.pid}`, content, { flush: true });
-  renameSync(`${path}.${process.pid}`, path);
 }
 
 /** Weights alone are converted once, into the cache. With `anew` they are converted again. */
@@ -84,7 +79,7 @@ export async function graphIn(folder: string, anew = false): Promise<string> {
   const converted = join(cacheFolder(), "converted", `${stamp}.onnx`);
   if (existsSync(converted) && !anew) return converted;
   try {
-    writeWhole(converted, (await import("./bert.js")).bertToOnnx(folder));
+    writeAtomically(converted, (await import("./bert.js")).bertToOnnx(folder));
   } catch (cause) {
     throw new RookeryError(
       "invalid_input",
