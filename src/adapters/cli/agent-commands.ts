@@ -2,7 +2,7 @@ import { oneLine } from "../../core/text.js";
 import { idOf } from "../../engine/text.js";
 import { showAgentDetails, showAgents, showProfile } from "../../features/home/text.js";
 import { showList, showOutcome } from "../../features/records/text.js";
-import { type Command, over } from "./command.js";
+import { type Command, over } from "../../engine/command.js";
 
 const showStatus = ({ id, status }: { id: string; status: string }): string =>
   `The agent ${id} is ${status}.`;

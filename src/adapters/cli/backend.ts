@@ -10,7 +10,7 @@ import { writeAtomically } from "../../machine/atomic-write.js";
 import { checkedBackend } from "../remote/address.js";
 import { type Backend, backendFile, readBackend } from "../remote/backend.js";
 import { requireBackend, type TeamClient, teamClient } from "../remote/team-client.js";
-import type { Invocation, Loaded } from "./command.js";
+import type { Invocation, Loaded } from "../../engine/command.js";
 
 export const SERVER_FIELDS = {
   url: phrase("The server's address"),

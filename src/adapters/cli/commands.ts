@@ -13,7 +13,7 @@ import {
   showTimeline,
 } from "../../features/records/text.js";
 import { AGENT_COMMANDS } from "./agent-commands.js";
-import { type Command, over } from "./command.js";
+import { type Command, over } from "../../engine/command.js";
 import { EXPERT_COMMANDS } from "./expert-commands.js";
 import { IMPORT_COMMANDS } from "./import-commands.js";
 import { KEEP_COMMANDS } from "./keep-commands.js";
@@ -125,7 +125,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   ...SETUP_COMMANDS,
   repair: {
     examples: ["repair", "repair --yes"],
-    load: async () => (await import("./repair.js")).repairCommand(),
+    load: async () => (await import("../../features/home/repair-command.js")).repairCommand(),
   },
   rebuild: over("rebuild", {
     show: ({ events, ...rest }, paint) =>
@@ -144,7 +144,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
       "export --format csv > rookery.csv",
       "export --public > public.jsonl",
     ],
-    load: async () => (await import("./export.js")).exportCommand(),
+    load: async () => (await import("../../features/export/export-command.js")).exportCommand(),
   },
   backup: over("backup", {
     positionals: ["path"],

@@ -1,7 +1,7 @@
 import { choice, required } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { GLOBAL_FLAGS } from "./arguments.js";
-import type { Loaded } from "./command.js";
+import type { Loaded } from "../../engine/command.js";
 import { COMMANDS } from "./commands.js";
 import { type Flag, flagsOf } from "./flags.js";
 

@@ -5,7 +5,7 @@ import { parseInput } from "../../engine/input.js";
 import { showDiagnosis } from "../../features/home/text.js";
 import { checkFailures } from "../../harnesses/hook/failures.js";
 import { runningInstallation } from "../../harnesses/setup/installation.js";
-import type { Loaded } from "./command.js";
+import type { Loaded } from "../../engine/command.js";
 
 const FIELDS = { fix: flag("Run `repair` first, which then leaves a damaged database as it is") };
 

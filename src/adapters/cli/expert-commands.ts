@@ -12,7 +12,7 @@ import {
   showSummoned,
 } from "../../features/personas/text.js";
 import { showWorkOutcome } from "../../features/work/text.js";
-import { type Command, over } from "./command.js";
+import { type Command, over } from "../../engine/command.js";
 
 /** Personas, councils, and taking them elsewhere. */
 export const EXPERT_COMMANDS: Readonly<Record<string, Command>> = {

@@ -1,6 +1,6 @@
 import type { Field } from "../../engine/fields.js";
 import { GLOBAL_FLAGS } from "./arguments.js";
-import type { Command } from "./command.js";
+import type { Command } from "../../engine/command.js";
 import { COMMANDS } from "./commands.js";
 import { type Flag, flagsOf, repeats } from "./flags.js";
 

@@ -1,7 +1,7 @@
 import { invalidField } from "../../core/errors.js";
 import { flag } from "../../engine/fields.js";
 import { showDiscovered, showImported, showImports, showUndone } from "../../features/import/text.js";
-import { type Command, over } from "./command.js";
+import { type Command, over } from "../../engine/command.js";
 
 const importing = over("import", {
   positionals: ["path"],

@@ -6,8 +6,8 @@ import {
   showKeepStatus,
   showKeeps,
 } from "../../features/keeps/text.js";
-import { type Command, over } from "./command.js";
-import { syncCommand } from "./sync.js";
+import { type Command, over } from "../../engine/command.js";
+import { syncCommand } from "../../features/keeps/sync-command.js";
 
 /** Saving to git, and merging with other machines. */
 export const KEEP_COMMANDS: Readonly<Record<string, Command>> = {

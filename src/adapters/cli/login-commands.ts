@@ -1,4 +1,4 @@
-import type { Command } from "./command.js";
+import type { Command } from "../../engine/command.js";
 
 /** Credentials in the keychain. */
 export const LOGIN_COMMANDS: Readonly<Record<string, Command>> = {

@@ -12,7 +12,7 @@ import { askKeychain } from "../remote/keychain/ask.js";
 import type { Credential, Renewal } from "../remote/stored.js";
 import { requireBackend, type TeamClient, teamClient } from "../remote/team-client.js";
 import { backendIn, SERVER_FIELDS } from "./backend.js";
-import type { Loaded } from "./command.js";
+import type { Loaded } from "../../engine/command.js";
 import { readToken, sendToBrowser } from "./login-prompts.js";
 
 const USUAL_WAIT_SECONDS = 300;

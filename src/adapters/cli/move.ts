@@ -10,7 +10,7 @@ import { type Backend, readBackend } from "../remote/backend.js";
 import { ServerConnection } from "../remote/connection.js";
 import { moveIn, moveOut, obstacleIn } from "../remote/move.js";
 import { backendIn, SERVER_FIELDS } from "./backend.js";
-import type { Invocation, Loaded } from "./command.js";
+import type { Invocation, Loaded } from "../../engine/command.js";
 
 const IN_FIELDS = {
   ...SERVER_FIELDS,

@@ -10,7 +10,7 @@ import type { WholePersona } from "../../features/personas/operations.js";
 import { CONDUCTOR } from "../../features/personas/rules/built-in.js";
 import { type Harness, harnessNamed } from "../../harnesses/hook/harnesses.js";
 import { runningInstallation } from "../../harnesses/setup/installation.js";
-import type { Loaded } from "./command.js";
+import type { Loaded } from "../../engine/command.js";
 
 const FIELDS = {
   harnesses: list("All that are installed and have subagents, unless given", "commas"),

@@ -9,7 +9,7 @@ import {
   showProjects,
   showTrust,
 } from "../../features/pages/text.js";
-import { type Command, over } from "./command.js";
+import { type Command, over } from "../../engine/command.js";
 
 /** Project memory, and the hooks that keep it in use. */
 export const PROJECT_COMMANDS: Readonly<Record<string, Command>> = {

@@ -8,7 +8,7 @@ import { harnessOfShell, sessionOfShell } from "../../harnesses/hook/shell.js";
 import { homeFolder } from "../../machine/paths.js";
 import { connect } from "../local/connect.js";
 import { bindPositionals, fieldFromStdin, GLOBAL_FLAGS, readWords } from "./arguments.js";
-import type { Command } from "./command.js";
+import type { Command } from "../../engine/command.js";
 import { COMMANDS } from "./commands.js";
 import { confirmHuman, confirming } from "./confirm-human.js";
 import { flagsOf, GLOBAL_FIELDS, inFlagTerms } from "./flags.js";

@@ -8,7 +8,7 @@ import { VERSION } from "../../core/version.js";
 import { runningInstallation } from "../../harnesses/setup/installation.js";
 import { connect, hasStore } from "../local/connect.js";
 import { readBackend } from "../remote/backend.js";
-import type { Loaded } from "./command.js";
+import type { Loaded } from "../../engine/command.js";
 
 /** Each gives what it saw and what it should have seen. */
 type Trial = (service: Service, home: string) => Promise<[seen: unknown, wanted: unknown]>;

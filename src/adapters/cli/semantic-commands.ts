@@ -3,7 +3,7 @@ import { oneLine } from "../../core/text.js";
 import type { Paint } from "../../engine/paint.js";
 import { lines } from "../../engine/text.js";
 import type { SemanticStatus } from "../../features/recall/semantic/manage.js";
-import { type Command, over } from "./command.js";
+import { type Command, over } from "../../engine/command.js";
 
 export const SEMANTIC_COMMANDS: Readonly<Record<string, Command>> = {
   "semantic on": over("semantic.on", {

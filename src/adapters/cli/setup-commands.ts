@@ -1,4 +1,4 @@
-import type { Command } from "./command.js";
+import type { Command } from "../../engine/command.js";
 
 export const SETUP_COMMANDS: Readonly<Record<string, Command>> = {
   setup: {

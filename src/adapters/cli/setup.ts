@@ -9,7 +9,7 @@ import type { Agents, Job, Request } from "../../harnesses/setup/setup.js";
 import { showSetup, showStatus } from "../../harnesses/setup/text.js";
 import { hasStore } from "../local/connect.js";
 import { readBackend } from "../remote/backend.js";
-import type { Invocation, Loaded } from "./command.js";
+import type { Invocation, Loaded } from "../../engine/command.js";
 import type { Terminal } from "./terminal.js";
 
 const FIELDS = {

@@ -1,7 +1,7 @@
 import type { Paint } from "../../engine/paint.js";
 import type { TeamOperationName, TeamResultOf } from "../../features/team/table.js";
 import { showInvited, showMembers, showRevoked, showTokens } from "../../features/team/text.js";
-import type { Command } from "./command.js";
+import type { Command } from "../../engine/command.js";
 
 const backend = (): Promise<typeof import("./backend.js")> => import("./backend.js");
 

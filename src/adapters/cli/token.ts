@@ -12,7 +12,7 @@ import { DATABASE_URL, databaseUrlOf } from "../http/settings.js";
 import { Workspace } from "../http/workspace.js";
 import { readBackend } from "../remote/backend.js";
 import { teamOf } from "./backend.js";
-import type { Invocation, Loaded } from "./command.js";
+import type { Invocation, Loaded } from "../../engine/command.js";
 
 const USUAL_WORKSPACE = "main";
 

@@ -10,7 +10,7 @@ import { parseInput } from "../../engine/input.js";
 import { withoutCredentials } from "../../features/keeps/git/git.js";
 import { warned } from "../../features/memory/present.js";
 import { type Installation, runningInstallation } from "../../harnesses/setup/installation.js";
-import type { Invocation, Loaded } from "./command.js";
+import type { Invocation, Loaded } from "../../engine/command.js";
 import { type Renewed, showUpdate } from "./update-text.js";
 
 const FIELDS = {

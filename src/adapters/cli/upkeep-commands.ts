@@ -7,14 +7,14 @@ import {
   showScan,
   showThresholds,
 } from "../../features/upkeep/text.js";
-import { type Command, over } from "./command.js";
+import { type Command, over } from "../../engine/command.js";
 
 /** Keeping memory true. */
 export const UPKEEP_COMMANDS: Readonly<Record<string, Command>> = {
   scan: over("scan", { show: showScan, examples: ["scan", "scan --only conflict,duplicate --all-projects"] }),
   review: {
     examples: ["review", "review --only unused"],
-    load: async () => (await import("./review.js")).reviewCommand(),
+    load: async () => (await import("../../features/upkeep/review-command.js")).reviewCommand(),
   },
   "proposal accept": over("proposal.accept", {
     positionals: ["id", "proposal"],

@@ -12,7 +12,7 @@ import {
   showThread,
   showWorkOutcome,
 } from "../../features/work/text.js";
-import { type Command, over } from "./command.js";
+import { type Command, over } from "../../engine/command.js";
 
 type WorkWrite = {
   [Name in OperationName]: ResultOf<Name> extends WorkOutcome ? Name : never;

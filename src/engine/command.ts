@@ -1,10 +1,10 @@
-import { loadOperation, type OperationName, type ResultOf, type Service } from "../../app.js";
-import { hasCode } from "../../core/errors.js";
-import { printable } from "../../core/text.js";
-import { type Fields, flag } from "../../engine/fields.js";
-import type { Paint } from "../../engine/paint.js";
-import type { HomeOptions } from "../local/connect.js";
-import type { Terminal } from "./terminal.js";
+import { loadOperation, type OperationName, type ResultOf, type Service } from "../app.js";
+import { hasCode } from "../core/errors.js";
+import { printable } from "../core/text.js";
+import { type Fields, flag } from "./fields.js";
+import type { Paint } from "./paint.js";
+import type { HomeOptions } from "../adapters/local/connect.js";
+import type { Terminal } from "../adapters/cli/terminal.js";
 
 /** What the command line adds to an operation: its words, its examples and how its result reads. */
 export interface Command {

@@ -3,9 +3,9 @@ import { loadOperation, type Service } from "../../app.js";
 import { asRookeryError, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { oneLine } from "../../core/text.js";
-import type { Finding } from "../../features/upkeep/finding.js";
-import { showFinding } from "../../features/upkeep/text.js";
-import type { Loaded } from "./command.js";
+import type { Finding } from "./finding.js";
+import { showFinding } from "./text.js";
+import type { Loaded } from "../../engine/command.js";
 
 /** Findings whose memories a person may find true as they are. */
 const MAY_HOLD = ["conflict", "unused"];

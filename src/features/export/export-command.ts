@@ -3,11 +3,11 @@ import { LIMITS } from "../../core/limits.js";
 import { oneLine } from "../../core/text.js";
 import { choice, flag, list, phrase } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
-import { exportedEvents, publicRecords } from "../../features/export/stream.js";
-import { showExportedFolder } from "../../features/export/text.js";
-import { damageIn } from "../local/connect.js";
-import type { Loaded } from "./command.js";
-import { outputIsTerminal } from "./output.js";
+import { exportedEvents, publicRecords } from "./stream.js";
+import { showExportedFolder } from "./text.js";
+import { damageIn } from "../../adapters/local/connect.js";
+import type { Loaded } from "../../engine/command.js";
+import { outputIsTerminal } from "../../adapters/cli/output.js";
 
 const FIELDS = {
   folder: phrase("With --format markdown: where the notes go", LIMITS.pathBytes),
@@ -43,14 +43,14 @@ export function exportCommand(): Loaded {
         throw invalidField("public", `does not go with --format ${format}`, "Leave one of them out.");
       const progress = (done: number): void => terminal.progress("Exporting", done);
       if (folder !== undefined) {
-        const { exportMarkdown } = await import("../../features/export/folder.js");
+        const { exportMarkdown } = await import("./folder.js");
         await terminal.result(await exportMarkdown(connect(), { folder }, progress), showExportedFolder);
         return undefined;
       }
       if (format === "csv") {
         if (terminal.json)
           throw invalidField("format", "cannot be csv with --json", "Leave one of them out.");
-        const { exportCsv } = await import("../../features/export/csv.js");
+        const { exportCsv } = await import("./csv.js");
         for await (const piece of exportCsv(connect(), outputIsTerminal() ? undefined : progress))
           await terminal.write(piece);
         return undefined;

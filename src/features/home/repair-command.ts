@@ -1,8 +1,8 @@
 import { loadOperation } from "../../app.js";
 import { EXIT_UNHEALTHY } from "../../core/errors.js";
 import { printable } from "../../core/text.js";
-import { showRepaired } from "../../features/home/repair-text.js";
-import type { Loaded } from "./command.js";
+import { showRepaired } from "./repair-text.js";
+import type { Loaded } from "../../engine/command.js";
 
 export async function repairCommand(): Promise<Loaded> {
   const { summary, fields } = await loadOperation("repair");

@@ -1,9 +1,9 @@
 import { loadOperation } from "../../app.js";
 import { hasCode } from "../../core/errors.js";
 import { printable } from "../../core/text.js";
-import type { Synced } from "../../features/keeps/sync.js";
-import { showSynced } from "../../features/keeps/sync-text.js";
-import type { Command } from "./command.js";
+import type { Synced } from "./sync.js";
+import { showSynced } from "./sync-text.js";
+import type { Command } from "../../engine/command.js";
 
 /** On a terminal it asks a human about a project's first sync, and then about what is held. */
 export const syncCommand: Command = {
