@@ -1,4 +1,4 @@
-import { COMMANDS } from "../src/adapters/cli/commands.js";
+import { allCommands } from "../src/adapters/cli/commands.js";
 import { helpFor, overview } from "../src/adapters/cli/help.js";
 import { toolDefinitions } from "../src/adapters/mcp/definitions.js";
 import { PROMPTS } from "../src/adapters/mcp/prompts.js";
@@ -37,7 +37,7 @@ async function cliPage(): Promise<string> {
     return `| ${status} | ${meaning} | ${codes.join(", ")} |`;
   });
   const commands = [];
-  for (const [name, command] of Object.entries(COMMANDS))
+  for (const [name, command] of Object.entries(await allCommands()))
     commands.push(`## ${name}`, fenced(await helpFor(name, command)));
   return page(
     "# Command line",

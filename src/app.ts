@@ -13,6 +13,7 @@ import { PERSONAS } from "./features/personas/feature.js";
 import { PROJECTS } from "./features/projects/feature.js";
 import { RECALL } from "./features/recall/feature.js";
 import { RECORDS } from "./features/records/feature.js";
+import { TEAM } from "./features/team/feature.js";
 import { UPKEEP } from "./features/upkeep/feature.js";
 import { WORK } from "./features/work/feature.js";
 
@@ -32,6 +33,7 @@ export const FEATURES = [
   HOME,
   IMPORT,
   EXPORT,
+  TEAM,
 ] as const;
 
 /** Turns `A | B` into `A & B`. */

@@ -1,5 +1,5 @@
 import { libraryOver, type Rookery } from "./adapters/library/library.js";
-import type { HomeOptions } from "./adapters/local/connect.js";
+import type { HomeOptions } from "./engine/home-options.js";
 
 export type { Rookery } from "./adapters/library/library.js";
 export type { InputOf, ResultOf } from "./app.js";

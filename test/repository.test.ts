@@ -4,9 +4,12 @@ import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { referencePages } from "../scripts/reference.js";
 import { GLOBAL_FLAGS, readWords } from "../src/adapters/cli/arguments.js";
-import { COMMANDS } from "../src/adapters/cli/commands.js";
+import { allCommands } from "../src/adapters/cli/commands.js";
 import { flagsOf } from "../src/adapters/cli/flags.js";
+import { loadOperation } from "../src/app.js";
 import { cleanEnv, scratch } from "./support/scratch.js";
+
+const COMMANDS = await allCommands();
 
 const PAGES = [
   "README.md",
@@ -43,7 +46,7 @@ test("every command line that the pages show names a real command and real flags
     const [first, second, third] = readWords(args, GLOBAL_FLAGS, "").positionals;
     const command =
       COMMANDS[`${first} ${second} ${third}`] ?? COMMANDS[`${first} ${second}`] ?? COMMANDS[first];
-    const flags = flagsOf((await command.load()).fields, command.positionals);
+    const flags = flagsOf((await command.load(loadOperation)).fields, command.positionals);
     expect([line, readWords(args, [...GLOBAL_FLAGS, ...flags], "").mistake]).toEqual([line, undefined]);
   }
 });

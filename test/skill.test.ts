@@ -3,11 +3,14 @@ import { basename, dirname, join } from "node:path";
 import { split } from "shlex";
 import { describe, expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
-import { COMMANDS } from "../src/adapters/cli/commands.js";
+import { allCommands } from "../src/adapters/cli/commands.js";
 import { flagsOf } from "../src/adapters/cli/flags.js";
+import { loadOperation } from "../src/app.js";
 import { connect } from "./support/mcp.js";
 import { newProject, put } from "./support/project.js";
 import { git, newHome } from "./support/scratch.js";
+
+const COMMANDS = await allCommands();
 
 const SKILL = "skill/rookery-memory/SKILL.md";
 const PAGES = readdirSync("skill", { recursive: true, encoding: "utf8" })
@@ -76,7 +79,9 @@ describe("the commands that the skill quotes", () => {
   test("have every flag that is named without its command", async () => {
     const known = [];
     for (const { load, positionals } of Object.values(COMMANDS))
-      known.push(...flagsOf((await load()).fields, positionals).flatMap(({ spellings }) => spellings));
+      known.push(
+        ...flagsOf((await load(loadOperation)).fields, positionals).flatMap(({ spellings }) => spellings),
+      );
     const named = everywhere(/`--([a-z-]+)/g);
     expect(named).toContain("rationale");
     expect(named.filter((flag) => !known.includes(flag))).toEqual([]);

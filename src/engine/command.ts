@@ -1,10 +1,21 @@
-import { loadOperation, type OperationName, type ResultOf, type Service } from "../app.js";
+import type { OperationName, ResultOf, Service } from "../app.js";
 import { hasCode } from "../core/errors.js";
 import { printable } from "../core/text.js";
 import { type Fields, flag } from "./fields.js";
+import type { HomeOptions } from "./home-options.js";
+import type { Operation } from "./operation.js";
 import type { Paint } from "./paint.js";
-import type { HomeOptions } from "../adapters/local/connect.js";
-import type { Terminal } from "../adapters/cli/terminal.js";
+import type { Terminal } from "./terminal.js";
+import { runUnchecked } from "./unchecked.js";
+
+/** A feature's commands, by the words that are typed. */
+export interface CommandGroup {
+  /** As in `rookery help NAME`. Features that give the same name share a group. */
+  readonly name: string;
+  /** One line, given by the lowest feature of the group. */
+  readonly summary?: string;
+  readonly commands: Readonly<Record<string, Command>>;
+}
 
 /** What the command line adds to an operation: its words, its examples and how its result reads. */
 export interface Command {
@@ -13,7 +24,7 @@ export interface Command {
   readonly examples: readonly string[];
   /** Whatever goes wrong, even in its flags, it exits with 0. */
   readonly neverFails?: boolean;
-  readonly load: () => Promise<Loaded>;
+  readonly load: (loadOperation: (name: OperationName) => Promise<Operation>) => Promise<Loaded>;
 }
 
 export interface Loaded {
@@ -36,6 +47,8 @@ export interface Invocation {
   readonly home: string;
   /** For a command that grants or destroys with no operation. In a harness's shell it asks on the terminal, or throws. */
   confirmHuman: (action: string) => Promise<void>;
+  /** Calls one of the operations that only a team's server has. */
+  callServer: (name: string, input: object) => Promise<unknown>;
   /** Opens the home, as the acting actor and in the working directory unless told otherwise. */
   connect: (options?: HomeOptions, newAgent?: "register") => Service;
 }
@@ -57,7 +70,7 @@ export function over<Name extends OperationName>(
 ): Command {
   return {
     ...command,
-    async load() {
+    async load(loadOperation) {
       const operation = await loadOperation(name);
       const fields = Object.fromEntries(
         Object.entries(operation.fields).filter(([field]) => !(field in preset)),
@@ -69,7 +82,11 @@ export function over<Name extends OperationName>(
           if (confirm !== undefined && yes !== true) await terminal.confirm(confirm);
           const service = connect();
           const run = (consent: unknown): Promise<ResultOf<Name>> =>
-            service.run(name, { ...input, ...preset, yes: "yes" in operation.fields ? consent : undefined });
+            runUnchecked(service, name, {
+              ...input,
+              ...preset,
+              yes: "yes" in operation.fields ? consent : undefined,
+            });
           const result = await run(yes).catch(async (error: unknown) => {
             if (!hasCode(error, "unconfirmed") || !terminal.canAsk) throw error;
             await terminal.confirm(printable(error.problem));

@@ -1,3 +1,4 @@
+import type { CommandGroup } from "./command.js";
 import type { Operation } from "./operation.js";
 
 /** Operations by name. Each loads on first use, so that a command pays only for its own code. */
@@ -6,6 +7,7 @@ export type Operations = Readonly<Record<string, () => Promise<Operation>>>;
 /** What a folder of `features/` adds to Rookery. Every process evaluates it, so it only says where things load from. */
 export interface Feature<Own extends Operations = Operations> {
   readonly operations: Own;
+  readonly commands?: () => Promise<CommandGroup>;
 }
 
 export function feature<Own extends Operations>(declaration: Feature<Own>): Feature<Own> {

@@ -2,9 +2,11 @@ import { spawn, spawnSync } from "node:child_process";
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { COMMANDS } from "../../src/adapters/cli/commands.js";
+import { allCommands } from "../../src/adapters/cli/commands.js";
 import { helpFor } from "../../src/adapters/cli/help.js";
 import { CLI, cleanEnv, finished, newHome, scratch } from "../support/scratch.js";
+
+const COMMANDS = await allCommands();
 
 const has = (program) => spawnSync(program, ["--version"]).status === 0;
 

@@ -2,13 +2,16 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { GLOBAL_FLAGS, readWords } from "../../src/adapters/cli/arguments.js";
-import { COMMANDS } from "../../src/adapters/cli/commands.js";
+import { allCommands } from "../../src/adapters/cli/commands.js";
 import { flagsOf } from "../../src/adapters/cli/flags.js";
+import { loadOperation } from "../../src/app.js";
 import { checkAccessibility, NO_BROWSER, newPage } from "../support/browser.js";
 import { newProject } from "../support/project.js";
 import { exported, newHome, repository } from "../support/scratch.js";
 import { newServer } from "../support/server.js";
 import { button, soon, view, viewSample, visit } from "./support.js";
+
+const COMMANDS = await allCommands();
 
 const PHONE = { width: 360, height: 740 };
 
@@ -83,7 +86,7 @@ describe.skipIf(NO_BROWSER)("the viewer's screens", () => {
       for (const line of lines) {
         const args = line.match(/"[^"]*"|\S+/g).slice(1);
         const { load, positionals } = COMMANDS[`${args[0]} ${args[1]}`] ?? COMMANDS[args[0]];
-        const flags = [...GLOBAL_FLAGS, ...flagsOf((await load()).fields, positionals)];
+        const flags = [...GLOBAL_FLAGS, ...flagsOf((await load(loadOperation)).fields, positionals)];
         expect([line, readWords(args, flags, "").mistake]).toEqual([line, undefined]);
       }
     }

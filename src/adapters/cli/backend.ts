@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { type Actor, LOCAL_HUMAN } from "../../core/actors.js";
 import { asRookeryError, EXIT_CODES, invalidField } from "../../core/errors.js";
 import { defined } from "../../core/objects.js";
+import type { Invocation, Loaded } from "../../engine/command.js";
 import { choice, list, phrase, required } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { readActorId } from "../../features/agents/identity.js";
@@ -10,7 +11,6 @@ import { writeAtomically } from "../../machine/atomic-write.js";
 import { checkedBackend } from "../remote/address.js";
 import { type Backend, backendFile, readBackend } from "../remote/backend.js";
 import { requireBackend, type TeamClient, teamClient } from "../remote/team-client.js";
-import type { Invocation, Loaded } from "../../engine/command.js";
 
 export const SERVER_FIELDS = {
   url: phrase("The server's address"),
@@ -21,7 +21,10 @@ const USE_FIELDS = { kind: required(choice("Where memory is kept", ["local", "re
 const ALLOW_FIELDS = { codes: required(list("As the refusal gave them", "commas")) };
 
 /** As the acting agent, if there is one. */
-export function teamOf({ home, agent, harness }: Invocation, backend = requireBackend(home)): TeamClient {
+export function teamOf(
+  { home, agent, harness }: Pick<Invocation, "home" | "agent" | "harness">,
+  backend = requireBackend(home),
+): TeamClient {
   const id = agent ?? harness;
   return teamClient(backend, { agent: id && readActorId(id, "agent"), implied: agent === undefined }, home);
 }

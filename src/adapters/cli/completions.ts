@@ -1,8 +1,9 @@
+import { loadOperation } from "../../app.js";
+import type { Loaded } from "../../engine/command.js";
 import { choice, required } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { GLOBAL_FLAGS } from "./arguments.js";
-import type { Loaded } from "../../engine/command.js";
-import { COMMANDS } from "./commands.js";
+import { allCommands } from "./commands.js";
 import { type Flag, flagsOf } from "./flags.js";
 
 // The scripts hold only Rookery's own command and flag names, never a user's text.
@@ -28,11 +29,12 @@ export const completionsCommand: Loaded = {
 };
 
 async function places(): Promise<Place[]> {
-  const names = Object.keys(COMMANDS);
+  const commands = await allCommands();
+  const names = Object.keys(commands);
   const firsts = [...new Set(names.map((name) => name.split(" ")[0]!))];
   const all: Place[] = [];
-  for (const [path, { load, positionals }] of Object.entries(COMMANDS)) {
-    const { fields } = await load();
+  for (const [path, { load, positionals }] of Object.entries(commands)) {
+    const { fields } = await load(loadOperation);
     all.push({
       path,
       words: fields[positionals?.[0] ?? ""]?.choices ?? [],
@@ -95,9 +97,10 @@ function fish(all: readonly Place[]): string {
     `-l ${spellings[0]}${field.choices ? ` -x -a "${field.choices.join(" ")}"` : field.form === "flag" ? "" : " -r"}`;
   const rules = all.flatMap(({ path, words, flags }) => {
     const seen = path.split(" ").map((word) => `__fish_seen_subcommand_from ${word}`);
-    const inGroup = Object.keys(COMMANDS).some((name) => name.endsWith(` ${path}`))
-      ? [`not __fish_seen_subcommand_from ${groupsOf(path)}`]
-      : [];
+    const groups = all
+      .filter((other) => other.path.endsWith(` ${path}`))
+      .map((other) => other.path.split(" ")[0]);
+    const inGroup = groups.length > 0 ? [`not __fish_seen_subcommand_from ${groups.join(" ")}`] : [];
     const when = path === "" ? "__fish_use_subcommand" : [...seen, ...inGroup].join("; and ");
     const offered =
       words.length > 0
@@ -106,11 +109,4 @@ function fish(all: readonly Place[]): string {
     return [...offered, ...flags.map((flag) => `-n "${when}" ${option(flag)}`)];
   });
   return [...GLOBAL_FLAGS.map(option), ...rules].map((rule) => `complete -c rookery ${rule}`).join("\n");
-}
-
-function groupsOf(word: string): string {
-  return Object.keys(COMMANDS)
-    .filter((name) => name.endsWith(` ${word}`))
-    .map((name) => name.split(" ")[0])
-    .join(" ");
 }

@@ -1,7 +1,7 @@
 import type { OperationName, ResultOf, Service } from "../../app.js";
 import { needsTerminal } from "../../core/consent.js";
 import { hasCode } from "../../core/errors.js";
-import type { Terminal } from "./terminal.js";
+import type { Terminal } from "../../engine/terminal.js";
 
 // In a harness's shell an agent can type `--human` as well as a person can, and `--yes` too. So there an act that
 // grants or destroys waits for an answer on a terminal.

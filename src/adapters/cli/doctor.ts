@@ -1,11 +1,11 @@
 import { loadOperation } from "../../app.js";
 import { EXIT_UNHEALTHY } from "../../core/errors.js";
+import type { Loaded } from "../../engine/command.js";
 import { flag } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { showDiagnosis } from "../../features/home/text.js";
 import { checkFailures } from "../../harnesses/hook/failures.js";
 import { runningInstallation } from "../../harnesses/setup/installation.js";
-import type { Loaded } from "../../engine/command.js";
 
 const FIELDS = { fix: flag("Run `repair` first, which then leaves a damaged database as it is") };
 

@@ -1,14 +1,17 @@
+import { loadOperation } from "../../app.js";
+import type { Command } from "../../engine/command.js";
 import type { Field } from "../../engine/fields.js";
 import { GLOBAL_FLAGS } from "./arguments.js";
-import type { Command } from "../../engine/command.js";
-import { COMMANDS } from "./commands.js";
+import { allCommands } from "./commands.js";
 import { type Flag, flagsOf, repeats } from "./flags.js";
 
 /** The commands whose names start with `group`, or all of them. */
 export async function overview(group = ""): Promise<string> {
+  const commands = await allCommands();
   const rows: [string, string][] = [];
-  for (const [name, command] of Object.entries(COMMANDS)) {
-    if (group === "" || name.startsWith(`${group} `)) rows.push([name, (await command.load()).summary]);
+  for (const [name, command] of Object.entries(commands)) {
+    if (group === "" || name.startsWith(`${group} `))
+      rows.push([name, (await command.load(loadOperation)).summary]);
   }
   const examples = group === "" ? ["remember", "recall", "brief", "mcp"] : rows.map(([name]) => name);
   return [
@@ -16,13 +19,13 @@ export async function overview(group = ""): Promise<string> {
     "Usage: rookery COMMAND [flags]",
     `Commands:\n${table(rows)}`,
     `Flags, before or after any command:\n${table([...GLOBAL_FLAGS.map(flagRow), ["--version", "Show the version (with no command)"]])}`,
-    `Examples:\n${examples.map((name) => `  rookery ${COMMANDS[name]?.examples[0]}`).join("\n")}`,
+    `Examples:\n${examples.map((name) => `  rookery ${commands[name]?.examples[0]}`).join("\n")}`,
     "`rookery COMMAND --help` tells more. A text of - is read from standard input, and -- ends the flags.",
   ].join("\n\n");
 }
 
 export async function helpFor(name: string, command: Command): Promise<string> {
-  const { summary, fields } = await command.load();
+  const { summary, fields } = await command.load(loadOperation);
   const positionals = (command.positionals ?? []).map(
     (field) => [field.toUpperCase(), fields[field]!] as const,
   );

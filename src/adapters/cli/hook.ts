@@ -1,9 +1,9 @@
 import { invalidField } from "../../core/errors.js";
+import type { Loaded } from "../../engine/command.js";
 import { phrase, required } from "../../engine/fields.js";
 import { HARNESSES, harnessNamed } from "../../harnesses/hook/harnesses.js";
 import { runHook } from "../../harnesses/hook/run.js";
 import { stopGit } from "../../machine/git.js";
-import type { Loaded } from "../../engine/command.js";
 import { writeOutput } from "./output.js";
 
 export const hookCommand: Loaded = {

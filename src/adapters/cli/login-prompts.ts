@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { RookeryError } from "../../core/errors.js";
+import type { Terminal } from "../../engine/terminal.js";
 import { openBrowser } from "./browser.js";
-import type { Terminal } from "./terminal.js";
 
 export function sendToBrowser(address: string, opens: boolean): void {
   process.stderr.write(`To sign in, open this address in a browser on this machine:\n${address}\n`);

@@ -1,6 +1,7 @@
 import { asRookeryError, hasCode, invalidField } from "../../core/errors.js";
 import { defined } from "../../core/objects.js";
 import { oneLine, plural } from "../../core/text.js";
+import type { Loaded } from "../../engine/command.js";
 import { flag, integer } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { lines } from "../../engine/text.js";
@@ -12,7 +13,6 @@ import { askKeychain } from "../remote/keychain/ask.js";
 import type { Credential, Renewal } from "../remote/stored.js";
 import { requireBackend, type TeamClient, teamClient } from "../remote/team-client.js";
 import { backendIn, SERVER_FIELDS } from "./backend.js";
-import type { Loaded } from "../../engine/command.js";
 import { readToken, sendToBrowser } from "./login-prompts.js";
 
 const USUAL_WAIT_SECONDS = 300;

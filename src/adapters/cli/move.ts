@@ -1,5 +1,6 @@
 import { EXIT_CODES, invalidField, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
+import type { Invocation, Loaded } from "../../engine/command.js";
 import { flag, list, nonBlankText, phrase, required } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { lines } from "../../engine/text.js";
@@ -10,7 +11,6 @@ import { type Backend, readBackend } from "../remote/backend.js";
 import { ServerConnection } from "../remote/connection.js";
 import { moveIn, moveOut, obstacleIn } from "../remote/move.js";
 import { backendIn, SERVER_FIELDS } from "./backend.js";
-import type { Invocation, Loaded } from "../../engine/command.js";
 
 const IN_FIELDS = {
   ...SERVER_FIELDS,

@@ -1,6 +1,7 @@
 import type { Service } from "../../app.js";
 import { invalidField, RookeryError } from "../../core/errors.js";
 import { oneLine } from "../../core/text.js";
+import type { Loaded } from "../../engine/command.js";
 import { flag, list } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { lines } from "../../engine/text.js";
@@ -10,7 +11,6 @@ import type { WholePersona } from "../../features/personas/operations.js";
 import { CONDUCTOR } from "../../features/personas/rules/built-in.js";
 import { type Harness, harnessNamed } from "../../harnesses/hook/harnesses.js";
 import { runningInstallation } from "../../harnesses/setup/installation.js";
-import type { Loaded } from "../../engine/command.js";
 
 const FIELDS = {
   harnesses: list("All that are installed and have subagents, unless given", "commas"),

@@ -1,23 +1,24 @@
-import type { Service } from "../../app.js";
+import { loadOperation, type Service } from "../../app.js";
 import { asRookeryError, EXIT_CODES, invalidField, messageOf, RookeryError } from "../../core/errors.js";
 import { didYouMean } from "../../core/suggest.js";
 import { printable, quote } from "../../core/text.js";
 import { VERSION } from "../../core/version.js";
+import type { Command } from "../../engine/command.js";
 import { parseInput } from "../../engine/input.js";
+import type { TeamOperationName } from "../../features/team/table.js";
 import { harnessOfShell, sessionOfShell } from "../../harnesses/hook/shell.js";
 import { homeFolder } from "../../machine/paths.js";
 import { connect } from "../local/connect.js";
 import { bindPositionals, fieldFromStdin, GLOBAL_FLAGS, readWords } from "./arguments.js";
-import type { Command } from "../../engine/command.js";
-import { COMMANDS } from "./commands.js";
+import { commandsFor } from "./commands.js";
 import { confirmHuman, confirming } from "./confirm-human.js";
 import { flagsOf, GLOBAL_FIELDS, inFlagTerms } from "./flags.js";
 import { ReaderGone } from "./output.js";
-import { Terminal } from "./terminal.js";
+import { StreamTerminal } from "./terminal.js";
 
 /** Runs one command line, and gives its exit status. */
 export async function run(args: readonly string[]): Promise<number> {
-  const terminal = new Terminal();
+  const terminal = new StreamTerminal();
   try {
     return await dispatch(args, terminal);
   } catch (thrown) {
@@ -31,18 +32,19 @@ export async function run(args: readonly string[]): Promise<number> {
   }
 }
 
-async function dispatch(args: readonly string[], terminal: Terminal): Promise<number> {
+async function dispatch(args: readonly string[], terminal: StreamTerminal): Promise<number> {
   // A first look, knowing only the global flags, finds the command.
   const { values, positionals, mistake } = readWords(args, GLOBAL_FLAGS, "rookery --help");
   terminal.json = values.json === true;
   const wantsHelp = values.help === true || positionals[0] === "help";
   const [first, second, third] = positionals[0] === "help" ? positionals.slice(1) : positionals;
+  const commands = await commandsFor(first);
   const name = [`${first} ${second} ${third}`, `${first} ${second}`, first ?? ""].find((candidate) =>
-    Object.hasOwn(COMMANDS, candidate),
+    Object.hasOwn(commands, candidate),
   );
   if (name !== undefined && !wantsHelp) {
-    const running = execute(name, COMMANDS[name]!, args, terminal);
-    return COMMANDS[name]!.neverFails
+    const running = execute(name, commands[name]!, args, terminal);
+    return commands[name]!.neverFails
       ? running.catch((error: unknown) => excuse(error, values.home))
       : running;
   }
@@ -51,7 +53,7 @@ async function dispatch(args: readonly string[], terminal: Terminal): Promise<nu
     await terminal.result({ version: VERSION }, () => VERSION);
     return 0;
   }
-  const names = Object.keys(COMMANDS);
+  const names = Object.keys(commands);
   const group = names.filter((known) => known.startsWith(`${first} `));
   if (name === undefined && first !== undefined && !(wantsHelp && group.length > 0)) {
     if (group.length > 0) {
@@ -81,7 +83,7 @@ async function dispatch(args: readonly string[], terminal: Terminal): Promise<nu
   }
   if (mistake && !wantsHelp) throw mistake;
   const { helpFor, overview } = await import("./help.js");
-  const help = name === undefined ? await overview(first) : await helpFor(name, COMMANDS[name]!);
+  const help = name === undefined ? await overview(first) : await helpFor(name, commands[name]!);
   await terminal.result({ help }, () => help);
   return 0;
 }
@@ -99,9 +101,9 @@ async function execute(
   name: string,
   command: Command,
   args: readonly string[],
-  terminal: Terminal,
+  terminal: StreamTerminal,
 ): Promise<number> {
-  const loaded = await command.load();
+  const loaded = await command.load(loadOperation);
   const help = `rookery ${name} --help`;
   const words = readWords(args, [...GLOBAL_FLAGS, ...flagsOf(loaded.fields, command.positionals)], help);
   if (words.mistake) throw words.mistake;
@@ -148,6 +150,10 @@ async function execute(
       },
       async confirmHuman(action) {
         if (shell !== undefined) await confirmHuman(terminal, action);
+      },
+      async callServer(operation, given) {
+        const team = (await import("./backend.js")).teamOf({ home: homeFolder(home), agent, harness });
+        return team(operation as TeamOperationName, given);
       },
       connect: (options, newAgent) => {
         const id = agent ?? harness;

@@ -5,10 +5,10 @@ import type { Service } from "../../app.js";
 import { asRookeryError, EXIT_UNHEALTHY } from "../../core/errors.js";
 import { oneLine } from "../../core/text.js";
 import { VERSION } from "../../core/version.js";
+import type { Loaded } from "../../engine/command.js";
 import { runningInstallation } from "../../harnesses/setup/installation.js";
 import { connect, hasStore } from "../local/connect.js";
 import { readBackend } from "../remote/backend.js";
-import type { Loaded } from "../../engine/command.js";
 
 /** Each gives what it saw and what it should have seen. */
 type Trial = (service: Service, home: string) => Promise<[seen: unknown, wanted: unknown]>;

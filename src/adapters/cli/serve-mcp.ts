@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { RookeryError } from "../../core/errors.js";
-import { serveOnStdio } from "../mcp/stdio.js";
 import type { Loaded } from "../../engine/command.js";
+import { serveOnStdio } from "../mcp/stdio.js";
 
 export const serveMcpCommand: Loaded = {
   summary: "Serve MCP on standard input and output, as the agent that --as names",

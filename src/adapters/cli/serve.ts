@@ -1,7 +1,7 @@
 import { defined } from "../../core/objects.js";
+import type { Loaded } from "../../engine/command.js";
 import { parseInput } from "../../engine/input.js";
 import { databaseUrlOf, SERVE_FIELDS } from "../http/settings.js";
-import type { Loaded } from "../../engine/command.js";
 import { stopSignal } from "./stop-signal.js";
 
 export const serveCommand: Loaded = {

@@ -1,16 +1,16 @@
 import { EXIT_CODES, EXIT_UNHEALTHY, hasCode, RookeryError } from "../../core/errors.js";
 import { didYouMean } from "../../core/suggest.js";
 import { quote } from "../../core/text.js";
+import type { Invocation, Loaded } from "../../engine/command.js";
 import { flag, list } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
+import type { Terminal } from "../../engine/terminal.js";
 import { HARNESSES, type Harness, harnessNamed } from "../../harnesses/hook/harnesses.js";
 import { runningInstallation } from "../../harnesses/setup/installation.js";
 import type { Agents, Job, Request } from "../../harnesses/setup/setup.js";
 import { showSetup, showStatus } from "../../harnesses/setup/text.js";
 import { hasStore } from "../local/connect.js";
 import { readBackend } from "../remote/backend.js";
-import type { Invocation, Loaded } from "../../engine/command.js";
-import type { Terminal } from "./terminal.js";
 
 const FIELDS = {
   value: list(`The harnesses, or else all that are installed: ${HARNESSES.join(", ")}`, "commas"),

@@ -5,6 +5,7 @@ import { withNoticesOf } from "../../core/secrets/notices.js";
 import { printable } from "../../core/text.js";
 import type { Progress } from "../../engine/operation.js";
 import { type Paint, PLAIN } from "../../engine/paint.js";
+import type { Terminal } from "../../engine/terminal.js";
 import { outputIsTerminal, writeOutput } from "./output.js";
 
 const STYLES = { id: "cyan", dim: "dim", warn: "yellow", good: "green", bad: "red", bold: "bold" } as const;
@@ -13,9 +14,8 @@ const BAR_WIDTH = 20;
 const PROGRESS_EVERY_MS = { terminal: 100, log: 5000 };
 
 /** The command line's standard streams. Standard output holds the result and nothing else. */
-export class Terminal {
+export class StreamTerminal implements Terminal {
   json = false;
-  /** Someone at the terminal has agreed to the last question. */
   saidYes = false;
   #nextProgress = Date.now() + PROGRESS_AFTER_MS;
   #progressShown = false;
@@ -26,6 +26,10 @@ export class Terminal {
 
   get canAsk(): boolean {
     return this.isAttended && !this.json;
+  }
+
+  get showsOutput(): boolean {
+    return outputIsTerminal();
   }
 
   async result<Result>(result: Result, show: (result: Result, paint: Paint) => string): Promise<void> {
@@ -72,7 +76,6 @@ export class Terminal {
     if (!this.canAsk || !(await this.ask(warning))) throw refusal;
   }
 
-  /** Whether the answer is yes. The end of the input is a no. */
   async ask(warning: string): Promise<boolean> {
     this.#clearProgress();
     const { createInterface } = await import("node:readline/promises");
@@ -87,7 +90,6 @@ export class Terminal {
     return this.saidYes;
   }
 
-  /** All of standard input, without a byte order mark or the line break that ends it. */
   async readInput(): Promise<string> {
     const chunks: Buffer[] = [];
     let size = 0;

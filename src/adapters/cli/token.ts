@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { invalidField } from "../../core/errors.js";
+import type { Invocation, Loaded } from "../../engine/command.js";
 import { idempotencyKey, phrase } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { OPERATOR_FIELDS, operatorToken } from "../../features/team/first-token.js";
@@ -12,7 +13,6 @@ import { DATABASE_URL, databaseUrlOf } from "../http/settings.js";
 import { Workspace } from "../http/workspace.js";
 import { readBackend } from "../remote/backend.js";
 import { teamOf } from "./backend.js";
-import type { Invocation, Loaded } from "../../engine/command.js";
 
 const USUAL_WORKSPACE = "main";
 

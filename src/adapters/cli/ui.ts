@@ -1,8 +1,8 @@
 import { RookeryError } from "../../core/errors.js";
+import type { Loaded } from "../../engine/command.js";
 import { parseInput } from "../../engine/input.js";
 import { UI_FIELDS, USUAL_PORT } from "../ui/settings.js";
 import { openBrowser } from "./browser.js";
-import type { Loaded } from "../../engine/command.js";
 import { stopSignal } from "./stop-signal.js";
 
 export const uiCommand: Loaded = {

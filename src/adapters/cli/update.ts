@@ -5,12 +5,12 @@ import { join } from "node:path";
 import { invalidField, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { VERSION } from "../../core/version.js";
+import type { Invocation, Loaded } from "../../engine/command.js";
 import { flag, phrase } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { withoutCredentials } from "../../features/keeps/git/git.js";
 import { warned } from "../../features/memory/present.js";
 import { type Installation, runningInstallation } from "../../harnesses/setup/installation.js";
-import type { Invocation, Loaded } from "../../engine/command.js";
 import { type Renewed, showUpdate } from "./update-text.js";
 
 const FIELDS = {

@@ -5,39 +5,18 @@ import { invalidField } from "../../core/errors.js";
 import type { EventSource } from "../../core/events.js";
 import { LIMITS } from "../../core/limits.js";
 import { anyText, flag, integer, nonBlankText, phrase, required } from "../../engine/fields.js";
+import type { HomeOptions } from "../../engine/home-options.js";
 import { parseInput } from "../../engine/input.js";
 import type { Context, Progress } from "../../engine/operation.js";
 import { type Host, StoreService } from "../../engine/service.js";
 import { readActorId } from "../../features/agents/identity.js";
 import type { Models } from "../../features/recall/semantic/port.js";
 import { absolutePath, homeFolder } from "../../machine/paths.js";
-import { notedDamage, wasUsed } from "../../store/sqlite/damage.js";
+import { wasUsed } from "../../store/sqlite/damage.js";
 import { databaseFile } from "../../store/sqlite/files.js";
 import { SqliteStore } from "../../store/sqlite/store.js";
 import { readBackend } from "../remote/backend.js";
 import { localWorkplace } from "./workplace.js";
-
-export interface HomeOptions {
-  /** The folder that holds the store: `ROOKERY_HOME`, or else `~/.rookery`. */
-  readonly home?: string;
-  /** Who acts: the local human unless given. */
-  readonly actor?: Actor;
-  /** Decides the project. Without it there is none. */
-  readonly cwd?: string;
-  /** Noted on every event. The repository and branch are filled in from `cwd`. Its `session` holds claims. */
-  readonly source?: EventSource;
-  /** @internal Tells one MCP server of an agent from another. */
-  readonly mcpProcess?: string;
-  /** How long a write waits for other writers before it fails as `busy`. */
-  readonly busyWaitMs?: number;
-  /** Called often during long work. */
-  readonly onProgress?: Progress;
-  /** `true` switches semantic recall on for the home, and `false` keeps this caller to words. Else the home decides. */
-  readonly semantic?: boolean;
-  readonly clock?: () => Date;
-  /** A team's server, in the place of the home's own choice. Without a token it looks where the command does. */
-  readonly server?: { readonly url: string; readonly workspace: string; readonly token?: string };
-}
 
 const PLAIN_OPTIONS = {
   home: anyText("home", LIMITS.pathBytes),
@@ -141,11 +120,6 @@ export async function inLocalHome<Result>(
 /** Any use of a store makes it, so what must change nothing asks this first. */
 export function hasStore(home: string): boolean {
   return existsSync(databaseFile(home)) || wasUsed(databaseFile(home));
-}
-
-/** What any process has found wrong with the home's database. */
-export function damageIn(home: string): string | undefined {
-  return notedDamage(databaseFile(home));
 }
 
 export async function loadModels(): Promise<Models> {

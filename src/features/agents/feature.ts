@@ -17,4 +17,5 @@ export const AGENTS = feature({
     "hooks.off": async () => (await import("./settings/operations.js")).hooksOff,
     "hooks.status": async () => (await import("./settings/operations.js")).hooksStatus,
   },
+  commands: async () => (await import("./commands.js")).COMMANDS,
 });

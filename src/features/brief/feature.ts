@@ -4,4 +4,5 @@ export const BRIEF = feature({
   operations: {
     brief: async () => (await import("./operations.js")).brief,
   },
+  commands: async () => (await import("./commands.js")).COMMANDS,
 });

@@ -6,4 +6,5 @@ export const EXPORT = feature({
     "export.public": async () => (await import("./public.js")).exportPublic,
     "export.records": async () => (await import("./records.js")).exportRecords,
   },
+  commands: async () => (await import("./commands.js")).COMMANDS,
 });

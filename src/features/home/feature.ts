@@ -11,4 +11,5 @@ export const HOME = feature({
     "store.check": async () => (await import("./doctor.js")).checkStore,
     doctor: async () => (await import("./doctor.js")).doctor,
   },
+  commands: async () => (await import("./commands.js")).COMMANDS,
 });

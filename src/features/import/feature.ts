@@ -7,4 +7,5 @@ export const IMPORT = feature({
     "import.list": async () => (await import(/* seldom */ "./undo.js")).listImports,
     "import.undo": async () => (await import(/* seldom */ "./undo.js")).undoImport,
   },
+  commands: async () => (await import("./commands.js")).COMMANDS,
 });

@@ -12,4 +12,5 @@ export const KEEPS = feature({
     "keep.rewrite": async () => (await import("./rewrite.js")).rewriteKeep,
     "keep.remove": async () => (await import("./manage.js")).removeKeep,
   },
+  commands: async () => (await import("./commands.js")).COMMANDS,
 });

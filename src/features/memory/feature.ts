@@ -16,4 +16,5 @@ export const MEMORY = feature({
     "note.archive": async () => (await import("./notes.js")).archiveNote,
     "note.list": async () => (await import("./notes.js")).listNotes,
   },
+  commands: async () => (await import("./commands.js")).COMMANDS,
 });

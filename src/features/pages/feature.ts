@@ -11,4 +11,5 @@ export const PAGES = feature({
     "page.restore": async () => (await import("./operations.js")).restorePage,
     "page.purge": async () => (await import("./purge.js")).purgePage,
   },
+  commands: async () => (await import("./commands.js")).COMMANDS,
 });

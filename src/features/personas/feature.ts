@@ -14,4 +14,5 @@ export const PERSONAS = feature({
     "persona.renew": async () => (await import("./renew.js")).renewPersonas,
     "skill.pack": async () => (await import("./pack.js")).pack,
   },
+  commands: async () => (await import("./commands.js")).COMMANDS,
 });

@@ -5,4 +5,5 @@ export const PROJECTS = feature({
     "project.list": async () => (await import("./list.js")).listProjects,
     "project.trust": async () => (await import("./trust/operations.js")).projectTrust,
   },
+  commands: async () => (await import("./commands.js")).COMMANDS,
 });

@@ -9,4 +9,5 @@ export const RECALL = feature({
     "semantic.catchUp": async () => (await import("./semantic/manage.js")).catchUp,
     about: async () => (await import("./about.js")).about,
   },
+  commands: async () => (await import("./commands.js")).COMMANDS,
 });

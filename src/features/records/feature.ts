@@ -12,4 +12,5 @@ export const RECORDS = feature({
     count: async () => (await import("./count.js")).count,
     timeline: async () => (await import("./timeline.js")).timeline,
   },
+  commands: async () => (await import("./commands.js")).COMMANDS,
 });

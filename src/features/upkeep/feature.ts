@@ -10,4 +10,5 @@ export const UPKEEP = feature({
     reconfirm: async () => (await import("./mend.js")).reconfirm,
     render: async () => (await import("./render.js")).render,
   },
+  commands: async () => (await import("./commands.js")).COMMANDS,
 });

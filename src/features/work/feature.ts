@@ -34,4 +34,5 @@ export const WORK = feature({
     release: async () => (await import("./reservations/operations.js")).release,
     reservations: async () => (await import("./reservations/list.js")).reservations,
   },
+  commands: async () => (await import("./commands.js")).COMMANDS,
 });

@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from "node:fs";
-import type { HomeOptions } from "../../adapters/local/connect.js";
 import type { Service } from "../../app.js";
 import { checksum } from "../../core/digest.js";
 import { messageOf, RookeryError } from "../../core/errors.js";
 import { withoutPrivate } from "../../core/secrets/private.js";
 import { clip } from "../../core/text.js";
 import { VERSION } from "../../core/version.js";
+import type { HomeOptions } from "../../engine/home-options.js";
 import { pruneTrails } from "../../features/projects/local/trails.js";
 import { Conversation, type Notes, pruneConversations } from "./conversation.js";
 import { DIALECTS, type Reply, replyTo } from "./dialects.js";

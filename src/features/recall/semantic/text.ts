@@ -1,28 +1,9 @@
-import { EXIT_UNHEALTHY } from "../../core/errors.js";
-import { oneLine } from "../../core/text.js";
-import type { Paint } from "../../engine/paint.js";
-import { lines } from "../../engine/text.js";
-import type { SemanticStatus } from "../../features/recall/semantic/manage.js";
-import { type Command, over } from "../../engine/command.js";
+import { oneLine } from "../../../core/text.js";
+import type { Paint } from "../../../engine/paint.js";
+import { lines } from "../../../engine/text.js";
+import type { SemanticStatus } from "./manage.js";
 
-export const SEMANTIC_COMMANDS: Readonly<Record<string, Command>> = {
-  "semantic on": over("semantic.on", {
-    show,
-    examples: [
-      "semantic on",
-      "semantic on --model multilingual",
-      "semantic on --endpoint http://localhost:11434/v1 --model nomic-embed-text",
-    ],
-  }),
-  "semantic off": over("semantic.off", { show, examples: ["semantic off"] }),
-  "semantic status": over("semantic.status", {
-    show,
-    exit: ({ problem }) => (problem === undefined ? undefined : EXIT_UNHEALTHY),
-    examples: ["semantic status"],
-  }),
-};
-
-function show(
+export function showSemanticStatus(
   { on, model, endpoint, deep, embedded, pending, wordsOnly, withheld, problem }: SemanticStatus,
   paint: Paint,
 ): string {

@@ -1,0 +1,71 @@
+import { type CommandGroup, over } from "../../engine/command.js";
+import { idOf } from "../../engine/text.js";
+import { showList, showOutcome } from "../records/text.js";
+import { showIds, showLinks } from "../upkeep/text.js";
+import { showAdvice, showRemembered } from "./text.js";
+
+export const COMMANDS: CommandGroup = {
+  name: "memory",
+  summary: "Save, find, correct and link memories",
+  commands: {
+    remember: over("remember", {
+      positionals: ["text"],
+      show: showRemembered,
+      examples: [
+        'remember "Staging listens on 6432" --key staging-port --tag infra,db',
+        'remember "Use pnpm, not npm" --kind decision --rationale "the lockfile is pnpm\'s" --pin',
+        'remember "The user prefers short answers" --global --confidence low --verify "ask them"',
+      ],
+    }),
+    check: over("check", {
+      positionals: ["text"],
+      show: showAdvice,
+      examples: ['check "Staging listens on 5433"'],
+    }),
+    revise: over("revise", {
+      positionals: ["id"],
+      show: showOutcome,
+      examples: [
+        'revise 7Q2M9XKD4T --text "Staging listens on 6433" --expect-version 1',
+        "revise 7Q2M9XKD4T --visibility private --global --clear due --expect-version 2",
+      ],
+    }),
+    revert: over("revert", {
+      positionals: ["id"],
+      show: showOutcome,
+      examples: ["revert 7Q2M9XKD4T --expect-version 3", "revert 7Q2M9XKD4T --version 1 --expect-version 3"],
+    }),
+    link: over("link", {
+      positionals: ["ids"],
+      show: showIds("Linked"),
+      examples: ["link 7Q2M9XKD4T 3HB8WN5RPZ"],
+    }),
+    unlink: over("unlink", {
+      positionals: ["ids"],
+      show: showIds("Unlinked"),
+      examples: ["unlink 7Q2M9XKD4T 3HB8WN5RPZ"],
+    }),
+    links: over("links", { positionals: ["id"], show: showLinks, examples: ["links 7Q2M9XKD4T"] }),
+    reinforce: over("reinforce", {
+      positionals: ["ids"],
+      show: showIds("Reinforced"),
+      examples: ["reinforce 7Q2M9XKD4T 3HB8WN5RPZ"],
+    }),
+    "note create": over("note.create", {
+      show: showOutcome,
+      examples: ['note create --title "Review habits" --body "Check the migrations first."'],
+    }),
+    "note list": over("note.list", { show: showList, examples: ["note list"] }),
+    "note revise": over("note.revise", {
+      positionals: ["id"],
+      show: showOutcome,
+      examples: ['note revise 7Q2M9XKD4T --body "Check the tests first." --expect-version 1'],
+    }),
+    "note archive": over("note.archive", {
+      positionals: ["id"],
+      show: ({ id, version }, paint) =>
+        `The note ${idOf(id, paint)} is archived, at version ${version}. \`unforget\` brings it back.`,
+      examples: ["note archive 7Q2M9XKD4T"],
+    }),
+  },
+};
