@@ -8,6 +8,7 @@ import { batchOf, checksumOf, fitsBatch, manifestOf, requireRoom } from "./batch
 import { inWorkspace } from "./names.js";
 import { outgoing } from "./passage.js";
 import { type Preview, Previewer } from "./preview.js";
+import { type Retime, retiming } from "./retiming.js";
 import type { Choice } from "./scope.js";
 import { type Survey, survey } from "./survey.js";
 
@@ -35,6 +36,8 @@ interface Line {
   readonly bytes: number;
 }
 
+type Found = Survey & { readonly retime: Retime };
+
 const PIN = /^(\d{1,15})-[0-9a-f]{16}$/;
 
 /** It only reads. `pinned` is the id that an earlier preview gave. */
@@ -49,7 +52,8 @@ export async function takeSnapshot(
   // Not `context.read`, which would write if the indexes were behind.
   const { preview, batches, found } = await context.store.read(async (snapshot) => {
     const last = pinned === undefined ? (await snapshot.head()).sequence : Number.parseInt(pinned);
-    const surveyed = await survey(context, snapshot, last, choice);
+    const retime = await retiming(snapshot, last, terms.now);
+    const surveyed = { ...(await survey(context, snapshot, last, choice)), retime };
     return { found: surveyed, ...(await inspect(context, snapshot, surveyed, last, choice, terms)) };
   });
   if (pinned !== undefined && preview.snapshot !== pinned) throw changed();
@@ -73,7 +77,7 @@ export async function takeSnapshot(
 async function inspect(
   { progress }: Context,
   snapshot: Snapshot,
-  found: Survey,
+  found: Found,
   last: number,
   { allow = [] }: Choice,
   terms: Terms,
@@ -102,7 +106,7 @@ async function inspect(
 
 async function* linesIn(
   snapshot: Snapshot,
-  found: Survey,
+  found: Found,
   { after, last }: Range,
   member: string,
 ): AsyncGenerator<Line> {
@@ -114,7 +118,7 @@ async function* linesIn(
     if (typeof read === "string") throw changed();
     const event = await outgoing(read, passage, found);
     if (!event) continue;
-    const text = JSON.stringify(inWorkspace(event, member));
+    const text = JSON.stringify(inWorkspace(found.retime(event), member));
     yield { sequence, record: event.record, text, bytes: Buffer.byteLength(text) + 1 };
   }
 }

@@ -5,6 +5,7 @@ import { rest } from "../operations/pacing.js";
 import { parseEvent } from "../operations/record-types.js";
 import { atHome } from "./names.js";
 import { belongsToPlace } from "./passage.js";
+import { Rejoining } from "./retiming.js";
 
 export interface Taken {
   /** Events that were new to the home, and events that it had. */
@@ -18,14 +19,14 @@ export async function takeHome(
   pages: AsyncIterable<readonly unknown[]>,
   member: string,
 ): Promise<Taken> {
-  const merger = new Merger(context);
+  const [merger, rejoining] = [new Merger(context), new Rejoining()];
   let done = 0;
   try {
     for await (const page of pages) {
       const events: LogEvent[] = page
         .map((value) => atHome(parseEvent(value, "the server"), member))
         .filter(({ record }) => !belongsToPlace(record));
-      await context.store.write((transaction) => merger.merge(transaction, events));
+      await context.store.write(async (transaction) => merger.merge(transaction, await rejoining.inOrder(transaction, events)));
       context.progress("Moving out", (done += events.length));
       await rest();
     }
