@@ -72,7 +72,6 @@ export const ACCOUNT_MIGRATIONS: readonly string[] = [
     created TEXT NOT NULL,
     PRIMARY KEY (workspace, id)
   );
-  CREATE INDEX account_receipts_by_time ON account_receipts (created);
   CREATE TABLE revoked_tokens (
     workspace TEXT NOT NULL,
     id TEXT NOT NULL,
@@ -85,6 +84,5 @@ export const ACCOUNT_MIGRATIONS: readonly string[] = [
     maker TEXT,
     PRIMARY KEY (workspace, id)
   );
-  CREATE INDEX revoked_tokens_by_time ON revoked_tokens (expires);
   `,
 ];

@@ -34,7 +34,9 @@ export class PostingChanges {
     const old = new Map(
       [...this.#leaving].map(([block, documents]) => [block, this.#holders(block, documents)]),
     );
-    for (const { block, term, data } of this.#pending.drain()) {
+    for (const { block, term: given, data } of this.#pending.drain()) {
+      // As the driver stores it, and so as it gave the old ones back.
+      const term = given.split("\0", 1)[0]!.toWellFormed();
       const parts = old.get(block)?.get(term);
       old.get(block)?.delete(term);
       // In a rebuild, nearly all are as they were.
