@@ -130,7 +130,9 @@ export class StoreService implements Service {
       (context) => context.read((snapshot) => findAgent(context, snapshot, actor.id)),
       this.#host.workplace,
       onlyReads,
-    );
+    ).catch((error: unknown) => {
+      throw hasCode(error, "not_found") && this.#host.store.isReadOnly() ? cannotBeAdded(error) : error;
+    });
     this.#principal = { ...this.#principal, actor: principalOf(agent).actor };
     this.#admitted = true;
   }
@@ -185,6 +187,14 @@ export class StoreService implements Service {
       await store.close();
     }
   }
+}
+
+function cannotBeAdded({ code, problem }: RookeryError): RookeryError {
+  return new RookeryError(
+    code,
+    problem,
+    "This home is read-only here, so none can be added. Act as one that `rookery agent list` shows.",
+  );
 }
 
 function onlyLooking(): RookeryError {

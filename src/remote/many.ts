@@ -110,10 +110,12 @@ async function explained(
   const more = { ...details, entry, idempotencyKey };
   const then = `${nextStep}${code === "unreachable" ? SAFE_TO_REPEAT : ""}`;
   if (stored.length === 0) return new RookeryError(code, named, then, { details: more });
+  // The part whose reply was lost may be stored too.
+  const first = code === "unreachable" ? "At least the first" : "The first";
   return new RookeryError(
     code,
     named,
-    `${then.replace(NOTHING_STORED, "")} The first ${stored.length} entries are stored.`,
+    `${then.replace(NOTHING_STORED, "")} ${first} ${stored.length} entries are stored.`,
     {
       details: { ...more, stored },
     },

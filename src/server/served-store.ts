@@ -37,6 +37,7 @@ export function servedStore(database: Database, store: Store, recheck?: Recheck)
     makePrivate: refuse,
     eventsIn: refuse,
     inMemory: async () => undefined,
+    isReadOnly: () => false,
     recovery: refuse,
   };
 }

@@ -192,6 +192,7 @@ export interface Archive {
   eventsIn(path: string): AsyncIterable<RawEvent>;
   /** A copy in memory, which takes writes where the file cannot. None of a file larger than `mostBytes`. */
   inMemory(mostBytes: number): Promise<(Store & Archive) | undefined>;
+  isReadOnly(): boolean;
   recovery(): Promise<Recovery>;
 }
 

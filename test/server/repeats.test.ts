@@ -173,9 +173,10 @@ describe("a remote rememberMany whose second answer is lost", () => {
       await failingProxy(team, ({ url }) => url.endsWith("rememberMany") && ++count === 2),
     );
     const [home, token] = [join(scratch(), "home"), await team.tokenOf("ann")];
-    const { details } = await (await proxied.openWith(token, { home }))
+    const { details, message } = await (await proxied.openWith(token, { home }))
       .rememberMany(entries)
       .catch((error) => error);
+    expect(message).toContain("At least the first 1000 entries are stored.");
     return {
       details,
       home,

@@ -38,6 +38,7 @@ const READS = `
     get: (await agent.get(id)).text,
     list: (await agent.list()).items.length,
     hook: run(["hook", "--harness", "claude"], JSON.stringify(start)),
+    unknown: run(["--json", "--as", "newb", "recall", "staging"]),
     events: events.length,
     exportedByAgent,
     backup: await human.backup(backup),
@@ -98,6 +99,8 @@ test.skipIf(!canUnshare).each([
     writes: [wayOut, wayOut],
   });
   expect(answers.exportedByAgent).toContain("6432");
+  const advice = way === "a full disk" ? "agent create newb" : "read-only here, so none can be added";
+  expect(answers.unknown).toContain(advice);
   expect(answers.page).toContain("kestrel hovers");
   expect(readdirSync(place.home)).toEqual(before);
   const restored = await newHome().human();

@@ -57,6 +57,10 @@ export class StoreFile {
     return this.#inTurn(async () => this.#disconnect());
   }
 
+  isReadOnly(): boolean {
+    return writeAccessTo(this.path) !== undefined;
+  }
+
   /** Work that was already asked for is finished first. */
   close(): Promise<void> {
     this.#closed = true;

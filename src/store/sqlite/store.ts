@@ -134,6 +134,10 @@ export class SqliteStore implements Store, Archive {
     return new SqliteStore(this.home, { inMemory, workspace: this.#workspace });
   }
 
+  isReadOnly(): boolean {
+    return this.#file.isReadOnly();
+  }
+
   async recovery(): Promise<Recovery> {
     const file = this.#file;
     return {
