@@ -26,7 +26,9 @@ export async function takeHome(
       const events: LogEvent[] = page
         .map((value) => atHome(parseEvent(value, "the server"), member))
         .filter(({ record }) => !belongsToPlace(record));
-      await context.store.write(async (transaction) => merger.merge(transaction, await rejoining.inOrder(transaction, events)));
+      await context.store.write(async (transaction) =>
+        merger.merge(transaction, await rejoining.inOrder(transaction, events)),
+      );
       context.progress("Moving out", (done += events.length));
       await rest();
     }

@@ -13,6 +13,7 @@ import { expect, test } from "vitest";
 import { VERSION } from "../../src/core/version.js";
 import { compareVersions } from "../../src/setup/release.js";
 import { installAt, machine } from "../setup/machine.js";
+import { eventsIn } from "../support/machines.js";
 import { cleanEnv, git, repository, scratch } from "../support/scratch.js";
 
 const text = (file) => readFileSync(file, "utf8");
@@ -132,7 +133,9 @@ test("built-in personas are renewed, merged, set aside or left removed, and the 
       for (const file of [at(name), at(`.built-in/${name}`)].filter(existsSync))
         change(file, /^# .*/m, "# Old");
   }
-  const log = run(["export"]).stdout;
+  // An export also holds the personas' files, which are meant to change here.
+  const events = () => eventsIn(run(["export"]).stdout).filter(({ type }) => type !== "file.copied");
+  const log = events();
   age();
   appendFileSync(at("domain-researcher.md"), "- My rule.\n");
   change(at("memory-keeper.md"), "# Old", "# Mine");
@@ -164,7 +167,7 @@ test("built-in personas are renewed, merged, set aside or left removed, and the 
   expect(stdout).toContain(`Your version is ${at("memory-keeper.md.2.local-MERGE")}`);
   expect(stdout).toContain("your memory, your patterns and 1 persona of your own");
   expect(text(at("memory-keeper.md.local-MERGE"))).toBe(mine);
-  expect(run(["export"]).stdout).toBe(log);
+  expect(events()).toEqual(log);
 });
 
 test("installed skills are renewed, an edit is kept beside the new file, and a broken harness stops no other", () => {

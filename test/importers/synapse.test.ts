@@ -171,7 +171,10 @@ test("a .skill brings the profile, personas with their files, and each pattern o
     expect([said, summoned.split(said).length - 1]).toEqual([said, 1]);
   expect(readFileSync(join(home, "personas/references/flour.md"), "utf8")).toBe("Rye and spelt");
   expect(JSON.stringify(await rookery.summon("memory-keeper"))).toContain("Merge weekly.");
-  expect(log).not.toMatch(/Not a pattern|An example|Before/);
+  // A persona's file keeps its comments, and an export holds that file.
+  const records = JSON.parse(log).filter(({ type }) => type !== "file.copied");
+  expect(JSON.stringify(records)).not.toMatch(/Not a pattern/);
+  expect(log).not.toMatch(/An example|Before/);
 });
 
 test("a newer schema is refused, a broken half stops nothing, and Rookery's own pack is not Synapse", async () => {

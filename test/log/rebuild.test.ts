@@ -22,7 +22,9 @@ const STORES = {
     const database = new PostgresDatabase(await newDatabase());
     onTestFinished(() => database.close());
     await database.prepare();
-    return () => database.storeOf("team");
+    // In this test it stands in for a home's store, whose file `doctor` asks about.
+    const recovery = async () => ({ damage: () => undefined });
+    return () => Object.assign(database.storeOf("team"), { recovery });
   },
 };
 

@@ -218,6 +218,7 @@ describe("decisions", () => {
     git(root, "commit", "-m", "Pages");
     git(folder, "clone", root, "theirs");
     const teammate = await newHome().human({ cwd: join(folder, "theirs") });
+    await teammate.project.trust();
     expect((await teammate.recall({ query: "Redis" })).hits).toMatchObject([{ page: "DECISIONS.md" }]);
     expect(git(join(folder, "theirs"), "status", "--porcelain")).toBe("");
   });

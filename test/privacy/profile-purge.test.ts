@@ -2,12 +2,20 @@ import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { holders, machine, newRemote, syncAll } from "../support/machines.js";
-import { hasPostgres, newDatabase } from "../support/postgres.js";
+import { hasPostgres, newDatabase, sql } from "../support/postgres.js";
 import { exported, newHome } from "../support/scratch.js";
 import { newMachine, newServer } from "../support/server.js";
 
 const entries = async (rookery) =>
   Object.fromEntries((await rookery.profile.show()).items.map(({ key, value }) => [key, value]));
+
+const tablesHolding = (url, text) =>
+  sql(
+    url,
+    `SELECT tablename FROM pg_tables WHERE schemaname = 'public'
+      AND query_to_xml(format('SELECT t::text FROM %I.%I t', schemaname, tablename), true, false, '')::text LIKE $1`,
+    `%${text}%`,
+  );
 
 async function furnish(rookery) {
   await rookery.profile.set("role", "tester");
@@ -64,16 +72,20 @@ test("an earlier export brings no purged value back, and a copy of the text is n
 test.each(hasPostgres ? ["SQLite", "PostgreSQL"] : ["SQLite"])(
   "a server on %s purges its caller's own entry",
   async (store) => {
-    const server = await newServer(store === "SQLite" ? {} : { databaseUrl: await newDatabase() });
+    const databaseUrl = store === "SQLite" ? undefined : await newDatabase();
+    const server = await newServer({ databaseUrl });
+    const holding = async (text) =>
+      databaseUrl ? tablesHolding(databaseUrl, text) : holders(dirname(server.serverHome), text);
     const [ann, bob] = [await server.human("ann"), await server.human("bob")];
     await furnish(bob);
     await ann.profile.set("home address", "Elm Street 3");
+    expect(await holding("Zebulon")).not.toEqual([]);
     await bob.profile.purge("home address");
     expect(await entries(bob)).toEqual({ role: "engineer" });
     expect(await entries(ann)).toEqual({ "home-address": "Elm Street 3" });
     const log = JSON.stringify(await exported(bob));
     expect([log.includes("tester"), log.includes("Zebulon")]).toEqual([true, false]);
-    expect(holders(dirname(server.serverHome), "Zebulon")).toEqual([]);
+    expect(await holding("Zebulon")).toEqual([]);
   },
 );
 

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { localPrincipal } from "../../src/core/actors.js";
+import { DAY_MS } from "../../src/core/time.js";
 import { gatherClues } from "../../src/recall/query.js";
 import { bestDocuments } from "../../src/recall/score.js";
 import { oneTypoFrom } from "../../src/recall/typos.js";
@@ -11,7 +12,7 @@ import { file } from "../store/contract.js";
 import { scratch } from "../support/scratch.js";
 
 const WORDS = ["a", "b", "c", "d", "e"];
-const PERIOD = { words: "then", from: 0, to: 2 };
+const PERIOD = { words: "then", from: 0, to: 2, days: [0, DAY_MS] };
 const reader = { reader: localPrincipal({ kind: "agent", id: "ann" }), types: ["thing"] };
 
 const entry = fc.record({
@@ -19,7 +20,7 @@ const entry = fc.record({
   length: fc.integer({ min: 1, max: 60 }),
   traits: fc.constantFrom(0, 0, 7, 15, 16, 31),
   thread: fc.constantFrom(undefined, "t", "t", "u"),
-  at: fc.nat(5),
+  at: fc.constantFrom(0, 1, 2, 3, 4, 3 * DAY_MS),
   state: fc.constantFrom("shown", "shown", "shown", "shown", "hidden", "ended", "forgotten"),
 });
 const round = fc.record({
@@ -77,6 +78,7 @@ function naiveScores(documents, { query, dated, asksWhen }) {
     score *= 1 - W.question * asking(one);
     if (namesPerson && one.words["@a"]) score *= 1 + W.person;
     if (isDated(one)) score *= 1 + W.period;
+    else if (dated && thread && one.at < PERIOD.to + 2 * DAY_MS) score *= 1 + W.soonAfter;
     if (asksWhen && one.traits >= 16) score *= 1 + W.when;
     return score > 0 ? [{ id: one.id, score }] : [];
   });

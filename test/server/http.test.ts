@@ -272,7 +272,9 @@ test("an MCP client's calls alternate between two processes, of which one restar
   expect(servers[0].nextStep).toBeUndefined();
   expect(await call("recall", { query: "staging" })).toMatch(/scout@admin[^]*6432/);
   expect(await call("brief")).toMatch(/brief for shop[^]*6432/);
-  expect(await call("remember", { text: KEY })).toContain("secret_found");
+  expect(await call("remember", { text: `The deploy uses ${KEY}` })).toContain("was masked");
+  const masked = await call("recall", { query: "deploy" });
+  expect([masked.includes("The deploy uses [masked]"), masked.includes(KEY)]).toEqual([true, false]);
 });
 
 test("the server speaks plain HTTP to loopback or a proxy alone", async () => {

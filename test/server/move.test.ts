@@ -118,10 +118,11 @@ function moving(store, databaseUrl: () => Promise<string | undefined>) {
       expect((await (await back.human()).doctor()).ok).toBe(true);
       expect(await ann.moveOut(shop)).toEqual({ added: 0, present: first.added });
 
-      const { cwd } = shop;
+      // The home that moved knows that its checkout is trusted.
+      const { cwd, home } = shop;
       const [claude, codex] = [
-        await team.agent("ann", "claude", { cwd }),
-        await team.agent("ann", "cx", { cwd }),
+        await team.agent("ann", "claude", { cwd, home }),
+        await team.agent("ann", "cx", { cwd, home }),
       ];
       expect((await codex.get(shop.odd.id)).text).toBe(WITH_NUL);
       expect(await texts(codex, "hunch")).toEqual([]);

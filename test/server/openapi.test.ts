@@ -346,6 +346,7 @@ async function withFiles(team) {
   await claude.pages.restore("STATE");
   await claude.pages.history("STATE");
   await claude.brief();
+  await ann.project.trust();
   await ann.pages.write("billing", "# Billing\n\nMonthly.");
   await ann.pages.purge("billing");
   await ann.project.off();

@@ -41,7 +41,7 @@ describe.skipIf(!HAS_KEYCHAIN)("with a keychain", () => {
     const library = spawn(process.execPath, ["--input-type=module", "-e", program], { env: home.env });
     expect(await finished(library)).toEqual({ status: 0, stdout: "Staging listens on 6432\n", stderr: "" });
     expect(leaked([...provider.issued, answer.searchParams.get("code")])).toEqual([]);
-    expect(readdirSync(home.home)).toEqual(["backend.json"]);
+    expect(readdirSync(home.home)).toEqual(["backend.json", "folders.json"]);
 
     expect(await provider.findRefreshToken(provider.issued[1])).toBeDefined();
     const { stdout } = await home.cli(["logout"], { env: { ROOKERY_TOKEN: "rook_other" } });
