@@ -129,6 +129,18 @@ test.each([
   "PGPASSWORD=«swordfish» psql",
   `**Token:** \`«${KEY}»\``,
   `aws_secret_access_key = «${KEY}»`,
+  "aws configure set aws_secret_access_key «wJalrXUtnFEMI/K7MDENG/bPxRfiCYzzAMPLEKEY»",
+  `npm config set //r.example/:_authToken «${KEY}»`,
+  `gh secret set X --body «${KEY}»`,
+  `gh secret set X --repo a/b -b "«${KEY}»"`,
+  `Use token «${KEY}» for staging`,
+  `The API key is «${KEY}»`,
+  `The password for the staging database is «${KEY}».`,
+  `I deployed with the key «${KEY}».`,
+  "Set the api key to «3f786850e387550fdab836ed7e6dc881»",
+  "vault login «hvs.CAESIJlU9JMYEhOPYv4igdhm9PnZDrabYTobQ4Ymnlq1qY»",
+  `vault login «s.${KEY}»`,
+  `deploy --api-key «${KEY}», since «${KEY}» is the new one`,
 ])("a credential is masked, once and for all: %s", async (marked) => {
   const masked = marked.replace(/«.*?»/g, "[masked]");
   expect(await maskSecrets(marked.replace(/[«»]/g, ""))).toBe(masked);
@@ -164,6 +176,13 @@ test.each([
   "const apiKey = process.env.API_KEY2",
   "SORT_KEY=created_at MAX_TOKENS=4096 USE_TOKEN=true",
   "key: 3f786850e387550fdab836ed7e6dc881de23001b",
+  "Fixed the token refresh in 3f786850e387550fdab836ed7e6dc881de23001b",
+  "The token bug is todo 01JB8Z3K7M2N4P6Q8R0S2T4V6W, of session 9f8Qw7Er6Ty5Ui4O",
+  "The password reset for user 123e4567-e89b-12d3-a456-426614174000 failed",
+  "The token is read in src/auth/OAuth2TokenV2Store.ts",
+  "A token limit error, req_011CXa9Qw7Er6Ty5Ui4O",
+  "Use the cache key 9f8Qw7Er6Ty5Ui4O, and the secret with id 8f8Qw7Er6Ty5Ui4O",
+  "Rotate the token. Video dQw4w9WgXcQ1x shows how",
   "First pass: stage2 is slow",
   "--token 参数是必需的",
 ])("prose, variables and substitutions stay readable: %s", async (text) => {

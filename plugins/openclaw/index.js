@@ -5,8 +5,12 @@ const COMMAND = ["rookery", "hook", "--harness", "openclaw"];
 const PATIENCE_MS = 2500;
 const MOST_SESSIONS = 1000;
 /** The terminal, the gateway's own page, and runs that nobody's message starts. */
-const OWN_CHANNELS = ["", "webchat", "tui", "cli", "heartbeat", "cron", "cron-event", "exec-event"];
+const OWN_CHANNELS = ["webchat", "tui", "cli", "heartbeat", "cron", "cron-event", "exec-event"];
 const SHARED_KEY = /(?:^|:)(?:group|channel|room|hook):/i;
+/** OpenClaw does not say who started such a run, and it may be a group's agent. */
+const SPAWNED_KEY = /(?:^|:)(?:subagent|acp):/i;
+/** Where no channel is named: the main conversation, a timer's, or a run outside the gateway, which has no key. */
+const OWN_KEY = /^(?:agent:[^:]+:)?(?:|main|cron:.+|explicit:.+)$/i;
 const REFUSAL =
   "Rookery is the user's own memory, and others can read or write this conversation. Go on without it.";
 
@@ -55,13 +59,15 @@ function company(config, facts) {
   if (SHARED_KEY.test(sessionKey) || facts.isGroup || !/^(?:|direct|dm|private)$/.test(chatType))
     return "others";
   if (facts.senderIsOwner === false) return "others";
-  if (SHARED_KEY.test(facts.inputProvenance?.sourceSessionKey ?? "")) return "unknown";
+  const source = facts.inputProvenance?.sourceSessionKey ?? "";
+  if (SHARED_KEY.test(source) || SPAWNED_KEY.test(sessionKey)) return "unknown";
+  // With this setting a group has the same key as the owner's direct messages.
+  const joinsGroups = [config, ...(config.bindings ?? [])].some((one) => one.session?.groupScope === "main");
+  if (channel === "" && OWN_KEY.test(sessionKey) && !senderId && !chatId && !joinsGroups) return "nobody";
   const peer = /:(?:direct|dm):([^:]+)/.exec(sessionKey)?.[1];
   if (OWN_CHANNELS.includes(channel) && peer === undefined) return "nobody";
   if (!facts.senderIsOwner && !isOwner(config, channel, senderId ?? peer ?? chatId))
     return senderId ? "others" : "unknown";
-  // With this setting a group has the same key as the owner's direct messages.
-  const joinsGroups = [config, ...(config.bindings ?? [])].some((one) => one.session?.groupScope === "main");
   return joinsGroups && peer === undefined && !isOwner(config, channel, chatId) ? "unknown" : "nobody";
 }
 

@@ -20,8 +20,8 @@ import { takesNoWrites } from "../local/unwritable.js";
 import { PROMPT_KINDS } from "../turns/exchange.js";
 import { parsed } from "./input.js";
 
-// What hooks note between the events of one conversation. It is bookkeeping: losing it repeats a
-// memory or a reminder, and nothing worse.
+// What hooks note between the events of one conversation. Most is bookkeeping, whose loss only repeats a
+// memory or a reminder. What must outlast a purge is named in `dropHookNotes`.
 
 const [time, text] = [z.optional(z.number()), z.optional(z.string())];
 
@@ -56,6 +56,8 @@ const NOTES = z.object({
   ),
   /** A 16-bit hash of each word that was marked private: enough to find it in an answer, too little to tell it. */
   privateMarks: z.optional(z.array(z.number())),
+  /** The same for its secrets, with 20 bits. */
+  secretMarks: z.optional(z.array(z.number())),
   /** Those that changed during its turns, the latest first. */
   files: z.optional(z.array(z.string())),
   /** The turn under way answers Rookery's reminder. */
@@ -81,15 +83,15 @@ export class Conversation {
   private constructor(file: string, isHeld: boolean) {
     this.#file = file;
     this.#isHeld = isHeld;
-    this.#saved = statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8") : "";
-    this.notes = NOTES.safeParse(parsed(this.#saved)).data ?? { shown: [], handled: [] };
+    this.#saved = textIn(file);
+    this.notes = notesFrom(this.#saved);
     process.once("exit", this.release);
   }
 
   /** In a home that takes no writes, it has the notes as they were and cannot save them. */
   static async hold(home: string, name: string): Promise<Conversation> {
     const folder = conversationsFolder(home);
-    const file = join(folder, `${name.replace(/[^\w-]/g, "_").slice(0, 100)}-${checksum(name)}.json`);
+    const file = fileOf(home, name);
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       while (!tryLock(`${file}.lock`)) await new Promise((resolve) => setTimeout(resolve, 10));
@@ -119,6 +121,26 @@ export class Conversation {
     process.off("exit", this.release);
     if (this.#isHeld) remove(`${this.#file}.lock`);
   };
+}
+
+/** As they stand, without holding them. */
+export function notesOn(home: string, name: string): Notes {
+  return notesFrom(textIn(fileOf(home, name)));
+}
+
+function fileOf(home: string, name: string): string {
+  return join(
+    conversationsFolder(home),
+    `${name.replace(/[^\w-]/g, "_").slice(0, 100)}-${checksum(name)}.json`,
+  );
+}
+
+function textIn(file: string): string {
+  return statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8") : "";
+}
+
+function notesFrom(json: string): Notes {
+  return NOTES.safeParse(parsed(json)).data ?? { shown: [], handled: [] };
 }
 
 export function pruneConversations(home: string): void {

@@ -7,8 +7,10 @@ import { absolutePath, isInside, resolvedPath } from "../local/paths.js";
 import { foldersUpFrom } from "../local/plain-folders.js";
 import { findRepository } from "../local/repository.js";
 import { readTrail, type Trail, writeTrail } from "../local/trails.js";
+import { notesOn } from "./conversation.js";
 import type { HookCall } from "./payload.js";
 import type { Scene } from "./scene.js";
+import { keptName } from "./turns.js";
 
 // A conversation follows the projects whose files it touches.
 
@@ -48,8 +50,15 @@ export function follow(home: string, call: HookCall, agent: string, cwd: string)
   for (const path of [base, ...named]) trail = touched(home, trail, path, false);
   const files = pathsOf(call.files);
   for (const path of files) trail = touched(home, trail, path, call.edits);
-  if (call.edits && files.length > 0 && !findRepository(trail.folder))
-    trail = { ...trail, edited: [...new Set([...files, ...trail.edited])].slice(0, MOST_PATHS) };
+  if (call.edits && files.length > 0 && !findRepository(trail.folder)) {
+    // A path is of use only whole, so one that holds a private word is not noted.
+    const notes = notesOn(home, `${harness}-${call.session ?? cwd}`);
+    const open = files.filter((file) => {
+      const path = relative(trail.folder, file);
+      return keptName(path, notes) === path;
+    });
+    trail = { ...trail, edited: [...new Set([...open, ...trail.edited])].slice(0, MOST_PATHS) };
+  }
   writeTrail(home, name, trail, known);
   return trail;
 }

@@ -6,7 +6,7 @@ import { afterTurn, type Exchange } from "../turns/exchange.js";
 import { type HandOffPlace, handOffPlaces } from "./handoff-places.js";
 import type { Scene } from "./scene.js";
 import { noteFiles } from "./turn-files.js";
-import { captured, keptOf, LONGEST } from "./turns.js";
+import { captured, keptName, keptOf, LONGEST } from "./turns.js";
 
 const MOST_FILES = 12;
 /** For a harness that announces a compaction before every request. */
@@ -51,13 +51,17 @@ async function textOf(
   const repository = findRepository(folder);
   const branch = repository && branchOf(repository);
   const more = changed.length > MOST_FILES ? ` and ${changed.length - MOST_FILES} more` : "";
-  const files = await captured(changed.slice(0, MOST_FILES).join(", "), LONGEST.files);
+  const files = await captured(
+    keptName(changed.slice(0, MOST_FILES).join(", "), notes),
+    LONGEST.files,
+    notes,
+  );
   const also = [remark?.said, remark?.answer].filter(Boolean).join(" → ");
   return [
-    `Hand-off${branch === undefined ? "" : ` on branch ${branch}`}.`,
-    request && `Request: ${await captured(request, LONGEST.request)}`,
-    answer && `Last answer: ${await captured(keptOf(answer, notes), LONGEST.answer)}`,
-    also && `Also said: ${await captured(also, LONGEST.request)}`,
+    `Hand-off${branch === undefined ? "" : ` on branch ${keptName(branch, notes)}`}.`,
+    request && `Request: ${await captured(request, LONGEST.request, notes)}`,
+    answer && `Last answer: ${await captured(keptOf(answer, notes), LONGEST.answer, notes)}`,
+    also && `Also said: ${await captured(also, LONGEST.request, notes)}`,
     files && `${FILES_LINE}${files}${more}`,
   ]
     .filter(Boolean)

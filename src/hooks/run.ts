@@ -4,10 +4,11 @@ import { messageOf, RookeryError } from "../core/errors.js";
 import { clip } from "../core/text.js";
 import { VERSION } from "../core/version.js";
 import type { HomeOptions } from "../local/connect.js";
+import { branchOf, findRepository } from "../local/repository.js";
 import { pruneTrails } from "../local/trails.js";
 import type { Service } from "../operations/table.js";
 import { withoutPrivate } from "../secrets/private.js";
-import { Conversation, type Notes, pruneConversations } from "./conversation.js";
+import { Conversation, type Notes, notesOn, pruneConversations } from "./conversation.js";
 import { DIALECTS, type Reply, replyTo } from "./dialects.js";
 import { noteFailure } from "./failures.js";
 import { foldersOf, follow } from "./follow.js";
@@ -16,6 +17,7 @@ import { readPayload } from "./input.js";
 import { act } from "./moments.js";
 import { type HookCall, readCall } from "./payload.js";
 import type { Scene } from "./scene.js";
+import { keptName } from "./turns.js";
 
 export interface HookHost {
   /** The harness that the hook was registered with. */
@@ -69,11 +71,13 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
   const trail = follow(host.home, call, agent, cwd);
   // Shell commands are many, and there is nothing to say of one.
   if (call.words.length > 0) return replyTo(call, {});
+  const conversationName = `${harness}-${session ?? cwd}${subagent ? `/${subagent}` : ""}`;
+  const noted = notesOn(host.home, conversationName);
   const serviceIn = (folder: string): Service =>
     host.connect({
       actor: { kind: "agent", id: agent },
       cwd: folder,
-      source: { harness, session: session && clip(session, 200) },
+      source: { harness, session: session && clip(session, 200), ...keptBranch(folder, noted) },
       busyWaitMs: BUSY_WAIT_MS,
       semantic: false,
       // Indexing does not yield to timers.
@@ -88,10 +92,7 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
     });
   const service = serviceIn(cwd);
   const { moments, pages } = await service.run("hooks.status");
-  const conversation = await Conversation.hold(
-    host.home,
-    `${harness}-${session ?? cwd}${subagent ? `/${subagent}` : ""}`,
-  );
+  const conversation = await Conversation.hold(host.home, conversationName);
   try {
     const { notes } = conversation;
     if (isEcho(notes, call, host.harness, now)) return replyTo(call, {});
@@ -123,6 +124,13 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
   } finally {
     conversation.release();
   }
+}
+
+/** Every event notes its branch, which the agent may have named after a private word. */
+function keptBranch(folder: string, notes: Notes): { branch?: string } {
+  const repository = notes.privateMarks && findRepository(folder);
+  const branch = repository && branchOf(repository);
+  return branch === undefined ? {} : { branch: keptName(branch, notes) };
 }
 
 /** Whether another registration has just handled this same event. If not, this one now has. */

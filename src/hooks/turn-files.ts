@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { messageOf } from "../core/errors.js";
 import { type ChangedFile, changedFiles } from "../local/changes.js";
 import type { Scene } from "./scene.js";
+import { keptName } from "./turns.js";
 
 const MOST_NOTED = 1000;
 const MOST_REPOSITORIES = 4;
@@ -44,10 +45,14 @@ export async function noteFiles(scene: Scene, since: number | undefined, ends: b
 
 /** Paths from the repository's top, or whole ones where the conversation started above its repositories. */
 async function changedAnywhere(scene: Scene, since: number): Promise<string[] | undefined> {
-  if (!scene.above) return (await changedSince(scene, since))?.map(({ path }) => path);
+  const namesIn = async (root?: string): Promise<string[] | undefined> =>
+    (await changedSince(scene, since, root))
+      ?.slice(0, MOST_NOTED)
+      .map(({ path }) => keptName(path, scene.notes));
+  if (!scene.above) return namesIn();
   const found = await Promise.all(
     [...scene.above.projects.slice(0, MOST_REPOSITORIES), scene.above.folder].map(async (root) =>
-      (await changedSince(scene, since, root))?.map(({ path }) => join(root, path)),
+      (await namesIn(root))?.map((path) => join(root, path)),
     ),
   );
   return found.includes(undefined) ? undefined : found.flatMap((paths) => paths ?? []);

@@ -101,6 +101,8 @@ interface Recorded<Step> {
   readonly visibility?: Visibility;
   /** Nobody chose to save it, so secrets are masked, and a text that is too long is cut. */
   readonly captured?: boolean;
+  /** A private tag without its partner has cut its text short. */
+  readonly shortened?: boolean;
   /**
    * What happened to it afterwards, in order, each by its author and at the time before unless it says
    * otherwise. A later run takes the steps that are newer than the record.

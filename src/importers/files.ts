@@ -1,6 +1,6 @@
 import { hasCode, messageOf, RookeryError } from "../core/errors.js";
 import { describeBytes, LIMITS } from "../core/limits.js";
-import { withoutPrivate, withoutPrivateIn } from "../secrets/private.js";
+import { withoutPrivateIn } from "../secrets/private.js";
 import type { Entry } from "./entry.js";
 import type { SourceFile } from "./source.js";
 
@@ -61,7 +61,7 @@ export async function* piecesOf(file: SourceFile): AsyncGenerator<string> {
 
 /** The whole text, with line feeds for its line endings. */
 export async function textOf(file: SourceFile): Promise<string> {
-  return withoutPrivate(await verbatimTextOf(file));
+  return withoutPrivateIn(await verbatimTextOf(file), file.onUnpaired);
 }
 
 export async function verbatimTextOf(file: SourceFile): Promise<string> {
@@ -77,7 +77,7 @@ export async function verbatimTextOf(file: SourceFile): Promise<string> {
 export async function jsonOf(file: SourceFile, reading?: Reading): Promise<unknown> {
   const text = await verbatimTextOf(file);
   try {
-    return asRead(JSON.parse(text), reading);
+    return asRead(JSON.parse(text), reading, file.onUnpaired);
   } catch (error) {
     // The parser quotes the text around the fault, which may be private.
     const cause = messageOf(error).replace(/, (?:\.{3})?".*/s, "");
@@ -85,8 +85,8 @@ export async function jsonOf(file: SourceFile, reading?: Reading): Promise<unkno
   }
 }
 
-export function asRead(value: unknown, reading: Reading | undefined): unknown {
-  return reading === "verbatim" ? value : withoutPrivateIn(value);
+export function asRead(value: unknown, reading: Reading | undefined, onUnpaired?: () => void): unknown {
+  return reading === "verbatim" ? value : withoutPrivateIn(value, onUnpaired);
 }
 
 /** Split at line feeds only, since JSON may hold other separators. A bad line spoils no other. */
@@ -109,7 +109,9 @@ export async function* jsonLines(file: SourceFile, reading?: Reading): AsyncGene
     let text: string | undefined;
     try {
       text = decoder.decode(bytes).trim();
-      return text === "" ? undefined : { ...where, value: asRead(JSON.parse(text), reading) };
+      return text === ""
+        ? undefined
+        : { ...where, value: asRead(JSON.parse(text), reading, () => file.onUnpaired?.(where.place)) };
     } catch {
       if (isLast)
         return {

@@ -10,7 +10,7 @@ export async function* jsonItems(file: SourceFile, reading?: Reading): AsyncGene
   const items: unknown[] = [];
   let [count, held] = [0, 0];
   let failure: unknown;
-  parser.onValue = ({ value }) => void items.push(asRead(value, reading));
+  parser.onValue = ({ value }) => void items.push(asRead(value, reading, file.onUnpaired));
   parser.onError = (error) => void (failure ??= error);
   const broken = (problem: string): Error =>
     unreadableFile(file, `${problem} at item ${count + 1}`, "Mend it there, or export it again.");

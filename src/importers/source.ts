@@ -32,6 +32,8 @@ export interface SourceFile {
   readonly name: string;
   readonly size: number;
   readonly modifiedAt: string;
+  /** To be told where a private tag without its partner has cut a text short, if not just in this file. */
+  readonly onUnpaired?: (place?: string) => void;
   /** Unpacked, if its name ends in `.gz` or `.zst`. */
   bytes(): AsyncIterable<Uint8Array>;
   /** A copy, with what its WAL holds. Nothing if the file is not SQLite. */
@@ -40,6 +42,8 @@ export interface SourceFile {
 
 export interface ForeignDatabase {
   readonly userVersion: number;
+  /** That of its file. */
+  readonly onUnpaired?: () => void;
   /** None if there is no such table. */
   columns(table: string): string[];
   /** One at a time, with null for blobs. In the order of that column, if the table has it, or else as stored. */

@@ -85,5 +85,5 @@ export function requireFile(file: SourceFile | undefined, { path }: Source, name
 
 /** None if there is no such table. */
 export function* rowsOf(database: ForeignDatabase | undefined, table: string): Iterable<Row> {
-  for (const row of database?.rows(table) ?? []) yield withoutPrivateIn(row);
+  for (const row of database?.rows(table) ?? []) yield withoutPrivateIn(row, database?.onUnpaired);
 }

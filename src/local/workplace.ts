@@ -1,11 +1,11 @@
-import { rmSync } from "node:fs";
 import type { EventSource } from "../core/events.js";
 import type { Workplace } from "../operations/workplace.js";
 import type { Caller } from "./caller.js";
 import { readCheckouts } from "./checkouts.js";
+import { dropHookNotes } from "./hook-notes.js";
 import { locate } from "./locate.js";
 import { pageFolderAt } from "./page-folder.js";
-import { absolutePath, conversationsFolder } from "./paths.js";
+import { absolutePath } from "./paths.js";
 import { plainMark, usedFolders } from "./plain-folders.js";
 import { projectSide } from "./project-side.js";
 import { recallNotesIn } from "./recall-notes.js";
@@ -46,7 +46,7 @@ export function localWorkplace(
         .map(({ root }) => localWorkplace(home, root, given)),
     views: async () => (await import("./view-folders.js")).viewFoldersIn(home),
     folderAt: async (path, boundary) => (await import("./folder.js")).folderAt(path, boundary),
-    dropHookNotes: () => rmSync(conversationsFolder(home), { recursive: true, force: true }),
+    dropHookNotes: () => dropHookNotes(home),
     dropLeftCopies: async () => (await import("./source/scratch.js")).dropLeftCopies(),
     absolute: (path) => absolutePath(path, "path", cwd),
     readExport: async (path) => (await import("./export-file.js")).readExport(path, home),

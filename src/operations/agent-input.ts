@@ -2,7 +2,7 @@ import type { Actor } from "../core/actors.js";
 import { LIMITS } from "../core/limits.js";
 import { isPlainObject } from "../core/objects.js";
 import { NOTICES } from "../secrets/notices.js";
-import { withoutPrivate } from "../secrets/private.js";
+import { withoutPrivate, withoutPrivateIn } from "../secrets/private.js";
 import type { Operation } from "./operation.js";
 
 // What a person stores is their business. What an agent passes in loses its secrets and its private parts first.
@@ -59,7 +59,7 @@ export async function cleanFields(given: Input): Promise<{ fields: Input; notice
   const clean = async (value: unknown, label = ""): Promise<unknown> => {
     if (Array.isArray(value)) return Promise.all(value.map((item) => clean(item)));
     if (!isText(value)) return value;
-    const open = withoutPrivate(value);
+    const open = withoutPrivateIn(value, () => notices.add(NOTICES.unpaired));
     const masked = (await isSecretUnder(label, open)) ? MASK : await maskSecrets(open);
     if (open !== value) notices.add(NOTICES.private);
     if (masked !== open) notices.add(NOTICES.secret);

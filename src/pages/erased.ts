@@ -1,5 +1,5 @@
-import { digest } from "../core/digest.js";
 import type { LogEvent } from "../core/events.js";
+import { erasedWordsOf, holdsErasedWords, isMarked, marksOf } from "./erased-words.js";
 import { linesOf } from "./markdown.js";
 import type { Erased, LoggedPage } from "./page.js";
 
@@ -17,24 +17,29 @@ export function erasedOf(record: string, versions: Iterable<{ text: string; fres
   for (const { text, fresh } of versions)
     for (const line of linesOf(text)) (fresh ? generated : written).add(line.trim());
   const lines = [...written].filter((line) => saysSomething(line) && !generated.has(line)).slice(-MOST_LINES);
-  const range = Math.max(1, lines.length) * ODDS;
-  return { range, marks: lines.map((line) => markOf(record, line, range)).toSorted((a, b) => a - b) };
+  return { ...marksOf(record, lines, ODDS), ...erasedWordsOf(record, lines, [...generated]) };
 }
 
-/** The numbers of the lines of `text` that these purges erased, and that the page has not had again since. */
+/**
+ * The numbers of the lines of `text` that these purges erased, and that the page has not had again since.
+ * Those that were edited count too, unless only the `same` are wanted.
+ */
 export function erasedLines(
   purges: readonly LoggedPage[],
   text: string,
   current: string | undefined,
+  only?: "same",
 ): number[] {
   const kept = new Set(linesOf(current ?? "").map((line) => line.trim()));
   const lines = linesOf(text).map((line) => line.trim());
-  const tests = purges.flatMap(({ id, erased }) => {
-    const marks = new Set(erased?.marks);
-    return erased ? [(line: string) => marks.has(markOf(id, line, erased.range))] : [];
+  const tests = purges.flatMap(({ id, erased }): ((line: string, next: string) => boolean)[] => {
+    if (!erased) return [];
+    return [isMarked(id, erased), ...(only ? [] : [holdsErasedWords(id, erased, [...kept])])];
   });
   const found = lines.flatMap((line, index) =>
-    saysSomething(line) && !kept.has(line) && tests.some((test) => test(line)) ? [index + 1] : [],
+    saysSomething(line) && !kept.has(line) && tests.some((test) => test(line, lines[index + 1] ?? ""))
+      ? [index + 1]
+      : [],
   );
   // A page that is started anew usually gets its old title.
   const isNew = current === undefined && lines[0]!.startsWith("# ") && lines.slice(1).some(saysSomething);
@@ -49,7 +54,7 @@ export function hasOwnLines(
 ): boolean {
   const kept = new Set(linesOf(current ?? "").map((line) => line.trim()));
   const others = linesOf(text).filter((line) => saysSomething(line) && !kept.has(line.trim()));
-  return others.length > erasedLines(purges, text, current).length;
+  return others.length > erasedLines(purges, text, current, "same").length;
 }
 
 /** For those who never had the page: they have no file to know again, and could check guesses at its lines. */
@@ -61,8 +66,4 @@ export function withoutErased(event: LogEvent): LogEvent {
 
 function saysSomething(line: string): boolean {
   return /[\p{L}\p{N}]/u.test(line);
-}
-
-function markOf(record: string, line: string, range: number): number {
-  return Number.parseInt(digest([record, line]).slice(0, 12), 16) % range;
 }

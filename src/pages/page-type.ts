@@ -28,7 +28,9 @@ const storedPatch = z.strictObject({
   checksum: z.string(),
 });
 
-const storedErased = z.strictObject({ range: z.int(), marks: z.readonly(z.array(z.int())) });
+const marks = { range: z.int(), marks: z.readonly(z.array(z.int())) };
+const moreMarks = z.optional(z.strictObject(marks));
+const storedErased = z.strictObject({ ...marks, pairs: moreMarks, phrases: moreMarks });
 
 const PAYLOADS = {
   "page.saved": z

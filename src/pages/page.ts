@@ -46,7 +46,13 @@ export interface LoggedPage extends RecordState, PageFile {
 }
 
 /** What a purge keeps of the lines that it erased. */
-export interface Erased {
+export interface Erased extends Marks {
+  readonly pairs?: Marks;
+  readonly phrases?: Marks;
+}
+
+/** Short hashes of some texts. */
+export interface Marks {
   /** Each mark is below this. */
   readonly range: number;
   readonly marks: readonly number[];

@@ -1,5 +1,7 @@
 import { announcedSecrets } from "./announced.js";
+import { namedSecrets } from "./named.js";
 import { replaceSpans, type Span } from "./private.js";
+import { phrasesAt, repeatsIn } from "./secret-repeats.js";
 
 export const MASK = "[masked]";
 
@@ -10,6 +12,7 @@ const FORMATS: readonly RegExp[] = [
   /(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/dg,
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]{1,50}-----|$))/dg,
   /\bdiscord(?:app)?\.com\/api\/webhooks\/\d{1,30}\/([\w-]{20,})/dg,
+  /\b(hv[sbr]\.(?=[\w-]{0,20}[A-Z\d])[\w-]{16,})/dg,
   /(?<!\d)\d{8,10}:(AA[\w-]{30,})/dg,
 ];
 
@@ -21,8 +24,34 @@ const PIECE = { length: 16_384, overlap: 2048 };
 
 /** Where the secrets lie, in order and apart. Commit hashes, ids and long names are none. */
 export async function findSecrets(text: string): Promise<Span[]> {
+  return joined([...evidentSecrets(text), ...(await vendorKeysIn(text))]);
+}
+
+/** Also where the text says one of them again. */
+export async function maskSecrets(text: string): Promise<string> {
+  const found = await findSecrets(text);
+  const phrases = new Set(phrasesAt(text, found));
+  const repeats = phrases.size > 0 ? repeatsIn(text, found, (phrase) => phrases.has(phrase)) : [];
+  return replaceSpans(text, joined([...found, ...repeats]), MASK);
+}
+
+/** What to know this text's secrets by, should a later message repeat them. */
+export function secretPhrasesOf(text: string): string[] {
+  return phrasesAt(text, evidentSecrets(text));
+}
+
+/** Masks the secrets of earlier messages. The text's own are left whole, for `maskSecrets` to find. */
+export function maskRepeats(text: string, isKnown: (phrase: string) => boolean): string {
+  return replaceSpans(text, repeatsIn(text, evidentSecrets(text), isKnown), MASK);
+}
+
+/** All but the vendors' keys, which are known by their format wherever they stand. */
+function evidentSecrets(text: string): Span[] {
   const keys = FORMATS.flatMap((pattern) => [...text.matchAll(pattern)].map((match) => match.indices![1]!));
-  const spans = [...keys, ...announcedSecrets(text), ...(await vendorKeysIn(text))];
+  return joined([...keys, ...announcedSecrets(text), ...namedSecrets(text)]);
+}
+
+function joined(spans: readonly Span[]): Span[] {
   const apart: Span[] = [];
   for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
     const last = apart.at(-1);
@@ -30,10 +59,6 @@ export async function findSecrets(text: string): Promise<Span[]> {
     else apart.push([start, end]);
   }
   return apart;
-}
-
-export async function maskSecrets(text: string): Promise<string> {
-  return replaceSpans(text, await findSecrets(text), MASK);
 }
 
 /** A key such as "db-password" announces its value, as a flag would. */

@@ -19,15 +19,25 @@ const TAG = new RegExp(`${LEFT}(?:(?<closes>${CLOSES})|(?:${OPENS})(?! {0,8}/>))
 /** `ssh -i <private key>`, or the tag's name in backticks. It is taken so only if it has no partner. */
 const MENTION = /(?<=`)<\/?private>`|<private (?:key|ip|repo|url|path|name|host|address)[a-z ]{0,20}>/y;
 
+/** As in `List<Private> names`. This too only if it has no partner. */
+const TYPE_ARGUMENT =
+  /(?:(?<=\w)(?:<|&lt;)Private|(?<=[A-Z]\w{0,60})(?:<|&lt;)(?:private|PRIVATE))(?:>|&gt;)(?![\p{L}\p{N}+])/uy;
+
 export type Span = readonly [start: number, end: number];
 
 export function withoutPrivate(text: string, replacement = PRIVATE): string {
   return replaceSpans(text, privateSpans(text), replacement);
 }
 
-/** The same for every text in a value, however deep. */
-export function withoutPrivateIn<Value>(value: Value): Value {
-  return mapTexts(value, (text) => withoutPrivate(text));
+/** The same for every text in a value, however deep. `onUnpaired` hears of a tag that has no partner. */
+export function withoutPrivateIn<Value>(value: Value, onUnpaired?: () => void): Value {
+  return mapTexts(value, (text) => replaceSpans(text, privateSpans(text, onUnpaired), PRIVATE));
+}
+
+export function hasUnpairedTag(text: string): boolean {
+  let found = false;
+  privateSpans(text, () => (found = true));
+  return found;
 }
 
 /** What `withoutPrivate` leaves out. */
@@ -46,7 +56,7 @@ export function replaceSpans(text: string, spans: readonly Span[], replacement: 
 }
 
 /** A tag that never closes runs to the end of the text, and one that never opened from its start. */
-function privateSpans(text: string): Span[] {
+function privateSpans(text: string, onUnpaired?: () => void): Span[] {
   // Most texts have no bracket, and the tag's pattern takes a while to compile.
   if (!/[<＜&\\%]/.test(text)) return [];
   const spans: Span[] = [];
@@ -55,15 +65,20 @@ function privateSpans(text: string): Span[] {
     while (spans.length > 0 && spans.at(-1)![0] >= start) spans.pop();
     spans.push([start, end]);
   };
+  const hideUnpaired = (start: number, end: number): void => {
+    hide(start, end);
+    onUnpaired?.();
+  };
   const isMeant = (index: number): boolean => {
-    MENTION.lastIndex = index;
-    return !MENTION.test(text);
+    MENTION.lastIndex = TYPE_ARGUMENT.lastIndex = index;
+    return !MENTION.test(text) && !TYPE_ARGUMENT.test(text);
   };
   for (const { 0: tag, index, groups } of text.matchAll(TAG)) {
     if (groups!.closes === undefined) open.push(index);
-    else if (open.length > 0 || isMeant(index)) hide(open.pop() ?? 0, index + tag.length);
+    else if (open.length > 0) hide(open.pop()!, index + tag.length);
+    else if (isMeant(index)) hideUnpaired(0, index + tag.length);
   }
   const unclosed = open.find(isMeant);
-  if (unclosed !== undefined) hide(unclosed, text.length);
+  if (unclosed !== undefined) hideUnpaired(unclosed, text.length);
   return spans;
 }

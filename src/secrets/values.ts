@@ -9,8 +9,9 @@ import { STOP_WORDS, wordSet } from "../recall/english.js";
  * - `no word`: no plain word at all
  * - `key`: letters and digits together
  * - `random`: long, and no name that someone chose
+ * - `jumbled`: random in both letter cases, as no hash or id is
  */
-export type Proof = "any" | "uncommon" | "no word" | "key" | "random";
+export type Proof = "any" | "uncommon" | "no word" | "key" | "random" | "jumbled";
 
 const KINDS_OF_KEY =
   "api|access|private|secret|licen[cs]e|signing|encryption|master|client|consumer|subscription|app|application|account|auth|admin|service|deploy|shared|functions?";
@@ -73,8 +74,10 @@ export function isSecret(value: string, proof: Proof): boolean {
       return !isWord && value.length >= 5 && /[a-z\d]/i.test(value);
     case "key":
       return !isWord && value.length >= 6 && (isMixed(value) || isRandom(value));
+    case "jumbled":
+      return isJumbled(value);
     default:
-      return isRandom(value);
+      return isRandom(value) || isJumbled(value);
   }
 }
 
@@ -87,4 +90,12 @@ function isRandom(value: string): boolean {
   const changes = value.match(/\d(?=[a-z])|[a-z](?=\d)/gi)?.length ?? 0;
   const humps = value.match(/[a-z](?=[A-Z])/g)?.length ?? 0;
   return value.length >= 12 && /^[\w+/=-]+$/.test(value) && (changes >= 4 || humps >= value.length / 4);
+}
+
+/** Less than half of it reads as words. */
+function isJumbled(value: string): boolean {
+  if (!/^(?=.*[a-z])(?=.*[A-Z])[\w+/=.~-]{12,}$/.test(value)) return false;
+  const changes = value.match(/\d(?=[A-Za-z])|[A-Za-z](?=\d)|[a-z](?=[A-Z])/g)?.length ?? 0;
+  const words = (value.match(/[A-Z]?[a-z]{3,}/g) ?? []).filter((word) => /[aeiouy]/i.test(word));
+  return changes >= 4 && words.join("").length < value.length / 2;
 }

@@ -1,4 +1,5 @@
 import { at, isPlainObject, textAt } from "../core/objects.js";
+import { maskRepeats, secretPhrasesOf } from "../secrets/mask.js";
 import { PRIVATE } from "../secrets/private.js";
 import { privateWordsOf } from "../secrets/repeats.js";
 import type { Turn } from "./exchange.js";
@@ -68,21 +69,31 @@ function isAdded(line: unknown): boolean {
 /**
  * Takes one conversation's messages in order. What answers Rookery's reminder is no part of it.
  * It adds to `privateWords` those that the user marks, and leaves them out of the answers that follow.
+ * It adds to `secrets` those that anyone gives, and masks their repeats.
  */
-export function listener(privateWords = new Set<string>()): (message: Message) => Heard {
+export function listener(
+  privateWords = new Set<string>(),
+  secrets = new Set<string>(),
+): (message: Message) => Heard {
   const isPrivate = (word: string): boolean => privateWords.has(word);
+  const withoutRepeats = (text: string): string => {
+    const kept = secrets.size > 0 ? maskRepeats(text, (phrase) => secrets.has(phrase)) : text;
+    for (const phrase of secretPhrasesOf(text)) secrets.add(phrase);
+    return kept;
+  };
   let reminded = false;
   return ({ role, parts, added }) => {
-    if (role === "assistant")
-      return added || reminded
-        ? {}
-        : { answer: answerOf(parts.join("\n"), privateWords.size > 0 ? isPrivate : undefined) || undefined };
+    if (role === "assistant") {
+      if (added || reminded) return {};
+      const answer = answerOf(parts.join("\n"), privateWords.size > 0 ? isPrivate : undefined);
+      return { answer: withoutRepeats(answer) || undefined };
+    }
     // One message may hold the harness's parts beside the user's.
     const typed = added ? [] : parts.length > 1 ? parts.filter((part) => turnOf(part)) : parts;
     const turn = turnOf(typed.join("\n"));
     if (turn?.said.includes(PRIVATE))
       for (const word of privateWordsOf(typedIn(typed.join("\n")))) privateWords.add(word);
     reminded = turn === undefined && (reminded || parts.some(isReminder));
-    return { turn };
+    return { turn: turn && { ...turn, said: withoutRepeats(turn.said) } };
   };
 }

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { erasedLines, erasedOf, hasOwnLines } from "../../src/pages/erased.js";
 import { cloneOf, holders, machine, newRemote, newShop, syncAll } from "../support/machines.js";
 import { exported, git, newHome, scratch, texts } from "../support/scratch.js";
 import { newServer } from "../support/server.js";
@@ -62,6 +63,20 @@ describe.each([
     expect(await texts(b.rookery, "narwhal")).toEqual(["Ask the narwhal"]);
   });
 
+  test("does not return with its line edited", async () => {
+    const { b, expectGone } = await purged();
+    for (const line of [
+      "The walrus code opens it (done)",
+      "- [x] The walrus code opens it",
+      "The **walrus** code now opens it.",
+      "Ann says that the walrus code\nopens it, and that nobody else has to know of that",
+    ]) {
+      writeFileSync(b.file, `${CLEAN}\n${line}\n`);
+      await expectGone();
+      expect(readFileSync(b.file, "utf8")).toContain(line);
+    }
+  });
+
   test("keeps what stayed in its file", async () => {
     const { a, expectGone } = await purged();
     await expectGone();
@@ -120,3 +135,11 @@ test.each([false, true])(
     expect(existsSync(join(b.pages, "vault.md"))).toBe(true);
   },
 );
+
+test("a short line and a key are known again, and an edit is not taken for nobody's work", () => {
+  const text = "# Vault\n- PIN 4711\nswordfish\nStaging takes 9f8Qw7Er6Ty5Ui4O since May\n";
+  const purges = [{ id: "page", erased: erasedOf("page", [{ text }]) }];
+  const edited = "# Vault\n- [x] PIN 4711 (done)\n~~swordfish~~ old\nTry 9f8Qw7Er6Ty5Ui4O\nStaging is down\n";
+  expect(erasedLines(purges, edited, "# Vault\n")).toEqual([2, 3, 4]);
+  expect(hasOwnLines(purges, "- PIN 4711 (done)", "# Vault\n")).toBe(true);
+});

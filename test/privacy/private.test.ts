@@ -43,6 +43,9 @@ test.each([
   ["a <private>b\n\nc", "a [private]"],
   ["a <private>b<private>c</private> d", "a [private]"],
   ["a <private>b<private/> c", "a [private]"],
+  ["to<private>x</private> y", "to[private] y"],
+  ["to<private>x y", "to[private]"],
+  ["List<Private> x</private> y", "List[private] y"],
   ["<privte>b</private> c", "[private] c"],
   ["`<private>`b`</private>` c", "`[private]` c"],
   ["Use `<private>` so: <private>b</private>, then go on", "Use `<private>` so: [private], then go on"],
@@ -54,6 +57,7 @@ test.each([
   "ssh -i <private key> host, or <private-key>",
   "if (a < private && b > c) cat </private/tmp/x",
   "#include <private/foo.h> <privateer> <private/>",
+  "Use List<Private> in Foo.java, and always call flush()",
   "It ends with `</private>`.",
 ])("what only looks like the tag stays: %s", (text) => {
   expect(withoutPrivate(text)).toBe(text);

@@ -50,6 +50,10 @@ describe("OpenClaw", () => {
       { ...OWNER, chatId: "7" },
       { ...OWNER, channel: "telegram" },
       { sessionKey: "agent:main:discord:direct:9" },
+      { sessionKey: "agent:main:subagent:e" },
+      { sessionKey: "agent:main:subagent:f", channel: "webchat" },
+      { sessionKey: "agent:main:unheard-of:7" },
+      MAIN,
       { ...MAIN, messageProvider: "discord", trigger: "cron", chatId: "7" },
       { ...MAIN, inputProvenance: { sourceSessionKey: "agent:main:slack:channel:7" } },
     ];
@@ -98,6 +102,7 @@ describe("OpenClaw", () => {
 
     await ask(on, "mixed", { ...OWNER, senderId: "9" });
     expect(await ask(on, "mixed", OWNER)).toBeUndefined();
+    await place.rookery.purge((await place.rookery.remember({ text: "A slip" })).id);
     const restarted = await gateway(place, { channels: { discord: { allowFrom: ["1"] } } });
     expect(await ask(restarted, "mixed", OWNER)).toBeUndefined();
     expect(await ask(restarted, "new", OWNER)).toContain(FACT);

@@ -1,6 +1,8 @@
 import { digest } from "../../core/digest.js";
 import { LIMITS } from "../../core/limits.js";
 import { withoutControls } from "../../secrets/controls.js";
+import { maskRepeats } from "../../secrets/mask.js";
+import { hasUnpairedTag, PRIVATE } from "../../secrets/private.js";
 import { withoutWords } from "../../secrets/repeats.js";
 import { listener, type Message } from "../../turns/messages.js";
 import { withoutOwnText } from "../../turns/own-text.js";
@@ -29,8 +31,8 @@ export const ADDED = "What a harness or Rookery added to a conversation is left 
 
 /** Takes a conversation's messages in order, and gives the entry for each. */
 export function threadOf({ agent, id, title, project }: Conversation): (message: Noted) => Entry {
-  const privateWords = new Set<string>();
-  const hear = listener(privateWords);
+  const [privateWords, secrets] = [new Set<string>(), new Set<string>()];
+  const hear = listener(privateWords, secrets);
   // On every turn, a title would make them all match.
   let firstTitle = title;
   return (message) => {
@@ -41,7 +43,12 @@ export function threadOf({ agent, id, title, project }: Conversation): (message:
     const text = turn?.kind === "command" ? undefined : (turn?.said ?? answer);
     if (!text) return ignored(place, turn?.kind === "command" ? "A bare command is left out." : ADDED);
     // A model made the title from the first prompt.
-    const heading = firstTitle && withoutWords(firstTitle, (word) => privateWords.has(word));
+    const heading =
+      firstTitle &&
+      maskRepeats(
+        withoutWords(firstTitle, (word) => privateWords.has(word)),
+        (phrase) => secrets.has(phrase),
+      );
     const fields = { text, kind: "turn", thread: `${agent}:${id}`, title: heading };
     firstTitle = undefined;
     return {
@@ -53,6 +60,7 @@ export function threadOf({ agent, id, title, project }: Conversation): (message:
       at,
       project,
       captured: true,
+      shortened: text.includes(PRIVATE) && hasUnpairedTag(withoutOwnText(withoutControls(parts.join("\n")))),
       fields,
     };
   };

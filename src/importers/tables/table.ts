@@ -60,7 +60,7 @@ export async function headerIn(start: string, textColumn?: string): Promise<Head
   let [best, bestScore] = [{ delimiter: ",", row: 1, columns: [], hasText: false } as Header, 0];
   for (const delimiter of DELIMITERS) {
     let [row, widest] = [0, 0];
-    for await (const columns of recordsIn([start], delimiter, ROWS_ABOVE_HEADER)) {
+    for await (const columns of recordsIn([start], delimiter, { most: ROWS_ABOVE_HEADER })) {
       row += 1;
       const width = columns.filter((name) => !isBlank(name)).length;
       const roles = new Set(columns.flatMap((name) => roleOf(name, textColumn)?.role ?? []));
@@ -79,7 +79,7 @@ async function* csvRows(file: SourceFile, { delimiter, columns, ...header }: Hea
   const names = columns.map((name, index) => name.trim() || `column ${index + 1}`);
   let row = 0;
   try {
-    for await (const record of recordsIn(piecesOf(file), delimiter)) {
+    for await (const record of recordsIn(piecesOf(file), delimiter, { onUnpaired: file.onUnpaired })) {
       const place = `${file.name}, row ${++row}`;
       if (row === header.row || record.every(isBlank) || isMarkup(record)) continue;
       if (row < header.row) yield { type: "ignored", place, reason: "It is above the table's header." };
@@ -118,7 +118,7 @@ function isMarkup(record: readonly string[]): boolean {
 async function* recordsIn(
   pieces: AsyncIterable<string> | Iterable<string>,
   delimiter: string,
-  most?: number,
+  { most, onUnpaired }: { most?: number; onUnpaired?: () => void },
 ): AsyncGenerator<string[]> {
   const { parseCsv } = await import("../libraries.js");
   const records: string[][] = [];
@@ -129,7 +129,7 @@ async function* recordsIn(
     relax_quotes: true,
     relax_column_count: true,
     max_record_size: LIMITS.import.lineBytes,
-    on_record: (record) => void records.push(withoutPrivateIn(record)),
+    on_record: (record) => void records.push(withoutPrivateIn(record, onUnpaired)),
   });
   // The callbacks below get each error too.
   parser.on("error", () => {});

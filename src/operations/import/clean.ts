@@ -15,6 +15,7 @@ export async function cleanEntry({ context, tally }: Run, entry: Entry): Promise
     tally.warn(...notices);
     return fields as Fields;
   };
+  if ("shortened" in entry && entry.shortened) tally.shortened(entry.place);
   if ("fields" in entry) return { ...entry, fields: await clean(entry.fields) };
   return entry.type === "page"
     ? { ...entry, ...(await clean({ name: entry.name, text: entry.text })) }

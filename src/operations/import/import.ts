@@ -19,6 +19,7 @@ import { takeAll } from "./pipeline.js";
 import { importsOf } from "./resume.js";
 import { Run } from "./run.js";
 import { type Counted, Tally } from "./tally.js";
+import { tellingOfUnpaired } from "./unpaired.js";
 
 export interface Imported extends Counted {
   readonly format: string;
@@ -79,7 +80,8 @@ export const importFile = operation({
         tally,
         past: await context.read(importsOf),
       });
-      const read = (): AsyncIterable<Entry> => importer.read(source, { textColumn, dates, now: context.now });
+      const read = (): AsyncIterable<Entry> =>
+        importer.read(tellingOfUnpaired(source, tally), { textColumn, dates, now: context.now });
       await (importer === rookery ? takeEvents(run, read) : takeAll(run, read(), importer.mayRepeat)).catch(
         (error: unknown) => {
           if (run.id === undefined) throw error;

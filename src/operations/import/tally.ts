@@ -1,7 +1,8 @@
 import { hasCode, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { clip } from "../../core/text.js";
-import { withoutPrivateIn } from "../../secrets/private.js";
+import { NOTICES } from "../../secrets/notices.js";
+import { withoutPrivate, withoutPrivateIn } from "../../secrets/private.js";
 import type { Warned } from "../present.js";
 import { warned } from "../present.js";
 
@@ -42,6 +43,7 @@ export class Tally {
   readonly #warnings = new Set<string>();
   readonly #report?: (row: object) => void;
   #cut = 0;
+  #lastShortened?: string;
 
   constructor(report?: (row: object) => void) {
     this.#report = report && ((row) => report(withoutPrivateIn(row)));
@@ -88,6 +90,14 @@ export class Tally {
   cut(place: string): void {
     this.#report?.({ place, reason: CUT, cut: true });
     if (++this.#cut <= MOST_PLACES) this.warn(`${place}: ${CUT}`);
+  }
+
+  /** By a private tag that has no partner. */
+  shortened(place: string): void {
+    if (place === this.#lastShortened) return;
+    this.#lastShortened = place;
+    this.#report?.({ place, reason: NOTICES.unpaired, cut: true });
+    this.warn(`${withoutPrivate(place)}: ${NOTICES.unpaired}`);
   }
 
   warn(...warnings: string[]): void {

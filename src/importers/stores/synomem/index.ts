@@ -91,7 +91,7 @@ async function linesOf(file: SourceFile, mayBeExport: boolean): Promise<Line[]> 
     if (!database?.columns("events").includes("payload"))
       throw unreadableFile(file, "is not a database with synomem's events", "Restore it from a backup.");
     lines = Array.from(database.rows("events", "sequence"), (row, at) =>
-      numbered(withoutPrivateIn(decoded(row.payload)), at),
+      numbered(withoutPrivateIn(decoded(row.payload), file.onUnpaired), at),
     );
   } else if (/^\s*\[/.test(await startOf(file)))
     for await (const item of jsonItems(file)) lines.push(numbered(item, lines.length));

@@ -1,0 +1,32 @@
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { conversationsFolder } from "./paths.js";
+
+/**
+ * Drops what hooks noted of conversations, but for what keeps an open one from storing or showing too much:
+ * the hashes of its private words and secrets, and that others are in it. None of that quotes a text.
+ */
+export function dropHookNotes(home: string): void {
+  const folder = conversationsFolder(home);
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const file = join(folder, name);
+    const guards = name.endsWith(".json") ? guardsIn(file) : undefined;
+    if (guards) {
+      const draft = `${file}.${process.pid}`;
+      writeFileSync(draft, JSON.stringify({ shown: [], handled: [], ...guards }), { mode: 0o600 });
+      renameSync(draft, file);
+    } else if (!name.endsWith(".lock")) rmSync(file, { recursive: true, force: true });
+  }
+}
+
+function guardsIn(file: string): object | undefined {
+  try {
+    const { privateMarks, secretMarks, shared } = JSON.parse(readFileSync(file, "utf8"));
+    return (privateMarks ?? secretMarks ?? shared) === undefined
+      ? undefined
+      : { privateMarks, secretMarks, shared };
+  } catch {
+    // A hook could not read it either.
+    return undefined;
+  }
+}
