@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import type { EventSource } from "../../core/events.js";
 import type { Workplace } from "../../engine/workplace.js";
 import { recallNotesIn } from "../../features/memory/links/recall-notes.js";
@@ -8,8 +7,9 @@ import { readCheckouts } from "../../features/projects/local/checkouts.js";
 import { locate } from "../../features/projects/local/locate.js";
 import { plainMark, usedFolders } from "../../features/projects/local/plain-folders.js";
 import { revokedCheckouts } from "../../features/projects/trust/verdicts.js";
-import { absolutePath, conversationsFolder } from "../../machine/paths.js";
+import { absolutePath } from "../../machine/paths.js";
 import { checkoutOf, folderMark, repositoryAt } from "../../machine/repository.js";
+import { dropHookNotes } from "./hook-notes.js";
 import { projectSide } from "./project-side.js";
 
 /** With `caller`, each call goes where that caller's conversation works. */
@@ -46,7 +46,7 @@ export function localWorkplace(
         .map(({ root }) => localWorkplace(home, root, given)),
     views: async () => (await import("../../features/views/folders.js")).viewFoldersIn(home),
     folderAt: async (path, boundary) => (await import("../../machine/folder.js")).folderAt(path, boundary),
-    dropHookNotes: () => rmSync(conversationsFolder(home), { recursive: true, force: true }),
+    dropHookNotes: () => dropHookNotes(home),
     dropLeftCopies: async () => (await import("../../features/import/source/scratch.js")).dropLeftCopies(),
     absolute: (path) => absolutePath(path, "path", cwd),
     readExport: async (path) => (await import("../../features/home/export-file.js")).readExport(path, home),
