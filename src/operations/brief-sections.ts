@@ -153,7 +153,6 @@ async function pinned(request: BriefRequest): Promise<BriefSection> {
     title: "Pinned",
     items,
     beyond,
-    ahead: humans.length,
     share: 4,
     how: "rookery list --pin",
   };

@@ -16,8 +16,6 @@ export interface BriefSection {
   readonly beyond: number;
   /** Its share of the budget, against the other sections'. What it leaves unused goes to them. */
   readonly share: number;
-  /** How many of its first items go before all shares, as long as they take no more than half the budget. */
-  readonly ahead?: number;
   /** How to get what was left out. */
   readonly how: string;
 }
@@ -86,13 +84,9 @@ function choose(sections: readonly BriefSection[], bytes: number): Choice {
   // The section that has had the least of its share goes next, so none can crowd out the others.
   for (;;) {
     const open = queues.filter(({ section, next }) => next < section.items.length);
-    const first = open.find(({ section, next, spent }) => next < (section.ahead ?? 0) && spent < bytes / 2);
-    const [queue] = first
-      ? [first]
-      : open.toSorted(
-          (a, b) =>
-            a.spent / a.section.share - b.spent / b.section.share || b.section.share - a.section.share,
-        );
+    const [queue] = open.toSorted(
+      (a, b) => a.spent / a.section.share - b.spent / b.section.share || b.section.share - a.section.share,
+    );
     if (!queue) break;
     const item = queue.section.items[queue.next++]!;
     const line = item.excerpt ?? item.line;
