@@ -71,6 +71,8 @@ describe("the commands that the skill quotes", () => {
       return PLACEHOLDERS[word](run, ++uses);
     };
     for (const line of commandsIn(page)) {
+      // So that a command which waits finds something at once.
+      if (line.includes("--wait")) for (const name of ["TODO", "MEMO"]) filled(name);
       const { exit, error } = run(...split(line).slice(1).map(filled));
       expect({ line, exit, error }).toEqual({ line, exit: 0 });
     }
