@@ -1,5 +1,6 @@
 import type { EventSource } from "../core/events.js";
 import type { Recall } from "../core/usage.js";
+import type { Worker } from "../core/worker.js";
 import type { HomeFiles } from "../features/home/files/port.js";
 import type { OpenSource } from "../features/import/formats/source.js";
 import type { FileAnchor } from "../features/memory/rules/memory.js";
@@ -8,7 +9,6 @@ import type { Survey } from "../features/pages/rules/scaffold.js";
 import type { Marks } from "../features/projects/project.js";
 import type { TrustedPart } from "../features/projects/trust/rules.js";
 import type { Models } from "../features/recall/semantic/port.js";
-import type { Worker } from "../features/work/worker.js";
 
 /** What depends on the project that a call is about. */
 export interface ProjectSide {

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { momentOfWall, ZonedDate } from "../../src/core/time.js";
-import { DateTime, IANAZone } from "../../src/features/work/libraries.js";
+import { DateTime, IANAZone } from "../../src/engine/libraries.js";
 import { periodAt, periodsIn } from "../../src/search/period.js";
 import { newHome, texts } from "../support/scratch.js";
 

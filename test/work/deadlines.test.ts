@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { readDeadline } from "../../src/features/work/deadline.js";
+import { readDeadline } from "../../src/engine/deadline.js";
 import { readDuration } from "../../src/features/work/duration.js";
 import { newHome, repository } from "../support/scratch.js";
 

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { personMark } from "../../src/core/actors.js";
-import type { AgentSummary } from "../../src/features/agents/roster.js";
+import type { AgentSummary } from "../../src/features/roster/list.js";
 import { session } from "../state/api.js";
 import { type Loaded, useWhole } from "../state/load.js";
 import { setParams, useParams } from "../state/route.js";

@@ -151,7 +151,7 @@ export class RemoteService implements Service {
   }
 
   async #trustIfHuman(line: RemoteCall): Promise<void> {
-    const { trustsBySwitchingOn } = await import("../../features/projects/trust/operations.js");
+    const { trustsBySwitchingOn } = await import("../../features/pages/trust.js");
     if (
       trustsBySwitchingOn(this.#host, line.workplace.checkout()) &&
       (await this.whoami()).actor.kind === "human"

@@ -7,11 +7,11 @@ import { type AnyRecord, RECORD_TYPES, readableRecord } from "../../engine/find.
 import { type Context, feedOf, operation } from "../../engine/operation.js";
 import { recordTypeOf } from "../../engine/record-types.js";
 import { parseHistory, parseStored } from "../../engine/replay.js";
+import { draftsOf } from "../../engine/versions.js";
 import type { RawEvent, Snapshot } from "../../store/port.js";
 import { knownAgent, principalOf } from "../agents/parties.js";
 import { asOf } from "../keeps/git/sharing.js";
 import { visibleProjects } from "../projects/scope.js";
-import { draftsOf } from "../records/versions.js";
 
 export interface ExportPage {
   /** As they lie in the log. A malformed one has what could not be read under `damaged`. */

@@ -8,11 +8,11 @@ import { type AnyRecord, findRecord, findStates, stateOf } from "../../engine/fi
 import type { Context, Writer } from "../../engine/operation.js";
 import { recordTypeNamed } from "../../engine/record-types.js";
 import type { Snapshot } from "../../store/port.js";
-import { decideSwitch, type Settings, settingsRecordId, settingsType } from "../agents/settings/rules.js";
 import { retireVariant } from "../memory/audience.js";
 import { decideMove } from "../memory/rules/decide.js";
 import { followDecisions } from "../pages/decision-entries.js";
 import { type LoggedPage, pageKey } from "../pages/rules/page.js";
+import { decideSwitch, type Settings, settingsRecordId, settingsType } from "../projects/settings/rules.js";
 import { decideMove as decideMoveWork, isWork } from "../work/work.js";
 import type { Keep } from "./git/keep.js";
 import { readLedger } from "./git/ledger.js";

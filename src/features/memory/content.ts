@@ -1,6 +1,7 @@
 import { LIMITS } from "../../core/limits.js";
 import { dayOf, localDay, readMoment, toIso } from "../../core/time.js";
 import { VISIBILITIES } from "../../core/visibility.js";
+import { readDeadline } from "../../engine/deadline.js";
 import { choice, flag, list, nonBlankText, type Parsed, phrase, time } from "../../engine/fields.js";
 import type { Context, Writer } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
@@ -9,7 +10,6 @@ import { personaId } from "../personas/rules/persona.js";
 import { type Marks, marksToKeep, matchProjects } from "../projects/project.js";
 import { decideSeen, newProjectId, projectType } from "../projects/project-type.js";
 import { allProjects } from "../projects/scope.js";
-import { readDeadline } from "../work/deadline.js";
 import { CONFIDENCES, type Content, EVERY_PERSONA, KINDS } from "./rules/memory.js";
 import type { AskedPlacement } from "./rules/placement.js";
 

@@ -3,10 +3,10 @@ import { stateOf } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import type { PageFolder } from "../../engine/workplace.js";
 import type { Snapshot } from "../../store/port.js";
-import { choiceOf } from "../agents/settings/rules.js";
 import type { Memory } from "../memory/rules/memory.js";
 import { matchProjects } from "../projects/project.js";
 import { allProjects } from "../projects/scope.js";
+import { choiceOf } from "../projects/settings/rules.js";
 import { isInUse, settingsOf } from "./here.js";
 import {
   type DecisionEntry,

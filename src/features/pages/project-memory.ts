@@ -6,10 +6,9 @@ import { findStates } from "../../engine/find.js";
 import { type Context, once, operation } from "../../engine/operation.js";
 import type { Checkout } from "../../engine/workplace.js";
 import { setSwitches } from "../agents/settings/operations.js";
-import { choiceOf } from "../agents/settings/rules.js";
 import type { Memory } from "../memory/rules/memory.js";
 import { projectsHere } from "../projects/scope.js";
-import { projectTrust, trustsBySwitchingOn } from "../projects/trust/operations.js";
+import { choiceOf } from "../projects/settings/rules.js";
 import type { TrustedPart } from "../projects/trust/rules.js";
 import { withDecisions } from "./decision-entries.js";
 import {
@@ -29,6 +28,7 @@ import { findingsOf, type PageFinding } from "./rules/findings.js";
 import { readIndex } from "./rules/index-page.js";
 import { DECISIONS, INDEX, type LoggedPage, named, STATE } from "./rules/page.js";
 import { scaffold } from "./rules/scaffold.js";
+import { projectTrust, trustsBySwitchingOn } from "./trust.js";
 import { asInFile, describePage, lastVersion, type PageVersion } from "./versions.js";
 
 export interface ProjectStatus {

@@ -5,11 +5,11 @@ import { lines } from "../../engine/text.js";
 import type { HookStatus } from "../agents/settings/operations.js";
 import type { ProjectSummary } from "../projects/list.js";
 import { isPlain } from "../projects/project.js";
-import type { ProjectTrust } from "../projects/trust/operations.js";
 import { waitingLine } from "../projects/trust/rules.js";
 import type { PageRecord } from "./operations.js";
 import type { ProjectStatus } from "./project-memory.js";
 import type { PageWritten } from "./replace.js";
+import type { ProjectTrust } from "./trust.js";
 import type { PageVersion } from "./versions.js";
 
 export function showProject(status: ProjectStatus & { created?: string[] }, paint: Paint): string {

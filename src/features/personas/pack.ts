@@ -9,7 +9,7 @@ import { type Warned, warned } from "../memory/present.js";
 import { type Memory, PATTERN_KINDS, STATEMENT_KINDS } from "../memory/rules/memory.js";
 import { renderMemories } from "../memory/rules/render.js";
 import { SCOPE_FIELDS, selectMemories } from "../projects/scope.js";
-import { rendered } from "../upkeep/render.js";
+import { rendered } from "../records/render.js";
 import { COUNCIL_STEPS } from "../work/councils/council.js";
 import { isClosed } from "../work/work.js";
 import { type CatalogEntry, openCatalog } from "./catalog.js";

@@ -3,7 +3,7 @@ import { feature } from "../../engine/feature.js";
 export const PROJECTS = feature({
   operations: {
     "project.list": async () => (await import("./list.js")).listProjects,
-    "project.trust": async () => (await import("./trust/operations.js")).projectTrust,
+    "project.trust": async () => (await import("../pages/trust.js")).projectTrust,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
 });

@@ -10,6 +10,7 @@ import { type AnyRecord, RECORD_TYPES, stateOf } from "../../engine/find.js";
 import { type Listed, pageOfRecords } from "../../engine/listed.js";
 import { type Context, feedOf, operation } from "../../engine/operation.js";
 import { parseHistory } from "../../engine/replay.js";
+import { proposalsAmong } from "../../engine/versions.js";
 import { waitField, waitFor } from "../../engine/waiting.js";
 import type { RawEvent, RecordQuery, Snapshot } from "../../store/port.js";
 import { findParty } from "../agents/parties.js";
@@ -20,7 +21,6 @@ import { BY_THE_CLOCK, WORK_STATUSES, workStatus } from "../work/summary.js";
 import { latestNews, newsAfter, remarkOn } from "../work/todos/news.js";
 import { RENEWED } from "../work/todos/todo.js";
 import { isWork } from "../work/work.js";
-import { proposalsAmong } from "./versions.js";
 
 export interface Page<Item> extends Listed<Item> {
   /** The newest change that the reader may see. As `after` in `changes`, it gives what comes later. */

@@ -3,13 +3,13 @@ import { integer, recordId } from "../../engine/fields.js";
 import { type AnyRecord, findReadable, findRecord } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { parseHistory } from "../../engine/replay.js";
+import { atVersion, draftsOf } from "../../engine/versions.js";
 import type { Snapshot } from "../../store/port.js";
 import { type MemoryRecord, presentWhole } from "../memory/present.js";
 import { untrustedSections } from "../pages/here.js";
 import { refreshIfAble } from "../pages/refresh.js";
 import { presentWork, type WorkRecord } from "../work/present.js";
 import { isWork } from "../work/work.js";
-import { atVersion, draftsOf } from "./versions.js";
 
 export const get = operation({
   summary: "Show one whole record",

@@ -8,11 +8,11 @@ import { limit, phrase, recordId } from "../../engine/fields.js";
 import { type AnyRecord, findRecord, findStates, readableMemory } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { parseHistory } from "../../engine/replay.js";
+import { draftsOf, proposalsAmong } from "../../engine/versions.js";
 import type { Snapshot } from "../../store/port.js";
 import { type MemorySummary, summarise } from "../memory/present.js";
 import { type Memory, successorOf } from "../memory/rules/memory.js";
 import { RENEWED } from "../work/todos/todo.js";
-import { draftsOf, proposalsAmong } from "./versions.js";
 
 export interface HistoryEntry {
   readonly version: number;

@@ -4,16 +4,16 @@ import { fitPage } from "../../core/paging.js";
 import { choices, idempotencyKey, integer, limit } from "../../engine/fields.js";
 import { operation } from "../../engine/operation.js";
 import { personOf } from "../agents/profile/rules.js";
+import { STATEMENT_KINDS } from "../memory/rules/memory.js";
+import { settingsOf } from "../pages/here.js";
+import { SCOPE_FIELDS, selectMemories } from "../projects/scope.js";
 import {
   decideThresholds,
   settingsRecordId,
   settingsType,
   type Thresholds,
   thresholdsOf,
-} from "../agents/settings/rules.js";
-import { STATEMENT_KINDS } from "../memory/rules/memory.js";
-import { settingsOf } from "../pages/here.js";
-import { SCOPE_FIELDS, selectMemories } from "../projects/scope.js";
+} from "../projects/settings/rules.js";
 import { FINDING_KINDS, type Finding, type FindingKind } from "./finding.js";
 import { scanMemories } from "./scan-memories.js";
 import { scanPins } from "./scan-pins.js";

@@ -1,10 +1,10 @@
 import { oneLine } from "../../core/text.js";
 import type { Paint } from "../../engine/paint.js";
 import { idOf, leftOut, lines } from "../../engine/text.js";
-import type { Thresholds } from "../agents/settings/rules.js";
 import type { Link } from "../memory/links/operations.js";
 import type { Outcome, Warned } from "../memory/present.js";
 import { showMemory, showWarnings } from "../memory/text.js";
+import type { Thresholds } from "../projects/settings/rules.js";
 import { showOutcome } from "../records/text.js";
 import type { WorkOutcome } from "../work/change.js";
 import type { Finding } from "./finding.js";

@@ -2,6 +2,7 @@ import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { fitPage } from "../../core/paging.js";
 import { DUE_SOON_MS } from "../../core/time.js";
+import { elsewhereOf } from "../../core/worker.js";
 import { flag, limit } from "../../engine/fields.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { waitField, waitFor } from "../../engine/waiting.js";
@@ -14,7 +15,6 @@ import type { WorkSummary } from "./summary.js";
 import { graphFor } from "./todos/graph.js";
 import { waitsFor } from "./todos/queue.js";
 import { liveClaim } from "./todos/todo.js";
-import { elsewhereOf } from "./worker.js";
 
 export interface InboxItem extends WorkSummary {
   /** `rejected` is a todo that you gave to someone else. */

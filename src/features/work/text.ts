@@ -5,7 +5,7 @@ import { shortTime } from "../../core/time.js";
 import type { Listed } from "../../engine/listed.js";
 import type { Paint } from "../../engine/paint.js";
 import { fieldLines, idOf, indented, leftOut, lines, moreAt } from "../../engine/text.js";
-import type { KudosTally } from "../agents/roster.js";
+import type { KudosTally } from "../roster/list.js";
 import type { Remark } from "./councils/council.js";
 import type { Inbox } from "./inbox.js";
 import { INBOX_GROUPS } from "./inbox-groups.js";

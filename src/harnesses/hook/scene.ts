@@ -1,5 +1,5 @@
 import type { Service } from "../../app.js";
-import type { HookSwitch } from "../../features/agents/settings/rules.js";
+import type { HookSwitch } from "../../features/projects/settings/rules.js";
 import type { Notes } from "./conversation.js";
 import type { HookCall } from "./payload.js";
 

@@ -3,7 +3,6 @@ import { type Context, type Operation, once, operation } from "../../../engine/o
 import { enterProject, seeProject } from "../../memory/content.js";
 import { isInUse, requireCheckout, settingsOf } from "../../pages/here.js";
 import { projectsHere } from "../../projects/scope.js";
-import { personOf } from "../profile/rules.js";
 import {
   choiceOf,
   decideSwitch,
@@ -12,7 +11,8 @@ import {
   type Switch,
   settingsRecordId,
   settingsType,
-} from "./rules.js";
+} from "../../projects/settings/rules.js";
+import { personOf } from "../profile/rules.js";
 
 export interface HookStatus {
   /** What holds in the working directory, and whether this project's own choice says so. */

@@ -5,9 +5,9 @@ import { describeBytes, LIMITS } from "../../../core/limits.js";
 import { writeAtomically } from "../../../machine/atomic-write.js";
 import { isInside, resolvedPath } from "../../../machine/paths.js";
 import { startOf, statOf } from "../../../machine/plain-files.js";
+import { AGENTS, isOwnFile, mayBeOwn, TOP_FOLDERS } from "../../import/home-files/places.js";
 import { INSTALLED, PERSONAS } from "../../personas/rules/layout.js";
 import { GENERATED, NOTES_FILE, notesFile } from "../../views/files.js";
-import { AGENTS, isOwnFile, mayBeOwn, TOP_FOLDERS } from "./places.js";
 import type { HomeFile, HomeFiles, RestoredFile } from "./port.js";
 
 export function homeFilesIn(home: string): HomeFiles {

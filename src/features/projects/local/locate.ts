@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { systemCode } from "../../../core/errors.js";
+import type { Worker } from "../../../core/worker.js";
 import type { NamedFiles } from "../../../engine/workplace.js";
 import { absolutePath, isInside, resolvedPath } from "../../../machine/paths.js";
 import { findRepository } from "../../../machine/repository.js";
-import type { Worker } from "../../work/worker.js";
 import { type Client, trailOf } from "./caller.js";
 import { foldersUpFrom, plainMark, usedFolders } from "./plain-folders.js";
 

@@ -9,10 +9,10 @@ import type { Placement } from "../../../core/visibility.js";
 import { parseEvent, recordTypeOf } from "../../../engine/record-types.js";
 import { agentRecordId, isActorId, plainId } from "../../agents/identity.js";
 import { profileRecordId } from "../../agents/profile/rules.js";
-import { settingsRecordId } from "../../agents/settings/rules.js";
 import { actorsIn } from "../../keeps/git/people.js";
 import { isRecordOf } from "../../keeps/git/sharing.js";
 import { isPageName } from "../../pages/rules/page.js";
+import { settingsRecordId } from "../../projects/settings/rules.js";
 import { secretsAmong } from "../screen.js";
 import { isMovedBy } from "./names.js";
 

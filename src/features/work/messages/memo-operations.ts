@@ -2,6 +2,7 @@ import { LIMITS } from "../../../core/limits.js";
 import { defined } from "../../../core/objects.js";
 import { clip } from "../../../core/text.js";
 import { toIso } from "../../../core/time.js";
+import { readDeadline } from "../../../engine/deadline.js";
 import {
   idempotencyKey,
   limit,
@@ -19,7 +20,6 @@ import { operation } from "../../../engine/operation.js";
 import { findRecipient, requireActive } from "../../agents/parties.js";
 import { summariseWork } from "../../memory/present.js";
 import { changeWork, outcomeOfWork, WHERE_FIELDS, type WorkOutcome, writeNew } from "../change.js";
-import { readDeadline } from "../deadline.js";
 import type { WorkSummary } from "../summary.js";
 import { isFor } from "../work.js";
 import type { Memo } from "./memo.js";

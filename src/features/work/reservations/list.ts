@@ -1,6 +1,7 @@
 import { LIMITS } from "../../../core/limits.js";
 import { defined } from "../../../core/objects.js";
 import { fitPage } from "../../../core/paging.js";
+import { elsewhereOf, sameHolder } from "../../../core/worker.js";
 import { flag, limit, list } from "../../../engine/fields.js";
 import { findStates } from "../../../engine/find.js";
 import { type Context, operation } from "../../../engine/operation.js";
@@ -9,7 +10,6 @@ import { summariseWork } from "../../memory/present.js";
 import { projectsHere } from "../../projects/scope.js";
 import { callerOf } from "../caller.js";
 import type { WorkSummary } from "../summary.js";
-import { elsewhereOf, sameHolder } from "../worker.js";
 import { overlapWith, reservedPath } from "./globs.js";
 import { holderOf, type Reservation } from "./reservation.js";
 

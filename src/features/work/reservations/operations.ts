@@ -4,6 +4,7 @@ import { LIMITS } from "../../../core/limits.js";
 import { sameJson } from "../../../core/objects.js";
 import { quote } from "../../../core/text.js";
 import { toIso } from "../../../core/time.js";
+import { sameHolder } from "../../../core/worker.js";
 import {
   duration,
   flag,
@@ -21,7 +22,6 @@ import { projectsInScope } from "../../projects/scope.js";
 import { callerOf } from "../caller.js";
 import { outcomeOfWork, type WorkOutcome, writeNew } from "../change.js";
 import { readDuration } from "../duration.js";
-import { sameHolder } from "../worker.js";
 import { countPaths, requireReservable } from "./globs.js";
 import { liveReservations, pathToReserve, projectIds } from "./list.js";
 import { holderOf, type Reservation } from "./reservation.js";

@@ -1,5 +1,5 @@
+import type { Holder, Worker } from "../../../core/worker.js";
 import type { Work } from "../work.js";
-import type { Holder, Worker } from "../worker.js";
 
 /** Its title is the reason. */
 export interface Reservation extends Work<"reservation", "active" | "released"> {

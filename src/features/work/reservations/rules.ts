@@ -6,10 +6,10 @@ import type { ChangeOf } from "../../../core/records.js";
 import { storedTime } from "../../../core/schemas.js";
 import { clip, oneLine, quote } from "../../../core/text.js";
 import { shortTime } from "../../../core/time.js";
+import { holderName, sameHolder } from "../../../core/worker.js";
 import type { Caller } from "../todos/claims.js";
 import { onlyFor } from "../work.js";
 import { OPENING, storedWorker, workType } from "../work-type.js";
-import { holderName, sameHolder } from "../worker.js";
 import { coversPath, overlapWith } from "./globs.js";
 import { holderOf, type Reservation } from "./reservation.js";
 

@@ -7,11 +7,11 @@ import { duration, flag, idempotencyKey, limit, phrase, recordId } from "../../.
 import { findOfType, readableRecord, scanRecords } from "../../../engine/find.js";
 import { type Listed, pageOfRecords } from "../../../engine/listed.js";
 import { type Context, operation } from "../../../engine/operation.js";
+import { atVersion } from "../../../engine/versions.js";
 import { waitField, waitFor } from "../../../engine/waiting.js";
 import type { RecordQuery, Snapshot } from "../../../store/port.js";
 import { summariseWork } from "../../memory/present.js";
 import { projectsInScope, SCOPE_FIELDS } from "../../projects/scope.js";
-import { atVersion } from "../../records/versions.js";
 import { callerOf } from "../caller.js";
 import { changeWork, outcomeOfWork, type WorkOutcome } from "../change.js";
 import { readDuration } from "../duration.js";

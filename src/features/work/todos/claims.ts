@@ -3,8 +3,8 @@ import { RookeryError } from "../../../core/errors.js";
 import { shortId } from "../../../core/ids.js";
 import { LIMITS } from "../../../core/limits.js";
 import { shortTime, toIso } from "../../../core/time.js";
+import { type Holder, holderName, sameHolder } from "../../../core/worker.js";
 import { isFor, nameOf, onlyFor, wrongStatus } from "../work.js";
-import { type Holder, holderName, sameHolder } from "../worker.js";
 import type { TodoChange } from "./events.js";
 import { allows, type Claim, liveClaim, type Move, RENEWED, type Todo } from "./todo.js";
 

@@ -3,12 +3,12 @@ import type { LogEvent } from "../../../core/events.js";
 import { LIMITS } from "../../../core/limits.js";
 import type { Selection } from "../../../core/selection.js";
 import { clip } from "../../../core/text.js";
+import { sameHolder } from "../../../core/worker.js";
 import { stateOf } from "../../../engine/find.js";
 import type { Context } from "../../../engine/operation.js";
 import type { RawEvent, Snapshot } from "../../../store/port.js";
 import { callerOf } from "../caller.js";
 import { isFor } from "../work.js";
-import { sameHolder } from "../worker.js";
 import type { TodoChange } from "./events.js";
 import { RENEWED, rewords, type Todo } from "./todo.js";
 
@@ -78,7 +78,7 @@ async function isNews(context: Context, snapshot: Snapshot, event: LogEvent<Todo
   const byAnother = !sameActor(event.actor, holder.actor);
   if (event.type === "todo.done" && byAnother && sameActor(todo.owner, holder.actor)) return true;
 
-  const before = await (await import("../../records/versions.js")).atVersion(
+  const before = await (await import("../../../engine/versions.js")).atVersion(
     snapshot,
     todo,
     event.version - 1,

@@ -1,6 +1,6 @@
 import type { Actor } from "../../../core/actors.js";
+import type { Holder } from "../../../core/worker.js";
 import type { Work } from "../work.js";
-import type { Holder } from "../worker.js";
 
 export const PRIORITIES = ["urgent", "high", "normal", "low"] as const;
 export type Priority = (typeof PRIORITIES)[number];

@@ -1,10 +1,10 @@
-import type { Principal } from "../../../core/actors.js";
-import { RookeryError } from "../../../core/errors.js";
-import { flag } from "../../../engine/fields.js";
-import { operation, requireHuman } from "../../../engine/operation.js";
-import type { Checkout } from "../../../engine/workplace.js";
-import { requireCheckout } from "../../pages/here.js";
-import { refreshIfAble } from "../../pages/refresh.js";
+import type { Principal } from "../../core/actors.js";
+import { RookeryError } from "../../core/errors.js";
+import { flag } from "../../engine/fields.js";
+import { operation, requireHuman } from "../../engine/operation.js";
+import type { Checkout } from "../../engine/workplace.js";
+import { requireCheckout } from "./here.js";
+import { refreshIfAble } from "./refresh.js";
 
 export interface ProjectTrust {
   readonly project: string;

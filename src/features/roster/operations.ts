@@ -3,9 +3,6 @@ import { RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { choices, idempotencyKey, list, nonBlankText, phrase, required } from "../../engine/fields.js";
 import { type Context, operation, type Writer } from "../../engine/operation.js";
-import { heldBy } from "../work/holdings.js";
-import type { Reservation } from "../work/reservations/reservation.js";
-import type { Todo } from "../work/todos/todo.js";
 import {
   AGENT_DETAILS,
   type AgentChange,
@@ -15,9 +12,12 @@ import {
   decideCreateAgent,
   decideDescribe,
   requireKeeper,
-} from "./agent-type.js";
-import { type Agent, agentRecordId, readActorId } from "./identity.js";
-import { allAgents, findAgent, principalOf } from "./parties.js";
+} from "../agents/agent-type.js";
+import { type Agent, agentRecordId, readActorId } from "../agents/identity.js";
+import { allAgents, findAgent, principalOf } from "../agents/parties.js";
+import { heldBy } from "../work/holdings.js";
+import type { Reservation } from "../work/reservations/reservation.js";
+import type { Todo } from "../work/todos/todo.js";
 
 export interface AgentOutcome {
   readonly id: string;

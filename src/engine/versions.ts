@@ -1,16 +1,16 @@
-import type { Principal } from "../../core/actors.js";
-import type { LogEvent } from "../../core/events.js";
-import { sameJson } from "../../core/objects.js";
-import { advance } from "../../core/records.js";
-import { canRead } from "../../core/visibility.js";
-import type { AnyRecord } from "../../engine/find.js";
-import { recordTypeNamed } from "../../engine/record-types.js";
-import { parseHistory } from "../../engine/replay.js";
-import type { Snapshot } from "../../store/port.js";
-import type { MemoryChange } from "../memory/rules/events.js";
-import type { Memory } from "../memory/rules/memory.js";
-import { isProposal } from "../memory/rules/pins.js";
-import { memoryType } from "../memory/rules/type.js";
+import type { Principal } from "../core/actors.js";
+import type { LogEvent } from "../core/events.js";
+import { sameJson } from "../core/objects.js";
+import { advance } from "../core/records.js";
+import { canRead } from "../core/visibility.js";
+import type { MemoryChange } from "../features/memory/rules/events.js";
+import type { Memory } from "../features/memory/rules/memory.js";
+import { isProposal } from "../features/memory/rules/pins.js";
+import { memoryType } from "../features/memory/rules/type.js";
+import type { Snapshot } from "../store/port.js";
+import type { AnyRecord } from "./find.js";
+import { recordTypeNamed } from "./record-types.js";
+import { parseHistory } from "./replay.js";
 
 /** The record as it was then. Nothing for a version that a purge erased, or that is yet to come. */
 export async function atVersion<State extends AnyRecord>(

@@ -6,14 +6,14 @@ import { flag, phrase } from "../../engine/fields.js";
 import { RECORD_TYPES } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
+import type { Agent } from "../agents/identity.js";
+import { allAgents, findAgent, principalOf } from "../agents/parties.js";
 import { summariseWork } from "../memory/present.js";
 import type { AnyWork } from "../work/any-work.js";
 import { countInbox, heldBy } from "../work/holdings.js";
 import { STANDING } from "../work/messages/kudos.js";
 import type { WorkSummary } from "../work/summary.js";
-import type { Agent } from "./identity.js";
 import { type AgentOutcome, agentId } from "./operations.js";
-import { allAgents, findAgent, principalOf } from "./parties.js";
 
 /** Its figures and its last write cover only what the reader may see. */
 export interface AgentSummary extends AgentOutcome {

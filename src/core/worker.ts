@@ -1,4 +1,4 @@
-import { type Actor, actorName, sameActor } from "../../core/actors.js";
+import { type Actor, actorName, sameActor } from "./actors.js";
 
 /** Which of an actor's windows is at work, as far as that is known. */
 export interface Worker {

@@ -1,6 +1,6 @@
-import { invalidField } from "../../core/errors.js";
-import { quote } from "../../core/text.js";
-import { dayOf, readMoment, toIso, zoneOf } from "../../core/time.js";
+import { invalidField } from "../core/errors.js";
+import { quote } from "../core/text.js";
+import { dayOf, readMoment, toIso, zoneOf } from "../core/time.js";
 
 export interface Deadline {
   /** A date, or a moment with its offset. */

@@ -7,9 +7,9 @@ import { EVENT_FORMAT, type LogEvent } from "../../../core/events.js";
 import { describeBytes, LIMITS } from "../../../core/limits.js";
 import { isPlainObject } from "../../../core/objects.js";
 import { quote } from "../../../core/text.js";
-import { importedId } from "../../import/formats/ids.js";
+import type { HomeFile } from "../../home/files/port.js";
+import { importedId } from "../formats/ids.js";
 import { isOwnFile } from "./places.js";
-import type { HomeFile } from "./port.js";
 
 // In an export and a backup, a person's files stand after the log, in the form of its events. They never enter a
 // log, so no keep and no server gets them. Nothing in one depends on when or where it was written out.
