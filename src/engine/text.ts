@@ -1,5 +1,6 @@
 import { shortId } from "../core/ids.js";
 import { oneLine } from "../core/text.js";
+import type { Listed } from "./listed.js";
 import type { Paint } from "./paint.js";
 
 // Stored text is always indented or kept to one line, so it cannot pass for an entry or for Rookery's
@@ -17,6 +18,14 @@ export function lines(...all: (string | false | undefined)[]): string {
 
 export function moreAt(cursor: string | undefined, paint: Paint): string | undefined {
   return cursor && paint("dim", `More: --cursor ${cursor}`);
+}
+
+/** One page of a list, with each item as `show` writes it. */
+export function showEach<Item>(
+  show: (item: Item, paint: Paint) => string,
+): (page: Listed<Item>, paint: Paint) => string {
+  return ({ items, cursor }, paint) =>
+    lines(...items.map((item) => show(item, paint)), moreAt(cursor, paint)) || "Nothing to list here.";
 }
 
 export function leftOut(count: number, paint: Paint): string | false {

@@ -1,14 +1,12 @@
 import type { Principal } from "../core/actors.js";
+import { invalidField, RookeryError } from "../core/errors.js";
 import type { LogEvent } from "../core/events.js";
 import { sameJson } from "../core/objects.js";
 import { advance } from "../core/records.js";
 import { canRead } from "../core/visibility.js";
-import type { MemoryChange } from "../features/memory/rules/events.js";
-import type { Memory } from "../features/memory/rules/memory.js";
-import { isProposal } from "../features/memory/rules/pins.js";
-import { memoryType } from "../features/memory/rules/type.js";
 import type { Snapshot } from "../store/port.js";
 import type { AnyRecord } from "./find.js";
+import type { Context } from "./operation.js";
 import { recordTypeNamed } from "./record-types.js";
 import { parseHistory } from "./replay.js";
 
@@ -52,13 +50,24 @@ export function draftsOf<State extends AnyRecord>(
   return drafts;
 }
 
-/** The ids of the events in a memory's history that were held as proposals. */
-export function proposalsAmong(events: readonly LogEvent[]): Set<string> {
-  const ids = new Set<string>();
-  let memory: Memory | undefined;
-  for (const event of events) {
-    if (memory && isProposal(memory, event)) ids.add(event.id);
-    memory = advance(memoryType, memory, event as LogEvent<MemoryChange>);
-  }
-  return ids;
+export async function earlier<State extends AnyRecord>(
+  { principal }: Context,
+  snapshot: Snapshot,
+  record: State,
+  version: number,
+): Promise<State> {
+  const state = await atVersion(snapshot, record, version);
+  const events = parseHistory(await snapshot.eventsOf(record.id));
+  if (state && !draftsOf(principal, record, events).has(events[version - 1]?.id ?? "")) return state;
+  if (state)
+    throw new RookeryError(
+      "forbidden",
+      `Version ${version} is from when the ${record.type} was closed to you.`,
+      "Ask its owner, or leave out the version.",
+    );
+  const problem =
+    version < record.version
+      ? `is gone, since the ${record.type} was purged`
+      : `is past the ${record.type}'s last, ${record.version}`;
+  throw invalidField("version", problem, `Leave it out to get the ${record.type} as it is now.`);
 }

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { sameActor } from "../../src/core/actors.js";
 import { oneLine } from "../../src/core/text.js";
-import type { RecordSummary } from "../../src/features/memory/present.js";
 import type { Hit } from "../../src/features/recall/hits.js";
+import type { RecordSummary } from "../../src/features/records/summary.js";
 import { session, useScope } from "../state/api.js";
 import { hrefWith, useParams } from "../state/route.js";
 import { isMe, nameOf } from "./format.js";

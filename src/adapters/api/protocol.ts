@@ -1,8 +1,8 @@
 import { type OperationName, operationNames } from "../../app.js";
 import { type ErrorCode, EXIT_CODES, invalidField, RookeryError } from "../../core/errors.js";
 import { describeBytes, LIMITS } from "../../core/limits.js";
+import { isLoopback } from "../../core/names.js";
 import { isPlainObject } from "../../core/objects.js";
-import { quote } from "../../core/text.js";
 import type { FileAnchor } from "../../features/memory/rules/memory.js";
 import type { Need } from "./needs.js";
 import type { Place } from "./place.js";
@@ -35,25 +35,6 @@ export function localOnly(what: string): RookeryError {
 
 export function pathOf(workspace: string, name: string): string {
   return `/v1/workspaces/${workspace}/${name}`;
-}
-
-/** Of a workspace or a member. It may become a folder's name, and a part of an address. */
-export function isName(name: string): boolean {
-  return /^[a-z0-9][a-z0-9_-]{0,63}$/.test(name);
-}
-
-export function readName(typed: string, field: string): string {
-  const name = typed.trim().toLowerCase();
-  if (isName(name)) return name;
-  throw invalidField(
-    field,
-    `is not a valid name: ${quote(typed)}`,
-    'Use 1 to 64 letters from a to z, digits, "_" or "-", starting with a letter or digit.',
-  );
-}
-
-export function isLoopback(host: string): boolean {
-  return /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/.test(host);
 }
 
 /** An address that a credential may be sent to. */

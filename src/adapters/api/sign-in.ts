@@ -1,4 +1,4 @@
-import { isLoopback } from "./protocol.js";
+import { isLoopback } from "../../core/names.js";
 
 // What a server and `rookery login` agree on.
 

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { invalidField } from "../../core/errors.js";
+import { readName } from "../../core/names.js";
 import type { Invocation, Loaded } from "../../engine/command.js";
 import { idempotencyKey, phrase } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
@@ -7,7 +8,6 @@ import { OPERATOR_FIELDS, operatorToken } from "../../features/team/first-token.
 import { showNewToken } from "../../features/team/text.js";
 import { TOKEN_FIELDS } from "../../features/team/token-operations.js";
 import type { NewToken } from "../../features/team/tokens.js";
-import { readName } from "../api/protocol.js";
 import { openDatabase, serverFolder } from "../http/database.js";
 import { DATABASE_URL, databaseUrlOf } from "../http/settings.js";
 import { Workspace } from "../http/workspace.js";

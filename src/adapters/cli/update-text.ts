@@ -1,8 +1,7 @@
 import { oneLine, plural } from "../../core/text.js";
 import type { Paint } from "../../engine/paint.js";
 import { lines } from "../../engine/text.js";
-import type { Warned } from "../../features/memory/present.js";
-import { showWarnings } from "../../features/memory/text.js";
+import { showWarnings, type Warned } from "../../engine/warnings.js";
 import type { Renewal } from "../../features/personas/renew.js";
 
 export interface Renewed extends Warned {

@@ -8,8 +8,8 @@ import { VERSION } from "../../core/version.js";
 import type { Invocation, Loaded } from "../../engine/command.js";
 import { flag, phrase } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
+import { warned } from "../../engine/warnings.js";
 import { withoutCredentials } from "../../features/keeps/git/git.js";
-import { warned } from "../../features/memory/present.js";
 import { type Installation, runningInstallation } from "../../harnesses/setup/installation.js";
 import { type Renewed, showUpdate } from "./update-text.js";
 

@@ -1,9 +1,10 @@
+import { isName } from "../../core/names.js";
 import type { TokenHolder } from "../../features/team/access.js";
 import { lastAnswer } from "../../features/team/repeats.js";
 import { authenticate, type SignIn, unauthorized } from "../../features/team/tokens.js";
 import { Accounts } from "../../store/accounts.js";
 import type { Sql } from "../../store/database.js";
-import { HEADERS, isName } from "../api/protocol.js";
+import { HEADERS } from "../api/protocol.js";
 import { bearerOf } from "./api-routes.js";
 import { Credential } from "./credential.js";
 import type { Exchange, Site } from "./site.js";

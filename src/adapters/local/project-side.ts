@@ -3,7 +3,6 @@ import type { EventSource } from "../../core/events.js";
 import { defined } from "../../core/objects.js";
 import type { Checkout, PageFolder, ProjectSide } from "../../engine/workplace.js";
 import { pageFolderAt } from "../../features/pages/local/page-folder.js";
-import { OWN_PERSONAS, PERSONAS } from "../../features/personas/rules/layout.js";
 import { readCheckouts } from "../../features/projects/local/checkouts.js";
 import type { Location } from "../../features/projects/local/locate.js";
 import {
@@ -15,6 +14,7 @@ import {
 import { superprojectsOf } from "../../features/projects/local/superprojects.js";
 import { NO_MARKS } from "../../features/projects/project.js";
 import { personasWait, trustOf } from "../../features/projects/trust/checkout-trust.js";
+import { OWN_PERSONAS, PERSONAS } from "../../features/projects/trust/rules.js";
 import { absolutePath, findInProject, isInside, pathInProject } from "../../machine/paths.js";
 import {
   branchOf,

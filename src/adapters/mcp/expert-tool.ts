@@ -1,12 +1,7 @@
 import { list, phrase } from "../../engine/fields.js";
 import { showRemembered } from "../../features/memory/text.js";
-import {
-  showConvened,
-  showDecided,
-  showPersonaSaved,
-  showPersonas,
-  showSummoned,
-} from "../../features/personas/text.js";
+import { showConvened, showPersonaSaved, showPersonas, showSummoned } from "../../features/personas/text.js";
+import { showDecided } from "../../features/work/councils/text.js";
 import { showWorkOutcome } from "../../features/work/text.js";
 import { action, choosing } from "./actions.js";
 

@@ -1,6 +1,7 @@
 import { PLAIN } from "../../engine/paint.js";
-import { showAgentDetails, showProfile } from "../../features/home/text.js";
+import { showProfile } from "../../features/agents/profile/text.js";
 import { showRecord } from "../../features/records/text.js";
+import { showAgentDetails } from "../../features/roster/text.js";
 import { showInbox } from "../../features/work/text.js";
 import type { Runner } from "./tool.js";
 

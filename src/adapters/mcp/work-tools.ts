@@ -1,17 +1,11 @@
 import { flag, integer, list, phrase } from "../../engine/fields.js";
-import { showAgents } from "../../features/home/text.js";
 import { showChanges, showList } from "../../features/records/text.js";
+import { showAgents, showTally } from "../../features/roster/text.js";
 import { showOutcomes, showScan } from "../../features/upkeep/text.js";
-import {
-  showInbox,
-  showMemoRead,
-  showReady,
-  showReleased,
-  showReservations,
-  showTally,
-  showThread,
-  showWorkOutcome,
-} from "../../features/work/text.js";
+import { showMemoRead, showThread } from "../../features/work/messages/text.js";
+import { showReleased, showReservations } from "../../features/work/reservations/text.js";
+import { showInbox, showWorkOutcome } from "../../features/work/text.js";
+import { showReady } from "../../features/work/todos/text.js";
 import { action, choosing } from "./actions.js";
 import type { Tool } from "./tool.js";
 

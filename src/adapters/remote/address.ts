@@ -1,4 +1,5 @@
-import { readName, readSecureUrl } from "../api/protocol.js";
+import { readName } from "../../core/names.js";
+import { readSecureUrl } from "../api/protocol.js";
 import type { Backend } from "./backend.js";
 
 /** In one spelling. Whatever a file or a caller gave passes here before a credential is sent to it. */

@@ -1,8 +1,8 @@
 import { oneLine } from "../../core/text.js";
 import { type CommandGroup, over } from "../../engine/command.js";
-import { showAgentDetails, showAgents, showProfile } from "../home/text.js";
-import { showHookStatus } from "../pages/text.js";
-import { showTally } from "../work/text.js";
+import { showHookStatus } from "../projects/text.js";
+import { showAgentDetails, showAgents, showTally } from "../roster/text.js";
+import { showProfile } from "./profile/text.js";
 
 const showStatus = ({ id, status }: { id: string; status: string }): string =>
   `The agent ${id} is ${status}.`;

@@ -177,3 +177,16 @@ async function findHuman(context: Caller, snapshot: Snapshot, id: string): Promi
   if (known) return human;
   throw new RookeryError("not_found", `There is no human ${quote(id)}.`, 'Write "human" for the user.');
 }
+
+/** Of these personas, the one that was summoned, or else the one that acts. */
+export function speaker<Of extends { id: string }>(
+  context: Context,
+  personas: readonly Of[],
+): Of | undefined {
+  const { actor } = context.principal;
+  const find = (wanted: string | undefined): Of | undefined => personas.find(({ id }) => id === wanted);
+  return (
+    find(context.workplace.source()?.persona) ??
+    (actor.kind === "agent" ? find(plainId(actor.id)) : undefined)
+  );
+}

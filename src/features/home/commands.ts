@@ -1,7 +1,7 @@
 import { plural } from "../../core/text.js";
 import { type CommandGroup, over } from "../../engine/command.js";
 import { lines } from "../../engine/text.js";
-import { showWarnings } from "../memory/text.js";
+import { showWarnings } from "../../engine/warnings.js";
 import { showBackup, showRestored } from "./text.js";
 
 export const COMMANDS: CommandGroup = {

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../core/limits.js";
 import { phrase } from "../../engine/fields.js";
 import { operation, requireHuman } from "../../engine/operation.js";
-import { type Warned, warned } from "../memory/present.js";
+import { type Warned, warned } from "../../engine/warnings.js";
 import { fileEventsOf } from "./files/operations.js";
 
 export const init = operation({

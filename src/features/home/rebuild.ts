@@ -6,7 +6,7 @@ import { rebuildUnderWay } from "../../engine/indexes/under-way.js";
 import { type Context, operation, requireOverseer } from "../../engine/operation.js";
 import { startRebuild } from "../../engine/replay.js";
 import { RULES_VERSION } from "../../engine/rules-version.js";
-import { type Warned, warned } from "../memory/present.js";
+import { type Warned, warned } from "../../engine/warnings.js";
 import { describeFailures, refreshViews } from "../views/refresh.js";
 
 export const rebuild = operation({

@@ -6,9 +6,9 @@ import { Merger } from "../../engine/merge-events.js";
 import { type Context, operation, requireHuman } from "../../engine/operation.js";
 import { inBatches, rest } from "../../engine/pacing.js";
 import { parseEvent } from "../../engine/record-types.js";
+import { type Warned, warned } from "../../engine/warnings.js";
 import type { ExportEntry } from "../../engine/workplace.js";
 import { withFiles } from "../import/home-files/events.js";
-import { type Warned, warned } from "../memory/present.js";
 import type { HomeFile } from "./files/port.js";
 
 export interface Restored extends Warned {

@@ -1,7 +1,7 @@
 import { hasCode } from "../../core/errors.js";
 import { defined } from "../../core/objects.js";
 import { operation } from "../../engine/operation.js";
-import { warned } from "../memory/present.js";
+import { warned } from "../../engine/warnings.js";
 import { IMPORTERS } from "./formats/formats.js";
 import { surroundings } from "./import.js";
 import { ledgerOf } from "./ledger.js";

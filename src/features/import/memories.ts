@@ -17,7 +17,7 @@ import {
 import { isRestatement } from "../memory/rules/restate.js";
 import { memoryType } from "../memory/rules/type.js";
 import { valueOfKey } from "../memory/same-memory.js";
-import { selectMemories } from "../projects/scope.js";
+import { selectMemories } from "../memory/select.js";
 import { IMPORTED_FIELDS, type ImportedContent, type Prepared } from "./prepare.js";
 import type { Taker } from "./taker.js";
 

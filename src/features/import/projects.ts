@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import type { Writer } from "../../engine/operation.js";
 import type { Workplace } from "../../engine/workplace.js";
-import { enterProject, type SeenProject, seeProject } from "../memory/content.js";
-import { requireCheckout } from "../pages/here.js";
+import { enterProject, requireCheckout, type SeenProject, seeProject } from "../projects/enter.js";
 import { NO_MARKS, type Project, remoteMark, repositoryName } from "../projects/project.js";
 import { allProjects, findProject } from "../projects/scope.js";
 import type { ProjectHint } from "./formats/entry.js";

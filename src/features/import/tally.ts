@@ -3,8 +3,7 @@ import { LIMITS } from "../../core/limits.js";
 import { NOTICES } from "../../core/secrets/notices.js";
 import { withoutPrivate, withoutPrivateIn } from "../../core/secrets/private.js";
 import { clip } from "../../core/text.js";
-import type { Warned } from "../memory/present.js";
-import { warned } from "../memory/present.js";
+import { type Warned, warned } from "../../engine/warnings.js";
 
 export interface Skips {
   readonly reason: string;

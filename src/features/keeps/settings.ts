@@ -6,7 +6,7 @@ import { defined } from "../../core/objects.js";
 import { flag, list, type Parsed, phrase } from "../../engine/fields.js";
 import { type Context, requireHuman } from "../../engine/operation.js";
 import { isInside, resolvedPath } from "../../machine/paths.js";
-import { enterProject, seeProject } from "../memory/content.js";
+import { enterProject, seeProject } from "../projects/enter.js";
 import { mergeMarks } from "../projects/project.js";
 import { allProjects, findProject } from "../projects/scope.js";
 import { configOf, writeConfig } from "./git/config.js";

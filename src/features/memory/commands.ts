@@ -1,8 +1,7 @@
 import { type CommandGroup, over } from "../../engine/command.js";
-import { idOf } from "../../engine/text.js";
-import { showList, showOutcome } from "../records/text.js";
-import { showIds, showLinks } from "../upkeep/text.js";
-import { showAdvice, showRemembered } from "./text.js";
+import { idOf, showEach } from "../../engine/text.js";
+import { showIds, showLinks } from "./links/text.js";
+import { showAdvice, showMemory, showMemoryOutcome, showRemembered } from "./text.js";
 
 export const COMMANDS: CommandGroup = {
   name: "memory",
@@ -24,7 +23,7 @@ export const COMMANDS: CommandGroup = {
     }),
     revise: over("revise", {
       positionals: ["id"],
-      show: showOutcome,
+      show: showMemoryOutcome,
       examples: [
         'revise 7Q2M9XKD4T --text "Staging listens on 6433" --expect-version 1',
         "revise 7Q2M9XKD4T --visibility private --global --clear due --expect-version 2",
@@ -32,7 +31,7 @@ export const COMMANDS: CommandGroup = {
     }),
     revert: over("revert", {
       positionals: ["id"],
-      show: showOutcome,
+      show: showMemoryOutcome,
       examples: ["revert 7Q2M9XKD4T --expect-version 3", "revert 7Q2M9XKD4T --version 1 --expect-version 3"],
     }),
     link: over("link", {
@@ -52,13 +51,13 @@ export const COMMANDS: CommandGroup = {
       examples: ["reinforce 7Q2M9XKD4T 3HB8WN5RPZ"],
     }),
     "note create": over("note.create", {
-      show: showOutcome,
+      show: showMemoryOutcome,
       examples: ['note create --title "Review habits" --body "Check the migrations first."'],
     }),
-    "note list": over("note.list", { show: showList, examples: ["note list"] }),
+    "note list": over("note.list", { show: showEach(showMemory), examples: ["note list"] }),
     "note revise": over("note.revise", {
       positionals: ["id"],
-      show: showOutcome,
+      show: showMemoryOutcome,
       examples: ['note revise 7Q2M9XKD4T --body "Check the tests first." --expect-version 1'],
     }),
     "note archive": over("note.archive", {

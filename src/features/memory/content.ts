@@ -3,14 +3,11 @@ import { dayOf, localDay, readMoment, toIso } from "../../core/time.js";
 import { VISIBILITIES } from "../../core/visibility.js";
 import { readDeadline } from "../../engine/deadline.js";
 import { choice, flag, list, nonBlankText, type Parsed, phrase, time } from "../../engine/fields.js";
-import type { Context, Writer } from "../../engine/operation.js";
+import type { Context } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
 import { findAgent } from "../agents/parties.js";
-import { personaId } from "../personas/rules/persona.js";
-import { type Marks, marksToKeep, matchProjects } from "../projects/project.js";
-import { decideSeen, newProjectId, projectType } from "../projects/project-type.js";
-import { allProjects } from "../projects/scope.js";
 import { CONFIDENCES, type Content, EVERY_PERSONA, KINDS } from "./rules/memory.js";
+import { personaId } from "./rules/persona-id.js";
 import type { AskedPlacement } from "./rules/placement.js";
 
 // What `remember`, `rememberMany` and `revise` share: from their input to a memory's content and place.
@@ -81,27 +78,4 @@ export async function readPlacement(
     to.push({ kind: "agent" as const, id: (await findAgent(context, snapshot, id, "to")).agentId });
   }
   return { visibility: input.visibility, private: input.private, to: to.length > 0 ? to : undefined };
-}
-
-export interface SeenProject {
-  readonly name: string;
-  readonly marks: Marks;
-}
-
-/** Call before the write starts: it may run git, and others should not wait for that. */
-export async function seeProject({ workplace }: Context): Promise<SeenProject | undefined> {
-  const checkout = workplace.checkout();
-  checkout?.noteUse?.();
-  return checkout && { name: checkout.name, marks: await checkout.marks() };
-}
-
-/** The id of the project that was sighted. It is created if new, and learns any new marks. */
-export async function enterProject(
-  context: Context,
-  writer: Writer,
-  { name, marks: seen }: SeenProject,
-): Promise<string> {
-  const found = matchProjects(await allProjects(context, writer.transaction), seen);
-  const [[known], marks] = [found, marksToKeep(seen, found)];
-  return (await writer.commit(projectType, known ?? newProjectId(marks), decideSeen(known, name, marks))).id;
 }

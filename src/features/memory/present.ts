@@ -4,13 +4,11 @@ import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { clip } from "../../core/text.js";
 import type { Visibility } from "../../core/visibility.js";
-import { type AnyRecord, readableMemory, stateOf } from "../../engine/find.js";
+import { readableMemory } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
+import type { Warned } from "../../engine/warnings.js";
 import type { Snapshot } from "../../store/port.js";
-import type { Project } from "../projects/project.js";
-import type { AnyWork } from "../work/any-work.js";
-import { summaryOfWork, type WorkSummary } from "../work/summary.js";
-import { isWork } from "../work/work.js";
+import { projectName } from "../projects/scope.js";
 import {
   type Confidence,
   type Content,
@@ -54,8 +52,6 @@ export interface MemorySummary {
   readonly due?: string;
 }
 
-export type RecordSummary = MemorySummary | WorkSummary;
-
 export interface MemoryRecord extends Omit<Content, "kind">, Omit<MemorySummary, "truncated" | "pin"> {
   /** The agents that read a `direct` memory besides its author. */
   readonly to?: readonly string[];
@@ -71,15 +67,6 @@ export interface MemoryRecord extends Omit<Content, "kind">, Omit<MemorySummary,
   readonly pinnedBy?: Actor;
   /** How many proposals to change it are open. `scan` gives them. */
   readonly proposals?: number;
-}
-
-export interface Warned {
-  /** The write is stored, but something that goes with it failed. */
-  readonly warnings?: string[];
-}
-
-export function warned(warnings: string[]): Warned {
-  return warnings.length > 0 ? { warnings } : {};
 }
 
 export interface Outcome extends Warned {
@@ -119,18 +106,6 @@ export async function summarise(
     pin: content.pin || undefined,
     due: content.due,
   });
-}
-
-export async function summariseWork(snapshot: Snapshot, work: AnyWork, now: Date): Promise<WorkSummary> {
-  return summaryOfWork(work, now, await projectName(snapshot, work.placement.project));
-}
-
-export function summariseRecord(snapshot: Snapshot, record: AnyRecord, now: Date): Promise<RecordSummary> {
-  return isWork(record) ? summariseWork(snapshot, record, now) : summarise(snapshot, record);
-}
-
-export async function projectName(snapshot: Snapshot, id: string | undefined): Promise<string | undefined> {
-  return id === undefined ? undefined : ((await stateOf<Project>(snapshot, id))?.name ?? id);
 }
 
 export async function presentWhole(

@@ -8,15 +8,9 @@ import { type Context, operation } from "../../engine/operation.js";
 import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "../../engine/pacing.js";
 import { noting, type UnfinishedCall } from "../../engine/unfinished.js";
 import { followDecisions } from "../pages/decision-entries.js";
+import { enterProject, seeProject } from "../projects/enter.js";
 import { isOwnFolder, placeSaid, retireVariant } from "./audience.js";
-import {
-  CONTENT_FIELDS,
-  enterProject,
-  PLACEMENT_FIELDS,
-  readContent,
-  readPlacement,
-  seeProject,
-} from "./content.js";
+import { CONTENT_FIELDS, PLACEMENT_FIELDS, readContent, readPlacement } from "./content.js";
 import { takeKey } from "./key-values.js";
 import { decideCreate } from "./rules/decide.js";
 import { type Memory, statusOf } from "./rules/memory.js";

@@ -5,23 +5,18 @@ import { isForTeam, type Visibility } from "../../core/visibility.js";
 import { idempotencyKey, type Parsed, phrase, required } from "../../engine/fields.js";
 import { findMemory, readableMemory } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
+import { type Warned, warned } from "../../engine/warnings.js";
 import { advise, type Likeness } from "../../search/advice.js";
 import type { Snapshot } from "../../store/port.js";
 import { followDecisions } from "../pages/decision-entries.js";
-import { searchSpaceOf, selectMemories } from "../projects/scope.js";
+import { enterProject, seeProject } from "../projects/enter.js";
 import { placeSaid } from "./audience.js";
-import {
-  CONTENT_FIELDS,
-  enterProject,
-  PLACEMENT_FIELDS,
-  readContent,
-  readPlacement,
-  seeProject,
-} from "./content.js";
-import { outcomeOf, presentWhole, type Warned, warned } from "./present.js";
+import { CONTENT_FIELDS, PLACEMENT_FIELDS, readContent, readPlacement } from "./content.js";
+import { outcomeOf, presentWhole } from "./present.js";
 import { isStatement, STATEMENT_KINDS, type Status, statusOf } from "./rules/memory.js";
 import { keptFields } from "./rules/restate.js";
 import { save } from "./save.js";
+import { searchSpaceOf, selectMemories } from "./select.js";
 
 export interface Similar extends Likeness {
   /** The start of its text. */

@@ -4,21 +4,16 @@ import { isForTeam } from "../../core/visibility.js";
 import { choices, expectVersion, idempotencyKey, phrase, recordId } from "../../engine/fields.js";
 import { findMemory, findRecord } from "../../engine/find.js";
 import { operation } from "../../engine/operation.js";
+import { warned } from "../../engine/warnings.js";
 import { followDecisions } from "../pages/decision-entries.js";
+import { enterProject, seeProject } from "../projects/enter.js";
 import { findProject } from "../projects/scope.js";
 import { askedVisibility, type WorkOutcome } from "../work/change.js";
 import { moveWork } from "../work/move.js";
 import { isWork } from "../work/work.js";
 import { retireVariant } from "./audience.js";
-import {
-  CONTENT_FIELDS,
-  enterProject,
-  PLACEMENT_FIELDS,
-  readContent,
-  readPlacement,
-  seeProject,
-} from "./content.js";
-import { type Outcome, outcomeOf, warned } from "./present.js";
+import { CONTENT_FIELDS, PLACEMENT_FIELDS, readContent, readPlacement } from "./content.js";
+import { type Outcome, outcomeOf } from "./present.js";
 import { decideRevise, toldToTeam } from "./rules/decide.js";
 import { type Memory, OPTIONAL_FIELDS } from "./rules/memory.js";
 import { placeRevised } from "./rules/placement.js";

@@ -2,11 +2,11 @@ import { actorName } from "../../core/actors.js";
 import { oneLine } from "../../core/text.js";
 import type { Visibility } from "../../core/visibility.js";
 import type { Paint } from "../../engine/paint.js";
-import { fieldLines, idOf, indented, leftOut, lines } from "../../engine/text.js";
-import type { FileNote } from "../recall/about.js";
-import type { MemoryRecord, MemorySummary, Warned } from "./present.js";
+import { fieldLines, idOf, indented, lines } from "../../engine/text.js";
+import { showWarnings, type Warned } from "../../engine/warnings.js";
+import type { MemoryRecord, MemorySummary } from "./present.js";
 import type { Remembered, Similar } from "./remember.js";
-import { labelOf, STALE } from "./rules/label.js";
+import { labelOf } from "./rules/label.js";
 
 const AUDIENCES: Record<Visibility, string> = {
   private: "its author alone",
@@ -75,18 +75,14 @@ export function showWholeMemory(record: MemoryRecord, paint: Paint): string {
   return lines(...fieldLines(fields, paint), text !== "" && `${paint("dim", "text:")}\n${indented(text)}`);
 }
 
-export function showWarnings({ warnings = [] }: Warned, paint: Paint): string[] {
-  return warnings.map((warning) => paint("warn", oneLine(warning)));
-}
+type Standing = { id: string; version: number; status: string };
 
-export function showNotes({ items, omitted }: { items: FileNote[]; omitted: number }, paint: Paint): string {
-  if (items.length === 0) return "Nothing is saved about that. `remember --file` saves something.";
-  return lines(
-    ...items.flatMap((item) => [
-      showMemory(item, paint),
-      item.stale && paint("warn", `    ${STALE}`),
-      ...(item.constraints ?? []).map((one) => `    Must hold: ${oneLine(one)}`),
-    ]),
-    leftOut(omitted, paint),
+export function showMemoryOutcome(
+  outcome: Standing & Warned & { items?: readonly Standing[] },
+  paint: Paint,
+): string {
+  const each = (outcome.items ?? [outcome]).map(
+    ({ id, version, status }) => `${idOf(id, paint)} is ${status}, at version ${version}.`,
   );
+  return lines(...each, ...showWarnings(outcome, paint));
 }

@@ -6,8 +6,8 @@ import type { Snapshot } from "../../store/port.js";
 import type { Memory } from "../memory/rules/memory.js";
 import { matchProjects } from "../projects/project.js";
 import { allProjects } from "../projects/scope.js";
+import { isInUse, settingsOf } from "../projects/settings/here.js";
 import { choiceOf } from "../projects/settings/rules.js";
-import { isInUse, settingsOf } from "./here.js";
 import {
   type DecisionEntry,
   EMPTY_DECISIONS,

@@ -4,7 +4,7 @@ import type { Context, Writer } from "../../engine/operation.js";
 import { parseStored } from "../../engine/replay.js";
 import type { Checkout } from "../../engine/workplace.js";
 import type { Snapshot } from "../../store/port.js";
-import { enterProject, seeProject } from "../memory/content.js";
+import { enterProject, seeProject } from "../projects/enter.js";
 import { followedText, keepingEntries, loggedText } from "./decision-entries.js";
 import { currentText, isRevoked, loggedAs, type PagesHere, pagesHere, purgesOf } from "./here.js";
 import { logPage } from "./log.js";

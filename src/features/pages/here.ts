@@ -1,12 +1,13 @@
-import { RookeryError } from "../../core/errors.js";
 import type { Selection } from "../../core/selection.js";
-import { findStates, stateOf } from "../../engine/find.js";
+import { findStates } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import type { Checkout, PageFolder, SkippedFile } from "../../engine/workplace.js";
 import type { Snapshot } from "../../store/port.js";
+import { requireCheckout } from "../projects/enter.js";
 import { placesInScope } from "../projects/neighbours.js";
 import { allProjects, projectsHere } from "../projects/scope.js";
-import { choiceOf, projectsWithout, type Settings, settingsRecordId } from "../projects/settings/rules.js";
+import { isInUse, settingsOf } from "../projects/settings/here.js";
+import { choiceOf, projectsWithout } from "../projects/settings/rules.js";
 import { untrusted } from "../projects/trust/rules.js";
 import { erasedLines } from "./rules/erased.js";
 import { wasIn } from "./rules/holding.js";
@@ -28,14 +29,6 @@ export interface PagesHere {
   readonly logged: readonly LoggedPage[];
   /** The marks of the checkouts whose trust was revoked. */
   readonly revoked: readonly string[];
-}
-
-export async function settingsOf({ principal }: Context, snapshot: Snapshot): Promise<Settings | undefined> {
-  return principal.person === undefined ? undefined : stateOf(snapshot, settingsRecordId(principal.person));
-}
-
-export function isInUse(folder: PageFolder, choice: { readonly on: boolean } | undefined): boolean {
-  return folder.exists && !folder.waits && (choice?.on ?? !folder.needsConsent);
 }
 
 export async function pagesHere(
@@ -175,14 +168,4 @@ export function requireTrusted(context: Context): Checkout {
   const checkout = requireCheckout(context);
   if (checkout.pages().waits) throw untrusted();
   return checkout;
-}
-
-export function requireCheckout({ workplace }: Context): Checkout {
-  const checkout = workplace.checkout();
-  if (checkout) return checkout;
-  throw new RookeryError(
-    "invalid_input",
-    "There is no project here: your home folder and a root are none.",
-    "Go to the project's folder. With the library, give `cwd`.",
-  );
 }

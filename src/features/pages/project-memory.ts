@@ -7,7 +7,9 @@ import { type Context, once, operation } from "../../engine/operation.js";
 import type { Checkout } from "../../engine/workplace.js";
 import { setSwitches } from "../agents/settings/operations.js";
 import type { Memory } from "../memory/rules/memory.js";
+import { requireCheckout } from "../projects/enter.js";
 import { projectsHere } from "../projects/scope.js";
+import { settingsOf } from "../projects/settings/here.js";
 import { choiceOf } from "../projects/settings/rules.js";
 import type { TrustedPart } from "../projects/trust/rules.js";
 import { withDecisions } from "./decision-entries.js";
@@ -18,9 +20,7 @@ import {
   loggedAs,
   type PagesHere,
   pagesHere,
-  requireCheckout,
   requireTrusted,
-  settingsOf,
 } from "./here.js";
 import { logPage } from "./log.js";
 import { listInIndex, refresh } from "./refresh.js";

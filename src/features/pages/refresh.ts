@@ -4,7 +4,7 @@ import type { Context } from "../../engine/operation.js";
 import { rest } from "../../engine/pacing.js";
 import type { Checkout } from "../../engine/workplace.js";
 import type { Snapshot } from "../../store/port.js";
-import { enterProject, seeProject } from "../memory/content.js";
+import { enterProject, seeProject } from "../projects/enter.js";
 import { NO_MARKS } from "../projects/project.js";
 import { followedText, loggedText } from "./decision-entries.js";
 import { isRevoked, loggedAs, type PagesHere, pagesHere } from "./here.js";

@@ -2,9 +2,6 @@ import { actorName } from "../../core/actors.js";
 import { oneLine, plural, printable } from "../../core/text.js";
 import type { Paint } from "../../engine/paint.js";
 import { lines } from "../../engine/text.js";
-import type { HookStatus } from "../agents/settings/operations.js";
-import type { ProjectSummary } from "../projects/list.js";
-import { isPlain } from "../projects/project.js";
 import { waitingLine } from "../projects/trust/rules.js";
 import type { PageRecord } from "./operations.js";
 import type { ProjectStatus } from "./project-memory.js";
@@ -32,14 +29,6 @@ export function showProject(status: ProjectStatus & { created?: string[] }, pain
     ...found,
     waiting ?? (findings.length === 0 && "Nothing needs attention."),
   );
-}
-
-export function showProjects({ items }: { items: ProjectSummary[] }, paint: Paint): string {
-  const entries = items.map(({ id, name, marks }) => {
-    const where = marks.remotes[0] ?? (isPlain(marks) ? "a folder without git" : "a repository");
-    return `${oneLine(name)}  ${paint("dim", `${oneLine(where)}  ${id}`)}`;
-  });
-  return entries.length > 0 ? lines(...entries) : "Nothing is saved in any project yet.";
 }
 
 export function showTrust({ project, trusted }: ProjectTrust): string {
@@ -75,15 +64,6 @@ export function showPagePurged({ name, unreachable }: { name: string; unreachabl
   return lines(
     `Purged the history of ${oneLine(name)}. Its text may still be in:`,
     ...unreachable.map((copy) => `- ${oneLine(copy)}`),
-  );
-}
-
-export function showHookStatus({ moments }: HookStatus, paint: Paint): string {
-  return lines(
-    ...Object.entries(moments).map(
-      ([name, { on, setForProject }]) =>
-        `${name.padEnd(8)} ${on ? paint("good", "on") : paint("warn", "off")}${setForProject ? " in this project" : ""}`,
-    ),
   );
 }
 

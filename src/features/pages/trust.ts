@@ -3,7 +3,7 @@ import { RookeryError } from "../../core/errors.js";
 import { flag } from "../../engine/fields.js";
 import { operation, requireHuman } from "../../engine/operation.js";
 import type { Checkout } from "../../engine/workplace.js";
-import { requireCheckout } from "./here.js";
+import { requireCheckout } from "../projects/enter.js";
 import { refreshIfAble } from "./refresh.js";
 
 export interface ProjectTrust {

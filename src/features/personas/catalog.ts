@@ -10,11 +10,12 @@ import { agentType, decideCreateAgent } from "../agents/agent-type.js";
 import { agentRecordId } from "../agents/identity.js";
 import { knownAgent } from "../agents/parties.js";
 import { EVERY_PERSONA } from "../memory/rules/memory.js";
+import { personaId } from "../memory/rules/persona-id.js";
 import { waitingLine } from "../projects/trust/rules.js";
 import { BUILT_IN } from "./rules/built-in.js";
 import { INDEX_FILE, INSTALLED, REMOVED } from "./rules/layout.js";
 import { indexPage } from "./rules/pages.js";
-import { type Persona, personaId, readPersona } from "./rules/persona.js";
+import { type Persona, readPersona } from "./rules/persona.js";
 
 // Personas are files, read afresh on each call.
 

@@ -2,7 +2,8 @@ import { EXIT_UNHEALTHY } from "../../core/errors.js";
 import { oneLine, plural } from "../../core/text.js";
 import { type CommandGroup, over } from "../../engine/command.js";
 import { lines } from "../../engine/text.js";
-import { showRemembered, showWarnings } from "../memory/text.js";
+import { showWarnings } from "../../engine/warnings.js";
+import { showRemembered } from "../memory/text.js";
 import { showPersona, showPersonaCheck, showPersonaSaved, showPersonas, showSummoned } from "./text.js";
 
 export const COMMANDS: CommandGroup = {

@@ -12,13 +12,13 @@ import {
   required,
 } from "../../engine/fields.js";
 import { type Context, once, operation, requireHuman } from "../../engine/operation.js";
+import { type Warned, warned } from "../../engine/warnings.js";
 import type { Folder } from "../../engine/workplace.js";
-import { type Warned, warned } from "../memory/present.js";
-import { requireCheckout } from "../pages/here.js";
-import { untrusted } from "../projects/trust/rules.js";
+import { requireCheckout } from "../projects/enter.js";
+import { OWN_PERSONAS, untrusted } from "../projects/trust/rules.js";
 import { type Catalog, ensureAgent, findPersona, openCatalog } from "./catalog.js";
 import { personaName, problemsOf } from "./operations.js";
-import { OWN_PERSONAS, REMOVED } from "./rules/layout.js";
+import { REMOVED } from "./rules/layout.js";
 import { personaBody } from "./rules/pages.js";
 import { readPersona, USUAL_EMOJI, writePersona } from "./rules/persona.js";
 import { type Language, RUNNERS, resourcesOf, scriptFor, withScript } from "./rules/resources.js";

@@ -3,7 +3,7 @@ import { defined } from "../../core/objects.js";
 import { decodeCursor, encodeCursor, fitPage } from "../../core/paging.js";
 import { nonBlankText, phrase, required } from "../../engine/fields.js";
 import { operation } from "../../engine/operation.js";
-import { type Warned, warned } from "../memory/present.js";
+import { type Warned, warned } from "../../engine/warnings.js";
 import {
   type CatalogEntry,
   findPersona,

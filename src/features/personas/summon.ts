@@ -5,12 +5,13 @@ import { clip, oneLine, quote } from "../../core/text.js";
 import { flag, idempotencyKey, list, nonBlankText, phrase, required } from "../../engine/fields.js";
 import { findStates } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
+import { type Warned, warned } from "../../engine/warnings.js";
 import { search } from "../../search/search.js";
-import { plainId } from "../agents/identity.js";
-import { type MemorySummary, summarise, type Warned, warned } from "../memory/present.js";
+import { speaker } from "../agents/parties.js";
+import { type MemorySummary, summarise } from "../memory/present.js";
 import { type Remembered, remember } from "../memory/remember.js";
 import { EVERY_PERSONA, type Memory, PATTERN_KINDS, STATEMENT_KINDS } from "../memory/rules/memory.js";
-import { searchSpaceOf, selectMemories } from "../projects/scope.js";
+import { searchSpaceOf, selectMemories } from "../memory/select.js";
 import type { Hit } from "../recall/hits.js";
 import { recall } from "../recall/operations.js";
 import {
@@ -113,19 +114,6 @@ export const learn = operation({
     );
   },
 });
-
-/** Of these personas, the one that was summoned, or else the one that acts. */
-export function speaker<Of extends { id: string }>(
-  context: Context,
-  personas: readonly Of[],
-): Of | undefined {
-  const { actor } = context.principal;
-  const find = (wanted: string | undefined): Of | undefined => personas.find(({ id }) => id === wanted);
-  return (
-    find(context.workplace.source()?.persona) ??
-    (actor.kind === "agent" ? find(plainId(actor.id)) : undefined)
-  );
-}
 
 export async function bootPackage(
   context: Context,

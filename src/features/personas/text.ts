@@ -3,10 +3,10 @@ import { shortId } from "../../core/ids.js";
 import { oneLine, plural, printable } from "../../core/text.js";
 import type { Paint } from "../../engine/paint.js";
 import { idOf, lines, moreAt } from "../../engine/text.js";
-import type { Warned } from "../memory/present.js";
-import { showMemory, showWarnings } from "../memory/text.js";
-import { showHits } from "../records/text.js";
-import type { Convened } from "../work/councils/operations.js";
+import { showWarnings, type Warned } from "../../engine/warnings.js";
+import { showMemory } from "../memory/text.js";
+import { showHits } from "../recall/text.js";
+import type { Convened } from "./convene.js";
 import type { PersonaSaved } from "./edit.js";
 import type { Resource } from "./operations.js";
 import { CONDUCTOR } from "./rules/built-in.js";
@@ -110,11 +110,4 @@ function showResources(resources: readonly Resource[], paint: Paint): string[] {
     return oneLine(`- ${path}${purpose ? `: ${purpose}` : ""}. ${missing ? "It is missing." : how}`);
   });
   return rows.length > 0 ? [`\n${paint("bold", "Scripts and references:")}`, ...rows] : [];
-}
-
-export function showDecided(decided: ResultOf<"council.decide">, paint: Paint): string {
-  return lines(
-    `The council ${idOf(decided.id, paint)} is decided, and its outcome is the decision ${idOf(decided.decision, paint)}.`,
-    ...showWarnings(decided, paint),
-  );
 }

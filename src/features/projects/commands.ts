@@ -1,5 +1,6 @@
 import { type CommandGroup, over } from "../../engine/command.js";
-import { showProjects, showTrust } from "../pages/text.js";
+import { showTrust } from "../pages/text.js";
+import { showProjects } from "./text.js";
 
 export const COMMANDS: CommandGroup = {
   name: "projects",

@@ -6,8 +6,9 @@ import { fileTerm } from "../../search/analyze.js";
 import { anchorsIn, IN_A_HURRY_MS } from "../memory/anchors/state.js";
 import { type MemorySummary, summarise } from "../memory/present.js";
 import { byLatest, type Recallable, STATEMENT_KINDS } from "../memory/rules/memory.js";
+import { searchSpaceOf, selectMemories } from "../memory/select.js";
 import { placesInScope } from "../projects/neighbours.js";
-import { allProjects, searchSpaceOf, selectMemories } from "../projects/scope.js";
+import { allProjects } from "../projects/scope.js";
 
 export interface FileNote extends MemorySummary {
   /** Which of the files that were asked about. */

@@ -1,8 +1,7 @@
 import { EXIT_UNHEALTHY } from "../../core/errors.js";
 import { type CommandGroup, over } from "../../engine/command.js";
-import { showNotes } from "../memory/text.js";
-import { showHits } from "../records/text.js";
 import { showSemanticStatus } from "./semantic/text.js";
+import { showHits, showNotes } from "./text.js";
 
 export const COMMANDS: CommandGroup = {
   name: "memory",

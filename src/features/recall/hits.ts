@@ -8,9 +8,10 @@ import type { Corpus } from "../../search/search-index.js";
 import type { Signals } from "../../search/signals.js";
 import type { Snapshot } from "../../store/port.js";
 import { anchorsIn } from "../memory/anchors/state.js";
-import { type MemorySummary, summarise, summariseWork } from "../memory/present.js";
+import { type MemorySummary, summarise } from "../memory/present.js";
 import type { Recallable } from "../memory/rules/memory.js";
 import type { AnyWork } from "../work/any-work.js";
+import { summariseWork } from "../work/present.js";
 import type { WorkSummary } from "../work/summary.js";
 import { bestOf, beyondMatches, DUE } from "./beyond-matches.js";
 

@@ -16,10 +16,11 @@ import { type Found, type SearchSpace, search } from "../../search/search.js";
 import type { SearchFilter } from "../../search/search-index.js";
 import type { Snapshot } from "../../store/port.js";
 import { STATEMENT_KINDS } from "../memory/rules/memory.js";
+import { SCOPE_FIELDS, searchSpaceOf, selectMemories } from "../memory/select.js";
 import { refreshInScope } from "../pages/around.js";
 import { withSections } from "../pages/here.js";
-import { RECALLED_TYPES, SCOPE_FIELDS, searchSpaceOf, selectMemories } from "../projects/scope.js";
 import { presentHits, type Recalled } from "./hits.js";
+import { RECALLED_TYPES, recallableOf } from "./recallable.js";
 import { semanticSetting } from "./semantic/setting.js";
 
 const FIELDS = {
@@ -56,7 +57,7 @@ export const recall = operation({
     const projects = (await refreshInScope(context, confident ? { query } : undefined)).here?.projects ?? [];
     const question = { query, limit, now, confident };
     const catalogIn = async (snapshot: Snapshot): Promise<SearchSpace> =>
-      searchSpaceOf(snapshot, { ...(await filterOf(context, snapshot, input)), ...period });
+      searchSpaceOf(snapshot, { ...(await filterOf(context, snapshot, input)), ...period }, recallableOf);
     const present = (snapshot: Snapshot, { corpus }: SearchSpace, found: Found): Promise<Recalled> =>
       presentHits(context, snapshot, { ...input, limit, corpus, projects }, found);
 

@@ -1,26 +1,26 @@
-import { type Actor, actorKey, sameActor } from "../../core/actors.js";
+import { type Actor, sameActor } from "../../core/actors.js";
 import { invalidField } from "../../core/errors.js";
 import type { LogEvent } from "../../core/events.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { decodeCursor, encodeCursor, fitPage } from "../../core/paging.js";
-import { POOL, type Selection } from "../../core/selection.js";
+import type { Selection } from "../../core/selection.js";
 import { choices, flag, limit, type Parsed, phrase } from "../../engine/fields.js";
 import { type AnyRecord, RECORD_TYPES, stateOf } from "../../engine/find.js";
 import { type Listed, pageOfRecords } from "../../engine/listed.js";
 import { type Context, feedOf, operation } from "../../engine/operation.js";
 import { parseHistory } from "../../engine/replay.js";
-import { proposalsAmong } from "../../engine/versions.js";
 import { waitField, waitFor } from "../../engine/waiting.js";
 import type { RawEvent, RecordQuery, Snapshot } from "../../store/port.js";
-import { findParty } from "../agents/parties.js";
-import { type RecordSummary, summariseRecord } from "../memory/present.js";
 import { STATUSES, statusOf } from "../memory/rules/memory.js";
-import { SCOPE_FIELDS, selectMemories } from "../projects/scope.js";
+import { SCOPE_FIELDS, selectMemories } from "../memory/select.js";
+import { HOLDER_FIELD, readHolders } from "../work/holdings.js";
 import { BY_THE_CLOCK, WORK_STATUSES, workStatus } from "../work/summary.js";
 import { latestNews, newsAfter, remarkOn } from "../work/todos/news.js";
 import { RENEWED } from "../work/todos/todo.js";
 import { isWork } from "../work/work.js";
+import { proposalsAmong } from "./history.js";
+import { type RecordSummary, summariseRecord } from "./summary.js";
 
 export interface Page<Item> extends Listed<Item> {
   /** The newest change that the reader may see. As `after` in `changes`, it gives what comes later. */
@@ -41,7 +41,7 @@ export type ChangeSummary = RecordSummary & {
 export const FILTERS = {
   type: choices("Only records of these types", [...RECORD_TYPES, "note"]),
   ...SCOPE_FIELDS,
-  to: phrase(`Only what this actor holds or was sent: an agent, human, me or ${POOL}`),
+  to: HOLDER_FIELD,
 };
 
 /** What is not over yet. */
@@ -199,11 +199,9 @@ export async function select(
   if (notes && types.length > 1)
     throw invalidField("type", "holds note, which goes with no other type", "Ask for notes alone.");
   const selection = await selectMemories(context, snapshot, notes ? { ...input, kind: ["note"] } : input);
-  const holder =
-    to === undefined || to === POOL ? to : actorKey((await findParty(context, snapshot, to, "to")).actor);
   return {
     ...selection,
     types: types.length === 0 || notes ? RECORD_TYPES : types,
-    holders: holder === undefined ? undefined : [holder],
+    holders: await readHolders(context, snapshot, to),
   };
 }

@@ -1,10 +1,7 @@
-import { invalidField, RookeryError } from "../../core/errors.js";
 import { integer, recordId } from "../../engine/fields.js";
-import { type AnyRecord, findReadable, findRecord } from "../../engine/find.js";
-import { type Context, operation } from "../../engine/operation.js";
-import { parseHistory } from "../../engine/replay.js";
-import { atVersion, draftsOf } from "../../engine/versions.js";
-import type { Snapshot } from "../../store/port.js";
+import { findReadable, findRecord } from "../../engine/find.js";
+import { operation } from "../../engine/operation.js";
+import { earlier } from "../../engine/versions.js";
 import { type MemoryRecord, presentWhole } from "../memory/present.js";
 import { untrustedSections } from "../pages/here.js";
 import { refreshIfAble } from "../pages/refresh.js";
@@ -35,25 +32,3 @@ export const get = operation({
     });
   },
 });
-
-export async function earlier<State extends AnyRecord>(
-  { principal }: Context,
-  snapshot: Snapshot,
-  record: State,
-  version: number,
-): Promise<State> {
-  const state = await atVersion(snapshot, record, version);
-  const events = parseHistory(await snapshot.eventsOf(record.id));
-  if (state && !draftsOf(principal, record, events).has(events[version - 1]?.id ?? "")) return state;
-  if (state)
-    throw new RookeryError(
-      "forbidden",
-      `Version ${version} is from when the ${record.type} was closed to you.`,
-      "Ask its owner, or leave out the version.",
-    );
-  const problem =
-    version < record.version
-      ? `is gone, since the ${record.type} was purged`
-      : `is past the ${record.type}'s last, ${record.version}`;
-  throw invalidField("version", problem, `Leave it out to get the ${record.type} as it is now.`);
-}

@@ -3,15 +3,19 @@ import type { LogEvent } from "../../core/events.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { decodeCursor, encodeCursor, fitPage } from "../../core/paging.js";
+import { advance } from "../../core/records.js";
 import { clip } from "../../core/text.js";
 import { limit, phrase, recordId } from "../../engine/fields.js";
 import { type AnyRecord, findRecord, findStates, readableMemory } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { parseHistory } from "../../engine/replay.js";
-import { draftsOf, proposalsAmong } from "../../engine/versions.js";
+import { draftsOf } from "../../engine/versions.js";
 import type { Snapshot } from "../../store/port.js";
 import { type MemorySummary, summarise } from "../memory/present.js";
+import type { MemoryChange } from "../memory/rules/events.js";
 import { type Memory, successorOf } from "../memory/rules/memory.js";
+import { isProposal } from "../memory/rules/pins.js";
+import { memoryType } from "../memory/rules/type.js";
 import { RENEWED } from "../work/todos/todo.js";
 
 export interface HistoryEntry {
@@ -159,4 +163,15 @@ async function predecessors(context: Context, snapshot: Snapshot, memory: Memory
       tree.set(older.id, older);
   }
   return [...tree.values()].slice(1);
+}
+
+/** The ids of the events in a memory's history that were held as proposals. */
+export function proposalsAmong(events: readonly LogEvent[]): Set<string> {
+  const ids = new Set<string>();
+  let memory: Memory | undefined;
+  for (const event of events) {
+    if (memory && isProposal(memory, event)) ids.add(event.id);
+    memory = advance(memoryType, memory, event as LogEvent<MemoryChange>);
+  }
+  return ids;
 }

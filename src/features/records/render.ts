@@ -9,11 +9,12 @@ import { findStates, scanRecords, stateOf } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
 import { entriesOf, type Profile, profileRecordId } from "../agents/profile/rules.js";
-import { projectName, summariseWork } from "../memory/present.js";
 import { type Memory, STATEMENT_KINDS } from "../memory/rules/memory.js";
 import { renderMemories } from "../memory/rules/render.js";
-import { SCOPE_FIELDS, selectMemories } from "../projects/scope.js";
+import { SCOPE_FIELDS, selectMemories } from "../memory/select.js";
+import { projectName } from "../projects/scope.js";
 import { labelOfWork } from "../work/label.js";
+import { summariseWork } from "../work/present.js";
 import type { Todo } from "../work/todos/todo.js";
 
 const PAGE = 256;

@@ -1,11 +1,10 @@
 import { actorName } from "../../core/actors.js";
-import { oneLine, plural } from "../../core/text.js";
+import { oneLine } from "../../core/text.js";
 import type { Listed } from "../../engine/listed.js";
 import type { Paint } from "../../engine/paint.js";
-import { idOf, indented, lines, moreAt, verbOf } from "../../engine/text.js";
-import type { MemoryRecord, RecordSummary } from "../memory/present.js";
-import { showMemory, showWarnings, showWholeMemory } from "../memory/text.js";
-import type { Hit, Recalled } from "../recall/hits.js";
+import { idOf, indented, lines, moreAt, showEach, verbOf } from "../../engine/text.js";
+import type { MemoryRecord, MemorySummary } from "../memory/present.js";
+import { showMemory, showMemoryOutcome, showWholeMemory } from "../memory/text.js";
 import type { WorkOutcome } from "../work/change.js";
 import type { WorkRecord } from "../work/present.js";
 import { showWholeWork, showWork, showWorkOutcome } from "../work/text.js";
@@ -13,10 +12,11 @@ import type { ChangeSummary, Page } from "./feeds.js";
 import type { Outcomes } from "./forget.js";
 import type { History } from "./history.js";
 import type { Purged } from "./purge.js";
+import type { RecordSummary } from "./summary.js";
 
 // The results of operations that take any type of record.
 
-function showSummary(record: RecordSummary | Hit, paint: Paint): string {
+export function showSummary(record: MemorySummary | Parameters<typeof showWork>[0], paint: Paint): string {
   return "kind" in record ? showMemory(record, paint) : showWork(record, paint);
 }
 
@@ -25,34 +25,7 @@ export function showRecord(record: MemoryRecord | WorkRecord, paint: Paint): str
 }
 
 export function showOutcome(outcome: Outcomes | WorkOutcome, paint: Paint): string {
-  if ("type" in outcome) return showWorkOutcome(outcome, paint);
-  const each = (outcome.items ?? [outcome]).map(
-    ({ id, version, status }) => `${idOf(id, paint)} is ${status}, at version ${version}.`,
-  );
-  return lines(...each, ...showWarnings(outcome, paint));
-}
-
-export function showHits({ hits, linked = [], omitted, ...rest }: Recalled, paint: Paint): string {
-  return lines(
-    hits.length === 0 && "Nothing found. Try other words, fewer filters, or all projects.",
-    ...[...hits, ...linked].flatMap((hit) => [
-      showSummary(hit, paint),
-      paint(hit.conflicts || hit.stale ? "warn" : "dim", `  why: ${oneLine(hit.why)}`),
-      hit.signals &&
-        paint(
-          "dim",
-          `  score ${hit.score}: ${Object.entries(hit.signals)
-            .map(([name, part]) => `${name} ${part > 0 ? "+" : ""}${part}`)
-            .join(", ")}`,
-        ),
-    ]),
-    omitted > 0 &&
-      paint(
-        "dim",
-        `${plural(omitted, "weaker match", "weaker matches")} left out; a higher limit shows more.`,
-      ),
-    ...showWarnings(rest, paint),
-  );
+  return "type" in outcome ? showWorkOutcome(outcome, paint) : showMemoryOutcome(outcome, paint);
 }
 
 export function showHistory({ items, cursor, lineage, lineageContinues }: History, paint: Paint): string {
@@ -85,11 +58,7 @@ export function showPurged({ id, unreachable }: Purged, paint: Paint): string {
   );
 }
 
-export function showList({ items, cursor }: Listed<RecordSummary>, paint: Paint): string {
-  return (
-    lines(...items.map((item) => showSummary(item, paint)), moreAt(cursor, paint)) || "Nothing to list here."
-  );
-}
+export const showList = showEach<RecordSummary>(showSummary);
 
 function showChange(change: ChangeSummary, paint: Paint): string {
   const { time, actor, event, id, type, title = "", text = title, remark } = change;

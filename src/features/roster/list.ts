@@ -8,10 +8,10 @@ import { type Context, operation } from "../../engine/operation.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
 import type { Agent } from "../agents/identity.js";
 import { allAgents, findAgent, principalOf } from "../agents/parties.js";
-import { summariseWork } from "../memory/present.js";
 import type { AnyWork } from "../work/any-work.js";
 import { countInbox, heldBy } from "../work/holdings.js";
 import { STANDING } from "../work/messages/kudos.js";
+import { summariseWork } from "../work/present.js";
 import type { WorkSummary } from "../work/summary.js";
 import { type AgentOutcome, agentId } from "./operations.js";
 

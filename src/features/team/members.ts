@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { readName } from "../../adapters/api/protocol.js";
 import { LOCAL_HUMAN } from "../../core/actors.js";
 import { invalidField, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
+import { readName } from "../../core/names.js";
 import { defined } from "../../core/objects.js";
 import { POOL } from "../../core/selection.js";
 import { quote } from "../../core/text.js";

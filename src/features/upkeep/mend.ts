@@ -13,12 +13,13 @@ import {
 } from "../../engine/fields.js";
 import { findMemory, stateOf } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
+import { warned } from "../../engine/warnings.js";
 import { compare } from "../../search/compare.js";
 import { openingOf } from "../../search/conflicts.js";
 import { anchorsIn } from "../memory/anchors/state.js";
 import { addLink, findSeveral, linksOf } from "../memory/links/operations.js";
 import { rollUp } from "../memory/links/usage.js";
-import { type Outcome, outcomeOf, warned } from "../memory/present.js";
+import { type Outcome, outcomeOf } from "../memory/present.js";
 import { decideSupersede, requireMemoryVersion } from "../memory/rules/decide.js";
 import { CONFIDENCES, type FileAnchor, type Memory } from "../memory/rules/memory.js";
 import {

@@ -5,8 +5,8 @@ import { choices, idempotencyKey, integer, limit } from "../../engine/fields.js"
 import { operation } from "../../engine/operation.js";
 import { personOf } from "../agents/profile/rules.js";
 import { STATEMENT_KINDS } from "../memory/rules/memory.js";
-import { settingsOf } from "../pages/here.js";
-import { SCOPE_FIELDS, selectMemories } from "../projects/scope.js";
+import { SCOPE_FIELDS, selectMemories } from "../memory/select.js";
+import { settingsOf } from "../projects/settings/here.js";
 import {
   decideThresholds,
   settingsRecordId,

@@ -1,9 +1,8 @@
 import { oneLine } from "../../core/text.js";
 import type { Paint } from "../../engine/paint.js";
 import { idOf, leftOut, lines } from "../../engine/text.js";
-import type { Link } from "../memory/links/operations.js";
-import type { Outcome, Warned } from "../memory/present.js";
-import { showMemory, showWarnings } from "../memory/text.js";
+import { showWarnings, type Warned } from "../../engine/warnings.js";
+import type { Outcome } from "../memory/present.js";
 import type { Thresholds } from "../projects/settings/rules.js";
 import { showOutcome } from "../records/text.js";
 import type { WorkOutcome } from "../work/change.js";
@@ -32,20 +31,6 @@ export function showFinding(
     ),
     `  ${paint("bold", command)}`,
   );
-}
-
-export function showLinks({ items, omitted }: { items: Link[]; omitted: number }, paint: Paint): string {
-  const entries = items.map((item) =>
-    lines(
-      showMemory(item, paint),
-      paint("dim", `  ${item.explicit ? "linked" : "recalled together"}, weight ${item.weight}`),
-    ),
-  );
-  return lines(...entries, leftOut(omitted, paint)) || "It has no links.";
-}
-
-export function showIds(verb: string): (result: { ids: string[] }, paint: Paint) => string {
-  return ({ ids }, paint) => `${verb} ${ids.map((id) => idOf(id, paint)).join(", ")}.`;
 }
 
 export function showMerged(

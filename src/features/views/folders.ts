@@ -3,9 +3,10 @@ import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { digest } from "../../core/digest.js";
 import { messageOf } from "../../core/errors.js";
+import { GENERATED } from "../../core/markdown.js";
 import type { ViewFailure, ViewFiles, ViewFolders } from "../../engine/workplace.js";
 import { overwrite, readJson, replace, requireFolder, startOf, statOf } from "../../machine/plain-files.js";
-import { GENERATED, NOTES_FILE, notesFile } from "./files.js";
+import { NOTES_FILE, notesFile } from "./files.js";
 
 // No agent's id starts with a dot, so these cannot be taken for one.
 const MARK = ".written.json";

@@ -1,4 +1,3 @@
-import type { Recallable } from "../memory/rules/memory.js";
 import type { Council } from "./councils/council.js";
 import type { Kudos } from "./messages/kudos.js";
 import type { Memo } from "./messages/memo.js";
@@ -25,11 +24,4 @@ function partsOf(work: AnyWork): (string | undefined)[] {
     default:
       return [];
   }
-}
-
-/** In the shape that ranking reads. Like a page's section, it states no fact that another could contradict. */
-export function asRecallable(work: AnyWork): Recallable & { readonly work: AnyWork } {
-  const { id, version, updatedAt, createdAt, order, owner, placement, title } = work;
-  const content = { kind: "section" as const, text: [title, ...textsOf(work)].join("\n"), at: createdAt };
-  return { type: "section", id, version, updatedAt, createdAt, order, owner, placement, content, work };
 }

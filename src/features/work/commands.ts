@@ -1,19 +1,14 @@
 import type { OperationName, ResultOf } from "../../app.js";
 import { type Command, type CommandGroup, over } from "../../engine/command.js";
-import { showConvened, showDecided } from "../personas/text.js";
-import { showList, showOutcome } from "../records/text.js";
-import { showOutcomes } from "../upkeep/text.js";
+import { showEach } from "../../engine/text.js";
+import { showConvened } from "../personas/text.js";
 import type { WorkOutcome } from "./change.js";
-import {
-  showColumn,
-  showInbox,
-  showMemoRead,
-  showReady,
-  showReleased,
-  showReservations,
-  showThread,
-  showWorkOutcome,
-} from "./text.js";
+import { showDecided } from "./councils/text.js";
+import { showMemoRead, showThread } from "./messages/text.js";
+import { showReleased, showReservations } from "./reservations/text.js";
+import type { WorkSummary } from "./summary.js";
+import { showInbox, showWork, showWorkOutcome } from "./text.js";
+import { showColumn, showCompacted, showReady } from "./todos/text.js";
 
 type WorkWrite = {
   [Name in OperationName]: ResultOf<Name> extends WorkOutcome ? Name : never;
@@ -28,7 +23,7 @@ function listOf(type: string, plural: string, ...examples: string[]): Command {
   return over("list", {
     summary: `List ${plural} in short, the latest first`,
     preset,
-    show: showList,
+    show: showEach((work, paint) => showWork(work as WorkSummary, paint)),
     examples,
   });
 }
@@ -39,7 +34,7 @@ export const COMMANDS: CommandGroup = {
   commands: {
     compact: over("compact", {
       positionals: ["ids"],
-      show: showOutcomes,
+      show: showCompacted,
       examples: [
         "compact 7Q2M9XKD4T 3HB8WN5RPZ --reason finished",
         "compact 7Q2M9XKD4T --drop --reason duplicate",
@@ -47,7 +42,7 @@ export const COMMANDS: CommandGroup = {
     }),
     resurface: over("resurface", {
       positionals: ["id"],
-      show: showOutcome,
+      show: showWorkOutcome,
       examples: ["resurface 7Q2M9XKD4T"],
     }),
     convene: over("convene", {

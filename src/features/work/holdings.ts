@@ -1,6 +1,9 @@
 import { type Actor, actorKey, type Principal } from "../../core/actors.js";
 import { POOL } from "../../core/selection.js";
+import { phrase } from "../../engine/fields.js";
+import type { Context } from "../../engine/operation.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
+import { findParty } from "../agents/parties.js";
 
 // The inbox, hooks, views and the list of agents all count with these queries, so they agree.
 
@@ -47,4 +50,16 @@ export async function countInbox(snapshot: Snapshot, held: Holdings): Promise<In
       (await snapshot.count(held.claimed)) -
       (await snapshot.count({ ...held.claimed, exceptHolder: POOL })),
   };
+}
+
+export const HOLDER_FIELD = phrase(`Only what this actor holds or was sent: an agent, human, me or ${POOL}`);
+
+/** The `holders` of a query, from what was given as `to`. */
+export async function readHolders(
+  context: Context,
+  snapshot: Snapshot,
+  to?: string,
+): Promise<string[] | undefined> {
+  if (to === undefined) return undefined;
+  return [to === POOL ? to : actorKey((await findParty(context, snapshot, to, "to")).actor)];
 }

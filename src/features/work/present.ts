@@ -3,11 +3,12 @@ import { defined } from "../../core/objects.js";
 import { readableMemory, readableRecord } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
-import { type MemorySummary, summarise, summariseWork } from "../memory/present.js";
+import { type MemorySummary, summarise } from "../memory/present.js";
+import { projectName } from "../projects/scope.js";
 import type { AnyWork } from "./any-work.js";
 import { type Council, nextStep } from "./councils/council.js";
 import { type Links, withVisibleLinks } from "./links.js";
-import type { WorkSummary } from "./summary.js";
+import { summaryOfWork, type WorkSummary } from "./summary.js";
 import { graphFor } from "./todos/graph.js";
 import { waitsFor } from "./todos/queue.js";
 import type { Todo, TodoDetails } from "./todos/todo.js";
@@ -96,4 +97,8 @@ async function waitingIds(
   const ids = [];
   for (const { id } of await waitsFor(graphFor(context, snapshot), todo)) if (await mayName(id)) ids.push(id);
   return ids;
+}
+
+export async function summariseWork(snapshot: Snapshot, work: AnyWork, now: Date): Promise<WorkSummary> {
+  return summaryOfWork(work, now, await projectName(snapshot, work.placement.project));
 }

@@ -1,8 +1,8 @@
 import { choices, flag, idempotencyKey } from "../../../engine/fields.js";
 import { type Context, type Operation, once, operation } from "../../../engine/operation.js";
-import { enterProject, seeProject } from "../../memory/content.js";
-import { isInUse, requireCheckout, settingsOf } from "../../pages/here.js";
+import { enterProject, requireCheckout, seeProject } from "../../projects/enter.js";
 import { projectsHere } from "../../projects/scope.js";
+import { isInUse, settingsOf } from "../../projects/settings/here.js";
 import {
   choiceOf,
   decideSwitch,

@@ -2,12 +2,14 @@ import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node
 import { join } from "node:path";
 import { systemCode } from "../../../core/errors.js";
 import { describeBytes, LIMITS } from "../../../core/limits.js";
+import { GENERATED } from "../../../core/markdown.js";
 import { writeAtomically } from "../../../machine/atomic-write.js";
 import { isInside, resolvedPath } from "../../../machine/paths.js";
 import { startOf, statOf } from "../../../machine/plain-files.js";
 import { AGENTS, isOwnFile, mayBeOwn, TOP_FOLDERS } from "../../import/home-files/places.js";
-import { INSTALLED, PERSONAS } from "../../personas/rules/layout.js";
-import { GENERATED, NOTES_FILE, notesFile } from "../../views/files.js";
+import { INSTALLED } from "../../personas/rules/layout.js";
+import { PERSONAS } from "../../projects/trust/rules.js";
+import { NOTES_FILE, notesFile } from "../../views/files.js";
 import type { HomeFile, HomeFiles, RestoredFile } from "./port.js";
 
 export function homeFilesIn(home: string): HomeFiles {

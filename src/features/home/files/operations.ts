@@ -3,8 +3,8 @@ import { LIMITS } from "../../../core/limits.js";
 import { defined } from "../../../core/objects.js";
 import { phrase } from "../../../engine/fields.js";
 import { type Context, operation } from "../../../engine/operation.js";
+import { type Warned, warned } from "../../../engine/warnings.js";
 import { eventsOfFile } from "../../import/home-files/events.js";
-import { type Warned, warned } from "../../memory/present.js";
 
 const PAGE_BYTES = 8 * 1024 * 1024;
 

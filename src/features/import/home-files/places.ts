@@ -1,6 +1,7 @@
 import { isActorId } from "../../agents/identity.js";
 import { MIRROR_FOLDER, OWN_FOLDER } from "../../keeps/git/layout.js";
-import { INDEX_FILE, PERSONAS, SYNCED } from "../../personas/rules/layout.js";
+import { INDEX_FILE, SYNCED } from "../../personas/rules/layout.js";
+import { PERSONAS } from "../../projects/trust/rules.js";
 
 // Where in a home a person's own files lie. A backup takes from there, and a restore writes nowhere else.
 

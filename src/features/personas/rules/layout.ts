@@ -1,8 +1,3 @@
-/** In the home, and in a project's `.rookery`. */
-export const PERSONAS = "personas";
-/** From the top of a checkout. */
-export const OWN_PERSONAS = `.rookery/${PERSONAS}`;
-
 export const INDEX_FILE = "INDEX.md";
 
 /** Where each built-in file lies as it was installed, to tell an edit or a removal from a new release. */

@@ -1,6 +1,7 @@
 import { isMisspelling } from "../../../core/suggest.js";
 import { analyze } from "../../../search/analyze.js";
-import { type Persona, personaId } from "./persona.js";
+import { personaId } from "../../memory/rules/persona-id.js";
+import type { Persona } from "./persona.js";
 
 export interface Fit<Of> {
   readonly persona: Of;

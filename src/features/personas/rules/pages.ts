@@ -1,6 +1,5 @@
-import { plain } from "../../../core/markdown.js";
+import { GENERATED, plain } from "../../../core/markdown.js";
 import { oneLine } from "../../../core/text.js";
-import { GENERATED } from "../../views/files.js";
 import { type Persona, REQUIRED_SECTIONS } from "./persona.js";
 
 export const UNFILLED = "TBD";

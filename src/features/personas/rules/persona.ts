@@ -1,6 +1,6 @@
-import { checksum } from "../../../core/digest.js";
 import { RookeryError } from "../../../core/errors.js";
-import { normalized, oneLine, quote } from "../../../core/text.js";
+import { oneLine, quote } from "../../../core/text.js";
+import { personaId } from "../../memory/rules/persona-id.js";
 
 export interface Persona {
   /** Also the id of the agent that it is. */
@@ -21,21 +21,6 @@ const FIELD = /^([\p{L}_][\p{L}\p{N}_ -]{0,200}?)\s*:(?:\s+|$|(?=\S))(.*)$/su;
 const COMMA = /[,，、]/;
 /** A comma inside quotes parts nothing. */
 const TRIGGER = /\s*(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')\s*(?=[,，、]|$)|[^,，、]+/g;
-const LONGEST_ID = 64;
-
-/** `Data Steward`, `data-steward` and `DATA STEWARD` are one id. Any script stays, and no id is empty. */
-export function personaId(name: string): string {
-  const words = normalized(name)
-    .toLowerCase()
-    .replaceAll("+", "plus")
-    .replace(/(?<=\p{L})#/gu, "sharp")
-    .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}_.]*/gu);
-  const id = Array.from(words?.join("-") ?? "")
-    .slice(0, LONGEST_ID)
-    .join("");
-  return id.replace(/(?<![-.])[-.]+$/, "") || `persona-${checksum(name)}`;
-}
-
 /**
  * Front matter is read line by line, and not as YAML: files from Professor Synapse hold ": " and " #"
  * in their values. YAML's quotes, lists and folded lines are understood too. `file` is for errors.

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Checkout, PageFolder } from "../../../engine/workplace.js";
-import { OWN_PERSONAS, PERSONAS } from "../../personas/rules/layout.js";
 import { makeOwnFolder, waitsForTrust } from "./own-folders.js";
-import { TRUSTED_PARTS } from "./rules.js";
+import { OWN_PERSONAS, PERSONAS, TRUSTED_PARTS } from "./rules.js";
 import { inheritTrust, setTrust, standingOf } from "./verdicts.js";
 
 /** `root` is the top of the working tree, and `marks` are those under which its pages are logged. */

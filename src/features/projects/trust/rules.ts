@@ -16,3 +16,8 @@ export function untrusted(): RookeryError {
     "The user can look through its .rookery or .shob folder, and then run `rookery project trust` there.",
   );
 }
+
+/** In the home, and in a project's `.rookery`. */
+export const PERSONAS = "personas";
+/** From the top of a checkout. */
+export const OWN_PERSONAS = `.rookery/${PERSONAS}`;

@@ -3,6 +3,7 @@ import { LIMITS } from "../../../core/limits.js";
 import { sameJson } from "../../../core/objects.js";
 import { clip, plural } from "../../../core/text.js";
 import type { Context } from "../../../engine/operation.js";
+import { type Warned, warned } from "../../../engine/warnings.js";
 import { isLatin, queryToEmbed } from "../../../search/embedded-text.js";
 import { type Closeness, NEAREST } from "../../../search/meaning.js";
 import {
@@ -14,7 +15,6 @@ import {
 } from "../../../search/search.js";
 import type { Corpus } from "../../../search/search-index.js";
 import type { Snapshot, VectorSpace } from "../../../store/port.js";
-import { type Warned, warned } from "../../memory/present.js";
 import { embedRound, itemOf, type Round } from "./embed.js";
 import type { Embedder, Models } from "./port.js";
 import { embeddable, type SemanticSetting, withholds } from "./setting.js";

@@ -6,7 +6,7 @@ import { isLatin, passagesOf } from "../../../search/embedded-text.js";
 import type { Corpus } from "../../../search/search-index.js";
 import type { Snapshot, VectorSpace } from "../../../store/port.js";
 import type { Recallable } from "../../memory/rules/memory.js";
-import { recallableOf } from "../../projects/scope.js";
+import { recallableOf } from "../recallable.js";
 import type { Embedder } from "./port.js";
 import { PROBE } from "./space.js";
 

@@ -1,8 +1,8 @@
-import { isLoopback } from "../../../adapters/api/protocol.js";
+import { isLoopback } from "../../../core/names.js";
 import type { Context } from "../../../engine/operation.js";
 import type { Corpus } from "../../../search/search-index.js";
 import type { Snapshot } from "../../../store/port.js";
-import { RECALLED_TYPES } from "../../projects/scope.js";
+import { RECALLED_TYPES } from "../recallable.js";
 import type { ModelChoice } from "./port.js";
 
 export const SEMANTIC = "semantic";

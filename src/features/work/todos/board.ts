@@ -5,8 +5,10 @@ import { clip } from "../../../core/text.js";
 import { choice, limit, phrase, required } from "../../../engine/fields.js";
 import { type Listed, pageOfRecords } from "../../../engine/listed.js";
 import { feedOf, operation } from "../../../engine/operation.js";
-import { summariseWork } from "../../memory/present.js";
-import { FILTERS, select } from "../../records/feeds.js";
+import { SCOPE_FIELDS } from "../../memory/select.js";
+import { projectsInScope } from "../../projects/scope.js";
+import { HOLDER_FIELD, readHolders } from "../holdings.js";
+import { summariseWork } from "../present.js";
 import type { WorkSummary } from "../summary.js";
 import { graphFor } from "./graph.js";
 import { UNFINISHED, waitsFor } from "./queue.js";
@@ -37,8 +39,8 @@ export const board = operation({
         "done",
       ]),
     ),
-    to: FILTERS.to,
-    allProjects: FILTERS.allProjects,
+    to: HOLDER_FIELD,
+    allProjects: SCOPE_FIELDS.allProjects,
     limit: limit(LIMITS.list),
     cursor: phrase("From the page before"),
   },
@@ -52,7 +54,13 @@ export const board = operation({
         claimed: { statuses: ["open"], liveAt: now, ranked: true },
         done: { statuses: ["done"] },
       };
-      const query = { ...(await select(context, snapshot, { ...input, type: ["todo"] })), ...stages[column] };
+      const query = {
+        reader: context.principal,
+        types: ["todo"],
+        projects: await projectsInScope(context, snapshot, input.allProjects),
+        holders: await readHolders(context, snapshot, input.to),
+        ...stages[column],
+      };
       const page = await pageOfRecords(snapshot, feedOf(context, column), query, input, async (state) => {
         const todo = state as Todo;
         const others = UNFINISHED.includes(todo.status)

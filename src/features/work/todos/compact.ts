@@ -4,7 +4,7 @@ import { LIMITS } from "../../../core/limits.js";
 import { flag, idempotencyKey, nonBlankText, recordId, recordIds, required } from "../../../engine/fields.js";
 import { findOfType } from "../../../engine/find.js";
 import { operation } from "../../../engine/operation.js";
-import { type Warned, warned } from "../../memory/present.js";
+import { type Warned, warned } from "../../../engine/warnings.js";
 import { callerOf } from "../caller.js";
 import { changeWork, outcomeOfWork, type WorkOutcome } from "../change.js";
 import { decideCompact, decideResurface } from "./put-away.js";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { isLoopback } from "../../../../adapters/api/protocol.js";
 import { messageOf, RookeryError } from "../../../../core/errors.js";
+import { isLoopback } from "../../../../core/names.js";
 import { maskSecrets } from "../../../../core/secrets/mask.js";
 import { withoutPrivate } from "../../../../core/secrets/private.js";
 import { clip, oneLine } from "../../../../core/text.js";

@@ -1,8 +1,18 @@
 import { CONFIDENCES, type Kind } from "../../../../memory/rules/memory.js";
-import { personaId } from "../../../../personas/rules/persona.js";
+import { personaId } from "../../../../memory/rules/persona-id.js";
 import type { Entry, MemoryEntry, TodoEntry } from "../../entry.js";
-import type { Row, StepOf } from "../../values.js";
-import { details, ignored, joined, labelOf, labelsOf, timeOf, unreadable, wordsOf } from "../../values.js";
+import {
+  details,
+  ignored,
+  joined,
+  labelOf,
+  labelsOf,
+  type Row,
+  type StepOf,
+  timeOf,
+  unreadable,
+  wordsOf,
+} from "../../values.js";
 
 export interface PlacedRow {
   readonly place: string;

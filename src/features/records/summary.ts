@@ -1,0 +1,12 @@
+import type { AnyRecord } from "../../engine/find.js";
+import type { Snapshot } from "../../store/port.js";
+import { type MemorySummary, summarise } from "../memory/present.js";
+import { summariseWork } from "../work/present.js";
+import type { WorkSummary } from "../work/summary.js";
+import { isWork } from "../work/work.js";
+
+export type RecordSummary = MemorySummary | WorkSummary;
+
+export function summariseRecord(snapshot: Snapshot, record: AnyRecord, now: Date): Promise<RecordSummary> {
+  return isWork(record) ? summariseWork(snapshot, record, now) : summarise(snapshot, record);
+}
