@@ -15,6 +15,7 @@ import { RECALL } from "./features/recall/feature.js";
 import { RECORDS } from "./features/records/feature.js";
 import { TEAM } from "./features/team/feature.js";
 import { UPKEEP } from "./features/upkeep/feature.js";
+import { VIEWS } from "./features/views/feature.js";
 import { WORK } from "./features/work/feature.js";
 
 /** Every feature, lowest first: each may import only those before it. */
@@ -28,6 +29,7 @@ export const FEATURES = [
   RECORDS,
   RECALL,
   BRIEF,
+  VIEWS,
   UPKEEP,
   KEEPS,
   HOME,

@@ -1,5 +1,7 @@
 import type { RecordType } from "../core/records.js";
 import type { Snapshot, Transaction } from "../store/port.js";
+import { notify } from "./extension-points.js";
+import type { Context } from "./operation.js";
 import { recordTypeOf } from "./record-types.js";
 import { parseHistory } from "./replay.js";
 
@@ -31,4 +33,16 @@ export async function erasedIds(snapshot: Snapshot, records: Iterable<string>): 
     ids.push(...(isPartial ? await blankEvents(snapshot, record) : [record]));
   }
   return new Set(ids);
+}
+
+/** After a purge's write: erases the text from all else that holds it. Gives the places that it could not reach. */
+export async function eraseCopies(
+  context: Context,
+  type: Pick<RecordType, "name" | "purgedBy" | "purgedIn">,
+  id: string,
+): Promise<string[]> {
+  context.workplace.dropHookNotes();
+  const unreachable = await notify(context, "onPurge", { id, type: type.name });
+  const only = type.purgedIn && (await context.read((snapshot) => blankEvents(snapshot, id)));
+  return [...unreachable, ...(await context.store.scrub(id, type.purgedBy!, only))];
 }

@@ -1,9 +1,9 @@
 import type { Edited } from "../core/edits.js";
 import { inLogOrder, type LogEvent } from "../core/events.js";
 import type { RecordState } from "../core/records.js";
-import { refreshViews } from "../features/views/refresh.js";
 import type { Transaction } from "../store/port.js";
 import { blankEvents, blankPart } from "./erased.js";
+import { notify } from "./extension-points.js";
 import type { Context } from "./operation.js";
 import { project } from "./projector.js";
 import { recordTypeOf } from "./record-types.js";
@@ -62,7 +62,7 @@ export class Merger {
   /** Call it also after a failure: what was merged by then stays. */
   async finish(): Promise<void> {
     const { workplace, store } = this.#context;
-    if (this.added > 0) await refreshViews(this.#context, this.#toScrub.size > 0);
+    if (this.added > 0) await notify(this.#context, "afterWrite", this.#toScrub.size > 0);
     if (this.#toScrub.size > 0) workplace.dropHookNotes();
     for (const [record, what] of this.#toScrub) await store.scrub(record, ...what);
     this.#toScrub.clear();

@@ -17,6 +17,8 @@ export interface Operation<Of extends Fields = Fields, Result = unknown> {
   readonly forRepair?: boolean;
   /** It may run with no worker behind it, so it renews no lease. */
   readonly unattended?: boolean;
+  /** It reads no events, so the rules of records need not be loaded for it. For what hooks call on every tool use. */
+  readonly statesOnly?: boolean;
   run(context: Context, input: Parsed<Of>): Promise<Result>;
 }
 

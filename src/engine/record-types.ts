@@ -5,54 +5,38 @@ import { isPlainObject } from "../core/objects.js";
 import type { RecordState, RecordType } from "../core/records.js";
 import { storedEvent } from "../core/schemas.js";
 import { quote } from "../core/text.js";
-import { agentType } from "../features/agents/agent-type.js";
-import { personType } from "../features/agents/person-type.js";
-import { profileType } from "../features/agents/profile/type.js";
-import { memoryType } from "../features/memory/rules/type.js";
-import { usageType } from "../features/memory/rules/usage-type.js";
-import { pageType } from "../features/pages/rules/page-type.js";
-import { projectType } from "../features/projects/project-type.js";
-import { settingsType } from "../features/projects/settings/rules.js";
-import { councilType } from "../features/work/councils/rules.js";
-import { kudosType } from "../features/work/messages/kudos-type.js";
-import { memoType } from "../features/work/messages/memo-type.js";
-import { reservationType } from "../features/work/reservations/rules.js";
-import { todoType } from "../features/work/todos/type.js";
 
 /** Carries the receipt of a write that changed nothing. It belongs to no record. */
 export const NO_CHANGE = "request.answered";
 
-const RECORD_TYPES: readonly RecordType[] = [
-  memoryType,
-  agentType,
-  profileType,
-  projectType,
-  pageType,
-  settingsType,
-  personType,
-  usageType,
-  todoType,
-  memoType,
-  kudosType,
-  reservationType,
-  councilType,
-];
+const RECORD_TYPES: RecordType[] = [];
+const PAYLOADS = new Map<string, z.ZodMiniType>([[NO_CHANGE, z.strictObject({})]]);
 
-const PAYLOADS = new Map<string, z.ZodMiniType>([
-  [NO_CHANGE, z.strictObject({})],
-  ...RECORD_TYPES.flatMap((type) => Object.entries(type.payloads)),
-]);
+/** For `loadRecordTypes`. They are the log's format, so one set serves every store of a process. */
+export function addRecordTypes(types: readonly RecordType[]): void {
+  RECORD_TYPES.push(...types);
+  for (const type of types)
+    for (const [name, payload] of Object.entries(type.payloads)) PAYLOADS.set(name, payload);
+}
+
+/** Without this check, a sound event would be reported as one from a newer release. */
+function requireLoaded(): void {
+  if (RECORD_TYPES.length === 0) throw new Error("Events were used before loadRecordTypes was called.");
+}
 
 export function recordTypeOf(eventType: string): RecordType | undefined {
+  requireLoaded();
   return RECORD_TYPES.find((type) => eventType.startsWith(`${type.name}.`));
 }
 
 export function recordTypeNamed<State extends RecordState>(name: State["type"]): RecordType<State> {
+  requireLoaded();
   return RECORD_TYPES.find((type) => type.name === name) as RecordType<State>;
 }
 
 export function requireKnown(type: string, format: number): void {
   if (PAYLOADS.has(type) && format <= EVENT_FORMAT) return;
+  requireLoaded();
   throw new RookeryError(
     "newer_format",
     `An event of type ${quote(type)} in format ${format} is unknown to this release, so nothing is written.`,

@@ -2,14 +2,13 @@ import type { OperationName, ResultOf, Service } from "../app.js";
 import type { Principal } from "../core/actors.js";
 import { digest } from "../core/digest.js";
 import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
-import { findAgent, knownAgent, principalOf } from "../features/agents/parties.js";
 import { workplaceFor } from "../features/projects/neighbours.js";
-import { renewLeases } from "../features/work/todos/leases.js";
 import type { Archive, Store } from "../store/port.js";
 import { cleanAgentInput } from "./agent-input.js";
 import { CallStore, isUnwritable } from "./call-store.js";
 import { Calls } from "./calls.js";
-import { type Feature, operationIn } from "./feature.js";
+import { notify } from "./extension-points.js";
+import { type Feature, loadRecordTypes, operationIn } from "./feature.js";
 import { RebuildHelper } from "./indexes/helper.js";
 import { readCurrent } from "./indexes/read.js";
 import { parseInput } from "./input.js";
@@ -58,7 +57,8 @@ export class StoreService implements Service {
   }
 
   /** For a host's own work, which is no operation. */
-  perform<Result>(work: (context: Context) => Promise<Result>): Promise<Result> {
+  async perform<Result>(work: (context: Context) => Promise<Result>): Promise<Result> {
+    await loadRecordTypes(this.#host.features);
     return this.#within(undefined, work);
   }
 
@@ -81,22 +81,17 @@ export class StoreService implements Service {
     const input: Record<string, unknown> = parseInput(operation.fields, cleaned.input);
     const { idempotencyKey: key, ...content } = input;
     const request = typeof key === "string" ? { key, digest: digest([name, content]) } : undefined;
+    if (!operation.statesOnly) await loadRecordTypes(this.#host.features);
     if (!operation.forRepair) await this.#admit(operation.readOnly);
     return this.#within(
       request,
       async (context) => {
-        if (!operation.forRepair && !operation.unattended)
-          await renewLeases({
-            ...context,
-            writeAside: (writing) => this.perform((own) => own.writeAside(writing)),
-          });
-        if (context.hosted?.firstTried)
-          await (await import("../features/pages/redeliver.js")).redeliver(context);
+        const call = { name, operation, input };
+        // What is written here must not turn a read to a copy of the store, so it gets a context of its own.
+        const writeAside: Context["writeAside"] = (writing) => this.perform((own) => own.writeAside(writing));
+        await notify({ ...context, writeAside }, "beforeCall", call);
         const result = await operation.run(context, input);
-        // Not after a sync, which would then have left something unsaved.
-        if (!operation.readOnly && "idempotencyKey" in operation.fields)
-          await (await import("../features/memory/links/usage.js")).rollUpIfDue(context);
-        return cleaned.addNotices(result);
+        return cleaned.addNotices(withWarnings(result, await notify(context, "afterCall", call)));
       },
       workplaceFor(this.#host.workplace, input),
       operation.readOnly && !operation.forRepair,
@@ -105,15 +100,8 @@ export class StoreService implements Service {
 
   /** Gives the reason if the agent is new and cannot be created now. */
   async #register(): Promise<RookeryError | undefined> {
-    const { actor } = this.#principal;
     try {
-      await this.perform(async (context) => {
-        const isKnown = await context.read(
-          async (snapshot) => actor.kind !== "agent" || knownAgent(context, snapshot, actor.id),
-        );
-        if (!isKnown)
-          await (await operationIn(this.#host.features, "agent.create")).run(context, { id: actor.id });
-      });
+      await this.#within(undefined, (context) => notify(context, "registerAgent"));
       return undefined;
     } catch (error) {
       if (hasCode(error, "already_exists")) return undefined;
@@ -123,25 +111,25 @@ export class StoreService implements Service {
   }
 
   async #admit(onlyReads: boolean): Promise<void> {
-    const { actor } = this.#principal;
-    if (this.#admitted || actor.kind !== "agent") return;
+    if (this.#admitted || this.#principal.actor.kind !== "agent") return;
     const refusal = this.#host.registers || this.#isUnregistered ? await this.#register() : undefined;
     // It reads as what it would be: a new agent, with nothing of its own.
     if (refusal && onlyReads) return;
     if (refusal) throw refusal;
-    const agent = await this.#within(
+    const admit = this.#host.features.find(({ admitAgent }) => admitAgent)?.admitAgent;
+    const actor = await this.#within(
       undefined,
-      (context) => context.read((snapshot) => findAgent(context, snapshot, actor.id)),
+      async (context) => (await admit?.(context)) ?? context.principal.actor,
       this.#host.workplace,
       onlyReads,
     ).catch((error: unknown) => {
       throw hasCode(error, "not_found") && this.#host.store.isReadOnly() ? cannotBeAdded(error) : error;
     });
-    this.#principal = { ...this.#principal, actor: principalOf(agent).actor };
+    this.#principal = { ...this.#principal, actor };
     this.#admitted = true;
   }
 
-  /** Gives `work` a context, and afterwards brings the agents' views in line with what it wrote. */
+  /** Gives `work` a context, and afterwards tells the features if it wrote. */
   async #within<Result>(
     request: Request | undefined,
     work: (context: Context) => Promise<Result>,
@@ -158,6 +146,7 @@ export class StoreService implements Service {
       step?: number,
     ): Promise<Written> => {
       if (onlyLooks) throw onlyLooking();
+      await loadRecordTypes(features);
       const writer = await import("./writer.js");
       const result = await store.writing(() => writer.write(context, writing, asked, step));
       wrote = !store.isCopy;
@@ -188,8 +177,7 @@ export class StoreService implements Service {
       return await work(context);
     } finally {
       // What fails here is left for the next write, and for `doctor` to report.
-      if (wrote && workplace.views)
-        await (await import("../features/views/refresh.js")).refreshViews(context);
+      if (wrote) await notify(context, "afterWrite", false);
       await store.close();
     }
   }
@@ -205,4 +193,10 @@ function cannotBeAdded({ code, problem }: RookeryError): RookeryError {
 
 function onlyLooking(): RookeryError {
   return new RookeryError("forbidden", "A call that is made as an agent can only read.", 'Leave out "as".');
+}
+
+function withWarnings(result: unknown, more: readonly string[]): unknown {
+  if (more.length === 0) return result;
+  const { warnings = [] } = result as { warnings?: readonly string[] };
+  return { ...(result as object), warnings: [...warnings, ...more] };
 }

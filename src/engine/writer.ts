@@ -6,8 +6,8 @@ import { type Change, EVENT_FORMAT, type EventSource, type LogEvent } from "../c
 import { Proposed } from "../core/proposed.js";
 import { advance, type RecordState, type RecordType } from "../core/records.js";
 import { quote } from "../core/text.js";
-import { requireActive } from "../features/agents/parties.js";
 import type { LogHead, Snapshot, Transaction } from "../store/port.js";
+import { notify } from "./extension-points.js";
 import { upToDate } from "./indexes/under-way.js";
 import type { Authorship, Context, Writer } from "./operation.js";
 import { project } from "./projector.js";
@@ -50,12 +50,11 @@ function transact<Result>(
     const transaction = await upToDate(begun, head);
     const earlier = request && (await replay<Result>(transaction, context.principal.actor, request));
     if (earlier) return earlier.result;
-    await requireActive(transaction, context.principal.actor, "forbidden");
+    await notify(context, "beforeWrite", transaction);
 
     const writer = new LogWriter(transaction, head, context, source);
     const result = await work(writer);
-    if (context.hosted)
-      await (await import("../features/team/screen.js")).screen(writer.changes, context.hosted.allowed);
+    await notify(context, "beforeCommit", writer.changes);
     await writer.finish(request, result);
     return result;
   });

@@ -1,6 +1,7 @@
 import { hasCode } from "../../core/errors.js";
 import type { Snapshot } from "../../store/port.js";
 import type { CallStore } from "../call-store.js";
+import { loadRecordTypes } from "../feature.js";
 import type { Context } from "../operation.js";
 import { RULES_VERSION } from "../rules-version.js";
 import { hasReadableIndexes, upToDate } from "./under-way.js";
@@ -12,14 +13,19 @@ export async function readCurrent<Result>(
   store: CallStore,
   onRebuild: () => void,
 ): Promise<Result> {
+  const meetRebuild = (): Promise<void> => {
+    onRebuild();
+    return loadRecordTypes(context.features);
+  };
   const first = await context.store.read(async (snapshot) => {
     const head = await snapshot.head();
     return head.rulesVersion === RULES_VERSION && head.indexed === head.sequence
-      ? { result: await work(await upToDate(snapshot, head, onRebuild)) }
+      ? { result: await work(await upToDate(snapshot, head, meetRebuild)) }
       : { isReadable: await hasReadableIndexes(snapshot, head) };
   });
   if (!("isReadable" in first)) return first.result;
 
+  await loadRecordTypes(context.features);
   const { fillIndexes } = await import("./steps.js");
   try {
     await fillIndexes(context);
@@ -31,6 +37,6 @@ export async function readCurrent<Result>(
     }
   }
   return context.store.read(async (snapshot) =>
-    work(await upToDate(snapshot, await snapshot.head(), onRebuild)),
+    work(await upToDate(snapshot, await snapshot.head(), meetRebuild)),
   );
 }

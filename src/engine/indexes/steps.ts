@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { refreshViews } from "../../features/views/refresh.js";
 import type { Transaction } from "../../store/port.js";
+import { notify } from "../extension-points.js";
 import type { Context, Progress } from "../operation.js";
 import { project } from "../projector.js";
 import { catchUp, eventsAfter, fold } from "../replay.js";
@@ -74,7 +74,7 @@ async function takeStep(context: Context, attendedAt?: number): Promise<boolean>
     await noteRebuild(transaction, isDone ? undefined : { after: reached, attendedAt });
     return isDone;
   });
-  if (ended) await refreshViews(context, true);
+  if (ended) await notify(context, "afterWrite", true);
   return ended;
 }
 

@@ -34,10 +34,10 @@ export async function hasReadableIndexes(snapshot: Snapshot, { rulesVersion }: L
 export async function upToDate<Of extends Snapshot>(
   snapshot: Of,
   { rulesVersion }: LogHead,
-  onRebuild?: () => void,
+  onRebuild?: () => Promise<void>,
 ): Promise<Of> {
   const after = rulesVersion < RULES_VERSION ? 0 : (await rebuildUnderWay(snapshot))?.after;
   if (after === undefined) return snapshot;
-  onRebuild?.();
+  await onRebuild?.();
   return (await import("./refolded.js")).refolded(snapshot, after);
 }

@@ -18,4 +18,13 @@ export const AGENTS = feature({
     "hooks.status": async () => (await import("./settings/operations.js")).hooksStatus,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  recordTypes: async () => [
+    (await import("./agent-type.js")).agentType,
+    (await import("./person-type.js")).personType,
+    (await import("./profile/type.js")).profileType,
+  ],
+  registerAgent: async (context) => (await import("./admit.js")).registerAgent(context),
+  admitAgent: async (context) => (await import("./admit.js")).admitAgent(context),
+  beforeWrite: async ({ principal }, snapshot) =>
+    (await import("./parties.js")).requireActive(snapshot, principal.actor, "forbidden"),
 });

@@ -8,4 +8,8 @@ export const IMPORT = feature({
     "import.undo": async () => (await import(/* seldom */ "./undo.js")).undoImport,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  async onPurge({ workplace }) {
+    await workplace.dropLeftCopies?.();
+    return [];
+  },
 });

@@ -13,4 +13,5 @@ export const KEEPS = feature({
     "keep.remove": async () => (await import("./manage.js")).removeKeep,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  onPurge: async (context, { id }) => (await import("./upkeep.js")).blankInKeeps(context, id),
 });

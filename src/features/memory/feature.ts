@@ -17,4 +17,14 @@ export const MEMORY = feature({
     "note.list": async () => (await import("./notes.js")).listNotes,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  recordTypes: async () => [
+    (await import("./rules/type.js")).memoryType,
+    (await import("./rules/usage-type.js")).usageType,
+  ],
+  async afterCall(context, { operation }) {
+    // Not after a sync, which would then have left something unsaved.
+    if (!operation.readOnly && "idempotencyKey" in operation.fields)
+      await (await import("./links/usage.js")).rollUpIfDue(context);
+    return [];
+  },
 });

@@ -1,13 +1,13 @@
 import { incrementBase32, ulid } from "ulid";
 import { asRookeryError, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
+import { notify } from "../../engine/extension-points.js";
 import { idempotencyKey, objects, required } from "../../engine/fields.js";
 import { stateOf } from "../../engine/find.js";
 import { parseInput } from "../../engine/input.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "../../engine/pacing.js";
 import { noting, type UnfinishedCall } from "../../engine/unfinished.js";
-import { followDecisions } from "../pages/decision-entries.js";
 import { enterProject, seeProject } from "../projects/enter.js";
 import { isOwnFolder, placeSaid, retireVariant } from "./audience.js";
 import { CONTENT_FIELDS, PLACEMENT_FIELDS, readContent, readPlacement } from "./content.js";
@@ -70,8 +70,9 @@ export const rememberMany = operation({
         context.progress("Storing", stored.length, entries.length);
       }
     });
-    await followDecisions(
+    await notify(
       context,
+      "afterMemoryChange",
       decisions.slice(-LIMITS.pages.firstDecisions).map((index) => stored[index]!.id),
     );
     return stored;

@@ -2,13 +2,13 @@ import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { clip } from "../../core/text.js";
 import { isForTeam, type Visibility } from "../../core/visibility.js";
+import { notify } from "../../engine/extension-points.js";
 import { idempotencyKey, type Parsed, phrase, required } from "../../engine/fields.js";
 import { findMemory, readableMemory } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { type Warned, warned } from "../../engine/warnings.js";
 import { advise, type Likeness } from "../../search/advice.js";
 import type { Snapshot } from "../../store/port.js";
-import { followDecisions } from "../pages/decision-entries.js";
 import { enterProject, seeProject } from "../projects/enter.js";
 import { placeSaid } from "./audience.js";
 import { CONTENT_FIELDS, PLACEMENT_FIELDS, readContent, readPlacement } from "./content.js";
@@ -65,10 +65,7 @@ export const remember = operation({
       stored.similar.length === 0
         ? []
         : await context.read((snapshot) => withTexts(context, snapshot, stored.similar));
-    const warnings = [
-      ...(await followDecisions(context, [stored.id, ...stored.superseded])),
-      ...(await personaWarnings(context, input.persona)),
-    ];
+    const warnings = await notify(context, "afterMemoryChange", [stored.id, ...stored.superseded]);
     return { ...stored, similar, ...warned(warnings) };
   },
 });
@@ -125,12 +122,6 @@ async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): P
       similar,
     });
   });
-}
-
-async function personaWarnings(context: Context, persona: string | undefined): Promise<string[]> {
-  if (persona === undefined) return [];
-  const { personaIds, unknownPersona } = await import("../personas/catalog.js");
-  return unknownPersona(persona, await personaIds(context));
 }
 
 async function adviceOn(

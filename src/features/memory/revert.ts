@@ -1,12 +1,12 @@
 import { bylineOf } from "../../core/edits.js";
 import { defined } from "../../core/objects.js";
+import { notify } from "../../engine/extension-points.js";
 import { expectVersion, idempotencyKey, integer, recordId } from "../../engine/fields.js";
 import { findMemory, readableMemory } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { earlier } from "../../engine/versions.js";
 import { warned } from "../../engine/warnings.js";
 import type { Snapshot } from "../../store/port.js";
-import { followDecisions } from "../pages/decision-entries.js";
 import { type Outcome, outcomeOf } from "./present.js";
 import { decideRevert, requireEditor, requireMemoryVersion } from "./rules/decide.js";
 import { type Memory, statusOf, successorOf } from "./rules/memory.js";
@@ -55,7 +55,10 @@ export const revert = operation({
       retired = saved.superseded;
       return outcomeOf(saved.memory);
     });
-    return { ...outcome, ...warned(await followDecisions(context, [outcome.id, ...retired], before)) };
+    return {
+      ...outcome,
+      ...warned(await notify(context, "afterMemoryChange", [outcome.id, ...retired], before)),
+    };
   },
 });
 

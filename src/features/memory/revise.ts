@@ -1,11 +1,11 @@
 import { invalidField, RookeryError } from "../../core/errors.js";
 import { defined } from "../../core/objects.js";
 import { isForTeam } from "../../core/visibility.js";
+import { notify } from "../../engine/extension-points.js";
 import { choices, expectVersion, idempotencyKey, phrase, recordId } from "../../engine/fields.js";
 import { findMemory, findRecord } from "../../engine/find.js";
 import { operation } from "../../engine/operation.js";
 import { warned } from "../../engine/warnings.js";
-import { followDecisions } from "../pages/decision-entries.js";
 import { enterProject, seeProject } from "../projects/enter.js";
 import { findProject } from "../projects/scope.js";
 import { askedVisibility, type WorkOutcome } from "../work/change.js";
@@ -112,7 +112,7 @@ export const revise = operation({
       };
     });
     if (!before) return outcome;
-    const failures = await followDecisions(context, [outcome.id], before);
+    const failures = await notify(context, "afterMemoryChange", [outcome.id], before);
     return { ...outcome, ...warned([...((outcome as Outcome).warnings ?? []), ...failures]) };
   },
 });

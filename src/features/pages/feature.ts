@@ -1,4 +1,5 @@
 import { feature } from "../../engine/feature.js";
+import type { Memory } from "../memory/rules/memory.js";
 
 export const PAGES = feature({
   operations: {
@@ -12,4 +13,12 @@ export const PAGES = feature({
     "page.purge": async () => (await import("./purge.js")).purgePage,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  recordTypes: async () => [(await import("./rules/page-type.js")).pageType],
+  async beforeCall(context) {
+    if (context.hosted?.firstTried) await (await import("./redeliver.js")).redeliver(context);
+  },
+  afterMemoryChange: async (context, ids, before) =>
+    (await import("./decision-entries.js")).followDecisions(context, ids, before as Memory | undefined),
+  onPurge: async (context, { id, type }) =>
+    type === "memory" ? (await import("./decision-entries.js")).followDecisions(context, [id]) : [],
 });

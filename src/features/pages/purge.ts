@@ -1,9 +1,9 @@
 import type { LogEvent } from "../../core/events.js";
+import { eraseCopies } from "../../engine/erased.js";
 import { idempotencyKey } from "../../engine/fields.js";
 import { stateOf } from "../../engine/find.js";
 import { operation, requireHuman, requireOverseer, type Writer } from "../../engine/operation.js";
 import { parseHistory } from "../../engine/replay.js";
-import { blankInKeeps } from "../keeps/upkeep.js";
 import { requireCheckout } from "../projects/enter.js";
 import { untrusted } from "../projects/trust/rules.js";
 import { pagesHere } from "./here.js";
@@ -40,10 +40,8 @@ export const purgePage = operation({
       for (const { id } of records) await erase(writer, id, here.folder.checkout);
       return records[0]!.id;
     });
-    context.workplace.dropHookNotes();
     const left = here.folder.draftsOf?.(name) ?? [];
-    for (const { id } of records)
-      left.push(...(await blankInKeeps(context, id)), ...(await context.store.scrub(id, PAGE_PURGED)));
+    for (const { id } of records) left.push(...(await eraseCopies(context, pageType, id)));
     const rest = "the file itself in each checkout, git's history, earlier exports, and agents' transcripts";
     return { name, unreachable: [...new Set(left), rest] };
   },

@@ -15,4 +15,9 @@ export const PERSONAS = feature({
     "skill.pack": async () => (await import("./pack.js")).pack,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  async afterCall(context, { name, input: { persona } }) {
+    if (name !== "remember" || typeof persona !== "string") return [];
+    const { personaIds, unknownPersona } = await import("./catalog.js");
+    return unknownPersona(persona, await personaIds(context));
+  },
 });

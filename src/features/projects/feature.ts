@@ -6,4 +6,8 @@ export const PROJECTS = feature({
     "project.trust": async () => (await import("../pages/trust.js")).projectTrust,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  recordTypes: async () => [
+    (await import("./project-type.js")).projectType,
+    (await import("./settings/rules.js")).settingsType,
+  ],
 });

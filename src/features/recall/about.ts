@@ -22,6 +22,7 @@ export const about = operation({
   summary: "Show what was saved about files, lessons and memories with constraints first",
   fields: { files: required(list("Their paths", "list")), limit: limit(LIMITS.recall) },
   readOnly: true,
+  statesOnly: true,
   run: (context, input): Promise<{ items: FileNote[]; omitted: number }> =>
     context.read(async (snapshot) => {
       const selection = await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] });

@@ -1,18 +1,16 @@
 import { shortId } from "../../core/ids.js";
 import { textsIn } from "../../core/objects.js";
 import { canRead } from "../../core/visibility.js";
+import { eraseCopies } from "../../engine/erased.js";
 import { idempotencyKey, recordId } from "../../engine/fields.js";
 import { type AnyRecord, findRecord, stateOf } from "../../engine/find.js";
 import { type Context, operation, requireHuman, requireOverseer } from "../../engine/operation.js";
 import { recordTypeNamed } from "../../engine/record-types.js";
 import { eventsAfter } from "../../engine/replay.js";
 import type { Snapshot } from "../../store/port.js";
-import { blankInKeeps } from "../keeps/upkeep.js";
 import type { Outcome } from "../memory/present.js";
 import { decidePurge } from "../memory/rules/decide.js";
-import { followDecisions } from "../pages/decision-entries.js";
 import type { LoggedPage } from "../pages/rules/page.js";
-import { refreshViews } from "../views/refresh.js";
 import { textsOf } from "../work/any-work.js";
 import { decidePurgeWork, isWork } from "../work/work.js";
 
@@ -47,14 +45,9 @@ export const purge = operation({
         return { id: record.id, version, status: "purged", copies: found };
       },
     );
-    context.workplace.dropHookNotes();
-    await context.workplace.dropLeftCopies?.();
     const unreachable = [
       ...copies,
-      ...(type.name === "memory" ? await followDecisions(context, [outcome.id]) : []),
-      ...(await refreshViews(context, true)).map(({ path }) => `${path}, which could not be written`),
-      ...(await blankInKeeps(context, outcome.id)),
-      ...(await context.store.scrub(outcome.id, type.purgedBy!)),
+      ...(await eraseCopies(context, type, outcome.id)),
       "exports and copies of the home made earlier, and agents' transcripts",
     ];
     return { ...outcome, unreachable };

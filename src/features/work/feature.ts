@@ -35,4 +35,15 @@ export const WORK = feature({
     reservations: async () => (await import("./reservations/list.js")).reservations,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  recordTypes: async () => [
+    (await import("./councils/rules.js")).councilType,
+    (await import("./messages/kudos-type.js")).kudosType,
+    (await import("./messages/memo-type.js")).memoType,
+    (await import("./reservations/rules.js")).reservationType,
+    (await import("./todos/type.js")).todoType,
+  ],
+  async beforeCall(context, { operation }) {
+    if (!operation.forRepair && !operation.unattended)
+      await (await import("./todos/leases.js")).renewLeases(context);
+  },
 });

@@ -1,14 +1,12 @@
-import { blankEvents, blankPart } from "../../../engine/erased.js";
+import { blankPart, eraseCopies } from "../../../engine/erased.js";
 import { idempotencyKey } from "../../../engine/fields.js";
 import { stateOf } from "../../../engine/find.js";
 import { operation, requireHuman } from "../../../engine/operation.js";
 import { parseHistory } from "../../../engine/replay.js";
-import { blankInKeeps } from "../../keeps/upkeep.js";
 import { copiesOf } from "../../records/purge.js";
-import { refreshViews } from "../../views/refresh.js";
 import { type ProfileChanged, setProfile } from "./operations.js";
 import { type Profile, personOf, profileKey, profileRecordId } from "./rules.js";
-import { decidePurge, PROFILE_PURGED, profileType, valuesIn } from "./type.js";
+import { decidePurge, profileType, valuesIn } from "./type.js";
 
 export const purgeProfile = operation({
   summary:
@@ -34,16 +32,9 @@ export const purgeProfile = operation({
       await blankPart(transaction, profileType, id);
       return { version: profile.version, copies: found };
     });
-    context.workplace.dropHookNotes();
     const unreachable = [
       ...copies,
-      ...(await refreshViews(context, true)).map(({ path }) => `${path}, which could not be written`),
-      ...(await blankInKeeps(context, id)),
-      ...(await context.store.scrub(
-        id,
-        PROFILE_PURGED,
-        await context.read((snapshot) => blankEvents(snapshot, id)),
-      )),
+      ...(await eraseCopies(context, profileType, id)),
       "exports and copies of the home made earlier, and agents' transcripts",
     ];
     return { key, version, unreachable };

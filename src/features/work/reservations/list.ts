@@ -26,6 +26,7 @@ export const reservations = operation({
     limit: limit(LIMITS.inbox),
   },
   readOnly: true,
+  statesOnly: true,
   run: (context, input): Promise<{ items: Reserved[]; omitted: number }> =>
     context.read(async (snapshot) => {
       const live = await liveReservations(context, snapshot, await projectIds(context, snapshot));
