@@ -4,7 +4,7 @@ import { reminder } from "../../src/features/conversations/own-text.js";
 import { claudeCode } from "../../src/features/import/formats/conversations/claude-code.js";
 import { codex } from "../../src/features/import/formats/conversations/codex.js";
 import { gemini } from "../../src/features/import/formats/conversations/gemini.js";
-import { jsonLines } from "../support/scratch.js";
+import { jsonLines, newHome } from "../support/scratch.js";
 import { entriesOf, sample, sampleFile, withSource } from "./support.js";
 import { claudeLines, codexMeta, codexSaid, dialogueIn, memoriesIn, timeAt } from "./talks.js";
 
@@ -166,4 +166,17 @@ test("words after a very long added block are kept", async () => {
   expect(dialogueIn(await read(claudeCode, claudeLines("s", [["user", said]])))).toEqual([
     "user: Mend the crate",
   ]);
+});
+
+test("tool output is reported as left out on purpose, apart from a line that is broken", () => {
+  const lines = claudeLines("s1", [
+    ["user", "Mend the crate"],
+    ["user", [{ type: "tool_result", content: text("Hidden") }]],
+    ["assistant", [{ type: "thinking", thinking: "Hidden" }]],
+    ["assistant", text("It is mended.")],
+  ]);
+  const { cli, json } = newHome();
+  const path = sampleFile("talk.jsonl", `${jsonLines(lines.slice(0, 3))}{ broken\n${jsonLines(lines.slice(3))}`);
+  expect(json(["import", path, "--dry-run"])).toMatchObject({ imported: 2, skipped: 4 });
+  expect(cli(["import", path]).stdout).toMatch(/\nLeft out on purpose:\n- 3 × Bookkeeping.*\nSkipped 1:\n- 1 × /);
 });

@@ -48,7 +48,7 @@ export async function takeAll(run: Run, entries: AsyncIterable<Entry>, mayRepeat
           });
     if ("fields" in entry) return [entry];
     if (entry.type === "page" && !withPages) return sectionsAsMemories(entry);
-    if (entry.type === "ignored") tally.skip(place, entry.reason);
+    if (entry.type === "ignored") tally.skip(place, entry.reason, { onPurpose: true });
     else if (entry.type === "unreadable") tally.fault(place, entry.problem);
     else if (entry.type === "link" || entry.type === "association") relations.push(entry);
     else if (entry.type === "page") pages.push(entry);

@@ -10,6 +10,8 @@ export interface Skips {
   readonly count: number;
   /** The first few. */
   readonly places: string[];
+  /** The format never imports such entries, as with a transcript's tool output. */
+  readonly onPurpose?: true;
 }
 
 export interface Counted extends Warned {
@@ -37,7 +39,7 @@ const [MOST_REASONS, MOST_GROUPS, MOST_PLACES] = [20, 50, 3];
 export class Tally {
   imported = 0;
   readonly #counts: Record<string, number> = {};
-  readonly #skips = new Map<string, { count: number; places: string[] }>();
+  readonly #skips = new Map<string, { count: number; places: string[]; onPurpose?: true }>();
   readonly #reasons: string[] = [];
   readonly #warnings = new Set<string>();
   readonly #report?: (row: object) => void;
@@ -58,11 +60,11 @@ export class Tally {
     if (count > 0) this.#counts[type] = (this.#counts[type] ?? 0) + count;
   }
 
-  skip(place: string, reason: string): void {
+  skip(place: string, reason: string, { onPurpose = false } = {}): void {
     this.#report?.({ place, reason });
     const isListed = reason === PRESENT || this.#skips.has(reason) || this.#skips.size < MOST_GROUPS;
     const name = isListed ? reason : OTHER;
-    const group = this.#skips.get(name) ?? { count: 0, places: [] };
+    const group = this.#skips.get(name) ?? { count: 0, places: [], ...(onPurpose && isListed && { onPurpose }) };
     this.#skips.set(name, group);
     if (++group.count <= MOST_PLACES) group.places.push(clip(place, LIMITS.summaryLength));
   }

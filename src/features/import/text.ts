@@ -28,13 +28,17 @@ export function showImported(result: Imported, paint: Paint): string {
   const kinds = Object.entries(counts).map(([type, count]) =>
     plural(count, SINGULARS[type] ?? type, PLURALS[type]),
   );
+  const expected = skips.filter(({ onPurpose }) => onPurpose);
+  const others = skips.filter(({ onPurpose }) => !onPurpose);
   const isWhole = skips.length <= MOST_SKIPS && skips.every(({ count, places }) => count === places.length);
   return lines(
     `${dryRun ? "Would import" : "Imported"} ${imported} from ${format}${kinds.length > 0 ? `: ${kinds.join(", ")}` : ""}.`,
-    skipped > 0 && `${dryRun ? "Would skip" : "Skipped"} ${skipped}:`,
-    ...skips.slice(0, MOST_SKIPS).map((group) => showSkips(group, paint)),
+    expected.length > 0 && "Left out on purpose:",
+    ...expected.slice(0, MOST_SKIPS).map((group) => showSkips(group, paint)),
+    others.length > 0 && `${dryRun ? "Would skip" : "Skipped"} ${others.reduce((sum, { count }) => sum + count, 0)}:`,
+    ...others.slice(0, MOST_SKIPS).map((group) => showSkips(group, paint)),
     ...showWarnings(result, paint),
-    !isWhole && skipped > result.present && paint("dim", "--report FILE lists every skipped entry."),
+    !isWhole && skipped > result.present && paint("dim", "--report FILE lists every entry that was left out."),
     id !== undefined && paint("dim", `\`rookery import undo ${id}\` takes it all out again.`),
   );
 }
