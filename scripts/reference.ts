@@ -1,5 +1,5 @@
 import { allCommands } from "../src/adapters/cli/commands.js";
-import { helpFor, overview } from "../src/adapters/cli/help.js";
+import { helpFor, helpOn } from "../src/adapters/cli/help.js";
 import { toolDefinitions } from "../src/adapters/mcp/definitions.js";
 import { PROMPTS } from "../src/adapters/mcp/prompts.js";
 import { RESOURCE_TEMPLATES, RESOURCES } from "../src/adapters/mcp/resources.js";
@@ -41,7 +41,9 @@ async function cliPage(): Promise<string> {
     commands.push(`## ${name}`, fenced(await helpFor(name, command)));
   return page(
     "# Command line",
-    fenced(await overview()),
+    fenced((await helpOn(undefined, true))!),
+    "`rookery --help` shows the commands to start with, and `rookery help GROUP` one of the groups above.",
+    "With no command, `rookery` shows what the home and the project hold, which harnesses are wired, and a next step. It creates no home, and only reads the harnesses' settings: `setup --status` tries them. It does not see Claude Code's plugin. If the store is damaged, or a server does not answer in three seconds, it says so and still exits with 0. With `--json` it gives `home`, `server`, `holds`, `problem`, `project`, `harnesses` and `next`.",
     'With `--json`, standard output is one JSON value: what the [library](library.md) returns, or `{"error":{"code","message"}}`. The exception is `export`, which follows `--format`. Progress goes to standard error. A terminal gets colour unless `NO_COLOR` is set. `--no-NAME` turns a switch off, as in `revise --no-pin`.',
     ["| Exit | Meaning | Error codes |", "| --- | --- | --- |", ...exits].join("\n"),
     ...commands,

@@ -141,7 +141,7 @@ test("~ in ROOKERY_HOME is the user's home folder, and parents are created", () 
 
 test("help has examples for every command, and touches no home", async () => {
   const { cli, folder } = newHome();
-  const overview = cli([]).stdout;
+  const overview = cli(["help", "--all"]).stdout;
   for (const name of Object.keys(COMMANDS)) {
     expect(overview).toContain(`  ${name} `);
     expect(await helpFor(name, COMMANDS[name])).toContain(`Examples:\n  rookery ${name}`);

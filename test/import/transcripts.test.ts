@@ -176,7 +176,12 @@ test("tool output is reported as left out on purpose, apart from a line that is 
     ["assistant", text("It is mended.")],
   ]);
   const { cli, json } = newHome();
-  const path = sampleFile("talk.jsonl", `${jsonLines(lines.slice(0, 3))}{ broken\n${jsonLines(lines.slice(3))}`);
+  const path = sampleFile(
+    "talk.jsonl",
+    `${jsonLines(lines.slice(0, 3))}{ broken\n${jsonLines(lines.slice(3))}`,
+  );
   expect(json(["import", path, "--dry-run"])).toMatchObject({ imported: 2, skipped: 4 });
-  expect(cli(["import", path]).stdout).toMatch(/\nLeft out on purpose:\n- 3 × Bookkeeping.*\nSkipped 1:\n- 1 × /);
+  expect(cli(["import", path]).stdout).toMatch(
+    /\nLeft out on purpose:\n- 3 × Bookkeeping.*\nSkipped 1:\n- 1 × /,
+  );
 });

@@ -151,8 +151,10 @@ test("harnesses without Rookery are listed by status, and left out by doctor", (
   const { run, json } = machine(["gemini"], { [GEMINI]: {} });
   expect(run(["setup", "--status"])).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/codex +not installed.*\ngemini +not set up/),
+    stdout: expect.stringMatching(/^gemini +not set up.*\n$/),
   });
+  expect(run(["setup", "codex", "--status"]).stdout).toMatch(/^codex +not installed.*\n$/);
+  expect(machine().run(["setup", "--status"]).stdout).toContain("No supported harness was found");
   expect(json(["doctor"]).checks.map(({ name }) => name)).not.toContain("gemini");
 });
 

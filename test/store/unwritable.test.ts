@@ -39,6 +39,7 @@ const READS = `
     list: (await agent.list()).items.length,
     hook: run(["hook", "--harness", "claude"], JSON.stringify(start)),
     unknown: run(["--json", "--as", "newb", "recall", "staging"]),
+    summary: JSON.parse(run(["--json"])),
     events: events.length,
     exportedByAgent,
     backup: await human.backup(backup),
@@ -96,6 +97,7 @@ test.skipIf(!canUnshare).each([
     get: fact,
     hook: fact,
     list: 1,
+    summary: { holds: { memories: 1 }, project: { name: "app", hasPages: true } },
     writes: [wayOut, wayOut],
   });
   expect(answers.exportedByAgent).toContain("6432");

@@ -1,7 +1,6 @@
 import { loadOperation, type Service } from "../../app.js";
-import { asRookeryError, EXIT_CODES, invalidField, messageOf, RookeryError } from "../../core/errors.js";
-import { didYouMean } from "../../core/suggest.js";
-import { printable, quote } from "../../core/text.js";
+import { asRookeryError, EXIT_CODES, invalidField, messageOf } from "../../core/errors.js";
+import { printable } from "../../core/text.js";
 import { VERSION } from "../../core/version.js";
 import type { Command } from "../../engine/command.js";
 import { parseInput } from "../../engine/input.js";
@@ -15,6 +14,8 @@ import { confirmHuman, confirming } from "./confirm-human.js";
 import { flagsOf, GLOBAL_FIELDS, inFlagTerms } from "./flags.js";
 import { ReaderGone } from "./output.js";
 import { StreamTerminal } from "./terminal.js";
+
+const NO_COMMAND: Command = { examples: [], load: async () => (await import("./summary.js")).summaryCommand };
 
 /** Runs one command line, and gives its exit status. */
 export async function run(args: readonly string[]): Promise<number> {
@@ -53,39 +54,17 @@ async function dispatch(args: readonly string[], terminal: StreamTerminal): Prom
     await terminal.result({ version: VERSION }, () => VERSION);
     return 0;
   }
-  const names = Object.keys(commands);
-  const group = names.filter((known) => known.startsWith(`${first} `));
-  if (name === undefined && first !== undefined && !(wantsHelp && group.length > 0)) {
-    if (group.length > 0) {
-      const problem =
-        second === undefined
-          ? `"${first}" needs a second word.`
-          : `There is no command ${quote(`${first} ${second}`)}.`;
-      const wantsOne = /^(?:todo|memo|kudos|note) (?:show|get|view)$/.test(`${first} ${second}`);
-      const hint = wantsOne
-        ? "`rookery get ID` shows one. "
-        : didYouMean(
-            second ?? "",
-            group.map((known) => known.slice(first.length + 1)),
-          );
-      throw new RookeryError(
-        "invalid_input",
-        problem,
-        `${hint}${wantsOne ? "Or use" : "Use"} one of: ${group.join(", ")}.`,
-      );
+  if (wantsHelp) {
+    const { helpFor, helpOn } = await import("./help.js");
+    const help = await (name ? helpFor(name, commands[name]!) : helpOn(first, args.includes("--all")));
+    if (help !== undefined) {
+      await terminal.result({ help }, () => help);
+      return 0;
     }
-    const hint = didYouMean(first, new Set(names.map((known) => known.split(" ")[0]!)));
-    throw new RookeryError(
-      "invalid_input",
-      `There is no command ${quote(first)}.`,
-      `${hint}\`rookery --help\` lists them all.`,
-    );
   }
-  if (mistake && !wantsHelp) throw mistake;
-  const { helpFor, overview } = await import("./help.js");
-  const help = name === undefined ? await overview(first) : await helpFor(name, commands[name]!);
-  await terminal.result({ help }, () => help);
-  return 0;
+  if (first !== undefined) throw await (await import("./unknown-command.js")).unknownCommand(first, second);
+  if (mistake) throw mistake;
+  return execute("", NO_COMMAND, args, terminal);
 }
 
 /** To a harness, exit status 2 would mean that the user's prompt is refused. */

@@ -45,8 +45,11 @@ export const setupCommand: Loaded = {
     if (remove || force) {
       throw new RookeryError("invalid_input", "--status changes nothing.", "Leave out --remove and --force.");
     }
-    const { statusOf } = await import("../../harnesses/setup/status.js");
-    const found = await statusOf(harnesses.length > 0 ? harnesses : HARNESSES, installation);
+    const { harnessesInstalled, statusOf } = await import("../../harnesses/setup/status.js");
+    const found = await statusOf(
+      harnesses.length > 0 ? harnesses : harnessesInstalled(installation),
+      installation,
+    );
     const ok = found.every((harness) => harness.ok);
     await invocation.terminal.result({ ok, changes: [], harnesses: found }, showStatus);
     return ok ? undefined : EXIT_UNHEALTHY;

@@ -64,7 +64,11 @@ export class Tally {
     this.#report?.({ place, reason });
     const isListed = reason === PRESENT || this.#skips.has(reason) || this.#skips.size < MOST_GROUPS;
     const name = isListed ? reason : OTHER;
-    const group = this.#skips.get(name) ?? { count: 0, places: [], ...(onPurpose && isListed && { onPurpose }) };
+    const group = this.#skips.get(name) ?? {
+      count: 0,
+      places: [],
+      ...(onPurpose && isListed && { onPurpose }),
+    };
     this.#skips.set(name, group);
     if (++group.count <= MOST_PLACES) group.places.push(clip(place, LIMITS.summaryLength));
   }

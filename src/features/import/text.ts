@@ -35,10 +35,13 @@ export function showImported(result: Imported, paint: Paint): string {
     `${dryRun ? "Would import" : "Imported"} ${imported} from ${format}${kinds.length > 0 ? `: ${kinds.join(", ")}` : ""}.`,
     expected.length > 0 && "Left out on purpose:",
     ...expected.slice(0, MOST_SKIPS).map((group) => showSkips(group, paint)),
-    others.length > 0 && `${dryRun ? "Would skip" : "Skipped"} ${others.reduce((sum, { count }) => sum + count, 0)}:`,
+    others.length > 0 &&
+      `${dryRun ? "Would skip" : "Skipped"} ${others.reduce((sum, { count }) => sum + count, 0)}:`,
     ...others.slice(0, MOST_SKIPS).map((group) => showSkips(group, paint)),
     ...showWarnings(result, paint),
-    !isWhole && skipped > result.present && paint("dim", "--report FILE lists every entry that was left out."),
+    !isWhole &&
+      skipped > result.present &&
+      paint("dim", "--report FILE lists every entry that was left out."),
     id !== undefined && paint("dim", `\`rookery import undo ${id}\` takes it all out again.`),
   );
 }

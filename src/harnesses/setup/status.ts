@@ -29,6 +29,36 @@ export function harnessesSetUp(installation: Installation): Harness[] {
   return HARNESSES.filter((harness) => new Draft(harness, installation).isSetUp({ orByHand: true }));
 }
 
+export interface Wiring {
+  readonly harness: string;
+  readonly state: "wired" | "not wired" | "wired to another home" | "unreadable settings";
+}
+
+/** For each installed harness, what its settings say. Unlike `statusOf`, it starts nothing. */
+export function wiringOf(installation: Installation): Wiring[] {
+  return harnessesInstalled(installation).map((harness) => ({
+    harness,
+    state: wiringIn(new Draft(harness, installation)),
+  }));
+}
+
+export function harnessesInstalled(installation: Installation): Harness[] {
+  return HARNESSES.filter((harness) => new Draft(harness, installation).installed);
+}
+
+function wiringIn(draft: Draft): Wiring["state"] {
+  try {
+    if (otherHomeIn(draft.registered(), draft.installation) !== undefined) return "wired to another home";
+    return draft.isSetUp({ orByHand: true }) ? "wired" : "not wired";
+  } catch {
+    return "unreadable settings";
+  }
+}
+
+function otherHomeIn(registered: readonly Registered[], installation: Installation): string | undefined {
+  return registered.find(({ home }) => realPath(home) !== realPath(installation.home))?.home;
+}
+
 async function judge(draft: Draft): Promise<Verdict> {
   const { harness, description, installation } = draft;
   if (!draft.installed)
@@ -45,7 +75,7 @@ async function judge(draft: Draft): Promise<Verdict> {
   });
 
   // Starting it would open a store that was not asked about.
-  const other = registered.find(({ home }) => realPath(home) !== realPath(installation.home))?.home;
+  const other = otherHomeIn(registered, installation);
   if (other !== undefined)
     return verdict("outdated", true, `It uses another home, ${other}. ${mend} It then uses this one.`);
   for (const command of registered) {

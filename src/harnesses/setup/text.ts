@@ -53,11 +53,11 @@ export interface HarnessStatus {
   readonly steps: readonly string[];
 }
 
+const NO_HARNESS = "No supported harness was found. Install one and start it once, then run setup again.";
 const DONE = { create: "created", edit: "edited", delete: "deleted" } as const;
 
 export function showSetup({ applied, remove, changes, harnesses }: SetupReport, paint: Paint): string {
-  if (harnesses.length === 0)
-    return "No supported harness was found. Install one and start it once, then run setup again.";
+  if (harnesses.length === 0) return NO_HARNESS;
   const sections = harnesses.map(({ harness, title, notes, steps, error }) => {
     const own = changes.filter((change) => change.harness === harness);
     const idle = error ? "left as it was" : remove ? "nothing to remove" : "already set up";
@@ -94,6 +94,7 @@ function showChange(change: Change, applied: boolean, paint: Paint): string {
 }
 
 export function showStatus({ harnesses }: { harnesses: readonly HarnessStatus[] }, paint: Paint): string {
+  if (harnesses.length === 0) return NO_HARNESS;
   const under = " ".repeat(25);
   return lines(
     ...harnesses.flatMap(({ harness, state, ok, warning, detail, notes, steps }) => [
