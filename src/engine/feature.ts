@@ -1,6 +1,7 @@
 import type { RecordType } from "../core/records.js";
 import type { CommandGroup } from "./command.js";
 import type { ExtensionPoints } from "./extension-points.js";
+import type { Findable } from "./find.js";
 import type { Operation } from "./operation.js";
 
 /** Operations by name. Each loads on first use, so that a command pays only for its own code. */
@@ -12,6 +13,8 @@ export interface Feature<Own extends Operations = Operations> extends ExtensionP
   readonly commands?: () => Promise<CommandGroup>;
   /** The rules of the records that it keeps in the log. */
   readonly recordTypes?: () => Promise<readonly RecordType[]>;
+  /** Those of its types that a typed id can name. */
+  readonly findable?: Readonly<Record<string, Findable>>;
 }
 
 export function feature<Own extends Operations>(declaration: Feature<Own>): Feature<Own> {

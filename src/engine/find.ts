@@ -1,23 +1,44 @@
 import { RookeryError } from "../core/errors.js";
 import { SHORTEST_ID_PREFIX } from "../core/ids.js";
+import { startForFormerId } from "../core/imported-ids.js";
 import type { RecordState } from "../core/records.js";
 import type { Selection } from "../core/selection.js";
 import { quote } from "../core/text.js";
-import { canRead } from "../core/visibility.js";
-import { startForFormerId } from "../features/import/formats/ids.js";
-import { type Memory, type Recallable, readersOf } from "../features/memory/rules/memory.js";
-import type { AnyWork } from "../features/work/any-work.js";
-import { isWork, readersOfWork, WORK_TYPES } from "../features/work/work.js";
+import { type Audience, canRead } from "../core/visibility.js";
 import type { RecordQuery, Snapshot, StoredRecord } from "../store/port.js";
 import type { Context } from "./operation.js";
 
 // Lookups on behalf of a reader. A record that the reader may not see is, to them, not there.
 
-/** The types that `list`, `changes` and `history` know. */
-export const RECORD_TYPES = ["memory", ...WORK_TYPES] as const;
-export type AnyRecord = Memory | AnyWork;
-type Typed<Type extends AnyRecord["type"]> = Extract<AnyRecord, { type: Type }>;
-type Reader = Pick<Context, "principal">;
+/** The records that an id can name, by type. A feature adds its own here, beside its `findable`. */
+// biome-ignore lint/suspicious/noEmptyInterface: features add to it
+export interface FindableRecords {}
+
+/** The same, for pieces of a record that have an id and no events. */
+// biome-ignore lint/suspicious/noEmptyInterface: features add to it
+export interface FindableParts {}
+
+export type AnyRecord = FindableRecords[keyof FindableRecords];
+type Readable = AnyRecord | FindableParts[keyof FindableParts];
+type Reader = Pick<Context, "principal" | "features">;
+
+/** What lookups need to know of a type. */
+export interface Findable<State extends RecordState = RecordState> {
+  readers(record: State): Audience;
+  /** For someone who gave its id to a command for another type. */
+  nextStep(record: State): string;
+  /** Only for a part: the record that it is in, as an error names it. */
+  partOf?(this: void, part: State): string;
+}
+
+function findable({ features }: Reader): Record<string, Findable> {
+  return Object.assign({}, ...features.map((feature) => feature.findable));
+}
+
+/** Without the parts. */
+export function findableTypes(context: Reader): string[] {
+  return Object.entries(findable(context)).flatMap(([type, { partOf }]) => (partOf ? [] : type));
+}
 
 const MOST_CANDIDATES = 5;
 const LARGEST_SCAN = 256;
@@ -61,38 +82,24 @@ export async function stateOf<State extends RecordState>(
   return (await snapshot.record(id))?.state as State | undefined;
 }
 
-export function isPurged(record: AnyRecord): boolean {
-  return record.type === "memory" ? record.purged !== undefined : record.status === "purged";
-}
-
-export function findMemory(context: Reader, snapshot: Snapshot, typed: string): Promise<Memory> {
-  return findOfType(context, snapshot, "memory", typed);
-}
-
-export async function findOfType<Type extends AnyRecord["type"]>(
+export async function findOfType<Type extends keyof FindableRecords>(
   context: Reader,
   snapshot: Snapshot,
   type: Type,
   typed: string,
-): Promise<Typed<Type>> {
+): Promise<FindableRecords[Type]> {
   const found = await findRecord(context, snapshot, typed, type);
-  if (found.type === type) return found as Typed<Type>;
-  throw wrongType(typed, found, type);
+  if (found.type === type) return found as FindableRecords[Type];
+  throw wrongType(context, typed, found, type);
 }
 
-export function wrongType(typed: string, found: AnyRecord, type: string): RookeryError {
-  const commands = {
-    memory: "`rookery revise` or `forget`",
-    reservation: "`rookery release`",
-    council:
-      found.type === "council" && found.status === "open"
-        ? "`rookery council add` or `forget`"
-        : "`rookery get`",
-  };
+export function wrongType(context: Reader, typed: string, found: Readable, wanted: string): RookeryError {
+  const type = findable(context)[found.type]!;
+  const what = type.partOf ? `${found.type} of ${type.partOf(found)}` : found.type;
   return new RookeryError(
     "wrong_state",
-    `${quote(typed)} is a ${found.type}, not a ${type}.`,
-    `Use ${commands[found.type as keyof typeof commands] ?? `\`rookery ${found.type}\``} on it.`,
+    `${quote(typed)} is a ${what}, not a ${wanted}.`,
+    type.nextStep(found),
   );
 }
 
@@ -104,12 +111,8 @@ export async function findRecord(
   noun = "record",
 ): Promise<AnyRecord> {
   const found = await findReadable(context, snapshot, typed, noun);
-  if (found.type !== "section") return found as AnyRecord;
-  throw new RookeryError(
-    "wrong_state",
-    `${quote(typed)} is a section of the page ${found.page}, not a ${noun}.`,
-    "Edit the page's file, or use `rookery page`.",
-  );
+  if (findable(context)[found.type]!.partOf) throw wrongType(context, typed, found, noun);
+  return found as AnyRecord;
 }
 
 /** By any form of its id that is ever shown, by the start of it, or by the id that it had before an import. */
@@ -119,9 +122,13 @@ export async function findReadable(
   typed: string,
   noun = "record",
   except?: Selection["except"],
-): Promise<Recallable | AnyWork> {
-  const query = { reader: context.principal, types: [...RECORD_TYPES, "section"] as const, except };
-  const like = async (idLike: string | undefined): Promise<(Recallable | AnyWork)[]> =>
+): Promise<Readable> {
+  const query = {
+    reader: context.principal,
+    types: Object.keys(findable(context)) as Readable["type"][],
+    except,
+  };
+  const like = async (idLike: string | undefined): Promise<Readable[]> =>
     idLike === undefined ? [] : findStates(snapshot, { ...query, idLike }, MOST_CANDIDATES);
   const own = await like(readId(typed));
   const [found, ...others] = own.length > 0 ? own : await like(startForFormerId(typed));
@@ -158,17 +165,6 @@ export async function readableRecord(
   id: string | undefined,
 ): Promise<AnyRecord | undefined> {
   const record = id === undefined ? undefined : await stateOf<AnyRecord>(snapshot, id);
-  if (!record || !RECORD_TYPES.includes(record.type)) return undefined;
-  return canRead(context.principal, isWork(record) ? readersOfWork(record) : readersOf(record))
-    ? record
-    : undefined;
-}
-
-export async function readableMemory(
-  context: Reader,
-  snapshot: Snapshot,
-  id: string | undefined,
-): Promise<Memory | undefined> {
-  const record = await readableRecord(context, snapshot, id);
-  return record?.type === "memory" ? record : undefined;
+  const type = record && findable(context)[record.type];
+  return type && !type.partOf && canRead(context.principal, type.readers(record)) ? record : undefined;
 }

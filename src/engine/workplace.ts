@@ -9,6 +9,8 @@ import type { Survey } from "../features/pages/rules/scaffold.js";
 import type { Marks } from "../features/projects/project.js";
 import type { TrustedPart } from "../features/projects/trust/rules.js";
 import type { Models } from "../features/recall/semantic/port.js";
+import type { Folder } from "../machine/folder.js";
+import type { UnfinishedCall } from "../machine/unfinished.js";
 
 /** What depends on the project that a call is about. */
 export interface ProjectSide {
@@ -43,8 +45,6 @@ export interface NamedFiles {
   /** The call saves outside any project. */
   readonly global: boolean;
 }
-
-import type { UnfinishedCall } from "./unfinished.js";
 
 /** The caller's side of the machine: the working directory and its files. */
 export interface Workplace extends ProjectSide {
@@ -151,20 +151,6 @@ export interface PageFolder {
   draftsOf?(name: string): string[];
   /** All at once or not at all. It creates the folder if need be. */
   write(name: string, text: string): Promise<void>;
-  remove(name: string): void;
-}
-
-/** Names may hold slashes. `most` is in bytes. */
-export interface Folder {
-  readonly path: string;
-  pathOf(name: string): string;
-  names(): string[];
-  readonly has: (name: string) => boolean;
-  bytes(name: string, most: number): Uint8Array;
-  /** Refuses what is not UTF-8, and names the line. */
-  text(name: string, most: number): string;
-  /** All at once or not at all. */
-  write(name: string, content: string | Uint8Array, executable?: boolean): Promise<void>;
   remove(name: string): void;
 }
 

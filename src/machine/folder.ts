@@ -3,9 +3,22 @@ import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync } fr
 import { join, relative, sep } from "node:path";
 import { RookeryError, systemCode } from "../core/errors.js";
 import { describeBytes } from "../core/limits.js";
-import type { Folder } from "../engine/workplace.js";
 import { writeUserFile } from "./atomic-write.js";
 import { isInside, resolvedPath } from "./paths.js";
+
+/** Names may hold slashes. `most` is in bytes. */
+export interface Folder {
+  readonly path: string;
+  pathOf(name: string): string;
+  names(): string[];
+  readonly has: (name: string) => boolean;
+  bytes(name: string, most: number): Uint8Array;
+  /** Refuses what is not UTF-8, and names the line. */
+  text(name: string, most: number): string;
+  /** All at once or not at all. */
+  write(name: string, content: string | Uint8Array, executable?: boolean): Promise<void>;
+  remove(name: string): void;
+}
 
 export function folderAt(path: string, boundary = path): Folder {
   const isWithin = (name: string): boolean => {

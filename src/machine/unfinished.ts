@@ -2,8 +2,21 @@ import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, writeF
 import { basename, dirname, join } from "node:path";
 import { digest } from "../core/digest.js";
 import { LIMITS } from "../core/limits.js";
-import type { UnfinishedCall } from "../engine/unfinished.js";
 import { isRunning } from "./processes.js";
+
+/**
+ * The steps of a call that has no idempotency key, noted until it succeeds. If it fails or is killed, the same
+ * call made again finds the keys that its steps had, and so stores nothing twice.
+ */
+export interface UnfinishedCall {
+  /** The key of a step with this content that an earlier call left. Each is given once. */
+  resume(content: unknown): string | undefined;
+  /** Call it before the step can have any effect. The key has only letters, digits and hyphens. */
+  begin(content: unknown, key: string): void;
+  /** For a step that left nothing, or nothing that is still wanted. */
+  discard(key: string): void;
+  end(hasSucceeded: boolean): void;
+}
 
 // A call that fails, or is killed, may have stored some of its steps. Each step leaves an empty file here until the
 // whole call has succeeded, named by a digest of its content and by its key. So the same call, made again with no

@@ -1,22 +1,17 @@
 import { shortId } from "../core/ids.js";
-import {
-  byLatest,
-  isStatement,
-  type Kind,
-  PATTERN_KINDS,
-  type Recallable,
-} from "../features/memory/rules/memory.js";
+import { isStatement, type Kind, PATTERN_KINDS } from "../core/kinds.js";
 import { personTerms } from "./analyze.js";
 import { disagree } from "./disagree.js";
+import { byLatest, type Rankable } from "./rankable.js";
 import { missingFrom, type Statement, statementOf } from "./statement.js";
 
 export const LONGEST_STATEMENT = 600;
 export const MOST_CONFLICTS = 3;
 
-const openings = new WeakMap<Recallable, Statement>();
+const openings = new WeakMap<Rankable, Statement>();
 
 /** What a memory says, as far as a statement may be long. Several steps of a recall ask, and it is read once. */
-export function openingOf(memory: Recallable): Statement {
+export function openingOf(memory: Rankable): Statement {
   let statement = openings.get(memory);
   if (!statement)
     openings.set(memory, (statement = statementOf(memory.content.text.slice(0, LONGEST_STATEMENT))));
@@ -24,10 +19,10 @@ export function openingOf(memory: Recallable): Statement {
 }
 
 /** Finds which of some memories seem to disagree with each other. Each question costs one pass over them. */
-export class Conflicts {
-  readonly #entries = new Map<string, { memory: Recallable; statement: Statement }>();
+export class Conflicts<Item extends Rankable> {
+  readonly #entries = new Map<string, { memory: Item; statement: Statement }>();
 
-  constructor(memories: readonly Recallable[]) {
+  constructor(memories: readonly Item[]) {
     for (const memory of memories) {
       const { kind, text } = memory.content;
       if (isStatement(kind) && text.length <= LONGEST_STATEMENT)
@@ -36,7 +31,7 @@ export class Conflicts {
   }
 
   /** The latest few. */
-  of({ id, content }: Recallable): Recallable[] {
+  of({ id, content }: Rankable): Item[] {
     const mine = this.#entries.get(id);
     const conflicting = [];
     for (const { memory, statement } of mine ? this.#entries.values() : []) {
@@ -47,13 +42,13 @@ export class Conflicts {
   }
 
   /** Whether `asked` has a word that `memory` has and `conflict` lacks. */
-  singlesOut(asked: Statement, memory: Recallable, conflict: Recallable): boolean {
+  singlesOut(asked: Statement, memory: Rankable, conflict: Rankable): boolean {
     const [mine, theirs] = [this.#entries.get(memory.id)!, this.#entries.get(conflict.id)!];
     return missingFrom(theirs.statement, mine.statement.words).some((word) => asked.meaning.has(word.text));
   }
 }
 
-type Subject = Partial<Pick<Recallable["content"], "key" | "kind" | "persona" | "people">>;
+type Subject = Partial<Pick<Rankable["content"], "key" | "kind" | "persona" | "people">>;
 
 /**
  * Two keys are two subjects, and one key in two scopes is a deliberate override. What holds for one person
@@ -67,7 +62,7 @@ export function mayDisagree(a: Subject, b: Subject): boolean {
   return mine!.length === 0 || theirs!.length === 0 || mine!.some((name) => theirs!.includes(name));
 }
 
-export function describeConflicts(memory: Recallable, conflicting: readonly Recallable[]): string[] {
+export function describeConflicts(memory: Rankable, conflicting: readonly Rankable[]): string[] {
   return conflicting.map(
     (conflict) =>
       `may conflict with the ${byLatest(conflict, memory) < 0 ? "later" : "earlier"} ${shortId(conflict.id)}`,

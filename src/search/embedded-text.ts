@@ -1,6 +1,6 @@
 import { boundaryBefore } from "../core/text.js";
-import type { Recallable } from "../features/memory/rules/memory.js";
 import { personTerm, termsOf } from "./analyze.js";
+import type { Rankable } from "./rankable.js";
 import type { Corpus } from "./search-index.js";
 
 // What a model is given to read.
@@ -15,7 +15,7 @@ const LOOK_AHEAD = 2;
 const SENTENCE_END = /[.!?]\s|[\n。！？]/g;
 
 /** All of the text in passages, each under its title or key. */
-export function passagesOf({ text, title, key, rationale, outcome }: Recallable["content"]): string[] {
+export function passagesOf({ text, title, key, rationale, outcome }: Rankable["content"]): string[] {
   const whole = [text, rationale, outcome].filter(Boolean).join("\n");
   const name = title ?? key;
   const heading = name?.slice(0, boundaryBefore(name, LONGEST_HEADING));

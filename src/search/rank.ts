@@ -1,20 +1,21 @@
+import { isStatement } from "../core/kinds.js";
 import { sameJson } from "../core/objects.js";
 import { DAY_MS } from "../core/time.js";
-import { byLatest, isStatement, type Recallable } from "../features/memory/rules/memory.js";
 import { compare } from "./compare.js";
 import { Conflicts, LONGEST_STATEMENT, openingOf } from "./conflicts.js";
+import { byLatest, type Rankable } from "./rankable.js";
 import { byScore, gain, type Scored } from "./signals.js";
 import { isMeaningful, type Statement, sharedMeaning, statementOf } from "./statement.js";
 import { fold } from "./tokens.js";
 import { WEIGHTS } from "./weights.js";
 
-export interface Candidate extends Scored {
-  readonly memory: Recallable;
+export interface Candidate<Item extends Rankable = Rankable> extends Scored {
+  readonly memory: Item;
 }
 
-export interface Ranked extends Candidate {
+export interface Ranked<Item extends Rankable = Rankable> extends Candidate<Item> {
   /** The latest few candidates that seem to disagree with it. */
-  readonly conflicting: readonly Recallable[];
+  readonly conflicting: readonly Item[];
 }
 
 /** How many candidates get a closer look. It is fixed, so that a limit never changes the order. */
@@ -25,7 +26,10 @@ const LONGEST_READ = 2000;
 const AGE_HALF_LIFE_MS = 90 * DAY_MS;
 
 /** Adds the signals that need the text itself, and puts the candidates in order again. */
-export function closeLook(query: string, candidates: readonly Candidate[]): Candidate[] {
+export function closeLook<Item extends Rankable>(
+  query: string,
+  candidates: readonly Candidate<Item>[],
+): Candidate<Item>[] {
   const phrase = fold(query.trim());
   const pairs = pairsOf(statementOf(query.slice(0, LONGEST_READ)));
   const times = candidates.map(({ memory }) => Date.parse(memory.content.at));
@@ -46,11 +50,15 @@ export function closeLook(query: string, candidates: readonly Candidate[]): Cand
 }
 
 /** Moves a statement ahead of an earlier one that it disagrees with, marks both, and gives the first `limit`. */
-export function laterFirst(query: string, ranked: readonly Candidate[], limit: number): Ranked[] {
+export function laterFirst<Item extends Rankable>(
+  query: string,
+  ranked: readonly Candidate<Item>[],
+  limit: number,
+): Ranked<Item>[] {
   const asked = statementOf(query.slice(0, LONGEST_READ));
   const knownConflicts = new Conflicts(ranked.map(({ memory }) => memory));
-  const placed = new Map<string, Ranked>();
-  const place = (entry: Candidate): void => {
+  const placed = new Map<string, Ranked<Item>>();
+  const place = (entry: Candidate<Item>): void => {
     const { memory } = entry;
     if (placed.has(memory.id) || placed.size >= limit) return;
     const conflicting = knownConflicts.of(memory);
@@ -102,7 +110,7 @@ function pairsIn({ words }: Statement, pairs: ReadonlyMap<string, string>): numb
 }
 
 /** The same line of conversation on two days is two events, so only statements can be copies. */
-function isCopy(a: Recallable, b: Recallable): boolean {
+function isCopy(a: Rankable, b: Rankable): boolean {
   const [mine, theirs] = [openingOf(a), openingOf(b)];
   const size = mine.meaning.size;
   if (Math.abs(size - theirs.meaning.size) > size / 8 || sharedMeaning(mine, theirs) < size * 0.8)
@@ -119,7 +127,7 @@ function isCopy(a: Recallable, b: Recallable): boolean {
 }
 
 /** From -2 to 3: what breaks a near-tie. */
-function standing({ content }: Recallable, sinceNewestMs: number): number {
+function standing({ content }: Rankable, sinceNewestMs: number): number {
   const confidence = { high: 1, medium: 0, low: -1 }[content.confidence ?? "medium"];
   return (
     confidence +

@@ -1,5 +1,4 @@
 import { LIMITS } from "../core/limits.js";
-import type { Recallable } from "../features/memory/rules/memory.js";
 import { isConfident } from "./confident.js";
 import { echoesOf, withEchoes } from "./echo.js";
 import type { Closeness } from "./meaning.js";
@@ -7,6 +6,7 @@ import { bestPassage } from "./passage.js";
 import { isRelative, type Period, periodAt, periodsIn, speaksOf } from "./period.js";
 import { type Clue, gatherClues, queryTerms } from "./query.js";
 import { type Candidate, CLOSE_LOOK, closeLook, laterFirst } from "./rank.js";
+import type { Rankable } from "./rankable.js";
 import { bestDocuments } from "./score.js";
 import type { Corpus } from "./search-index.js";
 import { add, byScore, gain, type Scored, type Signals } from "./signals.js";
@@ -16,9 +16,9 @@ import { explainHit } from "./why.js";
 import { rarity } from "./words.js";
 
 /** The memories that one reader may search. */
-export interface SearchSpace {
+export interface SearchSpace<Item extends Rankable = Rankable> {
   readonly corpus: Corpus;
-  load(documents: readonly number[]): Promise<Recallable[]>;
+  load(documents: readonly number[]): Promise<Item[]>;
 }
 
 export interface Question {
@@ -29,36 +29,42 @@ export interface Question {
   readonly closeness?: Closeness;
 }
 
-export interface Match {
-  readonly memory: Recallable;
+export interface Match<Item extends Rankable = Rankable> {
+  readonly memory: Item;
   readonly score: number;
   readonly signals: Signals;
   readonly why: string;
-  readonly conflicting: readonly Recallable[];
+  readonly conflicting: readonly Item[];
   /** The text, or its best passage where it is longer than `length`. */
   readonly passage: (length: number) => string;
 }
 
-export interface Found {
-  readonly matches: Match[];
+export interface Found<Item extends Rankable = Rankable> {
+  readonly matches: Match<Item>[];
   readonly total: number;
 }
 
 /** Ranking in two steps, so that a slow second opinion can be had between them with the store let go. */
-export interface Shortlist {
+export interface Shortlist<Item extends Rankable = Rankable> {
   /** The best few, as passages of this length. */
   passages(length: number): string[];
   /** `opinions` has a number for each of those passages, higher for a better answer. */
-  finish(opinions?: readonly number[]): Found;
+  finish(opinions?: readonly number[]): Found<Item>;
 }
 
 const MOST_READ_FOR_DATES = 12;
 
-export async function search(space: SearchSpace, question: Question): Promise<Found> {
+export async function search<Item extends Rankable>(
+  space: SearchSpace<Item>,
+  question: Question,
+): Promise<Found<Item>> {
   return (await shortlist(space, question)).finish();
 }
 
-export async function shortlist(space: SearchSpace, question: Question): Promise<Shortlist> {
+export async function shortlist<Item extends Rankable>(
+  space: SearchSpace<Item>,
+  question: Question,
+): Promise<Shortlist<Item>> {
   const { query, limit, now, confident, closeness } = question;
   const { corpus } = space;
   const periods = await periodsIn(query, now);
@@ -100,7 +106,10 @@ export async function shortlist(space: SearchSpace, question: Question): Promise
   };
 }
 
-export async function withMemories(space: SearchSpace, scored: readonly Scored[]): Promise<Candidate[]> {
+export async function withMemories<Item extends Rankable>(
+  space: SearchSpace<Item>,
+  scored: readonly Scored[],
+): Promise<Candidate<Item>[]> {
   const memories = await space.load(scored.map(({ document }) => document));
   return scored.map(({ document, score, signals }, index) => ({
     document,
@@ -153,7 +162,10 @@ function spokenGain({ signals }: Scored): number {
   return (1 + WEIGHTS.spokenDate) / (signals.soonAfter ? 1 + WEIGHTS.soonAfter : 1) - 1;
 }
 
-function withOpinions(close: readonly Candidate[], opinions: readonly number[]): Candidate[] {
+function withOpinions<Item extends Rankable>(
+  close: readonly Candidate<Item>[],
+  opinions: readonly number[],
+): Candidate<Item>[] {
   const [worst, best, top] = [Math.min(...opinions), Math.max(...opinions), close[0]?.score ?? 0];
   for (const [index, entry] of close.entries()) {
     // This model cannot tell one code from the next either.

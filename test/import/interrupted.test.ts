@@ -3,9 +3,9 @@ import { appendFileSync, readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { ULID } from "../../src/core/ids.js";
+import { importedId, startForFormerId } from "../../src/core/imported-ids.js";
 import { isActorId } from "../../src/features/agents/identity.js";
 import { idFrom } from "../../src/features/import/authors.js";
-import { importedId, startForFormerId } from "../../src/features/import/formats/ids.js";
 import { jsonLines, newHome } from "../support/scratch.js";
 import { sampleFile } from "./support.js";
 

@@ -1,9 +1,10 @@
 import { shortId } from "../../src/core/ids.js";
+import { KINDS } from "../../src/core/kinds.js";
 import { clip, oneLine } from "../../src/core/text.js";
 import { VISIBILITIES } from "../../src/core/visibility.js";
 import type { MemoryRecord, Outcome } from "../../src/features/memory/present.js";
 import type { Remembered } from "../../src/features/memory/remember.js";
-import { CONFIDENCES, KINDS } from "../../src/features/memory/rules/memory.js";
+import { CONFIDENCES } from "../../src/features/memory/rules/memory.js";
 import { ask } from "../parts/ask.js";
 import type { Field } from "../parts/fields.js";
 import { type Done, saying } from "../state/act.js";

@@ -1,6 +1,6 @@
+import { PATTERN_KINDS } from "../../src/core/kinds.js";
 import { oneLine } from "../../src/core/text.js";
 import type { MemorySummary } from "../../src/features/memory/present.js";
-import { PATTERN_KINDS } from "../../src/features/memory/rules/memory.js";
 import { personaOf } from "../../src/features/personas/rules/patterns.js";
 import { Button } from "../parts/controls.js";
 import { Facts, Header, Section } from "../parts/labels.js";

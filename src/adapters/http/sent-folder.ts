@@ -1,5 +1,5 @@
 import { RookeryError } from "../../core/errors.js";
-import type { Folder } from "../../engine/workplace.js";
+import type { Folder } from "../../machine/folder.js";
 import type { SentFolder } from "../api/place.js";
 
 /** A folder of the caller's personas. What is written to it, such as the built-in ones, lasts for the call. */

@@ -1,9 +1,10 @@
 import { hasCode } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { isPlainObject } from "../../core/objects.js";
-import type { Folder, ProjectSide, Workplace } from "../../engine/workplace.js";
+import type { ProjectSide, Workplace } from "../../engine/workplace.js";
 import { IN_A_HURRY_MS } from "../../features/memory/anchors/state.js";
 import { isPageName, named, STATE } from "../../features/pages/rules/page.js";
+import type { Folder } from "../../machine/folder.js";
 import type { Place, SentFolder } from "../api/place.js";
 import type { Wanted } from "../api/protocol.js";
 

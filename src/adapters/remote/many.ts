@@ -4,7 +4,7 @@ import { asRookeryError, hasCode, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { parseInput } from "../../engine/input.js";
 import type { Progress } from "../../engine/operation.js";
-import { noting, type UnfinishedCall } from "../../engine/unfinished.js";
+import { noting } from "../../engine/unfinished.js";
 import { readContent } from "../../features/memory/content.js";
 import {
   ENTRY_FIELDS,
@@ -14,6 +14,7 @@ import {
   SAFE_TO_REPEAT,
   withProgress,
 } from "../../features/memory/remember-many.js";
+import type { UnfinishedCall } from "../../machine/unfinished.js";
 import { sendOnce } from "./repeats.js";
 import { type RemoteCall, runServed } from "./served.js";
 

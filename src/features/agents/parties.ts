@@ -10,7 +10,7 @@ import {
 import { RookeryError } from "../../core/errors.js";
 import { POOL } from "../../core/selection.js";
 import { quote } from "../../core/text.js";
-import { findStates, RECORD_TYPES, stateOf } from "../../engine/find.js";
+import { findableTypes, findStates, stateOf } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
 import {
@@ -29,7 +29,7 @@ import { personRecordId } from "./person-type.js";
 
 // From a name to the actor that it means.
 
-type Caller = Pick<Context, "principal">;
+type Caller = Pick<Context, "principal" | "features">;
 
 /** Archived ones too, the newest first. */
 export function allAgents({ principal }: Caller, snapshot: Snapshot): Promise<Agent[]> {
@@ -151,14 +151,11 @@ async function findInTeam(
 }
 
 /** A teammate's actors are known only by what they have shared. */
-async function findTeammate(
-  { principal: reader }: Caller,
-  snapshot: Snapshot,
-  id: string,
-): Promise<Principal> {
+async function findTeammate(context: Caller, snapshot: Snapshot, id: string): Promise<Principal> {
+  const reader = context.principal;
   for (const kind of ["human", "agent"] as const) {
     const actor = { kind, id };
-    if (await snapshot.lastWrite({ reader, types: [...RECORD_TYPES, "project"] }, actor))
+    if (await snapshot.lastWrite({ reader, types: [...findableTypes(context), "project"] }, actor))
       return { actor, person: `${LOCAL_HUMAN.id}@${personMark(actor)}`, admin: false };
   }
   throw new RookeryError(
@@ -173,7 +170,10 @@ async function findHuman(context: Caller, snapshot: Snapshot, id: string): Promi
   const human = localPrincipal({ kind: "human", id });
   const known =
     id === human.person ||
-    (await snapshot.lastWrite({ reader: context.principal, types: [...RECORD_TYPES, "agent"] }, human.actor));
+    (await snapshot.lastWrite(
+      { reader: context.principal, types: [...findableTypes(context), "agent"] },
+      human.actor,
+    ));
   if (known) return human;
   throw new RookeryError("not_found", `There is no human ${quote(id)}.`, 'Write "human" for the user.');
 }

@@ -1,4 +1,5 @@
-import { byLatest, type Memory } from "../memory/rules/memory.js";
+import { byLatest } from "../../search/rankable.js";
+import type { Memory } from "../memory/rules/memory.js";
 
 /** How the key of a hook's hand-off starts, and its line of files. */
 export const HOOK_KEY = "handoff:";

@@ -1,8 +1,8 @@
+import { STATEMENT_KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import { clip, oneLine } from "../../core/text.js";
 import { integer, phrase } from "../../engine/fields.js";
 import { operation } from "../../engine/operation.js";
-import { STATEMENT_KINDS } from "../memory/rules/memory.js";
 import { selectMemories } from "../memory/select.js";
 import { refreshInScope } from "../pages/around.js";
 import { waitingLine } from "../projects/trust/rules.js";

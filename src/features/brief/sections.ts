@@ -1,6 +1,7 @@
 import { actorName } from "../../core/actors.js";
 import { bylineOf } from "../../core/edits.js";
 import { shortId } from "../../core/ids.js";
+import { STATEMENT_KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import type { Selection } from "../../core/selection.js";
 import { clip, oneLine } from "../../core/text.js";
@@ -8,12 +9,13 @@ import { DUE_SOON_MS, isDue } from "../../core/time.js";
 import { findStates, stateOf } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import { Conflicts, describeConflicts, MOST_CONFLICTS } from "../../search/conflicts.js";
+import { byLatest } from "../../search/rankable.js";
 import { search } from "../../search/search.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
 import { entriesOf, type Profile, profileRecordId } from "../agents/profile/rules.js";
 import { anchorsIn, IN_A_HURRY_MS } from "../memory/anchors/state.js";
 import { labelOf, STALE } from "../memory/rules/label.js";
-import { byLatest, type Memory, type Recallable, STATEMENT_KINDS } from "../memory/rules/memory.js";
+import type { Memory, Recallable } from "../memory/rules/memory.js";
 import { isPinnedFor, isUnsharedPin } from "../memory/rules/placement.js";
 import { searchSpaceOf } from "../memory/select.js";
 import { withSections } from "../pages/here.js";
@@ -33,7 +35,7 @@ export interface BriefRequest {
   readonly selection: Selection;
   readonly query?: string;
   readonly budget: number;
-  readonly knownConflicts: Conflicts;
+  readonly knownConflicts: Conflicts<Recallable>;
   /** The names of the pages that are shown whole. */
   readonly wholePages: readonly string[];
 }
@@ -72,7 +74,7 @@ const OPEN_COUNCILS = 3;
 const COUNCIL_SHOWN_MS = 14 * 24 * 60 * 60 * 1000;
 
 /** Among the memories that a brief is most likely to show. */
-export async function conflictsIn(snapshot: Snapshot, selection: Selection): Promise<Conflicts> {
+export async function conflictsIn(snapshot: Snapshot, selection: Selection): Promise<Conflicts<Recallable>> {
   const query = { ...selection, types: ["memory"] as const, statuses: ["current"] };
   const pins = await findStates<Memory>(snapshot, { ...query, pinned: true }, MOST_COMPARED);
   return new Conflicts([...pins, ...(await findStates<Memory>(snapshot, query, MOST_COMPARED))]);

@@ -3,7 +3,7 @@ import { defined } from "../../core/objects.js";
 import { decodeCursor, encodeCursor } from "../../core/paging.js";
 import { canRead } from "../../core/visibility.js";
 import { phrase } from "../../engine/fields.js";
-import { type AnyRecord, RECORD_TYPES, readableRecord } from "../../engine/find.js";
+import { type AnyRecord, readableRecord } from "../../engine/find.js";
 import { type Context, feedOf, operation } from "../../engine/operation.js";
 import { recordTypeOf } from "../../engine/record-types.js";
 import { parseHistory, parseStored } from "../../engine/replay.js";
@@ -12,6 +12,7 @@ import type { RawEvent, Snapshot } from "../../store/port.js";
 import { knownAgent, principalOf } from "../agents/parties.js";
 import { asOf } from "../keeps/git/sharing.js";
 import { visibleProjects } from "../projects/scope.js";
+import { RECORD_TYPES } from "../records/any-record.js";
 
 export interface ExportPage {
   /** As they lie in the log. A malformed one has what could not be read under `damaged`. */
@@ -49,7 +50,7 @@ async function readable(
   const agent = actor.kind === "agent" ? await knownAgent(context, snapshot, actor.id) : undefined;
   const principal = agent ? principalOf(agent) : context.principal;
   const visible = async (id: string): Promise<boolean> =>
-    (await readableRecord({ principal }, snapshot, id)) !== undefined;
+    (await readableRecord({ ...context, principal }, snapshot, id)) !== undefined;
   const events = [];
   const drafts = new Map<string, Map<string, AnyRecord>>();
   const withoutDrafts = async (event: LogEvent, state: AnyRecord): Promise<LogEvent> => {

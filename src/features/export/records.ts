@@ -3,12 +3,13 @@ import { decodeCursor, encodeCursor } from "../../core/paging.js";
 import { clip, oneLine } from "../../core/text.js";
 import { LINK_WEIGHTS } from "../../core/usage.js";
 import { phrase } from "../../engine/fields.js";
-import { type AnyRecord, placeOf, RECORD_TYPES, readableRecord } from "../../engine/find.js";
+import { type AnyRecord, placeOf, readableRecord } from "../../engine/find.js";
 import { type Context, feedOf, operation } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
 import { neighboursOf } from "../memory/links/graph.js";
 import { type MemoryRecord, presentWhole } from "../memory/present.js";
 import { statusOf } from "../memory/rules/memory.js";
+import { RECORD_TYPES } from "../records/any-record.js";
 import { presentWork, type WorkRecord } from "../work/present.js";
 import { isWork } from "../work/work.js";
 

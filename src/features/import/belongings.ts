@@ -4,7 +4,7 @@ import { LIMITS } from "../../core/limits.js";
 import { withoutPrivate } from "../../core/secrets/private.js";
 import { stateOf } from "../../engine/find.js";
 import { parseInput } from "../../engine/input.js";
-import type { Folder } from "../../engine/workplace.js";
+import type { Folder } from "../../machine/folder.js";
 import { setProfile } from "../agents/profile/operations.js";
 import { type Profile, personOf, profileKey, profileRecordId } from "../agents/profile/rules.js";
 import { decideSet, profileType } from "../agents/profile/type.js";

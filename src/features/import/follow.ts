@@ -1,13 +1,15 @@
+import { isImportedId } from "../../core/imported-ids.js";
 import { LIMITS } from "../../core/limits.js";
 import { textsIn } from "../../core/objects.js";
 import { toIso } from "../../core/time.js";
 import type { AnyRecord } from "../../engine/find.js";
 import type { Writer } from "../../engine/operation.js";
+import { takesEffect } from "../../search/rankable.js";
 import { edit } from "../memory/rules/decide.js";
-import { type Content, type Memory, takesEffect } from "../memory/rules/memory.js";
+import type { Content, Memory } from "../memory/rules/memory.js";
 import { endOfSlot, slotOf } from "../memory/rules/scope.js";
 import { memoryType } from "../memory/rules/type.js";
-import { isImportedId, isSpotKey } from "./formats/ids.js";
+import { isSpotKey } from "./formats/ids.js";
 import type { Prepared } from "./prepare.js";
 import type { Run } from "./run.js";
 

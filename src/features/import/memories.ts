@@ -1,3 +1,4 @@
+import { PATTERN_KINDS } from "../../core/kinds.js";
 import { defined } from "../../core/objects.js";
 import { normalized, oneLine } from "../../core/text.js";
 import { isForTeam } from "../../core/visibility.js";
@@ -11,7 +12,6 @@ import {
   EVERY_PERSONA,
   type Memory,
   OPTIONAL_FIELDS,
-  PATTERN_KINDS,
   statusOf,
 } from "../memory/rules/memory.js";
 import { isRestatement } from "../memory/rules/restate.js";

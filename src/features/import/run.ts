@@ -1,6 +1,7 @@
 import type { Actor } from "../../core/actors.js";
 import { digest } from "../../core/digest.js";
 import type { LogEvent } from "../../core/events.js";
+import { importedId } from "../../core/imported-ids.js";
 import { VISIBILITIES, type Visibility } from "../../core/visibility.js";
 import type { Authorship, Context, Writer } from "../../engine/operation.js";
 import { parseHistory } from "../../engine/replay.js";
@@ -8,7 +9,6 @@ import type { Surroundings } from "../../engine/workplace.js";
 import type { Snapshot, Transaction } from "../../store/port.js";
 import { draftWriters } from "./draft.js";
 import type { Key } from "./formats/entry.js";
-import { importedId } from "./formats/ids.js";
 import type { OpenSource } from "./formats/source.js";
 import { bringsRecord, isAmong, type LedgerEntry, type Mark, markName, saveEntry, UNDO } from "./ledger.js";
 import { changeRuns, stoppedAmong, type WholeImport } from "./resume.js";

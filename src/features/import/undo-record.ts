@@ -1,12 +1,13 @@
 import type { Change, LogEvent } from "../../core/events.js";
 import { shortId } from "../../core/ids.js";
 import type { RecordState } from "../../core/records.js";
-import { type AnyRecord, isPurged, RECORD_TYPES, stateOf } from "../../engine/find.js";
+import { type AnyRecord, stateOf } from "../../engine/find.js";
 import type { Context, Writer } from "../../engine/operation.js";
 import { recordTypeNamed } from "../../engine/record-types.js";
 import { parseHistory } from "../../engine/replay.js";
 import type { Snapshot } from "../../store/port.js";
 import type { Memory } from "../memory/rules/memory.js";
+import { isPurged, RECORD_TYPES } from "../records/any-record.js";
 import { bringsRecord, isAmong, type Spanned, UNDO } from "./ledger.js";
 import { reversalOf } from "./reversal.js";
 

@@ -1,4 +1,5 @@
-import type { ForeignDatabase, Source, SourceFile } from "./formats/source.js";
+import type { ForeignDatabase } from "../../store/sqlite/foreign.js";
+import type { Source, SourceFile } from "./formats/source.js";
 import type { Tally } from "./tally.js";
 
 /** The same source. The tally hears of each file in which a private tag without its partner cut a text short. */

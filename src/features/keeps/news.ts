@@ -1,5 +1,6 @@
 import { type Actor, isTeammate } from "../../core/actors.js";
 import { bylineOf } from "../../core/edits.js";
+import { isStatement } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import type { RecordState } from "../../core/records.js";
 import { clip, oneLine } from "../../core/text.js";
@@ -7,7 +8,7 @@ import { readableRecord, stateOf } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import { eventsAfter } from "../../engine/replay.js";
 import type { Snapshot } from "../../store/port.js";
-import { isStatement, type Memory, statusOf } from "../memory/rules/memory.js";
+import { type Memory, statusOf } from "../memory/rules/memory.js";
 import { slotOf } from "../memory/rules/scope.js";
 import type { LoggedPage } from "../pages/rules/page.js";
 import type { Work } from "../work/work.js";

@@ -1,10 +1,11 @@
 import { defined } from "../../core/objects.js";
 import { isForTeam, type Placement } from "../../core/visibility.js";
-import { findMemory } from "../../engine/find.js";
 import type { Context, Writer } from "../../engine/operation.js";
+import { byLatest } from "../../search/rankable.js";
+import { findMemory } from "./find.js";
 import { passLinks } from "./links/operations.js";
 import { decideSupersede } from "./rules/decide.js";
-import { byLatest, type Memory, statusOf } from "./rules/memory.js";
+import { type Memory, statusOf } from "./rules/memory.js";
 import {
   type AskedPlacement,
   isOwnVariant,

@@ -1,3 +1,4 @@
+import { KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import { dayOf, localDay, readMoment, toIso } from "../../core/time.js";
 import { VISIBILITIES } from "../../core/visibility.js";
@@ -6,7 +7,7 @@ import { choice, flag, list, nonBlankText, type Parsed, phrase, time } from "../
 import type { Context } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
 import { findAgent } from "../agents/parties.js";
-import { CONFIDENCES, type Content, EVERY_PERSONA, KINDS } from "./rules/memory.js";
+import { CONFIDENCES, type Content, EVERY_PERSONA } from "./rules/memory.js";
 import { personaId } from "./rules/persona-id.js";
 import type { AskedPlacement } from "./rules/placement.js";
 

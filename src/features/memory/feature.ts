@@ -1,4 +1,11 @@
 import { feature } from "../../engine/feature.js";
+import { type Memory, readersOf } from "./rules/memory.js";
+
+declare module "../../engine/find.js" {
+  interface FindableRecords {
+    memory: Memory;
+  }
+}
 
 export const MEMORY = feature({
   operations: {
@@ -21,6 +28,12 @@ export const MEMORY = feature({
     (await import("./rules/type.js")).memoryType,
     (await import("./rules/usage-type.js")).usageType,
   ],
+  findable: {
+    memory: {
+      readers: (memory: Memory) => readersOf(memory),
+      nextStep: () => "Use `rookery revise` or `forget` on it.",
+    },
+  },
   async afterCall(context, { operation }) {
     // Not after a sync, which would then have left something unsaved.
     if (!operation.readOnly && "idempotencyKey" in operation.fields)

@@ -1,7 +1,9 @@
-import { findMemory, findStates } from "../../engine/find.js";
+import { findStates } from "../../engine/find.js";
 import type { Context, Writer } from "../../engine/operation.js";
+import { byLatest, takesEffect } from "../../search/rankable.js";
+import { findMemory } from "./find.js";
 import { decideSupersede, edit } from "./rules/decide.js";
-import { byLatest, type Memory, statusOf, takesEffect } from "./rules/memory.js";
+import { type Memory, statusOf } from "./rules/memory.js";
 import { endOfSlot, slotOf } from "./rules/scope.js";
 import { memoryType } from "./rules/type.js";
 

@@ -14,11 +14,11 @@ import {
   recordId,
   required,
 } from "../../engine/fields.js";
-import { findMemory } from "../../engine/find.js";
 import { type Listed, pageOfRecords } from "../../engine/listed.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { enterProject, seeProject } from "../projects/enter.js";
 import { CONTENT_FIELDS, PLACEMENT_FIELDS } from "./content.js";
+import { findMemory } from "./find.js";
 import { type MemorySummary, type Outcome, outcomeOf, summarise } from "./present.js";
 import { decideCreate, decideForget, decideRevise, requireMemoryVersion } from "./rules/decide.js";
 import type { MemoryChange } from "./rules/events.js";

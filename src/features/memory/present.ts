@@ -1,18 +1,18 @@
 import type { Actor } from "../../core/actors.js";
 import { bylineOf } from "../../core/edits.js";
+import type { Kind } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { clip } from "../../core/text.js";
 import type { Visibility } from "../../core/visibility.js";
-import { readableMemory } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import type { Warned } from "../../engine/warnings.js";
 import type { Snapshot } from "../../store/port.js";
 import { projectName } from "../projects/scope.js";
+import { readableMemory } from "./find.js";
 import {
   type Confidence,
   type Content,
-  type Kind,
   type Memory,
   type Recallable,
   type Status,

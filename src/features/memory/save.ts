@@ -1,14 +1,16 @@
 import type { Actor, Principal } from "../../core/actors.js";
 import { defined } from "../../core/objects.js";
 import { isForTeam, type Placement } from "../../core/visibility.js";
-import { findMemory, stateOf } from "../../engine/find.js";
+import { stateOf } from "../../engine/find.js";
 import type { Context, Writer } from "../../engine/operation.js";
+import { byLatest } from "../../search/rankable.js";
 import type { Snapshot } from "../../store/port.js";
 import { retireVariant } from "./audience.js";
+import { findMemory } from "./find.js";
 import { takeKey } from "./key-values.js";
 import { passLinks } from "./links/operations.js";
 import { decideCreate, decideMove, decideSupersede, toldToTeam, wrongState } from "./rules/decide.js";
-import { byLatest, type Memory, statusOf } from "./rules/memory.js";
+import { type Memory, statusOf } from "./rules/memory.js";
 import { onlyProposes } from "./rules/pins.js";
 import { type AskedPlacement, isPinnedFor, placeRevised } from "./rules/placement.js";
 import { decideRestate } from "./rules/restate.js";

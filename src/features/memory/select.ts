@@ -1,4 +1,5 @@
 import { actorKey } from "../../core/actors.js";
+import { KINDS } from "../../core/kinds.js";
 import type { Selection } from "../../core/selection.js";
 import { choices, flag, type Parsed, phrase } from "../../engine/fields.js";
 import type { Context } from "../../engine/operation.js";
@@ -7,7 +8,7 @@ import type { SearchFilter } from "../../search/search-index.js";
 import type { Snapshot, StoredRecord } from "../../store/port.js";
 import { findParty } from "../agents/parties.js";
 import { projectsInScope } from "../projects/scope.js";
-import { KINDS, type Recallable } from "./rules/memory.js";
+import type { Recallable } from "./rules/memory.js";
 
 // Which memories a read is about: those the actor may see, here, and as the filters narrow them.
 
@@ -37,7 +38,7 @@ export async function searchSpaceOf(
   snapshot: Snapshot,
   filter: SearchFilter,
   recallableOf = ({ state }: StoredRecord) => state as Recallable,
-): Promise<SearchSpace> {
+): Promise<SearchSpace<Recallable>> {
   return {
     corpus: await snapshot.corpus(filter),
     load: async (documents) =>

@@ -1,5 +1,11 @@
 import { feature } from "../../engine/feature.js";
-import type { Memory } from "../memory/rules/memory.js";
+import { type Memory, type Recallable, readersOf } from "../memory/rules/memory.js";
+
+declare module "../../engine/find.js" {
+  interface FindableParts {
+    section: Recallable;
+  }
+}
 
 export const PAGES = feature({
   operations: {
@@ -14,6 +20,13 @@ export const PAGES = feature({
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
   recordTypes: async () => [(await import("./rules/page-type.js")).pageType],
+  findable: {
+    section: {
+      readers: (section: Recallable) => readersOf(section),
+      partOf: ({ page }: Recallable) => `the page ${page}`,
+      nextStep: () => "Edit the page's file, or use `rookery page`.",
+    },
+  },
   async beforeCall(context) {
     if (context.hosted?.firstTried) await (await import("./redeliver.js")).redeliver(context);
   },

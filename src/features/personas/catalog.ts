@@ -5,7 +5,7 @@ import { defined } from "../../core/objects.js";
 import { didYouMean } from "../../core/suggest.js";
 import { clip, quote } from "../../core/text.js";
 import type { Context } from "../../engine/operation.js";
-import type { Folder } from "../../engine/workplace.js";
+import type { Folder } from "../../machine/folder.js";
 import { agentType, decideCreateAgent } from "../agents/agent-type.js";
 import { agentRecordId } from "../agents/identity.js";
 import { knownAgent } from "../agents/parties.js";

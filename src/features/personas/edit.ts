@@ -13,7 +13,7 @@ import {
 } from "../../engine/fields.js";
 import { type Context, once, operation, requireHuman } from "../../engine/operation.js";
 import { type Warned, warned } from "../../engine/warnings.js";
-import type { Folder } from "../../engine/workplace.js";
+import type { Folder } from "../../machine/folder.js";
 import { requireCheckout } from "../projects/enter.js";
 import { OWN_PERSONAS, untrusted } from "../projects/trust/rules.js";
 import { type Catalog, ensureAgent, findPersona, openCatalog } from "./catalog.js";

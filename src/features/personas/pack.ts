@@ -1,12 +1,13 @@
 import { basename, dirname } from "node:path";
 import { RookeryError } from "../../core/errors.js";
+import { PATTERN_KINDS, STATEMENT_KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import { localDay } from "../../core/time.js";
 import { flag, phrase } from "../../engine/fields.js";
 import { findStates } from "../../engine/find.js";
 import { operation } from "../../engine/operation.js";
 import { type Warned, warned } from "../../engine/warnings.js";
-import { type Memory, PATTERN_KINDS, STATEMENT_KINDS } from "../memory/rules/memory.js";
+import type { Memory } from "../memory/rules/memory.js";
 import { renderMemories } from "../memory/rules/render.js";
 import { SCOPE_FIELDS, selectMemories } from "../memory/select.js";
 import { rendered } from "../records/render.js";

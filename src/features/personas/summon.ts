@@ -1,4 +1,5 @@
 import { invalidField, RookeryError } from "../../core/errors.js";
+import { PATTERN_KINDS, STATEMENT_KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { clip, oneLine, quote } from "../../core/text.js";
@@ -10,7 +11,7 @@ import { search } from "../../search/search.js";
 import { speaker } from "../agents/parties.js";
 import { type MemorySummary, summarise } from "../memory/present.js";
 import { type Remembered, remember } from "../memory/remember.js";
-import { EVERY_PERSONA, type Memory, PATTERN_KINDS, STATEMENT_KINDS } from "../memory/rules/memory.js";
+import { EVERY_PERSONA, type Memory } from "../memory/rules/memory.js";
 import { searchSpaceOf, selectMemories } from "../memory/select.js";
 import type { Hit } from "../recall/hits.js";
 import { recall } from "../recall/operations.js";

@@ -2,7 +2,7 @@ import { RookeryError } from "../../core/errors.js";
 import type { Selection } from "../../core/selection.js";
 import { didYouMean } from "../../core/suggest.js";
 import { quote } from "../../core/text.js";
-import { findStates, RECORD_TYPES, stateOf } from "../../engine/find.js";
+import { findableTypes, findStates, stateOf } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
 import { placesInScope, projectsOf } from "./neighbours.js";
@@ -34,7 +34,11 @@ export async function visibleProjects(context: Context, snapshot: Snapshot): Pro
   if (!context.hosted) return all;
   const visible = new Set<Project>();
   for (const project of all) {
-    const query = { reader: context.principal, types: [...RECORD_TYPES, "page"], projects: [project.id] };
+    const query = {
+      reader: context.principal,
+      types: [...findableTypes(context), "page"],
+      projects: [project.id],
+    };
     if (!visible.has(project) && (await snapshot.count(query)) > 0)
       for (const same of matchProjects(all, project.marks)) visible.add(same);
   }

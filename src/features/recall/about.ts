@@ -1,11 +1,13 @@
+import { STATEMENT_KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import { clip } from "../../core/text.js";
 import { limit, list, required } from "../../engine/fields.js";
 import { operation } from "../../engine/operation.js";
 import { fileTerm } from "../../search/analyze.js";
+import { byLatest } from "../../search/rankable.js";
 import { anchorsIn, IN_A_HURRY_MS } from "../memory/anchors/state.js";
 import { type MemorySummary, summarise } from "../memory/present.js";
-import { byLatest, type Recallable, STATEMENT_KINDS } from "../memory/rules/memory.js";
+import type { Recallable } from "../memory/rules/memory.js";
 import { searchSpaceOf, selectMemories } from "../memory/select.js";
 import { placesInScope } from "../projects/neighbours.js";
 import { allProjects } from "../projects/scope.js";

@@ -5,7 +5,7 @@ import type { Match } from "../../search/search.js";
 import type { Corpus } from "../../search/search-index.js";
 import type { Snapshot } from "../../store/port.js";
 import { neighboursOf } from "../memory/links/graph.js";
-import type { Memory } from "../memory/rules/memory.js";
+import type { Memory, Recallable } from "../memory/rules/memory.js";
 
 // What a recall gives besides its matches. It only ever comes after them, so use cannot change their order.
 
@@ -24,7 +24,7 @@ const MOST_LINKED = 3;
 const MOST_DUE = 2;
 
 /** The hits that the query was really about: those count as used, and are spread from. */
-export function bestOf(matches: readonly Match[]): Memory[] {
+export function bestOf(matches: readonly Match<Recallable>[]): Memory[] {
   return matches
     .slice(0, BEST.most)
     .filter(({ memory, score }) => memory.type === "memory" && score >= matches[0]!.score * BEST.shareOfFirst)
@@ -35,7 +35,7 @@ export async function beyondMatches(
   context: Context,
   snapshot: Snapshot,
   corpus: Corpus,
-  matches: readonly Match[],
+  matches: readonly Match<Recallable>[],
 ): Promise<Extra[]> {
   const { principal: reader, now } = context;
   const shown = new Set(matches.map(({ memory }) => memory.id));

@@ -50,14 +50,14 @@ interface Asked {
   readonly projects: readonly string[];
 }
 
-type Shown = Partial<Match> & { readonly memory: Recallable; readonly why: string };
+type Shown = Partial<Match<Recallable>> & { readonly memory: Recallable; readonly why: string };
 
 /** Turns matches into hits, adds what is linked or due, and notes their use. */
 export async function presentHits(
   context: Context,
   snapshot: Snapshot,
   asked: Asked,
-  { matches, total }: Found,
+  { matches, total }: Found<Recallable>,
 ): Promise<Recalled> {
   const present = asked.asOf === undefined;
   const extras =

@@ -1,3 +1,4 @@
+import { STATEMENT_KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import { endOf, isIso, momentOfWall, movedTo, readMoment } from "../../core/time.js";
 import {
@@ -15,7 +16,7 @@ import { personTerms, tagTerm } from "../../search/analyze.js";
 import { type Found, type SearchSpace, search } from "../../search/search.js";
 import type { SearchFilter } from "../../search/search-index.js";
 import type { Snapshot } from "../../store/port.js";
-import { STATEMENT_KINDS } from "../memory/rules/memory.js";
+import type { Recallable } from "../memory/rules/memory.js";
 import { SCOPE_FIELDS, searchSpaceOf, selectMemories } from "../memory/select.js";
 import { refreshInScope } from "../pages/around.js";
 import { withSections } from "../pages/here.js";
@@ -56,10 +57,13 @@ export const recall = operation({
     const period = await periodOf(input, now);
     const projects = (await refreshInScope(context, confident ? { query } : undefined)).here?.projects ?? [];
     const question = { query, limit, now, confident };
-    const catalogIn = async (snapshot: Snapshot): Promise<SearchSpace> =>
+    const catalogIn = async (snapshot: Snapshot): Promise<SearchSpace<Recallable>> =>
       searchSpaceOf(snapshot, { ...(await filterOf(context, snapshot, input)), ...period }, recallableOf);
-    const present = (snapshot: Snapshot, { corpus }: SearchSpace, found: Found): Promise<Recalled> =>
-      presentHits(context, snapshot, { ...input, limit, corpus, projects }, found);
+    const present = (
+      snapshot: Snapshot,
+      { corpus }: SearchSpace<Recallable>,
+      found: Found<Recallable>,
+    ): Promise<Recalled> => presentHits(context, snapshot, { ...input, limit, corpus, projects }, found);
 
     const { setting, byWords } = await context.read(async (snapshot) => {
       const chosen = context.workplace.models && (await semanticSetting(snapshot));

@@ -6,7 +6,7 @@ import { defined } from "../../core/objects.js";
 import { decodeCursor, encodeCursor, fitPage } from "../../core/paging.js";
 import type { Selection } from "../../core/selection.js";
 import { choices, flag, limit, type Parsed, phrase } from "../../engine/fields.js";
-import { type AnyRecord, RECORD_TYPES, stateOf } from "../../engine/find.js";
+import { type AnyRecord, stateOf } from "../../engine/find.js";
 import { type Listed, pageOfRecords } from "../../engine/listed.js";
 import { type Context, feedOf, operation } from "../../engine/operation.js";
 import { parseHistory } from "../../engine/replay.js";
@@ -19,6 +19,7 @@ import { BY_THE_CLOCK, WORK_STATUSES, workStatus } from "../work/summary.js";
 import { latestNews, newsAfter, remarkOn } from "../work/todos/news.js";
 import { RENEWED } from "../work/todos/todo.js";
 import { isWork } from "../work/work.js";
+import { RECORD_TYPES } from "./any-record.js";
 import { proposalsAmong } from "./history.js";
 import { type RecordSummary, summariseRecord } from "./summary.js";
 

@@ -70,7 +70,7 @@ async function change(context: Context, ids: readonly string[], decide: Decision
       else if (record.type === "council") {
         const { version, status } = await writer.commit(councilType, record, decide.council(record));
         outcomes.set(record.id, { id: record.id, version, status });
-      } else throw wrongType(id, record, "memory");
+      } else throw wrongType(context, id, record, "memory");
     }
     return [...outcomes.values()];
   });

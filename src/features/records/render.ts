@@ -1,5 +1,6 @@
 import { actorName } from "../../core/actors.js";
 import { shortId } from "../../core/ids.js";
+import { STATEMENT_KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import { plain } from "../../core/markdown.js";
 import type { Selection } from "../../core/selection.js";
@@ -9,7 +10,7 @@ import { findStates, scanRecords, stateOf } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
 import { entriesOf, type Profile, profileRecordId } from "../agents/profile/rules.js";
-import { type Memory, STATEMENT_KINDS } from "../memory/rules/memory.js";
+import type { Memory } from "../memory/rules/memory.js";
 import { renderMemories } from "../memory/rules/render.js";
 import { SCOPE_FIELDS, selectMemories } from "../memory/select.js";
 import { projectName } from "../projects/scope.js";

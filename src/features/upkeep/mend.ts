@@ -11,12 +11,13 @@ import {
   recordId,
   recordIds,
 } from "../../engine/fields.js";
-import { findMemory, stateOf } from "../../engine/find.js";
+import { stateOf } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { warned } from "../../engine/warnings.js";
 import { compare } from "../../search/compare.js";
 import { openingOf } from "../../search/conflicts.js";
 import { anchorsIn } from "../memory/anchors/state.js";
+import { findMemory } from "../memory/find.js";
 import { addLink, findSeveral, linksOf } from "../memory/links/operations.js";
 import { rollUp } from "../memory/links/usage.js";
 import { type Outcome, outcomeOf } from "../memory/present.js";

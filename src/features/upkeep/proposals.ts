@@ -1,8 +1,8 @@
 import { defined } from "../../core/objects.js";
 import { idempotencyKey, phrase, recordId } from "../../engine/fields.js";
-import { findMemory, readableMemory } from "../../engine/find.js";
 import { type Context, operation, requireHuman, type Writer } from "../../engine/operation.js";
 import { warned } from "../../engine/warnings.js";
+import { findMemory, readableMemory } from "../memory/find.js";
 import { type Outcome, outcomeOf } from "../memory/present.js";
 import { edit } from "../memory/rules/decide.js";
 import { type Memory, statusOf } from "../memory/rules/memory.js";

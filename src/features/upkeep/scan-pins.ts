@@ -1,9 +1,10 @@
 import { actorName } from "../../core/actors.js";
 import { shortId } from "../../core/ids.js";
 import type { Selection } from "../../core/selection.js";
-import { readableMemory, scanRecords } from "../../engine/find.js";
+import { scanRecords } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
+import { readableMemory } from "../memory/find.js";
 import { type FileAnchor, type Memory, statusOf } from "../memory/rules/memory.js";
 import type { Proposal } from "../memory/rules/pins.js";
 import { endOfSlot, keyDigestOf } from "../memory/rules/scope.js";

@@ -1,10 +1,10 @@
+import { STATEMENT_KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { fitPage } from "../../core/paging.js";
 import { choices, idempotencyKey, integer, limit } from "../../engine/fields.js";
 import { operation } from "../../engine/operation.js";
 import { personOf } from "../agents/profile/rules.js";
-import { STATEMENT_KINDS } from "../memory/rules/memory.js";
 import { SCOPE_FIELDS, selectMemories } from "../memory/select.js";
 import { settingsOf } from "../projects/settings/here.js";
 import {

@@ -1,10 +1,11 @@
 import { actorKey } from "../../core/actors.js";
+import { STATEMENT_KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import type { ViewFiles } from "../../engine/workplace.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
 import type { Agent } from "../agents/identity.js";
 import { principalOf } from "../agents/parties.js";
-import { type Memory, STATEMENT_KINDS } from "../memory/rules/memory.js";
+import type { Memory } from "../memory/rules/memory.js";
 import { projectName } from "../projects/scope.js";
 import type { AnyWork } from "../work/any-work.js";
 import { countInbox, heldBy } from "../work/holdings.js";

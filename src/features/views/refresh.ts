@@ -1,5 +1,6 @@
 import { LOCAL_HUMAN, localPrincipal, type Principal } from "../../core/actors.js";
 import { messageOf } from "../../core/errors.js";
+import { STATEMENT_KINDS } from "../../core/kinds.js";
 import type { Facet } from "../../core/selection.js";
 import { findStates, stateOf } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
@@ -8,7 +9,6 @@ import { RULES_VERSION } from "../../engine/rules-version.js";
 import type { ViewFailure, ViewFolders, ViewMark } from "../../engine/workplace.js";
 import type { LogHead, Snapshot } from "../../store/port.js";
 import { type Agent, isActorId } from "../agents/identity.js";
-import { STATEMENT_KINDS } from "../memory/rules/memory.js";
 import type { AnyWork } from "../work/any-work.js";
 import { WORK_TYPES } from "../work/work.js";
 import { gather, SUBJECTS, type Subject } from "./gather.js";

@@ -1,4 +1,13 @@
 import { feature } from "../../engine/feature.js";
+import type { Findable } from "../../engine/find.js";
+import type { AnyWork } from "./any-work.js";
+import { readersOfWork } from "./work.js";
+
+type WorkRecords = { [Work in AnyWork as Work["type"]]: Work };
+
+declare module "../../engine/find.js" {
+  interface FindableRecords extends WorkRecords {}
+}
 
 export const WORK = feature({
   operations: {
@@ -42,8 +51,21 @@ export const WORK = feature({
     (await import("./reservations/rules.js")).reservationType,
     (await import("./todos/type.js")).todoType,
   ],
+  findable: {
+    todo: changedWith(() => "`rookery todo`"),
+    memo: changedWith(() => "`rookery memo`"),
+    kudos: changedWith(() => "`rookery kudos`"),
+    reservation: changedWith(() => "`rookery release`"),
+    council: changedWith(({ status }) =>
+      status === "open" ? "`rookery council add` or `forget`" : "`rookery get`",
+    ),
+  },
   async beforeCall(context, { operation }) {
     if (!operation.forRepair && !operation.unattended)
       await (await import("./todos/leases.js")).renewLeases(context);
   },
 });
+
+function changedWith(commands: (work: AnyWork) => string): Findable<AnyWork> {
+  return { readers: readersOfWork, nextStep: (work) => `Use ${commands(work)} on it.` };
+}

@@ -1,8 +1,9 @@
 import type { Actor } from "../../core/actors.js";
 import { defined } from "../../core/objects.js";
-import { readableMemory, readableRecord } from "../../engine/find.js";
+import { readableRecord } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
+import { readableMemory } from "../memory/find.js";
 import { type MemorySummary, summarise } from "../memory/present.js";
 import { projectName } from "../projects/scope.js";
 import type { AnyWork } from "./any-work.js";

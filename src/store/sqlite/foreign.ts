@@ -1,7 +1,6 @@
 import { chmodSync, copyFileSync, rmSync, statSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { messageOf, RookeryError, systemCode } from "../../core/errors.js";
-import type { ForeignDatabase } from "../../features/import/formats/source.js";
 import { Connection } from "./connection.js";
 import { PRIVATE_FILE } from "./files.js";
 
@@ -39,6 +38,16 @@ export async function copyDatabase(path: string, copy: string): Promise<void> {
 function copyWritable(path: string, copy: string): void {
   copyFileSync(path, copy);
   chmodSync(copy, PRIVATE_FILE);
+}
+
+export interface ForeignDatabase {
+  readonly userVersion: number;
+  /** That of its file. */
+  readonly onUnpaired?: () => void;
+  /** None if there is no such table. */
+  columns(table: string): string[];
+  /** One at a time, with null for blobs. In the order of that column, if the table has it, or else as stored. */
+  rows(table: string, orderBy?: string): Iterable<Readonly<Record<string, unknown>>>;
 }
 
 /** `name` is what the user knows the file by. */

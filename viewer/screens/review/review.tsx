@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { InputOf } from "../../../src/app.js";
+import { STATEMENT_KINDS } from "../../../src/core/kinds.js";
 import { LIMITS } from "../../../src/core/limits.js";
 import { oneLine } from "../../../src/core/text.js";
-import { STATEMENT_KINDS } from "../../../src/features/memory/rules/memory.js";
 import type { Finding } from "../../../src/features/upkeep/finding.js";
 import type { Scanned } from "../../../src/features/upkeep/scan.js";
 import { Button, Choice } from "../../parts/controls.js";

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { KINDS, STATUSES } from "../../../src/features/memory/rules/memory.js";
+import { KINDS } from "../../../src/core/kinds.js";
+import { STATUSES } from "../../../src/features/memory/rules/memory.js";
 import { AgentChoice, Button, Choice, Entry, Toggle, WriteButton } from "../../parts/controls.js";
 import { Icon } from "../../parts/icon.js";
 import { Header } from "../../parts/labels.js";

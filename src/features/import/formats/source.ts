@@ -1,3 +1,5 @@
+import type { ForeignDatabase } from "../../../store/sqlite/foreign.js";
+
 /** The ending of a file that is read unpacked. */
 export const PACKED = /\.(?:gz|zst)$/i;
 
@@ -38,14 +40,4 @@ export interface SourceFile {
   bytes(): AsyncIterable<Uint8Array>;
   /** A copy, with what its WAL holds. Nothing if the file is not SQLite. */
   database(): Promise<ForeignDatabase | undefined>;
-}
-
-export interface ForeignDatabase {
-  readonly userVersion: number;
-  /** That of its file. */
-  readonly onUnpaired?: () => void;
-  /** None if there is no such table. */
-  columns(table: string): string[];
-  /** One at a time, with null for blobs. In the order of that column, if the table has it, or else as stored. */
-  rows(table: string, orderBy?: string): Iterable<Readonly<Record<string, unknown>>>;
 }

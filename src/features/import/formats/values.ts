@@ -1,8 +1,9 @@
 import { RookeryError } from "../../../core/errors.js";
 import { isPlainObject } from "../../../core/objects.js";
 import { withoutPrivateIn } from "../../../core/secrets/private.js";
+import type { ForeignDatabase } from "../../../store/sqlite/foreign.js";
 import type { Entry, RecordEntry } from "./entry.js";
-import type { ForeignDatabase, Source, SourceFile } from "./source.js";
+import type { Source, SourceFile } from "./source.js";
 
 // Other tools' values are taken as they come: a number may stand for a text, and JSON text for a list.
 

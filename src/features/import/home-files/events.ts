@@ -4,11 +4,11 @@ import * as z from "zod/mini";
 import { LOCAL_HUMAN } from "../../../core/actors.js";
 import { RookeryError } from "../../../core/errors.js";
 import { EVENT_FORMAT, type LogEvent } from "../../../core/events.js";
+import { importedId } from "../../../core/imported-ids.js";
 import { describeBytes, LIMITS } from "../../../core/limits.js";
 import { isPlainObject } from "../../../core/objects.js";
 import { quote } from "../../../core/text.js";
 import type { HomeFile } from "../../home/files/port.js";
-import { importedId } from "../formats/ids.js";
 import { isOwnFile } from "./places.js";
 
 // In an export and a backup, a person's files stand after the log, in the form of its events. They never enter a

@@ -3,9 +3,15 @@ import { basename } from "node:path";
 import { invalidField, messageOf, RookeryError, systemCode } from "../../../core/errors.js";
 import { resolvedPath } from "../../../machine/paths.js";
 import { databaseFile } from "../../../store/sqlite/files.js";
-import { copyDatabase, DATABASE_HEADER, openForeign, SIDE_FILES } from "../../../store/sqlite/foreign.js";
+import {
+  copyDatabase,
+  DATABASE_HEADER,
+  type ForeignDatabase,
+  openForeign,
+  SIDE_FILES,
+} from "../../../store/sqlite/foreign.js";
 import { startOf, unreadableFile } from "../formats/files.js";
-import { type ForeignDatabase, type OpenSource, PACKED, type SourceFile } from "../formats/source.js";
+import { type OpenSource, PACKED, type SourceFile } from "../formats/source.js";
 import { heldAt, heldBeside, listFolder } from "./disk.js";
 import type { Held, Listing } from "./held.js";
 import { unpacked } from "./packed.js";

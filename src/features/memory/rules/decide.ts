@@ -4,6 +4,7 @@ import { invalidField, RookeryError, staleVersion } from "../../../core/errors.j
 import { shortId } from "../../../core/ids.js";
 import { defined, sameJson } from "../../../core/objects.js";
 import { covers, type Placement } from "../../../core/visibility.js";
+import { takesEffect } from "../../../search/rankable.js";
 import type { MemoryChange } from "./events.js";
 import {
   type Content,
@@ -12,7 +13,6 @@ import {
   type OptionalField,
   readersOf,
   statusOf,
-  takesEffect,
 } from "./memory.js";
 import { onlyProposes } from "./pins.js";
 import { isOwnVariant } from "./placement.js";

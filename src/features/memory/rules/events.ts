@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
+import { KINDS } from "../../../core/kinds.js";
 import type { ChangeOf } from "../../../core/records.js";
 import { storedPlacement as placement, storedActor, storedTime } from "../../../core/schemas.js";
-import { CONFIDENCES, KINDS, OPTIONAL_FIELDS } from "./memory.js";
+import { CONFIDENCES, OPTIONAL_FIELDS } from "./memory.js";
 
 const text = z.optional(z.string());
 const texts = z.optional(z.readonly(z.array(z.string())));

@@ -1,7 +1,8 @@
 import { type Actor, actorName, sameActor } from "../../../core/actors.js";
+import type { Kind } from "../../../core/kinds.js";
 import { oneLine } from "../../../core/text.js";
 import { dayOf } from "../../../core/time.js";
-import { type Confidence, EVERY_PERSONA, type Kind } from "./memory.js";
+import { type Confidence, EVERY_PERSONA } from "./memory.js";
 
 export interface Labelled {
   readonly kind: Kind | "section";

@@ -1,29 +1,8 @@
 import type { Edited } from "../../../core/edits.js";
+import type { Kind } from "../../../core/kinds.js";
 import type { RecordState } from "../../../core/records.js";
 import { audienceOf, type Owned, type Placement } from "../../../core/visibility.js";
 import type { Pin, Proposal } from "./pins.js";
-
-export const KINDS = [
-  "fact",
-  "decision",
-  "preference",
-  "note",
-  "lesson",
-  "pattern",
-  "anti-pattern",
-  "turn",
-  "handoff",
-] as const;
-export type Kind = (typeof KINDS)[number];
-
-/** The kinds that claim something. Lines of conversation and hand-offs only report what was said. */
-export const STATEMENT_KINDS: readonly Kind[] = KINDS.filter((kind) => kind !== "turn" && kind !== "handoff");
-
-export function isStatement(kind: string | undefined): boolean {
-  return STATEMENT_KINDS.includes((kind ?? "fact") as Kind);
-}
-
-export const PATTERN_KINDS: readonly Kind[] = ["pattern", "anti-pattern"];
 
 /** As a memory's persona: it is for all of them, whoever wrote it. */
 export const EVERY_PERSONA = "*";
@@ -149,18 +128,4 @@ export function statusOf(memory: Recallable): Status {
 
 export function readersOf(memory: Owned & { readonly placement: Placement }): readonly string[] {
   return audienceOf(memory, memory.placement);
-}
-
-/** Text that sorts memories by when they were said. */
-export function timelineOf(memory: Recallable): string {
-  return `${takesEffect(memory)}-${memory.order}`;
-}
-
-/** A forgotten value counts from no later than its forgetting, or a mistyped year would hold its key for ever. */
-export function takesEffect({ content, forgotten }: Recallable): string {
-  return forgotten && forgotten.at < content.at ? forgotten.at : content.at;
-}
-
-export function byLatest(a: Recallable, b: Recallable): number {
-  return timelineOf(a) < timelineOf(b) ? 1 : -1;
 }

@@ -3,10 +3,11 @@ import { bylineOf } from "../../../core/edits.js";
 import { RookeryError } from "../../../core/errors.js";
 import { shortId } from "../../../core/ids.js";
 import { sameJson } from "../../../core/objects.js";
+import { byLatest } from "../../../search/rankable.js";
 import { credited, decideSupersede, edit } from "./decide.js";
 import type { MemoryChange } from "./events.js";
 import { requireCurrent } from "./links.js";
-import { byLatest, type Content, type Memory, OPTIONAL_FIELDS, readersOf } from "./memory.js";
+import { type Content, type Memory, OPTIONAL_FIELDS, readersOf } from "./memory.js";
 import { union } from "./restate.js";
 import { keyDigestOf } from "./scope.js";
 

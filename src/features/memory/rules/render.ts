@@ -1,8 +1,9 @@
 import { bylineOf } from "../../../core/edits.js";
 import { shortId } from "../../../core/ids.js";
+import type { Kind } from "../../../core/kinds.js";
 import { block, plain } from "../../../core/markdown.js";
 import { labelOf } from "./label.js";
-import { type Kind, type Memory } from "./memory.js";
+import type { Memory } from "./memory.js";
 
 const HEADINGS: Partial<Record<Kind, string>> = {
   decision: "Decisions",

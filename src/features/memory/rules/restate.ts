@@ -1,9 +1,10 @@
 import type { Principal } from "../../../core/actors.js";
 import { invalidField } from "../../../core/errors.js";
+import { PATTERN_KINDS } from "../../../core/kinds.js";
 import { LIMITS } from "../../../core/limits.js";
 import { edit, requireEditor } from "./decide.js";
 import type { MemoryChange } from "./events.js";
-import { type Content, type Memory, PATTERN_KINDS } from "./memory.js";
+import type { Content, Memory } from "./memory.js";
 import { onlyProposes } from "./pins.js";
 import { keyDigestOf } from "./scope.js";
 

@@ -2,7 +2,8 @@ import { digest } from "../../../core/digest.js";
 import type { Slot } from "../../../core/records.js";
 import { normalized } from "../../../core/text.js";
 import type { Owned, Placement } from "../../../core/visibility.js";
-import { type Memory, readersOf, timelineOf } from "./memory.js";
+import { timelineOf } from "../../../search/rankable.js";
+import { type Memory, readersOf } from "./memory.js";
 
 // Keys and repeated texts are compared within one project and one audience. A write can therefore
 // neither retire nor reveal a memory that its own readers cannot see.

@@ -1,8 +1,9 @@
 import { actorKey } from "../../../core/actors.js";
 import type { Listing, RecordType, Searchable } from "../../../core/records.js";
+import { takesEffect } from "../../../search/rankable.js";
 import { applyToMemory } from "./apply.js";
 import { MEMORY_PAYLOADS, type MemoryChange } from "./events.js";
-import { type Memory, readersOf, statusOf, successorOf, takesEffect } from "./memory.js";
+import { type Memory, readersOf, statusOf, successorOf } from "./memory.js";
 import { guardPin, holdsAgainst } from "./pins.js";
 import { slotOf, textDigestOf } from "./scope.js";
 

@@ -1,5 +1,6 @@
 import { invalidField } from "../../../core/errors.js";
-import { type Content, EVERY_PERSONA, type Memory, PATTERN_KINDS } from "../../memory/rules/memory.js";
+import { PATTERN_KINDS } from "../../../core/kinds.js";
+import { type Content, EVERY_PERSONA, type Memory } from "../../memory/rules/memory.js";
 
 export interface Learned {
   readonly title: string;

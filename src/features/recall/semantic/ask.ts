@@ -15,6 +15,7 @@ import {
 } from "../../../search/search.js";
 import type { Corpus } from "../../../search/search-index.js";
 import type { Snapshot, VectorSpace } from "../../../store/port.js";
+import type { Recallable } from "../../memory/rules/memory.js";
 import { embedRound, itemOf, type Round } from "./embed.js";
 import type { Embedder, Models } from "./port.js";
 import { embeddable, type SemanticSetting, withholds } from "./setting.js";
@@ -24,8 +25,12 @@ import { enterSpace, PROBE, spaceOf } from "./space.js";
 
 export interface Search<Result> extends Question {
   readonly deep?: boolean;
-  readonly catalogIn: (snapshot: Snapshot) => Promise<SearchSpace>;
-  readonly present: (snapshot: Snapshot, space: SearchSpace, found: Found) => Promise<Result>;
+  readonly catalogIn: (snapshot: Snapshot) => Promise<SearchSpace<Recallable>>;
+  readonly present: (
+    snapshot: Snapshot,
+    space: SearchSpace<Recallable>,
+    found: Found<Recallable>,
+  ) => Promise<Result>;
 }
 
 /** The query as the model read it. */
@@ -51,7 +56,11 @@ export async function searchByMeaning<Result>(
     models && setting?.on
       ? await senseOf(context, models, setting, question.query, corpus, warnings)
       : undefined;
-  const shown = async (snapshot: Snapshot, space: SearchSpace, found: Found): Promise<Result> =>
+  const shown = async (
+    snapshot: Snapshot,
+    space: SearchSpace<Recallable>,
+    found: Found<Recallable>,
+  ): Promise<Result> =>
     present(snapshot, space, sense ? await withNearestPassages(snapshot, found, sense) : found);
   const first = await context.read(async (snapshot) => {
     const space = await catalogIn(snapshot);
@@ -117,9 +126,9 @@ async function closenessOf(
 /** A long text that was found by its meaning shows the passage that it was found by. */
 async function withNearestPassages(
   snapshot: Snapshot,
-  found: Found,
+  found: Found<Recallable>,
   { embedder, vector }: Sense,
-): Promise<Found> {
+): Promise<Found<Recallable>> {
   const matches = [];
   for (const match of found.matches) {
     const {
@@ -167,9 +176,9 @@ async function judged(
   models: Models | undefined,
   setting: SemanticSetting | undefined,
   query: string,
-  listed: Shortlist,
+  listed: Shortlist<Recallable>,
   warnings: string[],
-): Promise<Found> {
+): Promise<Found<Recallable>> {
   try {
     if (!models || !setting?.on || !setting.deep)
       warnings.push("This recall was not deep. `rookery semantic on --deep` fetches the model for that.");

@@ -11,9 +11,9 @@ import {
   recipient,
   required,
 } from "../../../engine/fields.js";
-import { readableMemory } from "../../../engine/find.js";
 import { type Context, operation } from "../../../engine/operation.js";
 import { findAssignee } from "../../agents/parties.js";
+import { readableMemory } from "../../memory/find.js";
 import { type Dated, outcomeWithDeadline, WHERE_FIELDS, writeNew } from "../change.js";
 import { DETAIL_FIELDS, readDetails, resolveLinks } from "./fields.js";
 import { graphFor } from "./graph.js";
@@ -85,7 +85,7 @@ async function add(context: Context, input: Parsed<typeof FIELDS>): Promise<Todo
 
     const unreadable = [];
     for (const id of todo.memories)
-      if (!(await readableMemory({ principal: assignee }, transaction, id))) unreadable.push(id);
+      if (!(await readableMemory({ ...context, principal: assignee }, transaction, id))) unreadable.push(id);
     return { ...outcomeWithDeadline(todo, now), unreadable };
   });
 }

@@ -4,7 +4,7 @@ import type { Snapshot } from "../../../store/port.js";
 import type { TodoGraph } from "./queue.js";
 import type { Todo } from "./todo.js";
 
-export function graphFor(context: Pick<Context, "principal">, snapshot: Snapshot): TodoGraph {
+export function graphFor(context: Context, snapshot: Snapshot): TodoGraph {
   return {
     async todo(id) {
       const record = await readableRecord(context, snapshot, id);

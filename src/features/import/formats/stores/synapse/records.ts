@@ -1,4 +1,5 @@
-import { CONFIDENCES, type Kind } from "../../../../memory/rules/memory.js";
+import type { Kind } from "../../../../../core/kinds.js";
+import { CONFIDENCES } from "../../../../memory/rules/memory.js";
 import { personaId } from "../../../../memory/rules/persona-id.js";
 import type { Entry, MemoryEntry, TodoEntry } from "../../entry.js";
 import {
