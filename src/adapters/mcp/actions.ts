@@ -3,7 +3,7 @@ import { hasCode, RookeryError } from "../../core/errors.js";
 import { choice, type Field, type Fields, required } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { type Paint, PLAIN } from "../../engine/paint.js";
-import type { Arguments, Runner, Tool } from "./tool.js";
+import type { Arguments, Runner, Tool } from "../../engine/tool.js";
 
 // One tool stands for many operations, which keeps all definitions within their budget of tokens.
 

@@ -1,7 +1,7 @@
 import { loadOperation } from "../../app.js";
 import { defined } from "../../core/objects.js";
 import type { Field } from "../../engine/fields.js";
-import type { Tool } from "./tool.js";
+import type { Tool } from "../../engine/tool.js";
 import { TOOLS } from "./tools.js";
 
 export type PropertySchema = {

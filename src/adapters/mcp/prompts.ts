@@ -3,7 +3,7 @@ import { oneLine } from "../../core/text.js";
 import { PLAIN } from "../../engine/paint.js";
 import { CONDUCTOR } from "../../features/personas/rules/built-in.js";
 import { showConvened, showSummoned } from "../../features/personas/text.js";
-import type { Runner } from "./tool.js";
+import type { Runner } from "../../engine/tool.js";
 
 export interface Prompt {
   readonly name: string;

@@ -8,7 +8,7 @@ import { McpServer, ProtocolError, ProtocolErrorCode } from "./libraries.js";
 import { PROMPTS } from "./prompts.js";
 import { RESOURCE_TEMPLATES, RESOURCES, readResource } from "./resources.js";
 import { Summoned } from "./summoned.js";
-import type { Arguments, Runner, Tool } from "./tool.js";
+import type { Arguments, Runner, Tool } from "../../engine/tool.js";
 import { INSTRUCTIONS, TOOLS } from "./tools.js";
 import { sessionOf, workspaceFinder } from "./workspace.js";
 

@@ -1,6 +1,6 @@
 import type { OperationName, ResultOf } from "../../app.js";
 import { CONDUCTOR } from "../../features/personas/rules/built-in.js";
-import type { Runner } from "./tool.js";
+import type { Runner } from "../../engine/tool.js";
 
 const MOST_CONVERSATIONS = 1000;
 

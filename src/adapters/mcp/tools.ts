@@ -12,7 +12,7 @@ import { showHistory, showOutcome, showRecord } from "../../features/records/tex
 import { showMerged } from "../../features/upkeep/text.js";
 import { action, choosing } from "./actions.js";
 import { EXPERT_TOOL } from "./expert-tool.js";
-import type { Tool } from "./tool.js";
+import type { Tool } from "../../engine/tool.js";
 import { WORK_TOOLS } from "./work-tools.js";
 
 export const INSTRUCTIONS = `Rookery is the memory that the user's agents share, across conversations.

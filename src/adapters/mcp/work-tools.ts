@@ -7,7 +7,7 @@ import { showReleased, showReservations } from "../../features/work/reservations
 import { showInbox, showWorkOutcome } from "../../features/work/text.js";
 import { showReady } from "../../features/work/todos/text.js";
 import { action, choosing } from "./actions.js";
-import type { Tool } from "./tool.js";
+import type { Tool } from "../../engine/tool.js";
 
 const outcome = showWorkOutcome;
 

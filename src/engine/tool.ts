@@ -1,5 +1,5 @@
-import type { OperationName, Service } from "../../app.js";
-import type { Fields } from "../../engine/fields.js";
+import type { OperationName, Service } from "../app.js";
+import type { Fields } from "./fields.js";
 
 export type Arguments = Record<string, unknown>;
 export type Runner = Pick<Service, "run">;
