@@ -3,7 +3,7 @@ import { helpFor, helpOn } from "../src/adapters/cli/help.js";
 import { toolDefinitions } from "../src/adapters/mcp/definitions.js";
 import { PROMPTS } from "../src/adapters/mcp/prompts.js";
 import { RESOURCE_TEMPLATES, RESOURCES } from "../src/adapters/mcp/resources.js";
-import { INSTRUCTIONS, TOOLS } from "../src/adapters/mcp/tools.js";
+import { allTools, INSTRUCTIONS } from "../src/adapters/mcp/tools.js";
 import { loadOperation } from "../src/app.js";
 import { EXIT_CODES } from "../src/core/errors.js";
 import { openApiFile } from "./openapi/document.js";
@@ -52,13 +52,14 @@ async function cliPage(): Promise<string> {
 
 async function mcpPage(): Promise<string> {
   const definitions = await toolDefinitions();
+  const declared = await allTools();
   const tools = [];
   for (const [index, { name, description, inputSchema, annotations }] of definitions.entries()) {
     const rows = Object.entries(inputSchema.properties).map(([field, property]) => {
       const type = property.enum?.join(", ") ?? (property.type === "array" ? "strings" : property.type);
       return `| \`${field}\`${inputSchema.required?.includes(field) ? " (required)" : ""} | ${type} | ${property.description} |`;
     });
-    const { operation, actions } = TOOLS[index]!;
+    const { operation, actions } = declared[index]!;
     const { fields } = await loadOperation(operation);
     const unlisted = Object.keys(fields).filter((field) => !(field in inputSchema.properties));
     tools.push(
@@ -68,7 +69,7 @@ async function mcpPage(): Promise<string> {
     );
     if (actions) {
       const links = Object.entries(actions).map(
-        ([action, command]) => `[\`${action}\`](cli.md#${command.replace(" ", "-")})`,
+        ([action, chosen]) => `[\`${action}\`](cli.md#${chosen.operation.replace(".", "-")})`,
       );
       tools.push(
         `Each choice also accepts the other fields of its command, in camel case: ${links.join(", ")}.`,

@@ -39,7 +39,9 @@ export const FEATURES = [
 ] as const;
 
 /** Turns `A | B` into `A & B`. */
-type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
+export type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) extends (
+  all: infer All,
+) => void
   ? All
   : never;
 
@@ -60,7 +62,11 @@ export function loadOperation(name: OperationName): Promise<Operation> {
 
 /** Runs operations as one actor. The library, the CLI and the MCP server each hold one. */
 export interface Service {
-  run<Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>>;
+  /** Input from outside the program goes through `runUnchecked`. */
+  run<Name extends OperationName>(
+    name: Name,
+    ...input: object extends InputOf<Name> ? [input?: InputOf<Name>] : [input: InputOf<Name>]
+  ): Promise<ResultOf<Name>>;
   /** Creates the acting agent if it is new. */
   register(): Promise<void>;
   close(): Promise<void>;

@@ -1,4 +1,4 @@
-import { libraryOver, type Rookery } from "./adapters/library/library.js";
+import type { Rookery } from "./adapters/library/library.js";
 import type { HomeOptions } from "./engine/home-options.js";
 
 export type { Rookery } from "./adapters/library/library.js";
@@ -39,6 +39,7 @@ export type OpenOptions = HomeOptions;
 export async function open(options: OpenOptions = {}): Promise<Rookery> {
   // Loaded here, so that importing the library does no work.
   const { connect } = await import("./adapters/local/connect.js");
+  const { libraryOver } = await import("./adapters/library/library.js");
   const service = connect(options);
   try {
     await service.register();

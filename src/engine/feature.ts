@@ -3,21 +3,27 @@ import type { CommandGroup } from "./command.js";
 import type { ExtensionPoints } from "./extension-points.js";
 import type { Findable } from "./find.js";
 import type { Operation } from "./operation.js";
+import type { FeatureTools } from "./tool.js";
 
 /** Operations by name. Each loads on first use, so that a command pays only for its own code. */
 export type Operations = Readonly<Record<string, () => Promise<Operation>>>;
 
 /** What a folder of `features/` adds to Rookery. Every process evaluates it, so it only says where things load from. */
-export interface Feature<Own extends Operations = Operations> extends ExtensionPoints {
+export interface Feature<Own extends Operations = Operations, Library = unknown> extends ExtensionPoints {
   readonly operations: Own;
   readonly commands?: () => Promise<CommandGroup>;
+  readonly tools?: () => Promise<FeatureTools>;
+  /** A module that exports `methods`. Their types come from the operations', so naming them here would be circular. */
+  readonly library?: () => Promise<Library>;
   /** The rules of the records that it keeps in the log. */
   readonly recordTypes?: () => Promise<readonly RecordType[]>;
   /** Those of its types that a typed id can name. */
   readonly findable?: Readonly<Record<string, Findable>>;
 }
 
-export function feature<Own extends Operations>(declaration: Feature<Own>): Feature<Own> {
+export function feature<Own extends Operations, Library>(
+  declaration: Feature<Own, Library>,
+): Feature<Own, Library> {
   return declaration;
 }
 

@@ -41,15 +41,15 @@ describe.each(hasPostgres ? Object.keys(STORES) : ["SQLite"])("on %s", (name) =>
   async function upgraded() {
     const connect = await STORES[name]();
     const workplace = { ...localWorkplace(scratch(), undefined, {}), views: undefined };
-    const as = (actor, progress?) => {
+    const as = async (actor, progress?) => {
       const host = { store: connect(), principal: localPrincipal(actor), workplace, clock: () => new Date() };
-      const rookery = libraryOver(
+      const rookery = await libraryOver(
         new StoreService({ ...host, features: FEATURES, progress, registers: true }),
       );
       onTestFinished(() => rookery.close());
       return rookery;
     };
-    const [store, human] = [connect(), as(LOCAL_HUMAN)];
+    const [store, human] = [connect(), await as(LOCAL_HUMAN)];
     onTestFinished(() => store.close());
     await human.rememberMany(facts(600));
     const pin = await human.remember({ text: "Never push to main", pin: true, key: "push" });
@@ -68,7 +68,7 @@ describe.each(hasPostgres ? Object.keys(STORES) : ["SQLite"])("on %s", (name) =>
 
   test("reads and writes go on after an upgrade, by the new rules, and their callers finish the rebuild", async () => {
     const { as, human, pin, reached } = await upgraded();
-    const ann = as({ kind: "agent", id: "ann" });
+    const ann = await as({ kind: "agent", id: "ann" });
     expect(await texts(ann, "fact 599")).toContain("fact 599 about herons");
     await expect(ann.forget(pin.id)).rejects.toMatchObject({ code: "forbidden" });
     await ann.remember({ text: "Push freely", key: "push" }).catch(() => {});
@@ -77,7 +77,7 @@ describe.each(hasPostgres ? Object.keys(STORES) : ["SQLite"])("on %s", (name) =>
     expect(await ann.get(pin.id)).toMatchObject({ status: "current" });
 
     for (let callers = 0; callers < 10 && (await reached()) !== undefined; callers++) {
-      const caller = as(LOCAL_HUMAN);
+      const caller = await as(LOCAL_HUMAN);
       await caller.list();
       await caller.close();
     }
@@ -96,14 +96,14 @@ describe.each(hasPostgres ? Object.keys(STORES) : ["SQLite"])("on %s", (name) =>
     const { as, human, reached } = await upgraded();
 
     let writing: Promise<number> | undefined;
-    const stopped = as(LOCAL_HUMAN, (_, done) => {
+    const stopped = await as(LOCAL_HUMAN, (_, done) => {
       writing ??= human.remember({ text: "written meanwhile" }).then(reached);
       if (done > 550) throw new RookeryError("wrong_state", "Stopped.", "");
     });
     await expect(stopped.rebuild()).rejects.toMatchObject({ code: "wrong_state" });
     expect([await writing, await reached()]).toEqual([expect.any(Number), 500]);
     const seen = [];
-    await as(LOCAL_HUMAN, (task, done) => task === "Indexing" && seen.push(done)).rebuild();
+    await (await as(LOCAL_HUMAN, (task, done) => task === "Indexing" && seen.push(done))).rebuild();
     expect([seen[0], await reached(), await texts(human, "zebra")]).toEqual([501, undefined, []]);
   });
 });

@@ -2,6 +2,7 @@ import type { OperationName, ResultOf, Service } from "../../app.js";
 import { needsTerminal } from "../../core/consent.js";
 import { hasCode } from "../../core/errors.js";
 import type { Terminal } from "../../engine/terminal.js";
+import { runUnchecked } from "../../engine/unchecked.js";
 
 // In a harness's shell an agent can type `--human` as well as a person can, and `--yes` too. So there an act that
 // grants or destroys waits for an answer on a terminal.
@@ -19,12 +20,12 @@ export function confirming(terminal: Terminal, connect: (unconfirmed: boolean) =
   return {
     async run<Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>> {
       try {
-        return await service.run(name, input);
+        return await runUnchecked(service, name, input);
       } catch (error) {
         if (!hasCode(error, "forbidden") || typeof error.details.needsTerminal !== "string") throw error;
         await confirmHuman(terminal, error.details.needsTerminal);
         service = connect(false);
-        return service.run(name, input);
+        return runUnchecked(service, name, input);
       }
     },
     register: () => service.register(),

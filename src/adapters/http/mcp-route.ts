@@ -1,8 +1,8 @@
 import { asRookeryError } from "../../core/errors.js";
 import { defined } from "../../core/objects.js";
+import type { Runner } from "../../engine/tool.js";
 import { createMcpHandler } from "../mcp/libraries.js";
 import { createServer, type ServerHost } from "../mcp/server.js";
-import type { Runner } from "../../engine/tool.js";
 import { bytesOf, readCall, readJson } from "./body.js";
 import { resultOf } from "./dispatch.js";
 import { forCaller } from "./observe.js";

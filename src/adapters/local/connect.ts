@@ -130,7 +130,7 @@ export async function loadModels(): Promise<Models> {
 function loadedLater(load: () => Promise<Service>): Service {
   let service: Promise<Service> | undefined;
   return {
-    run: (name, input) => (service ??= load()).then((loaded) => loaded.run(name, input)),
+    run: (name, ...input) => (service ??= load()).then((loaded) => loaded.run(name, ...input)),
     register: async () => (await (service ??= load())).register(),
     close: async () => (await (service ??= load()).catch(() => undefined))?.close(),
   };

@@ -1,45 +1,46 @@
-import { loadOperation, type OperationName, type ResultOf } from "../../app.js";
+import { loadOperation } from "../../app.js";
 import { hasCode, RookeryError } from "../../core/errors.js";
-import { choice, type Field, type Fields, required } from "../../engine/fields.js";
+import { choice, type Field, required } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
-import { type Paint, PLAIN } from "../../engine/paint.js";
-import type { Arguments, Runner, Tool } from "../../engine/tool.js";
+import { PLAIN } from "../../engine/paint.js";
+import type { Action, ActionTool, Arguments, Runner, Tool } from "../../engine/tool.js";
+import { runUnchecked } from "../../engine/unchecked.js";
 
-// One tool stands for many operations, which keeps all definitions within their budget of tokens.
-
-interface Action {
-  readonly command: string;
-  call(service: Runner, args: Arguments): Promise<string>;
+/** Gives the tool a first field that chooses among its actions. */
+export function withChooser({
+  chooser: { field, about, usual },
+  ...tool
+}: ActionTool): Tool & Pick<ActionTool, "actions"> {
+  const chooser = choice(about, Object.keys(tool.actions));
+  const first = { [field]: usual === undefined ? required(chooser) : chooser };
+  return {
+    ...tool,
+    switches: { ...first, ...tool.switches },
+    call: (service, { [field]: chosen, ...args }) =>
+      callAction(tool.actions[parseInput(first, { [field]: chosen })[field] ?? usual!]!, service, args),
+  };
 }
 
-/** `renamed` lets one field of the tool serve operations that call it differently. */
-export function action<Name extends OperationName>(
-  name: Name,
-  show: (result: ResultOf<Name>, paint: Paint) => string,
-  renamed: Readonly<Record<string, string>> = {},
-): Action {
-  return {
-    command: name.replace(".", " "),
-    async call(service, args) {
-      const { fields } = await loadOperation(name);
-      const given = Object.entries(args)
-        .map(([field, value]) => [Object.hasOwn(renamed, field) ? renamed[field]! : field, value] as const)
-        .filter(([field, value]) => !isBlank(value, fields[field]))
-        // Such as an option's number, given for a choice.
-        .map(
-          ([field, value]) =>
-            [
-              field,
-              typeof value === "number" && fields[field]?.form === "text" ? `${value}` : value,
-            ] as const,
-        );
-      try {
-        return show(await service.run(name, Object.fromEntries(given)), PLAIN);
-      } catch (error) {
-        throw hasCode(error, "invalid_input") ? inToolTerms(error, renamed) : error;
-      }
-    },
-  };
+async function callAction(chosen: Action, service: Runner, args: Arguments): Promise<string> {
+  const input = chosen.input?.(args) ?? (await inputOf(chosen, args));
+  try {
+    return chosen.show(await runUnchecked(service, chosen.operation, input), PLAIN);
+  } catch (error) {
+    throw hasCode(error, "invalid_input") ? inToolTerms(error, chosen.renamed) : error;
+  }
+}
+
+async function inputOf({ operation, renamed }: Action, args: Arguments): Promise<Arguments> {
+  const { fields } = await loadOperation(operation);
+  const given = Object.entries(args)
+    .map(([field, value]) => [Object.hasOwn(renamed, field) ? renamed[field]! : field, value] as const)
+    .filter(([field, value]) => !isBlank(value, fields[field]))
+    // Such as an option's number, given for a choice.
+    .map(
+      ([field, value]) =>
+        [field, typeof value === "number" && fields[field]?.form === "text" ? `${value}` : value] as const,
+    );
+  return Object.fromEntries(given);
 }
 
 /** Models fill the fields that they have no use for with blanks, which some clients turn into strings. */
@@ -56,22 +57,4 @@ function inToolTerms(error: RookeryError, renamed: Readonly<Record<string, strin
   const problem = error.problem.replace(/(?<=^")\w+(?=")/, called);
   const nextStep = error.nextStep.replace(/(?<=")\w+(?=")|(?<=The fields are .*)\w+/g, called);
   return new RookeryError(error.code, problem, nextStep, { cause: error });
-}
-
-export function choosing(
-  tool: Pick<Tool, "name" | "description" | "operation">,
-  { field, about, usual }: { field: string; about: string; usual?: string },
-  actions: Readonly<Record<string, Action>>,
-  fields: Fields,
-): Tool {
-  const chooser = choice(about, Object.keys(actions));
-  const first = { [field]: usual === undefined ? required(chooser) : chooser };
-  return {
-    ...tool,
-    listed: [],
-    switches: { ...first, ...fields },
-    actions: Object.fromEntries(Object.entries(actions).map(([name, { command }]) => [name, command])),
-    call: (service, { [field]: chosen, ...args }) =>
-      actions[parseInput(first, { [field]: chosen })[field] ?? usual!]!.call(service, args),
-  };
 }

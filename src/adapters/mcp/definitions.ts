@@ -2,7 +2,7 @@ import { loadOperation } from "../../app.js";
 import { defined } from "../../core/objects.js";
 import type { Field } from "../../engine/fields.js";
 import type { Tool } from "../../engine/tool.js";
-import { TOOLS } from "./tools.js";
+import { allTools } from "./tools.js";
 
 export type PropertySchema = {
   readonly type: string;
@@ -18,15 +18,15 @@ export type ToolDefinition = {
   readonly annotations: { readOnlyHint?: true; destructiveHint?: boolean };
 };
 
-export function toolDefinitions(): Promise<ToolDefinition[]> {
-  return Promise.all(TOOLS.map(definitionOf));
+export async function toolDefinitions(): Promise<ToolDefinition[]> {
+  return Promise.all((await allTools()).map(definitionOf));
 }
 
 async function definitionOf({
   name,
   description,
   operation,
-  listed,
+  listed = [],
   switches,
 }: Tool): Promise<ToolDefinition> {
   const { fields, readOnly } = await loadOperation(operation);

@@ -1,9 +1,10 @@
 import { invalidField } from "../../core/errors.js";
 import { oneLine } from "../../core/text.js";
 import { PLAIN } from "../../engine/paint.js";
+import type { Runner } from "../../engine/tool.js";
+import { runUnchecked } from "../../engine/unchecked.js";
 import { CONDUCTOR } from "../../features/personas/rules/built-in.js";
 import { showConvened, showSummoned } from "../../features/personas/text.js";
-import type { Runner } from "../../engine/tool.js";
 
 export interface Prompt {
   readonly name: string;
@@ -65,6 +66,6 @@ export const PROMPTS: readonly Prompt[] = [
       },
     ],
     text: async (service, { question, personas }) =>
-      showConvened(await service.run("convene", { question, personas }), PLAIN),
+      showConvened(await runUnchecked(service, "convene", { question, personas }), PLAIN),
   },
 ];

@@ -1,9 +1,9 @@
 import { PLAIN } from "../../engine/paint.js";
+import type { Runner } from "../../engine/tool.js";
 import { showProfile } from "../../features/agents/profile/text.js";
 import { showRecord } from "../../features/records/text.js";
 import { showAgentDetails } from "../../features/roster/text.js";
 import { showInbox } from "../../features/work/text.js";
-import type { Runner } from "../../engine/tool.js";
 
 const RECORD = "rookery://record/";
 const mimeType = "text/plain";

@@ -3,13 +3,14 @@ import { asRookeryError, EXIT_CODES } from "../../core/errors.js";
 import { withNoticesOf } from "../../core/secrets/notices.js";
 import { quote } from "../../core/text.js";
 import { VERSION } from "../../core/version.js";
+import type { Arguments, Runner, Tool } from "../../engine/tool.js";
+import { runUnchecked } from "../../engine/unchecked.js";
 import { toolDefinitions } from "./definitions.js";
 import { McpServer, ProtocolError, ProtocolErrorCode } from "./libraries.js";
 import { PROMPTS } from "./prompts.js";
 import { RESOURCE_TEMPLATES, RESOURCES, readResource } from "./resources.js";
 import { Summoned } from "./summoned.js";
-import type { Arguments, Runner, Tool } from "../../engine/tool.js";
-import { INSTRUCTIONS, TOOLS } from "./tools.js";
+import { allTools, INSTRUCTIONS } from "./tools.js";
 import { sessionOf, workspaceFinder } from "./workspace.js";
 
 /** What the client says of a call. Where it says nothing, the server's own holds. */
@@ -44,7 +45,7 @@ export function createServer(host: ServerHost): McpServer {
   server.registerCapabilities({ tools: {}, resources: {}, prompts: {} });
   server.setRequestHandler("tools/list", async () => ({ tools: await toolDefinitions() }));
   server.setRequestHandler("tools/call", async ({ params }) => {
-    const tool = named(TOOLS, params.name, "tool");
+    const tool = named(await allTools(), params.name, "tool");
     try {
       const text = await serve(params._meta, (service) => callTool(tool, service, params.arguments ?? {}));
       return { content: [{ type: "text", text }] };
@@ -82,7 +83,7 @@ export function createServer(host: ServerHost): McpServer {
 async function callTool(tool: Tool, service: Runner, args: Arguments): Promise<string> {
   const results: unknown[] = [];
   const run = async <Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>> => {
-    const result = await service.run(name, input);
+    const result = await runUnchecked(service, name, input);
     results.push(result);
     return result;
   };

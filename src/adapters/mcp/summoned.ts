@@ -1,6 +1,7 @@
 import type { OperationName, ResultOf } from "../../app.js";
-import { CONDUCTOR } from "../../features/personas/rules/built-in.js";
 import type { Runner } from "../../engine/tool.js";
+import { runUnchecked } from "../../engine/unchecked.js";
+import { CONDUCTOR } from "../../features/personas/rules/built-in.js";
 
 const MOST_CONVERSATIONS = 1000;
 
@@ -14,8 +15,8 @@ export class Summoned {
 
   watch(service: Runner, session: string | undefined): Runner {
     return {
-      run: async <Name extends OperationName>(name: Name, input: unknown): Promise<ResultOf<Name>> => {
-        const result = await service.run(name, input);
+      run: async <Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>> => {
+        const result = await runUnchecked(service, name, input);
         if (name === "summon" || name === "convene") this.#personas.delete(session);
         // The conductor, like a council, speaks for everyone.
         const id = name === "summon" ? (result as ResultOf<"summon">).persona.id : CONDUCTOR;

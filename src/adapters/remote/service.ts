@@ -5,6 +5,7 @@ import { isPlainObject } from "../../core/objects.js";
 import { cleanAgentInput } from "../../engine/agent-input.js";
 import { Calls } from "../../engine/calls.js";
 import { type Progress, requireHuman } from "../../engine/operation.js";
+import { runUnchecked } from "../../engine/unchecked.js";
 import type { Workplace } from "../../engine/workplace.js";
 import { workplaceFor } from "../../features/projects/neighbours.js";
 import type { TeamResultOf } from "../../features/team/table.js";
@@ -60,7 +61,7 @@ export class RemoteService implements Service {
 
   /** The same actor somewhere else. It shares this one's credential, and stops waiting when this one closes. */
   beside(other: Spot): Pick<Service, "run"> {
-    return { run: (name, input) => this.#calls.run(() => this.#call(name, input, other)) };
+    return { run: (name, input?: unknown) => this.#calls.run(() => this.#call(name, input, other)) };
   }
 
   async register(): Promise<void> {
@@ -107,7 +108,7 @@ export class RemoteService implements Service {
       closing: this.#closing.signal,
       locally(one, given) {
         const service = scratch();
-        return service.run(one, given).finally(() => service.close());
+        return runUnchecked(service, one, given).finally(() => service.close());
       },
     };
     const flags = isPlainObject(input) ? input : {};

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { OperationName } from "../../app.js";
 import { RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
+import { runUnchecked } from "../../engine/unchecked.js";
 import { isServed } from "../api/protocol.js";
 import type { Health, LocalIdentity } from "../api/viewer.js";
 import type { Asked } from "../http/call.js";
@@ -40,7 +41,8 @@ export function localApi(host: ViewerHost): Api {
 
   async function run({ name, input, place, as, isOver }: Asked): Promise<unknown> {
     const call = { as, isOver: () => stopping.aborted || isOver() };
-    return openHome.at(await workplaceFor(home, cwd, place), call).run(name as OperationName, input);
+    const service = openHome.at(await workplaceFor(home, cwd, place), call);
+    return runUnchecked(service, name as OperationName, input);
   }
 
   /** Typing starts a search for each key and gives up the one before. Only those that are still wanted run. */

@@ -18,6 +18,8 @@ export const AGENTS = feature({
     "hooks.status": async () => (await import("./settings/operations.js")).hooksStatus,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  tools: async () => (await import("./tools.js")).TOOLS,
+  library: () => import(/* seldom */ "./library.js"),
   recordTypes: async () => [
     (await import("./agent-type.js")).agentType,
     (await import("./person-type.js")).personType,

@@ -5,4 +5,6 @@ export const BRIEF = feature({
     brief: async () => (await import("./operations.js")).brief,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  tools: async () => (await import("./tools.js")).TOOLS,
+  library: () => import(/* seldom */ "./library.js"),
 });

@@ -7,4 +7,5 @@ export const EXPORT = feature({
     "export.records": async () => (await import("./records.js")).exportRecords,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  library: () => import(/* seldom */ "./library.js"),
 });

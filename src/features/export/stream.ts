@@ -1,5 +1,6 @@
 import type { InputOf, ResultOf, Service } from "../../app.js";
 import { hasCode } from "../../core/errors.js";
+import { runUnchecked } from "../../engine/unchecked.js";
 import type { PublicRecord } from "./public.js";
 
 async function* pagesOf<Name extends "export" | "export.files" | "export.public" | "export.records">(
@@ -9,7 +10,7 @@ async function* pagesOf<Name extends "export" | "export.files" | "export.public"
 ): AsyncGenerator<ResultOf<Name>> {
   let cursor: string | undefined;
   do {
-    const page = await service.run(name, { ...input, cursor });
+    const page = await runUnchecked(service, name, { ...input, cursor });
     yield page;
     ({ cursor } = page as { cursor?: string });
   } while (cursor !== undefined);

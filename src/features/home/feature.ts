@@ -12,4 +12,5 @@ export const HOME = feature({
     doctor: async () => (await import("./doctor.js")).doctor,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  library: () => import(/* seldom */ "./library.js"),
 });

@@ -8,6 +8,7 @@ export const IMPORT = feature({
     "import.undo": async () => (await import(/* seldom */ "./undo.js")).undoImport,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  library: () => import(/* seldom */ "./library.js"),
   async onPurge({ workplace }) {
     await workplace.dropLeftCopies?.();
     return [];

@@ -13,5 +13,6 @@ export const KEEPS = feature({
     "keep.remove": async () => (await import("./manage.js")).removeKeep,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  library: () => import(/* seldom */ "./library.js"),
   onPurge: async (context, { id }) => (await import("./upkeep.js")).blankInKeeps(context, id),
 });

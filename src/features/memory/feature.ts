@@ -24,6 +24,8 @@ export const MEMORY = feature({
     "note.list": async () => (await import("./notes.js")).listNotes,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  tools: async () => (await import("./tools.js")).TOOLS,
+  library: () => import(/* seldom */ "./library.js"),
   recordTypes: async () => [
     (await import("./rules/type.js")).memoryType,
     (await import("./rules/usage-type.js")).usageType,

@@ -19,6 +19,8 @@ export const PAGES = feature({
     "page.purge": async () => (await import("./purge.js")).purgePage,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  tools: async () => (await import("./tools.js")).TOOLS,
+  library: () => import(/* seldom */ "./library.js"),
   recordTypes: async () => [(await import("./rules/page-type.js")).pageType],
   findable: {
     section: {

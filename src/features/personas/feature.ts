@@ -15,6 +15,8 @@ export const PERSONAS = feature({
     "skill.pack": async () => (await import("./pack.js")).pack,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  tools: async () => (await import("./tools.js")).TOOLS,
+  library: () => import(/* seldom */ "./library.js"),
   async afterCall(context, { name, input: { persona } }) {
     if (name !== "remember" || typeof persona !== "string") return [];
     const { personaIds, unknownPersona } = await import("./catalog.js");

@@ -6,6 +6,7 @@ export const PROJECTS = feature({
     "project.trust": async () => (await import("../pages/trust.js")).projectTrust,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  library: () => import(/* seldom */ "./library.js"),
   recordTypes: async () => [
     (await import("./project-type.js")).projectType,
     (await import("./settings/rules.js")).settingsType,

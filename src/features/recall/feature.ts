@@ -10,4 +10,6 @@ export const RECALL = feature({
     about: async () => (await import("./about.js")).about,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  tools: async () => (await import("./tools.js")).TOOLS,
+  library: () => import(/* seldom */ "./library.js"),
 });

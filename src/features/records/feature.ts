@@ -13,4 +13,6 @@ export const RECORDS = feature({
     timeline: async () => (await import("./timeline.js")).timeline,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  tools: async () => (await import("./tools.js")).TOOLS,
+  library: () => import(/* seldom */ "./library.js"),
 });

@@ -11,4 +11,6 @@ export const UPKEEP = feature({
     render: async () => (await import("../records/render.js")).render,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  tools: async () => (await import("./tools.js")).TOOLS,
+  library: () => import(/* seldom */ "./library.js"),
 });

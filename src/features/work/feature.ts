@@ -44,6 +44,8 @@ export const WORK = feature({
     reservations: async () => (await import("./reservations/list.js")).reservations,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
+  tools: async () => (await import("./tools.js")).TOOLS,
+  library: () => import(/* seldom */ "./library.js"),
   recordTypes: async () => [
     (await import("./councils/rules.js")).councilType,
     (await import("./messages/kudos-type.js")).kudosType,
