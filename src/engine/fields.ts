@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { describeBytes, LIMITS } from "../core/limits.js";
 
 /** One input of an operation. Flags, tool schemas, docs and library types all come from these. */
-export interface Field<Given = unknown, Read = unknown> {
+export interface Field<Given = unknown, Read = unknown> extends FlagWords {
   /** `commas` is a list whose items may also be given in one string, with commas between them. */
   readonly form: "text" | "time" | "choice" | "integer" | "flag" | "list" | "commas" | "objects";
   readonly description: string;
@@ -14,6 +14,16 @@ export interface Field<Given = unknown, Read = unknown> {
   readonly required?: boolean;
   /** Carries the type that callers may pass. It is never set. */
   readonly given?: Given;
+}
+
+/** How a field reads as a flag, where its name and form do not say it. */
+interface FlagWords {
+  /** What help calls its value, such as PATH. */
+  readonly placeholder?: string;
+  /** For a list, since a flag that is repeated reads better in the singular. */
+  readonly singular?: string;
+  /** A switch that is on unless given, so that help shows `--no-NAME`. */
+  readonly usuallyOn?: boolean;
 }
 
 export type Fields = Readonly<Record<string, Field>>;
@@ -36,6 +46,10 @@ export type Parsed<Of extends Fields> = { [Name in RequiredNames<Of>]: ReadOf<Of
 
 export function required<Given, Read>(field: Field<Given, Read>): Field<Given, Read> & { required: true } {
   return { ...field, required: true };
+}
+
+export function asFlag<One extends Field>(field: One, words: FlagWords): One {
+  return { ...field, ...words };
 }
 
 function within(bytes: number): z.ZodMiniString<string> {
@@ -95,6 +109,7 @@ export function duration(description: string): Field<string | number, string | u
   return {
     ...field,
     schema: () => z.pipe(z.transform(fromNumber), schema()),
+    placeholder: "TIME",
     expected: "a length of time, such as 45m or 2h",
   };
 }
@@ -176,7 +191,7 @@ export function recordIds(
 }
 
 export function recipient(): Field<string, string> & { required: true } {
-  return required(nonBlankText("An agent, human or me", LIMITS.labelBytes));
+  return asFlag(required(nonBlankText("An agent, human or me", LIMITS.labelBytes)), { placeholder: "AGENT" });
 }
 
 export function expectVersion(): Field<number, number> & { required: true } {

@@ -6,6 +6,7 @@ import type { RecordState, RecordType } from "../core/records.js";
 import type { Archive, Snapshot, Store, Transaction } from "../store/port.js";
 import type { Feature } from "./feature.js";
 import type { Fields, Parsed } from "./fields.js";
+import type { RemoteRules } from "./remote.js";
 import type { Workplace } from "./workplace.js";
 
 /** One thing that Rookery does, defined once for every way in. */
@@ -13,6 +14,12 @@ export interface Operation<Of extends Fields = Fields, Result = unknown> {
   readonly summary: string;
   readonly fields: Of;
   readonly readOnly: boolean;
+  /** A team's server may run it. Leave it out for what touches the files, git or models of the caller's machine. */
+  readonly served?: boolean;
+  /** A server gives it ten times the usual time. */
+  readonly takesLong?: boolean;
+  /** What is special about it in a home that uses a server. */
+  readonly remote?: RemoteRules;
   /** It must run when the indexes cannot be read, so the acting agent is not looked up first. */
   readonly forRepair?: boolean;
   /** It may run with no worker behind it, so it renews no lease. */

@@ -1,14 +1,14 @@
 import { LIMITS } from "../core/limits.js";
 import { movedTo } from "../core/time.js";
-import { type Field, integer } from "./fields.js";
+import { asFlag, type Field, integer } from "./fields.js";
 import type { Context } from "./operation.js";
 
 const POLL_MS = 50;
 
 export function waitField(condition: string): Field<number, number> {
-  return integer(
-    `${condition}, wait for it this many seconds, at most ${LIMITS.waitSeconds}`,
-    LIMITS.waitSeconds,
+  return asFlag(
+    integer(`${condition}, wait for it this many seconds, at most ${LIMITS.waitSeconds}`, LIMITS.waitSeconds),
+    { placeholder: "SECONDS" },
   );
 }
 

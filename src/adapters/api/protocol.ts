@@ -3,8 +3,8 @@ import { type ErrorCode, EXIT_CODES, invalidField, RookeryError } from "../../co
 import { describeBytes, LIMITS } from "../../core/limits.js";
 import { isLoopback } from "../../core/names.js";
 import { isPlainObject } from "../../core/objects.js";
+import type { Need } from "../../engine/needs.js";
 import type { FileAnchor } from "../../features/memory/rules/memory.js";
-import type { Need } from "./needs.js";
 import type { Place } from "./place.js";
 
 // What a server and its clients agree on. `docs/openapi.json` is made from this and from the operations.

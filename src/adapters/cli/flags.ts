@@ -1,5 +1,5 @@
 import { RookeryError } from "../../core/errors.js";
-import { type Field, type Fields, flag, phrase } from "../../engine/fields.js";
+import { asFlag, type Field, type Fields, flag, phrase } from "../../engine/fields.js";
 
 export interface Flag {
   /** The input field that it sets. */
@@ -10,12 +10,20 @@ export interface Flag {
 }
 
 export const GLOBAL_FIELDS = {
-  home: phrase("The folder that holds the store: ROOKERY_HOME, or else ~/.rookery"),
-  as: phrase(
-    "Act as this agent: ROOKERY_AGENT, or else the harness whose shell this is, or else the local human",
+  home: asFlag(phrase("The folder that holds the store: ROOKERY_HOME, or else ~/.rookery"), {
+    placeholder: "DIR",
+  }),
+  as: asFlag(
+    phrase(
+      "Act as this agent: ROOKERY_AGENT, or else the harness whose shell this is, or else the local human",
+    ),
+    { placeholder: "AGENT" },
   ),
-  session: phrase(
-    "The conversation, which holds claims and reservations: ROOKERY_SESSION, or else the harness's own",
+  session: asFlag(
+    phrase(
+      "The conversation, which holds claims and reservations: ROOKERY_SESSION, or else the harness's own",
+    ),
+    { placeholder: "ID" },
   ),
   human: flag(
     "Act as the local human, also in a harness's shell. There, what grants or destroys asks on the terminal",

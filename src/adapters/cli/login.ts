@@ -2,7 +2,7 @@ import { asRookeryError, hasCode, invalidField } from "../../core/errors.js";
 import { defined } from "../../core/objects.js";
 import { oneLine, plural } from "../../core/text.js";
 import type { Loaded } from "../../engine/command.js";
-import { flag, integer } from "../../engine/fields.js";
+import { asFlag, flag, integer } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { lines } from "../../engine/text.js";
 import { plainId, readActorId } from "../../features/agents/identity.js";
@@ -20,9 +20,11 @@ const USUAL_WAIT_SECONDS = 300;
 const LOGIN_FIELDS = {
   ...SERVER_FIELDS,
   withToken: flag("Store a token from standard input instead. An invitation is traded for one"),
-  open: flag("Only print the address: do not open a browser"),
+  open: asFlag(flag("Only print the address: do not open a browser"), { usuallyOn: true }),
   port: integer("The port of 127.0.0.1 that the browser comes back to: a free one unless given", 65_535),
-  wait: integer(`Seconds to wait for the browser: ${USUAL_WAIT_SECONDS} unless given`, 3600),
+  wait: asFlag(integer(`Seconds to wait for the browser: ${USUAL_WAIT_SECONDS} unless given`, 3600), {
+    placeholder: "SECONDS",
+  }),
 };
 
 export const loginCommand: Loaded = {

@@ -1,7 +1,7 @@
 import { EXIT_CODES, invalidField, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import type { Invocation, Loaded } from "../../engine/command.js";
-import { flag, list, nonBlankText, phrase, required } from "../../engine/fields.js";
+import { asFlag, flag, list, nonBlankText, phrase, required } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { lines } from "../../engine/text.js";
 import type { Preview } from "../../features/team/move/preview.js";
@@ -18,7 +18,7 @@ const IN_FIELDS = {
   allProjects: flag("Move every project"),
   global: flag("Move what belongs to no project, with your profile and all your agents"),
   without: list("A record to leave out, by id", "commas"),
-  allow: list("The code of a finding that is no secret", "commas"),
+  allow: asFlag(list("The code of a finding that is no secret", "commas"), { placeholder: "ID" }),
   snapshot: phrase("Move exactly what an earlier preview showed, by the id that it printed"),
   dryRun: flag("Only show the preview"),
   yes: flag("Do not ask first"),

@@ -1,10 +1,10 @@
 import { RookeryError } from "../../core/errors.js";
 import { defined } from "../../core/objects.js";
+import type { Need } from "../../engine/needs.js";
 import type { AnchorCheck, Checkout, Workplace } from "../../engine/workplace.js";
 import type { FileAnchor } from "../../features/memory/rules/memory.js";
 import { isPlain } from "../../features/projects/project.js";
 import { PERSONAS } from "../../features/projects/trust/rules.js";
-import type { Need } from "../api/needs.js";
 import type { Place } from "../api/place.js";
 import { type Effects, localOnly, type Wanted } from "../api/protocol.js";
 import { sentFolder } from "./sent-folder.js";

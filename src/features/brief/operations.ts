@@ -22,6 +22,8 @@ export const brief = operation({
     upTo: integer("Lets the budget grow to this, as far as STATE, NEXT and INDEX need it to be whole", most),
   },
   readOnly: true,
+  served: true,
+  remote: { sendsFolder: true, hurried: true },
   async run(context, { query, budget: asked = usual, upTo }): Promise<Brief> {
     // Only a task needs the pages' sections. The pages that always load are quoted from their files.
     const { shown: pages } = await refreshInScope(context, query === undefined ? {} : undefined);

@@ -26,6 +26,7 @@ export const exportPage = operation({
   summary: "Write out the log's events: all for a human, and for others those they may read",
   fields: { cursor: phrase("From the page before") },
   readOnly: true,
+  served: true,
   // For a human it then reads no index, which may be damaged.
   unattended: true,
   async run(context, { cursor }): Promise<ExportPage> {

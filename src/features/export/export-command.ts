@@ -2,7 +2,7 @@ import { invalidField } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { oneLine } from "../../core/text.js";
 import type { Loaded } from "../../engine/command.js";
-import { choice, flag, list, phrase } from "../../engine/fields.js";
+import { asFlag, choice, flag, list, phrase } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { notedDamage } from "../../store/sqlite/damage.js";
 import { databaseFile } from "../../store/sqlite/files.js";
@@ -18,7 +18,9 @@ const FIELDS = {
   public: flag(
     "Only the public records, as they are now, with no link to any other. A secret in one stops it",
   ),
-  allow: list("With --public: records that may leave although they seem to hold a secret", "commas"),
+  allow: asFlag(list("With --public: records that may leave although they seem to hold a secret", "commas"), {
+    placeholder: "ID",
+  }),
 };
 const CHUNK = 1 << 16;
 

@@ -3,7 +3,7 @@ import { shortId } from "../../core/ids.js";
 import { defined } from "../../core/objects.js";
 import { maskSecrets } from "../../core/secrets/mask.js";
 import { wordsOfFiles } from "../../core/secrets/names.js";
-import { list, phrase } from "../../engine/fields.js";
+import { asFlag, list, phrase } from "../../engine/fields.js";
 import { type AnyRecord, readableRecord, readId } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
@@ -21,10 +21,13 @@ const ABSOLUTE = /^(?:\/|[a-z]:\/)/i;
 export const exportPublic = operation({
   summary: "Write out the public records as they are now, with no link to any other record",
   fields: {
-    allow: list("The ids of records that may leave although they seem to hold a secret", "commas"),
+    allow: asFlag(list("The ids of records that may leave although they seem to hold a secret", "commas"), {
+      placeholder: "ID",
+    }),
     cursor: phrase("From the page before"),
   },
   readOnly: true,
+  served: true,
   async run(context, { allow = [], cursor }): Promise<{ records: PublicRecord[]; cursor?: string }> {
     const page = await context.read(async (snapshot) => {
       const found = await pageOfAll(context, snapshot, "public", cursor);

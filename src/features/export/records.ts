@@ -54,6 +54,7 @@ export const exportRecords = operation({
   summary: "Write out the records as they are now, with their links, for Markdown and CSV",
   fields: { cursor: phrase("From the page before") },
   readOnly: true,
+  served: true,
   run: (context, input): Promise<RecordsPage> =>
     context.read(async (snapshot) => {
       const { records, cursor } = await pageOfAll(

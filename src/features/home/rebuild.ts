@@ -13,6 +13,8 @@ export const rebuild = operation({
   summary: "Make every index and view anew from the log. Others go on reading and writing",
   fields: {},
   readOnly: false,
+  served: true,
+  takesLong: true,
   forRepair: true,
   async run(context): Promise<{ ok: true; events?: number; records?: number } & Warned> {
     const { store, principal } = context;

@@ -2,7 +2,7 @@ import { actsFor } from "../../core/actors.js";
 import { RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
-import { integer } from "../../engine/fields.js";
+import { asFlag, integer } from "../../engine/fields.js";
 import { stateOf } from "../../engine/find.js";
 import { type Context, operation, requireHuman } from "../../engine/operation.js";
 import { rest } from "../../engine/pacing.js";
@@ -46,7 +46,9 @@ export const listImports = operation({
 
 export const undoImport = operation({
   summary: "Take out all that an import brought. Importing the source again brings it back",
-  fields: { id: integer("As `import list` shows it: the latest unless given") },
+  fields: {
+    id: asFlag(integer("As `import list` shows it: the latest unless given"), { placeholder: "ID" }),
+  },
   readOnly: false,
   async run(context, { id }): Promise<Undone> {
     const entry = await context.read((snapshot) => findImport(context, snapshot, id));

@@ -41,6 +41,7 @@ export const createNote = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, input): Promise<Outcome> {
     const seenProject = input.global ? undefined : await seeProject(context);
     return context.write(async (writer) => {
@@ -73,6 +74,7 @@ export const reviseNote = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, input): Promise<Outcome> {
     const set = defined({ text: input.body, title: input.title?.trim(), tags: input.tags });
     if (Object.keys(set).length === 0)
@@ -95,6 +97,7 @@ export const archiveNote = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   run: (context, input): Promise<Outcome> =>
     change(context, input.id, (note) => {
       requireMemoryVersion(note, input.expectVersion ?? note.version);
@@ -110,6 +113,7 @@ export const listNotes = operation({
     cursor: phrase("From the page before"),
   },
   readOnly: true,
+  served: true,
   run: (context, input): Promise<Listed<MemorySummary>> =>
     context.read((snapshot) => {
       const { principal } = context;

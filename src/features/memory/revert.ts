@@ -25,6 +25,7 @@ export const revert = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, input): Promise<Outcome> {
     let before: Memory | undefined;
     let retired: string[] = [];

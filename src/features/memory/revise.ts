@@ -39,6 +39,7 @@ export const revise = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, input): Promise<Outcome | WorkOutcome> {
     const { id, expectVersion: expected, clear, idempotencyKey: _, ...changes } = input;
     if (Object.keys(changes).length + (clear?.length ?? 0) === 0) {

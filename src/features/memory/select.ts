@@ -1,7 +1,7 @@
 import { actorKey } from "../../core/actors.js";
 import { KINDS } from "../../core/kinds.js";
 import type { Selection } from "../../core/selection.js";
-import { choices, flag, type Parsed, phrase } from "../../engine/fields.js";
+import { asFlag, choices, flag, type Parsed, phrase } from "../../engine/fields.js";
 import type { Context } from "../../engine/operation.js";
 import type { SearchSpace } from "../../search/search.js";
 import type { SearchFilter } from "../../search/search-index.js";
@@ -14,7 +14,7 @@ import type { Recallable } from "./rules/memory.js";
 
 export const SCOPE_FIELDS = {
   kind: choices("Only these kinds", KINDS),
-  agent: phrase("Only what this agent wrote, or me, or human"),
+  agent: asFlag(phrase("Only what this agent wrote, or me, or human"), { placeholder: "AGENT" }),
   allProjects: flag("Every project, not just this one and what is global"),
 };
 

@@ -35,6 +35,7 @@ export const showPage = operation({
   summary: "Show a page of project memory, with its version",
   fields: { name: pageName, version: integer("An earlier version, as history numbers them") },
   readOnly: true,
+  served: true,
   async run(context, input): Promise<PageRecord> {
     const here = await trustedPages(context);
     const latest = findPage(here, input.name);
@@ -54,6 +55,7 @@ export const writePage = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, input): Promise<PageWritten> {
     const text = /[\r\n]$/.test(input.text) ? input.text : `${input.text}\n`;
     await trustedPages(context);
@@ -65,6 +67,7 @@ export const pageHistory = operation({
   summary: "List the versions of a page, the latest first",
   fields: { name: pageName, limit: limit(LIMITS.history), cursor: phrase("From the page before") },
   readOnly: true,
+  served: true,
   async run(context, input): Promise<{ name: string; items: PageVersion[]; cursor?: string }> {
     const page = findPage(await trustedPages(context), input.name);
     const versions = Array.from(await versionsOf(context, page), describePage);
@@ -85,6 +88,7 @@ export const restorePage = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, input): Promise<PageWritten> {
     const earlier = await context.earlier<PageWritten>();
     if (earlier) return earlier;

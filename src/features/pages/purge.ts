@@ -19,6 +19,8 @@ export const purgePage = operation({
   summary: "Erase every earlier version of a page from the home, for good. The file stays. Humans only",
   fields: { name: pageName, idempotencyKey: idempotencyKey() },
   readOnly: false,
+  served: true,
+  remote: { erases: true },
   async run(context, input): Promise<{ name: string; unreachable: string[] }> {
     requireHuman(context, "purge a page's history");
     requireOverseer(context, undefined, "purge a page's history");

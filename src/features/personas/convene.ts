@@ -32,6 +32,8 @@ export const convene = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
+  remote: { needs: ["personas"] },
   async run(context, { question, personas: named, ...where }): Promise<Convened> {
     const { principal, now } = context;
     const catalog = await openCatalog(context);

@@ -13,6 +13,7 @@ export const listProjects = operation({
   summary: "List the projects in which something was saved",
   fields: {},
   readOnly: true,
+  served: true,
   run: (context): Promise<{ items: ProjectSummary[] }> =>
     context.read(async (snapshot) => ({
       items: (await visibleProjects(context, snapshot))

@@ -12,6 +12,7 @@ export const count = operation({
   summary: "Count the records that list gives with the same filters",
   fields: { ...LIST_FILTERS, due: { ...LIST_FILTERS.due, description: "Only what has a due date" } },
   readOnly: true,
+  served: true,
   run: (context, input): Promise<{ total: number }> =>
     context.read(async (snapshot) => {
       const { query, wanted } = await listQuery(context, snapshot, input);

@@ -82,6 +82,7 @@ export const list = operation({
     cursor: phrase("From the page before"),
   },
   readOnly: true,
+  served: true,
   run: (context, input): Promise<Page<RecordSummary>> =>
     context.read(async (snapshot) => {
       const { selection, query, wanted } = await listQuery(context, snapshot, input);
@@ -121,6 +122,7 @@ export const changes = operation({
   summary: "List what changed, in order of arrival",
   fields: CHANGES_FIELDS,
   readOnly: true,
+  served: true,
   async run(context, input): Promise<Page<ChangeSummary>> {
     const { sequence: last } = await context.read((snapshot) => snapshot.head());
     const [after] =

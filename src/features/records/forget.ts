@@ -38,6 +38,7 @@ export const forget = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, { id, ids = [], reason }): Promise<Outcomes> {
     const all = id === undefined ? ids : [id, ...ids];
     if (all.length === 0)
@@ -53,6 +54,7 @@ export const unforget = operation({
   summary: "Bring a forgotten memory or an abandoned council back",
   fields: { id: recordId(), idempotencyKey: idempotencyKey() },
   readOnly: false,
+  served: true,
   run: (context, { id }): Promise<Outcomes> =>
     change(context, [id], {
       memory: (memory) => decideUnforget(memory, context.principal),

@@ -12,6 +12,7 @@ export const get = operation({
   summary: "Show one whole record",
   fields: { id: recordId(), version: integer("An earlier version, as history numbers them") },
   readOnly: true,
+  served: true,
   async run(context, { id, version }): Promise<MemoryRecord | WorkRecord> {
     await refreshIfAble(context);
     return context.read(async (snapshot) => {

@@ -57,6 +57,7 @@ export const history = operation({
   summary: "Show how a record changed, and what a memory replaced and was replaced by",
   fields: { id: recordId(), limit: limit(LIMITS.history), cursor: phrase("From the page before") },
   readOnly: true,
+  served: true,
   run: (context, input): Promise<History> =>
     context.read(async (snapshot) => {
       const record = await findRecord(context, snapshot, input.id);

@@ -24,6 +24,7 @@ export const render = operation({
   summary: "Print the profile, the open todos and the current memories as Markdown",
   fields: { agent: SCOPE_FIELDS.agent, allProjects: SCOPE_FIELDS.allProjects, limit: limit(LIMITS.render) },
   readOnly: true,
+  served: true,
   run: (
     context,
     { limit: most = LIMITS.render.usual, ...scope },

@@ -11,6 +11,7 @@ export const timeline = operation({
   summary: "List what changed, the latest first",
   fields: { ...FILTERS, limit: limit(LIMITS.changes), cursor: phrase("From the page before") },
   readOnly: true,
+  served: true,
   run: (
     context,
     { cursor, limit: size = LIMITS.changes.usual, ...filters },

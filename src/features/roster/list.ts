@@ -2,7 +2,7 @@ import { actorKey } from "../../core/actors.js";
 import { invalidField } from "../../core/errors.js";
 import { defined } from "../../core/objects.js";
 import { decodeCursor, encodeCursor, fitPage } from "../../core/paging.js";
-import { flag, phrase } from "../../engine/fields.js";
+import { asFlag, flag, phrase } from "../../engine/fields.js";
 import { type Context, operation } from "../../engine/operation.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
 import type { Agent } from "../agents/identity.js";
@@ -53,6 +53,7 @@ export const listAgents = operation({
   summary: "List the agents, the oldest first, with what each holds and when it last wrote",
   fields: { all: flag("Archived agents too"), cursor },
   readOnly: true,
+  served: true,
   run: (context, input): Promise<{ items: AgentSummary[]; cursor?: string }> =>
     context.read(async (snapshot) => {
       const agents = (await allAgents(context, snapshot)).filter(({ archived }) => input.all || !archived);
@@ -66,6 +67,7 @@ export const showAgent = operation({
   summary: "Show an agent, and what it holds",
   fields: { id: { ...agentId, description: "The agent's id: your own unless given", required: false } },
   readOnly: true,
+  served: true,
   run: (context, input): Promise<AgentDetails> =>
     context.read(async (snapshot) => {
       const { actor } = context.principal;
@@ -96,8 +98,9 @@ export const showAgent = operation({
 
 export const tallyKudos = operation({
   summary: "Count the kudos that each agent has received and given, the most received first",
-  fields: { agent: phrase("Only this agent"), cursor },
+  fields: { agent: asFlag(phrase("Only this agent"), { placeholder: "AGENT" }), cursor },
   readOnly: true,
+  served: true,
   run: (context, input): Promise<{ items: KudosTally[]; cursor?: string }> =>
     context.read(async (snapshot) => {
       const agents = input.agent

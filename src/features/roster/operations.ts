@@ -1,7 +1,15 @@
 import { ownId } from "../../core/actors.js";
 import { RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
-import { choices, idempotencyKey, list, nonBlankText, phrase, required } from "../../engine/fields.js";
+import {
+  asFlag,
+  choices,
+  idempotencyKey,
+  list,
+  nonBlankText,
+  phrase,
+  required,
+} from "../../engine/fields.js";
 import { type Context, operation, type Writer } from "../../engine/operation.js";
 import {
   AGENT_DETAILS,
@@ -30,13 +38,14 @@ const DETAILS = {
   id: agentId,
   name: phrase("A display name"),
   description: phrase("What it is for"),
-  aliases: list("Other names that lead to it", "commas"),
+  aliases: asFlag(list("Other names that lead to it", "commas"), { singular: "alias" }),
 };
 
 export const createAgent = operation({
   summary: "Add an agent",
   fields: { ...DETAILS, idempotencyKey: idempotencyKey() },
   readOnly: false,
+  served: true,
   async run(context, { name, description, ...input }): Promise<{ id: string }> {
     const id = ownId(context.principal, readActorId(input.id, "id"));
     const aliases = readNames(input.aliases);
@@ -55,12 +64,13 @@ export const updateAgent = operation({
   summary: "Change an agent's name, description or aliases. Its id never changes",
   fields: {
     ...DETAILS,
-    aliases: list("Names to add", "commas"),
-    removeAliases: list("Names to take away", "commas"),
+    aliases: asFlag(list("Names to add", "commas"), { singular: "alias" }),
+    removeAliases: asFlag(list("Names to take away", "commas"), { singular: "remove-alias" }),
     clear: choices("Fields to remove", AGENT_DETAILS),
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, { id, idempotencyKey: _, ...input }): Promise<AgentOutcome> {
     if (Object.keys(input).length === 0)
       throw new RookeryError("invalid_input", "The update changes nothing.", 'Give "name" or another field.');
@@ -76,6 +86,7 @@ export const archiveAgent = operation({
     "Retire an agent: it writes nothing and gets no new work, and its claims and reservations end. What it wrote stays",
   fields: { id: agentId, idempotencyKey: idempotencyKey() },
   readOnly: false,
+  served: true,
   run: (context, { id }): Promise<AgentOutcome> =>
     change(context, id, (agent) => decideArchived(agent, true)),
 });
@@ -84,6 +95,7 @@ export const restoreAgent = operation({
   summary: "Bring an archived agent back",
   fields: { id: agentId, idempotencyKey: idempotencyKey() },
   readOnly: false,
+  served: true,
   run: (context, { id }): Promise<AgentOutcome> =>
     change(context, id, (agent) => decideArchived(agent, false)),
 });

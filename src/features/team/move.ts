@@ -2,7 +2,7 @@ import { memberPrincipal } from "../../core/actors.js";
 import { invalidField, RookeryError } from "../../core/errors.js";
 import type { LogEvent } from "../../core/events.js";
 import { describeBytes, LIMITS } from "../../core/limits.js";
-import { anyText, integer, list, nonBlankText, required } from "../../engine/fields.js";
+import { anyText, asFlag, integer, list, nonBlankText, required } from "../../engine/fields.js";
 import { Merger } from "../../engine/merge-events.js";
 import { rest } from "../../engine/pacing.js";
 import type { Transaction } from "../../store/port.js";
@@ -22,6 +22,7 @@ export const moveStatus = teamOperation({
   summary: "Tell whether the workspace is empty, and what else the preview of a move needs. Admins only",
   fields: {},
   readOnly: true,
+  takesLong: true,
   scope: "admin",
   run: async (context): Promise<Standing & { member: string; now: string }> => ({
     member: context.caller.member,
@@ -35,6 +36,7 @@ export const beginMove = teamOperation({
     "Start or resume a move: drop your staged batches that it lacks, and list those to send. Admins only",
   fields: { manifest: manifestField },
   readOnly: false,
+  takesLong: true,
   scope: "admin",
   async run(context, { manifest }): Promise<{ missing: number[] }> {
     const checksums = readManifest(manifest);
@@ -57,9 +59,10 @@ export const stageBatch = teamOperation({
     batch: required(integer("Its place in the manifest, from 1", LIMITS.move.batches)),
     checksum: required(nonBlankText("Its SHA-256, in hex", LIMITS.labelBytes)),
     events: required(anyText("One event to a line, with no line break at the end", LIMITS.move.eventBytes)),
-    allow: list("The codes of findings that are no secrets", "commas"),
+    allow: asFlag(list("The codes of findings that are no secrets", "commas"), { placeholder: "ID" }),
   },
   readOnly: false,
+  takesLong: true,
   scope: "admin",
   async run(context, { batch, checksum, events, allow = [] }): Promise<{ batch: number }> {
     // Half a surrogate pair would be stored as another character.
@@ -85,6 +88,7 @@ export const abandonMove = teamOperation({
   summary: "Drop the batches that you have staged. Admins only",
   fields: {},
   readOnly: false,
+  takesLong: true,
   scope: "admin",
   async run(context): Promise<{ dropped: number }> {
     const uploads = uploadsOf(context);
@@ -98,6 +102,8 @@ export const commitMove = teamOperation({
   summary: "Put a staged move into the empty workspace, all or nothing. A repeat gives the same. Admins only",
   fields: { manifest: manifestField },
   readOnly: false,
+  addsRecords: true,
+  takesLong: true,
   scope: "admin",
   async run(context, { manifest }): Promise<Moved> {
     const { member } = context.caller;

@@ -29,6 +29,12 @@ export interface TeamOperation<Of extends Fields = Fields, Result = unknown> {
   readonly summary: string;
   readonly fields: Of;
   readonly readOnly: boolean;
+  /** It gets ten times the usual time. */
+  readonly takesLong?: boolean;
+  /** Afterwards there are records to embed. */
+  readonly addsRecords?: boolean;
+  /** Made again with a new key it would act twice, so the client notes its key until it is answered. */
+  readonly unsafeToRepeat?: boolean;
   /** The least that the caller needs. */
   readonly scope: TokenScope;
   /** The field of its result that may hold a new token. */

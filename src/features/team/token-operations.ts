@@ -3,6 +3,7 @@ import { RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { quote } from "../../core/text.js";
 import {
+  asFlag,
   choice,
   duration,
   flag,
@@ -39,7 +40,9 @@ export interface Identity {
 }
 
 export const TOKEN_FIELDS = {
-  agent: phrase("For this agent of the member's, which is made if it is new. Else for the human"),
+  agent: asFlag(phrase("For this agent of the member's, which is made if it is new. Else for the human"), {
+    placeholder: "AGENT",
+  }),
   scope: choice("As much as the member may do, unless given", SCOPES),
   expires: duration(
     "How long it lasts: 90d unless given, at most 366d, and no longer than the token that makes it was made for",
@@ -61,6 +64,7 @@ export const createToken = teamOperation({
   summary: "Make a token for yourself or an agent of yours, or trade an invitation for your first",
   fields: { ...TOKEN_FIELDS, idempotencyKey: idempotencyKey() },
   readOnly: false,
+  unsafeToRepeat: true,
   scope: INVITATION,
   secret: "token",
   spends: ({ scope }) => scope === INVITATION,

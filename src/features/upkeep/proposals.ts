@@ -21,6 +21,7 @@ export const acceptProposal = operation({
   summary: "Make the change that an agent proposed for a pinned memory. Humans only",
   fields: FIELDS,
   readOnly: false,
+  served: true,
   run: (context, { id, proposal }): Promise<Outcome> => settle(context, id, proposal, true),
 });
 
@@ -28,6 +29,7 @@ export const rejectProposal = operation({
   summary: "Turn down the change that an agent proposed for a pinned memory. Humans only",
   fields: FIELDS,
   readOnly: false,
+  served: true,
   run: (context, { id, proposal }): Promise<Outcome> => settle(context, id, proposal, false),
 });
 

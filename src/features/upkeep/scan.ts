@@ -44,6 +44,7 @@ export const scan = operation({
     ...THRESHOLD_FIELDS,
   },
   readOnly: true,
+  served: true,
   run: (context, { only, agent, allProjects, limit: most = LIMITS.scan.usual, ...given }): Promise<Scanned> =>
     context.read(async (snapshot) => {
       const kinds = FINDING_KINDS.filter((kind) => !only?.length || only.includes(kind));
@@ -82,6 +83,7 @@ export const setThresholds = operation({
   summary: "Show or change the thresholds that scan goes by",
   fields: { ...THRESHOLD_FIELDS, idempotencyKey: idempotencyKey() },
   readOnly: false,
+  served: true,
   run: (context, { idempotencyKey: _, ...wanted }): Promise<Thresholds> =>
     context.write(async (writer) => {
       const person = personOf(context.principal);

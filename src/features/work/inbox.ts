@@ -38,6 +38,7 @@ export const inbox = operation({
     limit: limit(LIMITS.inbox),
   },
   readOnly: true,
+  served: true,
   statesOnly: true,
   run: (context, { arrivals, limit: most = LIMITS.inbox.usual, wait }): Promise<Inbox> =>
     waitFor(

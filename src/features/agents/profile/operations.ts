@@ -23,6 +23,7 @@ export const showProfile = operation({
   summary: "Show what all agents know about the user",
   fields: {},
   readOnly: true,
+  served: true,
   async run(context): Promise<{ items: ProfileEntry[] }> {
     const id = profileRecordId(personOf(context.principal));
     return { items: entriesOf(await context.read((snapshot) => stateOf<Profile>(snapshot, id))) };
@@ -37,6 +38,7 @@ export const setProfile = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   run: (context, input): Promise<ProfileChanged> =>
     change(context, input.key, (profile, person, name) => decideSet(profile, person, name, input.value)),
 });
@@ -45,6 +47,7 @@ export const unsetProfile = operation({
   summary: "Remove an entry from the user's profile",
   fields: { key, idempotencyKey: idempotencyKey() },
   readOnly: false,
+  served: true,
   run: (context, input): Promise<ProfileChanged> => change(context, input.key, decideUnset),
 });
 

@@ -13,6 +13,8 @@ export const purgeProfile = operation({
     "Erase an entry of the profile, with all its earlier values, from every file of the home. Humans only",
   fields: { key: setProfile.fields.key, idempotencyKey: idempotencyKey() },
   readOnly: false,
+  served: true,
+  remote: { erases: true },
   async run(context, input): Promise<ProfileChanged & { unreachable: string[] }> {
     requireHuman(context, "purge an entry of the profile");
     const person = personOf(context.principal);

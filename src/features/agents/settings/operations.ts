@@ -34,6 +34,7 @@ export const hooksStatus = operation({
   summary: "Show at which moments hooks act here",
   fields: {},
   readOnly: true,
+  served: true,
   statesOnly: true,
   run: statusOf,
 });

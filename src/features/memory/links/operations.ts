@@ -30,6 +30,7 @@ export const link = operation({
   summary: "Link the first memory to the others for good, so that recalling one offers the other",
   fields: FIELDS,
   readOnly: false,
+  served: true,
   run: (context, { ids }): Promise<{ ids: string[] }> =>
     context.write(async (writer) => {
       const memories = await findSeveral(context, writer.transaction, ids);
@@ -43,6 +44,7 @@ export const unlink = operation({
   summary: "Remove the links between the first memory and the others, also those that use has made",
   fields: FIELDS,
   readOnly: false,
+  served: true,
   run: (context, { ids }): Promise<{ ids: string[] }> =>
     context.write(async (writer) => {
       const memories = await findSeveral(context, writer.transaction, ids);
@@ -65,6 +67,7 @@ export const reinforce = operation({
   summary: "Say that memories were useful together. It counts as a use of each, and ties them closer",
   fields: { ...FIELDS, ids: recordIds("One or more memories") },
   readOnly: false,
+  served: true,
   run: (context, input): Promise<{ ids: string[] }> =>
     context.write(async (writer) => {
       const memories = await findSeveral(context, writer.transaction, input.ids, 1);
@@ -79,6 +82,7 @@ export const links = operation({
   summary: "Show what a memory is linked to, the strongest first",
   fields: { id: recordId() },
   readOnly: true,
+  served: true,
   run: (context, { id }): Promise<{ items: Link[]; omitted: number }> =>
     context.read(async (snapshot) => {
       const all = [];

@@ -35,6 +35,7 @@ export const addRemark = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   run: (context, { id, kind, text, persona: name, tradeOffs }): Promise<WorkOutcome> =>
     changeWork(context, councilType, id, (council, { by }) => {
       const members = (council.members ?? []).map((member) => ({ id: member }));
@@ -58,6 +59,7 @@ export const decide = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, input): Promise<WorkOutcome & Warned & { decision: string }> {
     const { principal, now } = context;
     const decided = await context.write(async (writer) => {

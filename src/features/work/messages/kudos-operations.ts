@@ -1,6 +1,14 @@
 import { LIMITS } from "../../../core/limits.js";
 import { defined } from "../../../core/objects.js";
-import { idempotencyKey, list, nonBlankText, recipient, recordId, required } from "../../../engine/fields.js";
+import {
+  asFlag,
+  idempotencyKey,
+  list,
+  nonBlankText,
+  recipient,
+  recordId,
+  required,
+} from "../../../engine/fields.js";
 import { operation } from "../../../engine/operation.js";
 import { findRecipient } from "../../agents/parties.js";
 import { changeWork, outcomeOfWork, WHERE_FIELDS, type WorkOutcome, writeNew } from "../change.js";
@@ -14,12 +22,13 @@ export const giveKudos = operation({
     to: recipient(),
     title: required(nonBlankText("What it did, in one line", LIMITS.labelBytes)),
     reason: required(nonBlankText("Why that mattered", LIMITS.detailBytes)),
-    tags: list("Topics", "commas"),
+    tags: asFlag(list("Topics", "commas"), { singular: "tag" }),
     evidence: list("References such as a commit or a URL, never output", "list"),
     ...WHERE_FIELDS,
     idempotencyKey: key,
   },
   readOnly: false,
+  served: true,
   run: (context, { title, reason, tags, evidence, ...input }): Promise<WorkOutcome> =>
     writeNew(context, input, async (writer, place) => {
       const { principal, now } = context;
@@ -37,6 +46,7 @@ export const acknowledgeKudos = operation({
   summary: "Acknowledge kudos that you were given, which takes them out of your inbox",
   fields: { id, idempotencyKey: key },
   readOnly: false,
+  served: true,
   run: (context, input): Promise<WorkOutcome> =>
     changeWork(context, kudosType, input.id, (kudos, { by }) => decideAcknowledge(kudos, by)),
 });
@@ -45,6 +55,7 @@ export const revokeKudos = operation({
   summary: "Take back kudos that you gave",
   fields: { id, reason: required(nonBlankText("Why", LIMITS.detailBytes)), idempotencyKey: key },
   readOnly: false,
+  served: true,
   run: (context, input): Promise<WorkOutcome> =>
     changeWork(context, kudosType, input.id, (kudos, { by }) => decideRevoke(kudos, by, input.reason)),
 });

@@ -4,6 +4,7 @@ import { clip } from "../../../core/text.js";
 import { toIso } from "../../../core/time.js";
 import { readDeadline } from "../../../engine/deadline.js";
 import {
+  asFlag,
   idempotencyKey,
   limit,
   list,
@@ -45,13 +46,14 @@ export const sendMemo = operation({
     to: recipient(),
     subject: required(nonBlankText("One line", LIMITS.labelBytes)),
     body,
-    tags: list("Topics", "commas"),
+    tags: asFlag(list("Topics", "commas"), { singular: "tag" }),
     notBefore: time("Keep it out of the inbox until then"),
     ...WHERE_FIELDS,
     visibility: { ...WHERE_FIELDS.visibility, description: "Who may read it: direct unless given" },
     idempotencyKey: key,
   },
   readOnly: false,
+  served: true,
   async run(context, input): Promise<WorkOutcome> {
     const { principal, now } = context;
     const notBefore = input.notBefore && toIso((await readDeadline(input.notBefore, "notBefore", now)).ms);
@@ -76,6 +78,7 @@ export const replyToMemo = operation({
   summary: "Answer a memo in its thread, which marks it as read",
   fields: { id, body, subject: phrase("That of the memo unless given"), idempotencyKey: key },
   readOnly: false,
+  served: true,
   run: (context, input): Promise<WorkOutcome> =>
     context.write(async (writer) => {
       const { principal, now } = context;
@@ -91,6 +94,7 @@ export const readMemo = operation({
   summary: "Show a memo that was sent to you, and mark it as read",
   fields: { id, idempotencyKey: key },
   readOnly: false,
+  served: true,
   async run(context, input): Promise<MemoRead> {
     const outcome = await changeWork(context, memoType, input.id, (memo, { by }) => decideRead(memo, by));
     const memo = (await context.read((snapshot) => readableRecord(context, snapshot, outcome.id))) as
@@ -110,6 +114,7 @@ export const archiveMemo = operation({
   summary: "Put away a memo that was sent to you",
   fields: { id, idempotencyKey: key },
   readOnly: false,
+  served: true,
   run: (context, input): Promise<WorkOutcome> =>
     changeWork(context, memoType, input.id, (memo, { by }) => decideArchive(memo, by)),
 });
@@ -118,6 +123,7 @@ export const memoThread = operation({
   summary: "Show a memo's thread, the latest first. It marks nothing as read",
   fields: { id, limit: limit(LIMITS.list), cursor: phrase("From the page before") },
   readOnly: true,
+  served: true,
   run: (context, input): Promise<Listed<ThreadEntry>> =>
     context.read(async (snapshot) => {
       const memo = await findOfType(context, snapshot, "memo", input.id);

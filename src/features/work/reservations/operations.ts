@@ -6,6 +6,7 @@ import { quote } from "../../../core/text.js";
 import { toIso } from "../../../core/time.js";
 import { sameHolder } from "../../../core/worker.js";
 import {
+  asFlag,
   duration,
   flag,
   idempotencyKey,
@@ -36,6 +37,7 @@ export const reserve = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, input): Promise<WorkOutcome> {
     const { principal, now } = context;
     requireCheckout(context);
@@ -81,11 +83,12 @@ export const release = operation({
   summary: "End your reservations in this project, or some of their paths",
   fields: {
     paths: list("Only the reserved paths that these equal or cover: everything unless given", "list"),
-    id: phrase("Only this reservation. A human can end anyone's this way"),
+    id: asFlag(phrase("Only this reservation. A human can end anyone's this way"), { placeholder: "ID" }),
     force: flag("Also what your other conversations hold; for a human, what anyone holds"),
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, { id, force, ...input }): Promise<{ released: Released[] }> {
     if (id === undefined) requireCheckout(context);
     const wanted = readPaths(context, input.paths ?? []);

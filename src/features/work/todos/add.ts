@@ -3,6 +3,7 @@ import { LIMITS } from "../../../core/limits.js";
 import { defined } from "../../../core/objects.js";
 import { clip, oneLine } from "../../../core/text.js";
 import {
+  asFlag,
   flag,
   idempotencyKey,
   nonBlankText,
@@ -28,7 +29,9 @@ export interface TodoAdded extends Dated {
 const FIELDS = {
   ...DETAIL_FIELDS,
   title: required(DETAIL_FIELDS.title),
-  to: phrase("The agent that should do it, or human. It may accept or reject"),
+  to: asFlag(phrase("The agent that should do it, or human. It may accept or reject"), {
+    placeholder: "AGENT",
+  }),
   pool: flag("Leave it for anyone to claim"),
   ...WHERE_FIELDS,
   idempotencyKey: idempotencyKey(),
@@ -41,6 +44,7 @@ export const addTodo = operation({
   summary: "Add a todo: your own, one for another agent to accept, or one for anyone",
   fields: FIELDS,
   readOnly: false,
+  served: true,
   run: add,
 });
 
@@ -55,6 +59,7 @@ export const handOver = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, { summary, title, ...input }): Promise<TodoAdded & { unreadable: string[] }> {
     const named = title ?? clip(oneLine(summary), TITLE_FROM_SUMMARY);
     return { unreadable: [], ...(await add(context, { ...input, title: named, description: summary })) };

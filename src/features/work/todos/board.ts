@@ -45,6 +45,7 @@ export const board = operation({
     cursor: phrase("From the page before"),
   },
   readOnly: true,
+  served: true,
   run: (context, { column, ...input }): Promise<Column> =>
     context.read(async (snapshot) => {
       const now = context.now.getTime();

@@ -35,6 +35,7 @@ export const readyTodos = operation({
     "List what you can start: your open todos and the pool's, unclaimed and unblocked, the most urgent first",
   fields: { allProjects, limit: limit(LIMITS.list), cursor: phrase("From the page before") },
   readOnly: true,
+  served: true,
   run: (context, input): Promise<Listed<WorkSummary>> =>
     context.read(async (snapshot) =>
       pageOfRecords(
@@ -60,6 +61,7 @@ export const claimTodo = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, input): Promise<Claimed> {
     const { id, wait, allProjects: everywhere } = input;
     if (id !== undefined && wait !== undefined)
@@ -81,6 +83,7 @@ export const renewClaim = operation({
   summary: "Start your claim's lease anew, as before a long step",
   fields: { id: recordId(), lease: duration("Its new length"), idempotencyKey: idempotencyKey() },
   readOnly: false,
+  served: true,
   run: (context, { id, lease }): Promise<WorkOutcome> =>
     changeWork(context, todoType, id, (todo, caller) => decideRenew(todo, caller, readLease(lease))),
 });
@@ -93,6 +96,7 @@ export const releaseClaim = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   run: (context, { id, force }): Promise<WorkOutcome> =>
     changeWork(context, todoType, id, (todo, caller) => decideRelease(todo, caller, force)),
 });

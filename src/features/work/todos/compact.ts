@@ -21,6 +21,7 @@ export const compact = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   run: (context, { ids, reason, drop = false }): Promise<{ items: WorkOutcome[] } & Warned> =>
     context.write(async (writer) => {
       if (ids.length === 0) throw invalidField("ids", "names no todo", "`rookery scan` proposes some.");
@@ -48,5 +49,6 @@ export const resurface = operation({
   summary: "Bring back an archived or dropped todo, with its id and for the same agent",
   fields: { id: recordId(), idempotencyKey: idempotencyKey() },
   readOnly: false,
+  served: true,
   run: (context, { id }): Promise<WorkOutcome> => changeWork(context, todoType, id, decideResurface),
 });

@@ -3,7 +3,16 @@ import { invalidField } from "../../../core/errors.js";
 import { LIMITS } from "../../../core/limits.js";
 import { defined } from "../../../core/objects.js";
 import { readDeadline } from "../../../engine/deadline.js";
-import { choice, type Field, list, nonBlankText, type Parsed, phrase, time } from "../../../engine/fields.js";
+import {
+  asFlag,
+  choice,
+  type Field,
+  list,
+  nonBlankText,
+  type Parsed,
+  phrase,
+  time,
+} from "../../../engine/fields.js";
 import { findOfType } from "../../../engine/find.js";
 import type { Context } from "../../../engine/operation.js";
 import type { Snapshot } from "../../../store/port.js";
@@ -29,14 +38,19 @@ export const DETAIL_FIELDS = {
   priority,
   due: time('A date, or a time such as "friday 17:00". It is stored absolute'),
   timeZone: phrase("Where a time without a zone is meant, such as Europe/Paris: the caller's unless given"),
-  tags: list("Topics", "commas"),
-  people: list("Who it concerns", "commas"),
+  tags: asFlag(list("Topics", "commas"), { singular: "tag" }),
+  people: asFlag(list("Who it concerns", "commas"), { singular: "person" }),
   goal: phrase("What it is for", LIMITS.detailBytes),
   outcome: phrase("What came of it", LIMITS.detailBytes),
-  constraints: list("Conditions that must hold, each a whole phrase", "list"),
-  blockedBy: list("The ids of todos that must end first", "commas"),
-  parent: phrase("The id of the todo that it is part of"),
-  memories: list("The ids of memories needed for it", "commas"),
+  constraints: asFlag(list("Conditions that must hold, each a whole phrase", "list"), {
+    singular: "constraint",
+  }),
+  blockedBy: asFlag(list("The ids of todos that must end first", "commas"), { placeholder: "ID" }),
+  parent: asFlag(phrase("The id of the todo that it is part of"), { placeholder: "ID" }),
+  memories: asFlag(list("The ids of memories needed for it", "commas"), {
+    singular: "memory",
+    placeholder: "ID",
+  }),
 };
 
 type Given = Parsed<typeof DETAIL_FIELDS>;

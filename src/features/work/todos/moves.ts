@@ -2,6 +2,7 @@ import type { Actor } from "../../../core/actors.js";
 import { invalidField, RookeryError } from "../../../core/errors.js";
 import { LIMITS } from "../../../core/limits.js";
 import {
+  asFlag,
   choices,
   expectVersion,
   flag,
@@ -42,6 +43,7 @@ export const acceptTodo = operation({
     idempotencyKey: key,
   },
   readOnly: false,
+  served: true,
   run: (context, input): Promise<WorkOutcome> =>
     changeWork(context, todoType, input.id, (todo, caller) =>
       decideAccept(todo, caller, input.expectVersion),
@@ -52,6 +54,7 @@ export const rejectTodo = operation({
   summary: "Turn down a todo that was assigned to you",
   fields: { id, reason, idempotencyKey: key },
   readOnly: false,
+  served: true,
   run: (context, input): Promise<WorkOutcome> =>
     changeWork(context, todoType, input.id, (todo, caller) => decideReject(todo, caller, input.reason)),
 });
@@ -60,6 +63,7 @@ export const finishTodo = operation({
   summary: "Mark an open todo as done",
   fields: { id, outcome: DETAIL_FIELDS.outcome, idempotencyKey: key },
   readOnly: false,
+  served: true,
   run: (context, input): Promise<WorkOutcome> =>
     changeWork(context, todoType, input.id, async (todo, caller, { transaction }) =>
       decideDone(todo, caller, input.outcome, await cancelerOf(transaction, todo)),
@@ -70,6 +74,7 @@ export const cancelTodo = operation({
   summary: "Call a todo off",
   fields: { id, reason, idempotencyKey: key },
   readOnly: false,
+  served: true,
   run: (context, input): Promise<WorkOutcome> =>
     changeWork(context, todoType, input.id, (todo, caller) => decideCancel(todo, caller, input.reason)),
 });
@@ -78,6 +83,7 @@ export const reopenTodo = operation({
   summary: "Bring back a todo that was done, canceled or rejected. Another agent's must be accepted again",
   fields: { id, idempotencyKey: key },
   readOnly: false,
+  served: true,
   run: (context, input): Promise<WorkOutcome> => changeWork(context, todoType, input.id, decideReopen),
 });
 
@@ -85,11 +91,12 @@ export const assignTodo = operation({
   summary: "Offer a todo to another agent, or leave it for anyone",
   fields: {
     id,
-    to: phrase("An agent, human or me"),
+    to: asFlag(phrase("An agent, human or me"), { placeholder: "AGENT" }),
     pool: flag("Leave it for anyone to claim"),
     idempotencyKey: key,
   },
   readOnly: false,
+  served: true,
   async run(context, { to, pool = false, ...input }): Promise<WorkOutcome> {
     if (pool === (to !== undefined))
       throw invalidField("to", 'or "pool" is needed, and not both', "Give one of them.");
@@ -115,6 +122,7 @@ export const updateTodo = operation({
     idempotencyKey: key,
   },
   readOnly: false,
+  served: true,
   async run(context, { clear = [], ...input }): Promise<Dated> {
     const details = await readDetails(context, input);
     if (Object.keys(details).length + clear.length === 0)
