@@ -1,5 +1,5 @@
 import { DatabaseSync } from "@photostructure/sqlite";
-import { STOP_WORDS } from "../src/search/english.js";
+import { STOP_WORDS } from "../src/core/english.js";
 
 /** The baseline: SQLite's FTS5 with its Porter stemmer, any word of the query, ranked by `bm25()`. */
 export class Fts5 {

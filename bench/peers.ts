@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Client } from "@modelcontextprotocol/client";
-import { STOP_WORDS } from "../src/search/english.js";
+import { STOP_WORDS } from "../src/core/english.js";
 import type { Answer } from "./ask.js";
 import { mean, recallAt } from "./measures.js";
 import { installPeers, PEER_VERSIONS } from "./peer-install.js";

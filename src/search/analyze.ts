@@ -1,5 +1,5 @@
+import { STOP_WORDS, stemOf, withoutClitic } from "../core/english.js";
 import type { Searchable } from "../core/records.js";
-import { STOP_WORDS, stemOf, withoutClitic } from "./english.js";
 import type { IndexedWords } from "./search-index.js";
 import type { Term } from "./term.js";
 import { fold, isAscii, isUnspaced, memoised, tokensOf } from "./tokens.js";

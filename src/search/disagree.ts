@@ -1,4 +1,4 @@
-import { wordSet } from "./english.js";
+import { wordSet } from "../core/english.js";
 import {
   type Clause,
   commonStart,

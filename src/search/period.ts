@@ -1,7 +1,7 @@
 import type * as Chrono from "chrono-node/en";
+import { wordSet } from "../core/english.js";
 import { DAY_MS, isBareDate, localDay, momentOfWall, movedTo, offsetAt } from "../core/time.js";
 import { type DaySpan, SMALL_HOURS, spanOf, WEEK_MS, WEEKDAY } from "./calendar-span.js";
-import { wordSet } from "./english.js";
 
 /** A stretch of time that a query names. */
 export interface Period {

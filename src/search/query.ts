@@ -1,6 +1,6 @@
+import { stemOf } from "../core/english.js";
 import { LIMITS } from "../core/limits.js";
 import { PERSON_MARK, personTerm, termsOf } from "./analyze.js";
-import { stemOf } from "./english.js";
 import type { Corpus, Postings } from "./search-index.js";
 import type { Term } from "./term.js";
 import { isUnspaced, tokensOf } from "./tokens.js";

@@ -1,5 +1,5 @@
+import { withoutClitic, wordSet } from "../core/english.js";
 import { termsOf } from "./analyze.js";
-import { withoutClitic, wordSet } from "./english.js";
 import { fold, isAscii, isUnspaced, memoised, tokensOf } from "./tokens.js";
 
 /** A text reduced to what it says, for comparing with another. */

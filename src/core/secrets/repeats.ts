@@ -1,4 +1,4 @@
-import { STOP_WORDS } from "../../search/english.js";
+import { STOP_WORDS } from "../english.js";
 import { PRIVATE, privateParts, withoutPrivate } from "./private.js";
 import { comparable, comparableWords, WORD } from "./words.js";
 

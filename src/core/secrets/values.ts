@@ -1,4 +1,4 @@
-import { STOP_WORDS, wordSet } from "../../search/english.js";
+import { STOP_WORDS, wordSet } from "../english.js";
 
 // Whether a name is a credential's, and whether what follows it is one.
 

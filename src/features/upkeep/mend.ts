@@ -23,19 +23,13 @@ import { rollUp } from "../memory/links/usage.js";
 import { type Outcome, outcomeOf } from "../memory/present.js";
 import { decideSupersede, requireMemoryVersion } from "../memory/rules/decide.js";
 import { CONFIDENCES, type FileAnchor, type Memory } from "../memory/rules/memory.js";
-import {
-  decideMerge,
-  decideOutdate,
-  decideTakeKey,
-  requireMergeable,
-  survivorOf,
-} from "../memory/rules/merge.js";
-import { decideReconfirm } from "../memory/rules/reconfirm.js";
 import { memoryType } from "../memory/rules/type.js";
 import { followDecisions } from "../pages/decision-entries.js";
 import { personaIds } from "../personas/catalog.js";
 import { whosePattern } from "../personas/rules/patterns.js";
 import { projectsHere } from "../projects/scope.js";
+import { decideMerge, decideOutdate, decideTakeKey, requireMergeable, survivorOf } from "./rules/merge.js";
+import { decideReconfirm } from "./rules/reconfirm.js";
 
 export const merge = operation({
   summary:
