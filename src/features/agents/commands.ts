@@ -1,6 +1,5 @@
 import { oneLine } from "../../core/text.js";
 import { type CommandGroup, over } from "../../engine/command.js";
-import { showHookStatus } from "../projects/text.js";
 import { showAgentDetails, showAgents, showTally } from "../roster/text.js";
 import { showProfile } from "./profile/text.js";
 
@@ -9,7 +8,7 @@ const showStatus = ({ id, status }: { id: string; status: string }): string =>
 
 export const COMMANDS: CommandGroup = {
   name: "agents",
-  summary: "Agents, your profile, and when hooks act",
+  summary: "Agents and your profile",
   commands: {
     "kudos tally": over("kudos.tally", {
       positionals: ["agent"],
@@ -63,16 +62,5 @@ export const COMMANDS: CommandGroup = {
       confirm: "A purge erases the present value too, and cannot be undone.",
       examples: ["profile purge address --yes"],
     }),
-    "hooks on": over("hooks.on", {
-      positionals: ["moments"],
-      show: showHookStatus,
-      examples: ["hooks on", "hooks on stop --project"],
-    }),
-    "hooks off": over("hooks.off", {
-      positionals: ["moments"],
-      show: showHookStatus,
-      examples: ["hooks off prompt", "hooks off stop,handoff --project"],
-    }),
-    "hooks status": over("hooks.status", { show: showHookStatus, examples: ["hooks status"] }),
   },
 };

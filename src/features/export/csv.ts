@@ -14,7 +14,7 @@ export async function* exportCsv(
   service: Service,
   progress?: (records: number) => void,
 ): AsyncGenerator<string> {
-  const { stringifyCsv } = await import("../import/formats/libraries.js");
+  const { stringifyCsv } = await import("./libraries.js");
   const written = (rows: string[][]): string =>
     stringifyCsv(rows, { record_delimiter: "windows", quoted: true });
   let [start, count] = [`\ufeff${written([HEADER])}`, 0];

@@ -24,7 +24,7 @@ export function notePath({ id, type, label }: Mention, ending = shortId(id)): st
 }
 
 export async function noteOf(item: ExportedRecord): Promise<string> {
-  const { stringifyYaml } = await import("../import/formats/libraries.js");
+  const { stringifyYaml } = await import("./libraries.js");
   const { text = "", ...fields } = flattened(item);
   // As the file will hold it: UTF-8 has no half of a surrogate pair.
   const body = Buffer.from(String(text)).toString();

@@ -21,14 +21,6 @@ export const COMMANDS: CommandGroup = {
       show: showAdvice,
       examples: ['check "Staging listens on 5433"'],
     }),
-    revise: over("revise", {
-      positionals: ["id"],
-      show: showMemoryOutcome,
-      examples: [
-        'revise 7Q2M9XKD4T --text "Staging listens on 6433" --expect-version 1',
-        "revise 7Q2M9XKD4T --visibility private --global --clear due --expect-version 2",
-      ],
-    }),
     revert: over("revert", {
       positionals: ["id"],
       show: showMemoryOutcome,

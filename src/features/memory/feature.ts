@@ -12,7 +12,6 @@ export const MEMORY = feature({
     remember: async () => (await import("./remember.js")).remember,
     rememberMany: async () => (await import("./remember-many.js")).rememberMany,
     check: async () => (await import("./remember.js")).check,
-    revise: async () => (await import("./revise.js")).revise,
     revert: async () => (await import("./revert.js")).revert,
     link: async () => (await import("./links/operations.js")).link,
     unlink: async () => (await import("./links/operations.js")).unlink,

@@ -1,5 +1,12 @@
 import { type CommandGroup, over } from "../../engine/command.js";
-import { showPage, showPageHistory, showPagePurged, showPageWritten, showProject } from "./text.js";
+import {
+  showPage,
+  showPageHistory,
+  showPagePurged,
+  showPageWritten,
+  showProject,
+  showTrust,
+} from "./text.js";
 
 export const COMMANDS: CommandGroup = {
   name: "projects",
@@ -35,6 +42,10 @@ export const COMMANDS: CommandGroup = {
       show: showPagePurged,
       confirm: "A purge cannot be undone.",
       examples: ["page purge STATE --yes"],
+    }),
+    "project trust": over("project.trust", {
+      show: showTrust,
+      examples: ["project trust", "project trust --revoke"],
     }),
   },
 };

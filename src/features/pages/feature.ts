@@ -17,6 +17,7 @@ export const PAGES = feature({
     "page.history": async () => (await import("./operations.js")).pageHistory,
     "page.restore": async () => (await import("./operations.js")).restorePage,
     "page.purge": async () => (await import("./purge.js")).purgePage,
+    "project.trust": async () => (await import("./trust.js")).projectTrust,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
   tools: async () => (await import("./tools.js")).TOOLS,

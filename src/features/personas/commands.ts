@@ -4,7 +4,14 @@ import { type CommandGroup, over } from "../../engine/command.js";
 import { lines } from "../../engine/text.js";
 import { showWarnings } from "../../engine/warnings.js";
 import { showRemembered } from "../memory/text.js";
-import { showPersona, showPersonaCheck, showPersonaSaved, showPersonas, showSummoned } from "./text.js";
+import {
+  showConvened,
+  showPersona,
+  showPersonaCheck,
+  showPersonaSaved,
+  showPersonas,
+  showSummoned,
+} from "./text.js";
 
 export const COMMANDS: CommandGroup = {
   name: "personas",
@@ -70,6 +77,11 @@ export const COMMANDS: CommandGroup = {
           ...showWarnings(rest, paint),
         ),
       examples: ["skill pack", "skill pack experts.skill --all-projects"],
+    }),
+    convene: over("convene", {
+      positionals: ["question"],
+      show: showConvened,
+      examples: ['convene "Should we buy a third ferry?" --personas ferry-planner,grant-writer'],
     }),
   },
 };

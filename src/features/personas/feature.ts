@@ -13,6 +13,7 @@ export const PERSONAS = feature({
     "persona.script": async () => (await import("./edit.js")).newScript,
     "persona.renew": async () => (await import("./renew.js")).renewPersonas,
     "skill.pack": async () => (await import("./pack.js")).pack,
+    convene: async () => (await import("./convene.js")).convene,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
   tools: async () => (await import("./tools.js")).TOOLS,

@@ -1,15 +1,21 @@
 import { type CommandGroup, over } from "../../engine/command.js";
-import { showTrust } from "../pages/text.js";
-import { showProjects } from "./text.js";
+import { showHookStatus, showProjects } from "./text.js";
 
 export const COMMANDS: CommandGroup = {
   name: "projects",
-  summary: "Projects, trust in them, and their pages",
+  summary: "Projects, their pages, trust and hooks",
   commands: {
-    "project trust": over("project.trust", {
-      show: showTrust,
-      examples: ["project trust", "project trust --revoke"],
-    }),
     "project list": over("project.list", { show: showProjects, examples: ["project list"] }),
+    "hooks on": over("hooks.on", {
+      positionals: ["moments"],
+      show: showHookStatus,
+      examples: ["hooks on", "hooks on stop --project"],
+    }),
+    "hooks off": over("hooks.off", {
+      positionals: ["moments"],
+      show: showHookStatus,
+      examples: ["hooks off prompt", "hooks off stop,handoff --project"],
+    }),
+    "hooks status": over("hooks.status", { show: showHookStatus, examples: ["hooks status"] }),
   },
 };

@@ -3,7 +3,9 @@ import { feature } from "../../engine/feature.js";
 export const PROJECTS = feature({
   operations: {
     "project.list": async () => (await import("./list.js")).listProjects,
-    "project.trust": async () => (await import("../pages/trust.js")).projectTrust,
+    "hooks.on": async () => (await import("../agents/settings/operations.js")).hooksOn,
+    "hooks.off": async () => (await import("../agents/settings/operations.js")).hooksOff,
+    "hooks.status": async () => (await import("../agents/settings/operations.js")).hooksStatus,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
   library: () => import(/* seldom */ "./library.js"),

@@ -52,5 +52,18 @@ export const COMMANDS: CommandGroup = {
       show: showChanges,
       examples: ["changes", "changes --after Y2hhbmdlczow", "changes --to me --wait 60"],
     }),
+    revise: over("revise", {
+      positionals: ["id"],
+      show: showOutcome,
+      examples: [
+        'revise 7Q2M9XKD4T --text "Staging listens on 6433" --expect-version 1',
+        "revise 7Q2M9XKD4T --visibility private --global --clear due --expect-version 2",
+      ],
+    }),
+    render: over("render", {
+      positionals: ["agent"],
+      show: ({ text }) => text,
+      examples: ["render --all-projects > memory.md", "render codex"],
+    }),
   },
 };

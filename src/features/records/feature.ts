@@ -11,6 +11,8 @@ export const RECORDS = feature({
     changes: async () => (await import("./feeds.js")).changes,
     count: async () => (await import("./count.js")).count,
     timeline: async () => (await import("./timeline.js")).timeline,
+    revise: async () => (await import("../memory/revise.js")).revise,
+    render: async () => (await import("./render.js")).render,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
   tools: async () => (await import("./tools.js")).TOOLS,

@@ -38,10 +38,5 @@ export const COMMANDS: CommandGroup = {
       show: showMerged,
       examples: ['merge 7Q2M9XKD4T 3HB8WN5RPZ --text "Staging listens on 6432, behind PgBouncer"'],
     }),
-    render: over("render", {
-      positionals: ["agent"],
-      show: ({ text }) => text,
-      examples: ["render --all-projects > memory.md", "render codex"],
-    }),
   },
 };

@@ -8,7 +8,6 @@ export const UPKEEP = feature({
     thresholds: async () => (await import("./scan.js")).setThresholds,
     merge: async () => (await import("./mend.js")).merge,
     reconfirm: async () => (await import("./mend.js")).reconfirm,
-    render: async () => (await import("../records/render.js")).render,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
   tools: async () => (await import("./tools.js")).TOOLS,

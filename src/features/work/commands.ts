@@ -1,7 +1,6 @@
 import type { OperationName, ResultOf } from "../../app.js";
 import { type Command, type CommandGroup, over } from "../../engine/command.js";
 import { showEach } from "../../engine/text.js";
-import { showConvened } from "../personas/text.js";
 import type { WorkOutcome } from "./change.js";
 import { showDecided } from "./councils/text.js";
 import { showMemoRead, showThread } from "./messages/text.js";
@@ -44,11 +43,6 @@ export const COMMANDS: CommandGroup = {
       positionals: ["id"],
       show: showWorkOutcome,
       examples: ["resurface 7Q2M9XKD4T"],
-    }),
-    convene: over("convene", {
-      positionals: ["question"],
-      show: showConvened,
-      examples: ['convene "Should we buy a third ferry?" --personas ferry-planner,grant-writer'],
     }),
     "council add": over("council.add", {
       positionals: ["id", "text"],

@@ -13,7 +13,6 @@ export const WORK = feature({
   operations: {
     compact: async () => (await import("./todos/compact.js")).compact,
     resurface: async () => (await import("./todos/compact.js")).resurface,
-    convene: async () => (await import("../personas/convene.js")).convene,
     "council.add": async () => (await import("./councils/operations.js")).addRemark,
     "council.decide": async () => (await import("./councils/operations.js")).decide,
     inbox: async () => (await import("./inbox.js")).inbox,

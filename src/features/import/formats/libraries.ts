@@ -1,8 +1,7 @@
 // Large and seldom needed, so the build keeps them out of the command's bundle.
 export { JSONParser } from "@streamparser/json";
 export { parse as parseCsv } from "csv-parse";
-export { stringify as stringifyCsv } from "csv-stringify/sync";
 export { Decompress as ZstdDecoder } from "fzstd";
 export { DateTime } from "luxon";
-export { parse as parseYaml, stringify as stringifyYaml } from "yaml";
+export { parse as parseYaml } from "yaml";
 export { default as yauzl } from "yauzl";
