@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sessionOfShell } from "../../src/harnesses/hook/shell.js";
+import { sessionOfShell } from "../../src/harnesses/shell.js";
 import { connect } from "../support/mcp.js";
 import { newHome } from "../support/scratch.js";
 import { talk } from "./talk.js";

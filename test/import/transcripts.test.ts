@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { reminder } from "../../src/features/conversations/own-text.js";
-import { claudeCode } from "../../src/features/import/formats/conversations/claude-code.js";
-import { codex } from "../../src/features/import/formats/conversations/codex.js";
-import { gemini } from "../../src/features/import/formats/conversations/gemini.js";
+import { claudeCode } from "../../src/harnesses/claude/transcripts.js";
+import { codex } from "../../src/harnesses/codex/transcripts.js";
+import { gemini } from "../../src/harnesses/gemini/transcripts.js";
 import { jsonLines, newHome } from "../support/scratch.js";
 import { entriesOf, sample, sampleFile, withSource } from "./support.js";
 import { claudeLines, codexMeta, codexSaid, dialogueIn, memoriesIn, timeAt } from "./talks.js";

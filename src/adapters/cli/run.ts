@@ -5,7 +5,7 @@ import { VERSION } from "../../core/version.js";
 import type { Command } from "../../engine/command.js";
 import { parseInput } from "../../engine/input.js";
 import type { TeamOperationName } from "../../features/team/table.js";
-import { harnessOfShell, sessionOfShell } from "../../harnesses/hook/shell.js";
+import { harnessOfShell, sessionOfShell } from "../../harnesses/shell.js";
 import { homeFolder } from "../../machine/paths.js";
 import { connect } from "../local/connect.js";
 import { bindPositionals, fieldFromStdin, GLOBAL_FLAGS, readWords } from "./arguments.js";

@@ -9,7 +9,7 @@ import { plainMark, usedFolders } from "../../features/projects/local/plain-fold
 import { revokedCheckouts } from "../../features/projects/trust/verdicts.js";
 import { absolutePath } from "../../machine/paths.js";
 import { checkoutOf, folderMark, repositoryAt } from "../../machine/repository.js";
-import { dropHookNotes } from "./hook-notes.js";
+import { dropHookNotes } from "../../harnesses/hook/purge.js";
 import { projectSide } from "./project-side.js";
 
 /** With `caller`, each call goes where that caller's conversation works. */

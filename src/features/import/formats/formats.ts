@@ -1,8 +1,8 @@
 import { chatgpt } from "./conversations/chatgpt.js";
 import { claudeAi } from "./conversations/claude-ai.js";
-import { claudeCode } from "./conversations/claude-code.js";
-import { codex } from "./conversations/codex.js";
-import { gemini } from "./conversations/gemini.js";
+import { claudeCode } from "../../../harnesses/claude/transcripts.js";
+import { codex } from "../../../harnesses/codex/transcripts.js";
+import { gemini } from "../../../harnesses/gemini/transcripts.js";
 import type { Importer } from "./entry.js";
 import { learned } from "./learned.js";
 import { claudeMemory } from "./markdown/claude-memory.js";

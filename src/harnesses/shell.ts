@@ -1,4 +1,4 @@
-import type { Harness } from "./harnesses.js";
+import type { Harness } from "./hook/harnesses.js";
 
 /**
  * The variables that each harness sets for the commands that its agent runs. One harness inside

@@ -1,11 +1,11 @@
-import { at, textAt } from "../../../../core/objects.js";
-import { messageIn } from "../../../conversations/messages.js";
-import type { ProjectHint } from "../entry.js";
-import { jsonLines, jsonOf, type SourceLine, startOf } from "../files.js";
-import type { Source, SourceFile } from "../source.js";
-import { ignored, listOf, rowOf, unreadable } from "../values.js";
-import { momentOf, NO_MESSAGE, OF_A_SUBAGENT, threadOf } from "./thread.js";
-import { transcripts } from "./transcripts.js";
+import { at, textAt } from "../../core/objects.js";
+import { messageIn } from "../../features/conversations/messages.js";
+import type { ProjectHint } from "../../features/import/formats/entry.js";
+import { jsonLines, jsonOf, type SourceLine, startOf } from "../../features/import/formats/files.js";
+import type { Source, SourceFile } from "../../features/import/formats/source.js";
+import { ignored, listOf, rowOf, unreadable } from "../../features/import/formats/values.js";
+import { momentOf, NO_MESSAGE, OF_A_SUBAGENT, threadOf } from "../../features/import/formats/conversations/thread.js";
+import { transcripts } from "../../features/import/formats/conversations/transcripts.js";
 
 const HEADER_LENGTH = 1000;
 const SPEAKER = /"type"\s*:\s*"(?:user|gemini)"/;

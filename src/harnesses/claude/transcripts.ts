@@ -1,9 +1,9 @@
-import { at, textAt } from "../../../../core/objects.js";
-import { messageIn } from "../../../conversations/messages.js";
-import { jsonLines } from "../files.js";
-import { ignored, unreadable } from "../values.js";
-import { momentOf, NO_MESSAGE, OF_A_SUBAGENT, threadOf } from "./thread.js";
-import { transcripts } from "./transcripts.js";
+import { at, textAt } from "../../core/objects.js";
+import { messageIn } from "../../features/conversations/messages.js";
+import { jsonLines } from "../../features/import/formats/files.js";
+import { ignored, unreadable } from "../../features/import/formats/values.js";
+import { momentOf, NO_MESSAGE, OF_A_SUBAGENT, threadOf } from "../../features/import/formats/conversations/thread.js";
+import { transcripts } from "../../features/import/formats/conversations/transcripts.js";
 
 const OWN_LINE =
   /"(?:parentUuid|leafUuid|isSidechain)"\s*:|"type"\s*:\s*"(?:queue-operation|file-history-snapshot|api-request-route)"/;
