@@ -5,7 +5,7 @@ import { AGENTS } from "./features/agents/feature.js";
 import { BRIEF } from "./features/brief/feature.js";
 import { EXPORT } from "./features/export/feature.js";
 import { HOME } from "./features/home/feature.js";
-import { IMPORT } from "./features/import/feature.js";
+import { importFeature } from "./features/import/feature.js";
 import { KEEPS } from "./features/keeps/feature.js";
 import { MEMORY } from "./features/memory/feature.js";
 import { PAGES } from "./features/pages/feature.js";
@@ -17,6 +17,7 @@ import { TEAM } from "./features/team/feature.js";
 import { UPKEEP } from "./features/upkeep/feature.js";
 import { VIEWS } from "./features/views/feature.js";
 import { WORK } from "./features/work/feature.js";
+import { HARNESSES_BY_RANK } from "./harnesses/list.js";
 
 /** Every feature, lowest first: each may import only those before it. */
 export const FEATURES = [
@@ -33,7 +34,7 @@ export const FEATURES = [
   UPKEEP,
   KEEPS,
   HOME,
-  IMPORT,
+  importFeature(HARNESSES_BY_RANK.flatMap(({ transcripts }) => transcripts ?? [])),
   EXPORT,
   TEAM,
 ] as const;

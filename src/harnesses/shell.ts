@@ -1,34 +1,18 @@
-import type { Harness } from "./hook/harnesses.js";
+import type { Harness } from "./harness.js";
+import { HARNESSES_BY_RANK } from "./list.js";
 
-/**
- * The variables that each harness sets for the commands that its agent runs. One harness inside
- * another shows both. Claude Code is most often the outer one, so it comes last.
- */
-const MARKERS: readonly (readonly [Harness, ...string[]])[] = [
-  ["codex", "CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_SANDBOX"],
-  ["gemini", "GEMINI_CLI"],
-  ["opencode", "OPENCODE"],
-  ["cursor", "CURSOR_AGENT"],
-  ["grok", "GROK_SESSION_ID"],
-  ["letta", "LETTA_AGENT_ID"],
-  ["hermes", "HERMES_SESSION_ID"],
-  ["openclaw", "OPENCLAW_SHELL"],
-  ["claude", "CLAUDECODE"],
-];
-
+/** The harness whose agent runs a command with these variables. Of one inside another, it is the inner. */
 export function harnessOfShell(env: NodeJS.ProcessEnv): Harness | undefined {
-  return MARKERS.find(([, ...names]) => names.some((name) => env[name] && env[name] !== "0"))?.[0];
+  return HARNESSES_BY_RANK.find(({ shell }) => shell.markers.some((name) => env[name] && env[name] !== "0"));
 }
 
-/** The variable that holds the same id as a harness's hooks get for the conversation, where it has one. */
-const SESSIONS: Partial<Record<Harness, string>> = {
-  claude: "CLAUDE_CODE_SESSION_ID",
-  codex: "CODEX_THREAD_ID",
-  grok: "GROK_SESSION_ID",
-  hermes: "HERMES_SESSION_ID",
-};
-
-/** Only the innermost harness's: an outer one's conversation is not this one's. */
+/** The conversation in which a command runs. That of an outer harness is not this one. */
 export function sessionOfShell(env: NodeJS.ProcessEnv): string | undefined {
-  return env.ROOKERY_SESSION || env[SESSIONS[harnessOfShell(env) ?? "claude"] ?? ""] || undefined;
+  const { session } = (harnessOfShell(env) ?? HARNESSES_BY_RANK.at(-1)!).shell;
+  return env.ROOKERY_SESSION || (session && env[session]) || undefined;
+}
+
+/** Whether a command may have been started from a chat app, where others than the user can be. */
+export function isChatShell(env: NodeJS.ProcessEnv): boolean {
+  return Boolean(env.ROOKERY_SHARED_CHAT) || HARNESSES_BY_RANK.some(({ chats }) => chats?.isChatShell?.(env));
 }

@@ -4,7 +4,7 @@ import { DatabaseSync } from "@photostructure/sqlite";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { asStoredData, withoutOwnText } from "../../src/features/conversations/own-text.js";
-import { HARNESSES, HOOK_EVENTS } from "../../src/harnesses/hook/harnesses.js";
+import { HARNESS_NAMES, harnessNamed } from "../../src/harnesses/list.js";
 import { readCall } from "../../src/harnesses/hook/payload.js";
 import { newProject, put } from "../support/project.js";
 import { newHome } from "../support/scratch.js";
@@ -153,11 +153,11 @@ test("a payload of any shape gives text where text is promised", () => {
     "workspace_roots",
   );
   const events = fc.constantFrom(
-    ...HARNESSES.flatMap((name) => Object.keys(HOOK_EVENTS[name]).map((event) => [name, event])),
+    ...HARNESS_NAMES.flatMap((name) => Object.keys(harnessNamed(name).events).map((event) => [name, event])),
   );
   fc.assert(
     fc.property(events, fc.dictionary(field, fc.jsonValue()), ([harness, event], fields) => {
-      const call = readCall({ hook_event_name: event, tool_name: "Read", ...fields }, harness);
+      const call = readCall({ hook_event_name: event, tool_name: "Read", ...fields }, harnessNamed(harness));
       for (const value of [call?.prompt, call?.cwd, call?.session, ...(call?.files ?? [])])
         expect(typeof (value ?? "")).toBe("string");
     }),

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { HOOK_EVENTS } from "../../src/harnesses/hook/harnesses.js";
+import { harnessNamed } from "../../src/harnesses/list.js";
 import { scratch } from "../support/scratch.js";
 
 const SOURCE = readFileSync("plugins/opencode.js", "utf8");
@@ -93,7 +93,7 @@ test("after a compaction every request has the brief, until a prompt stores it",
 
 test("only the tools that Rookery listens to are passed on, and without their output", async () => {
   const { tool, sent } = await load();
-  const listened = HOOK_EVENTS.opencode["tool.execute.after"].matcher.split("|");
+  const listened = harnessNamed("opencode").events["tool.execute.after"].matcher.split("|");
   for (const name of listened) expect(await tool(name)).toBe(`Result\n\n${name}`);
   for (const name of ["webfetch", "todowrite"]) expect(await tool(name)).toBe("Result");
   expect(sent().map(({ input }) => input.tool)).toEqual(listened);

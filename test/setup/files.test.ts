@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { HARNESSES } from "../../src/harnesses/hook/harnesses.js";
+import { HARNESS_NAMES } from "../../src/harnesses/list.js";
 import { JSONC } from "../../src/harnesses/setup/formats/json.js";
 import { installAt, machine } from "./machine.js";
 import { ALL_FILES } from "./samples.js";
@@ -180,7 +180,7 @@ test("a new release replaces the files of the old one, and drops those it lacks"
 });
 
 test("with a damaged manifest, removal still finds every entry", () => {
-  const { home, setup, snapshot } = machine([...HARNESSES], ALL_FILES);
+  const { home, setup, snapshot } = machine([...HARNESS_NAMES], ALL_FILES);
   const files = () => Object.entries(snapshot()).filter(([, { text }]) => text !== undefined);
   const before = files();
   setup();

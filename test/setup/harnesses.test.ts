@@ -5,7 +5,7 @@ import { split } from "shlex";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { parse as parseYaml, stringify as toYaml } from "yaml";
-import { HARNESSES, HOOK_EVENTS } from "../../src/harnesses/hook/harnesses.js";
+import { HARNESS_NAMES, harnessNamed } from "../../src/harnesses/list.js";
 import { CLI } from "../support/scratch.js";
 import { machine } from "./machine.js";
 import { ALL_FILES, LIVED_IN } from "./samples.js";
@@ -43,7 +43,7 @@ function parse(name, text) {
 function hooksIn(name, text, harness) {
   if (name.endsWith(".js")) {
     const words = JSON.parse(/^const COMMAND = (.*);$/m.exec(text)[1]);
-    return Object.keys(HOOK_EVENTS[harness]).map((event) => [event, words]);
+    return Object.keys(harnessNamed(harness).events).map((event) => [event, words]);
   }
   const { hooks } = parse(name, text);
   return Object.keys(hooks).flatMap((event) =>
@@ -54,7 +54,7 @@ function hooksIn(name, text, harness) {
   );
 }
 
-describe.each(HARNESSES)("%s", (harness) => {
+describe.each(HARNESS_NAMES)("%s", (harness) => {
   test("is shown first, set up once, and removed to the byte", () => {
     const { home, snapshot, json, setup, read } = machine([harness], LIVED_IN[harness]);
     const [serverFile, place, hooksFile, skills] = PLACES[harness];
@@ -69,7 +69,7 @@ describe.each(HARNESSES)("%s", (harness) => {
     const entry = place.split(".").reduce((value, key) => value[key], parse(serverFile, read(serverFile)));
     expect([entry.command, entry.args ?? []].flat()).toEqual(command("mcp", "--as"));
     const hooks = hooksIn(hooksFile, read(hooksFile), harness);
-    expect(hooks.map(([event]) => event).toSorted()).toEqual(Object.keys(HOOK_EVENTS[harness]).toSorted());
+    expect(hooks.map(([event]) => event).toSorted()).toEqual(Object.keys(harnessNamed(harness).events).toSorted());
     for (const [, words] of hooks) expect(words).toEqual(command("hook", "--harness"));
     for (const name of ["rookery-memory/SKILL.md", "rookery-memory/references/saving.md"])
       expect(read(`${skills}/skills/${name}`)).toBe(readFileSync(`skill/${name}`, "utf8"));
@@ -87,16 +87,16 @@ describe.each(HARNESSES)("%s", (harness) => {
 });
 
 test("homes with no files are left empty again", () => {
-  const { snapshot, setup } = machine([...HARNESSES]);
+  const { snapshot, setup } = machine([...HARNESS_NAMES]);
   const before = snapshot();
-  expect(setup().harnesses.map(({ harness, error }) => error ?? harness)).toEqual(HARNESSES);
+  expect(setup().harnesses.map(({ harness, error }) => error ?? harness)).toEqual(HARNESS_NAMES);
   expect(setup().changes).toEqual([]);
   setup("--remove");
   expect(snapshot()).toEqual(before);
 });
 
 test("while set up, every setting and comment stays, and instruction files are not touched", () => {
-  const { setup, read } = machine([...HARNESSES], ALL_FILES);
+  const { setup, read } = machine([...HARNESS_NAMES], ALL_FILES);
   expect(setup().exit).toBe(0);
   for (const [name, text] of Object.entries<string>(ALL_FILES)) {
     // The old text is still there, character for character and in order.
@@ -119,7 +119,7 @@ test("files from Windows keep their byte order mark and line breaks", () => {
     name,
     `\ufeff${text.replaceAll("\n", "\r\n")}`,
   ]);
-  const { snapshot, setup, read } = machine([...HARNESSES], Object.fromEntries(files));
+  const { snapshot, setup, read } = machine([...HARNESS_NAMES], Object.fromEntries(files));
   const before = snapshot();
   expect(setup().exit).toBe(0);
   expect(files.filter(([name]) => !read(name).startsWith("\ufeff") || /(?<!\r)\n/.test(read(name)))).toEqual(
@@ -130,7 +130,7 @@ test("files from Windows keep their byte order mark and line breaks", () => {
 });
 
 test("each harness gets its own units and fields, and no record of consent", () => {
-  const { setup, parsed, snapshot } = machine([...HARNESSES]);
+  const { setup, parsed, snapshot } = machine([...HARNESS_NAMES]);
   const { harnesses } = setup();
   const timeout = (name, event) => parsed(name).hooks[event][0].hooks[0].timeout;
   expect(timeout(".claude/settings.json", "Stop")).toBe(10);
@@ -138,7 +138,7 @@ test("each harness gets its own units and fields, and no record of consent", () 
   expect(timeout(".gemini/settings.json", "AfterAgent")).toBe(10_000);
   expect(timeout(".letta/settings.json", "Stop")).toBe(10_000);
   expect(parsed(".claude/settings.json").hooks.PreToolUse[0].matcher).toBe(
-    HOOK_EVENTS.claude.PreToolUse.matcher,
+    harnessNamed("claude").events.PreToolUse.matcher,
   );
   expect(parsed(".cursor/hooks.json").version).toBe(1);
   expect(parsed(".cursor/mcp.json").mcpServers.rookery.env).toEqual({

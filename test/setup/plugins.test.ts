@@ -11,7 +11,7 @@ import {
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
-import { HOOK_EVENTS } from "../../src/harnesses/hook/harnesses.js";
+import { harnessNamed } from "../../src/harnesses/list.js";
 import { scratch } from "../support/scratch.js";
 
 const parsed = (path) => JSON.parse(readFileSync(path, "utf8"));
@@ -19,7 +19,7 @@ const parsed = (path) => JSON.parse(readFileSync(path, "utf8"));
 describe("the Claude Code plugin", () => {
   test("has the events that setup registers, the package's version and its skill", () => {
     const { hooks } = parsed("plugins/claude/hooks/hooks.json");
-    expect(Object.keys(hooks)).toEqual(Object.keys(HOOK_EVENTS.claude));
+    expect(Object.keys(hooks)).toEqual(Object.keys(harnessNamed("claude").events));
     const folder = parsed(".claude-plugin/marketplace.json").plugins[0].source;
     expect(parsed(join(folder, ".claude-plugin/plugin.json")).version).toBe(parsed("package.json").version);
     expect(realpathSync(join(folder, "skills"))).toBe(realpathSync("skill"));
@@ -94,7 +94,7 @@ describe("the OpenClaw plugin", () => {
     const { handlers, sent } = await handlersWith(
       'console.log(JSON.stringify({ context: "Known", continue: "Save" }))',
     );
-    expect(Object.keys(handlers)).toEqual(expect.arrayContaining(Object.keys(HOOK_EVENTS.openclaw)));
+    expect(Object.keys(handlers)).toEqual(expect.arrayContaining(Object.keys(harnessNamed("openclaw").events)));
     const context = { sessionId: "s", workspaceDir: "/shop" };
     expect(await handlers.before_prompt_build({ prompt: "Which port?" }, context)).toEqual({
       prependContext: "Known",

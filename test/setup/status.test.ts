@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { HARNESSES } from "../../src/harnesses/hook/harnesses.js";
+import { HARNESS_NAMES } from "../../src/harnesses/list.js";
 import { installAt, machine } from "./machine.js";
 import { ALL_FILES } from "./samples.js";
 
@@ -20,14 +20,14 @@ function verdict({ json }, how = {}) {
 }
 
 test("every harness is current after setup from an awkward path, and asking changes nothing", () => {
-  const { folder, json, snapshot } = machine([...HARNESSES], ALL_FILES);
+  const { folder, json, snapshot } = machine([...HARNESS_NAMES], ALL_FILES);
   const how = { cli: installAt(join(folder, AWKWARD)) };
   const home = ["--home", join(folder, AWKWARD, "home")];
   json(["setup", "--yes", ...home], how);
   const before = snapshot();
   const { exit, harnesses } = json(["setup", "--status", ...home], how);
   expect(harnesses.map(({ harness, state, detail }) => [harness, state, detail])).toEqual(
-    HARNESSES.map((harness) => [harness, "current", "The server and the hook answer."]),
+    HARNESS_NAMES.map((harness) => [harness, "current", "The server and the hook answer."]),
   );
   expect([exit, snapshot()]).toEqual([0, before]);
 });

@@ -19,7 +19,7 @@ export async function doctorCommand(): Promise<Loaded> {
       const diagnosis = await connect().run(parseInput(FIELDS, input).fix ? "repair" : "doctor");
       const { harnessesSetUp, statusOf } = await import("../../harnesses/setup/status.js");
       const installation = runningInstallation(home);
-      const checks = (await statusOf(harnessesSetUp(installation), installation)).map(
+      const checks = (await statusOf(await harnessesSetUp(installation), installation)).map(
         ({ harness, state, ok, warning, detail, notes }) => ({
           name: harness,
           ok,

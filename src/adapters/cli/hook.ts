@@ -1,18 +1,18 @@
 import { invalidField } from "../../core/errors.js";
 import type { Loaded } from "../../engine/command.js";
 import { phrase, required } from "../../engine/fields.js";
-import { HARNESSES, harnessNamed } from "../../harnesses/hook/harnesses.js";
+import { HARNESS_NAMES, harnessNamed } from "../../harnesses/list.js";
 import { runHook } from "../../harnesses/hook/run.js";
 import { stopGit } from "../../machine/git.js";
 import { writeOutput } from "./output.js";
 
 export const hookCommand: Loaded = {
   summary: "Answer a harness's hook event, read from standard input. `setup` registers this",
-  fields: { harness: required(phrase(`One of ${HARNESSES.join(", ")}`)) },
+  fields: { harness: required(phrase(`One of ${HARNESS_NAMES.join(", ")}`)) },
   async run({ input, home, agent, connect }) {
     const harness = harnessNamed(typeof input.harness === "string" ? input.harness : "");
     if (!harness)
-      throw invalidField("harness", "names no harness", `It must be one of ${HARNESSES.join(", ")}.`);
+      throw invalidField("harness", "names no harness", `It must be one of ${HARNESS_NAMES.join(", ")}.`);
     const {
       stdout,
       stderr,

@@ -8,7 +8,7 @@ import { lines } from "../../engine/text.js";
 import { showWarnings, warned } from "../../engine/warnings.js";
 import type { WholePersona } from "../../features/personas/operations.js";
 import { CONDUCTOR } from "../../features/personas/rules/built-in.js";
-import { type Harness, harnessNamed } from "../../harnesses/hook/harnesses.js";
+import { HARNESSES, harnessNamed } from "../../harnesses/list.js";
 import { runningInstallation } from "../../harnesses/setup/installation.js";
 
 const FIELDS = {
@@ -21,31 +21,29 @@ export const personaExportCommand: Loaded = {
   fields: FIELDS,
   async run({ input, terminal, home, connect }) {
     const { harnesses: named = [], remove } = parseInput(FIELDS, input);
-    const [{ exportSubagents, SUBAGENT_FORMATS }, { Draft }] = [
+    const [{ exportSubagents }, { Draft }] = [
       await import("../../harnesses/setup/subagents.js"),
       await import("../../harnesses/setup/draft.js"),
     ];
-    const [installation, known] = [runningInstallation(home), Object.keys(SUBAGENT_FORMATS) as Harness[]];
-    const isInstalled = (harness: Harness): boolean => new Draft(harness, installation).installed;
+    const drafts = await Draft.ofEach(HARNESSES, runningInstallation(home));
+    const known = drafts.filter(({ description }) => description.subagents);
     const chosen = named.map((name) => {
-      const harness = known.find((one) => one === harnessNamed(name));
-      if (!harness)
+      const draft = known.find(({ harness }) => harness === harnessNamed(name)?.name);
+      if (!draft)
         throw invalidField(
           "harnesses",
           `names ${oneLine(name)}, which has no subagents`,
-          `Use any of ${known.join(", ")}.`,
+          `Use any of ${known.map(({ harness }) => harness).join(", ")}.`,
         );
-      if (!isInstalled(harness))
-        throw new RookeryError("not_found", `${harness} is not installed.`, "Install it and start it once.");
-      return harness;
+      if (!draft.installed)
+        throw new RookeryError("not_found", `${draft.harness} is not installed.`, "Install it and start it once.");
+      return draft;
     });
     // Away from the project, whose personas are not for every repository.
     const { personas, warnings } = remove
       ? { personas: [], warnings: [] }
       : await allPersonas(connect({ cwd: "" }));
-    const files = (chosen.length > 0 ? chosen : known.filter(isInstalled)).flatMap((harness) =>
-      exportSubagents(harness, personas, installation),
-    );
+    const files = (chosen.length > 0 ? chosen : known.filter(({ installed }) => installed)).flatMap((draft) => exportSubagents(draft, personas));
     await terminal.result({ files, ...warned(warnings) }, (result, paint) =>
       lines(
         files.length === 0 &&

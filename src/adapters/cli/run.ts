@@ -5,7 +5,7 @@ import { VERSION } from "../../core/version.js";
 import type { Command } from "../../engine/command.js";
 import { parseInput } from "../../engine/input.js";
 import type { TeamOperationName } from "../../features/team/table.js";
-import { harnessOfShell, sessionOfShell } from "../../harnesses/shell.js";
+import { harnessOfShell, isChatShell, sessionOfShell } from "../../harnesses/shell.js";
 import { homeFolder } from "../../machine/paths.js";
 import { connect } from "../local/connect.js";
 import { bindPositionals, fieldFromStdin, GLOBAL_FLAGS, readWords } from "./arguments.js";
@@ -111,10 +111,10 @@ async function execute(
   if (asHuman && as !== undefined)
     throw invalidField("--human", "contradicts --as", "Give only one of them.");
   const agent = asHuman ? undefined : (as ?? (process.env.ROOKERY_AGENT || undefined));
-  const shell = harnessOfShell(process.env);
+  const shell = harnessOfShell(process.env)?.name;
   const harness = asHuman || agent !== undefined ? undefined : shell;
   const session = named ?? (asHuman ? undefined : sessionOfShell(process.env));
-  if ((process.env.ROOKERY_SHARED_CHAT || process.env.HERMES_SESSION_PLATFORM) && !command.neverFails)
+  if (isChatShell(process.env) && !command.neverFails)
     await (await import("../../harnesses/hook/shared-chat.js")).requireOwnChat(homeFolder(home), process.env);
   const services: Service[] = [];
   try {

@@ -5,7 +5,8 @@ import type { Invocation, Loaded } from "../../engine/command.js";
 import { flag, list } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import type { Terminal } from "../../engine/terminal.js";
-import { HARNESSES, type Harness, harnessNamed } from "../../harnesses/hook/harnesses.js";
+import type { Harness } from "../../harnesses/harness.js";
+import { HARNESS_NAMES, HARNESSES, harnessNamed } from "../../harnesses/list.js";
 import { runningInstallation } from "../../harnesses/setup/installation.js";
 import type { Agents, Job, Request } from "../../harnesses/setup/setup.js";
 import { showSetup, showStatus } from "../../harnesses/setup/text.js";
@@ -13,7 +14,7 @@ import { hasStore } from "../local/connect.js";
 import { readBackend } from "../remote/backend.js";
 
 const FIELDS = {
-  value: list(`The harnesses, or else all that are installed: ${HARNESSES.join(", ")}`, "commas"),
+  value: list(`The harnesses, or else all that are installed: ${HARNESS_NAMES.join(", ")}`, "commas"),
   yes: flag("Make the changes. Without it they are shown, and a terminal asks"),
   remove: flag("Take out what setup added"),
   force: flag("Also replace what setup did not write, and save its earlier text in the home"),
@@ -89,7 +90,7 @@ function readHarness(typed: string): Harness {
   throw new RookeryError(
     "invalid_input",
     `There is no harness ${quote(typed)}.`,
-    `${didYouMean(typed, HARNESSES)}Use any of: ${HARNESSES.join(", ")}.`,
+    `${didYouMean(typed, HARNESS_NAMES)}Use any of: ${HARNESS_NAMES.join(", ")}.`,
   );
 }
 

@@ -82,7 +82,7 @@ export const updateCommand: Loaded = {
 
 async function renewHere({ connect }: Invocation, installation: Installation): Promise<Renewed> {
   const { files, custom } = await connect().run("persona.renew");
-  const copies = (await import("../../harnesses/setup/renew.js")).renewCopies(installation);
+  const copies = await (await import("../../harnesses/setup/renew.js")).renewCopies(installation);
   return { files: [...files, ...copies.files], custom, ...warned(copies.warnings) };
 }
 

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isPlainObject } from "../../core/objects.js";
+import { HARNESSES } from "../../harnesses/list.js";
 import type { McpServer } from "./libraries.js";
 
 const ROOTS_WAIT_MS = 2000;
@@ -22,16 +23,16 @@ export function workspaceFinder({ server }: McpServer): (meta: unknown) => Promi
     return listed.roots.flatMap(({ uri }) => folderAt(uri) ?? []);
   };
   return async (meta) => {
-    const { ROOKERY_WORKSPACE, CLAUDE_PROJECT_DIR } = process.env;
-    // Cursor leaves the variable in its settings as it is when no folder is open.
+    const { ROOKERY_WORKSPACE } = process.env;
+    // A harness with no folder open may leave the placeholder in its settings as it is.
     if (ROOKERY_WORKSPACE && !ROOKERY_WORKSPACE.includes("${")) return ROOKERY_WORKSPACE;
     // A client that does not answer, or whose protocol has no such request, names none.
-    const named = [...codexWorkspaces(meta), ...(await (roots ??= listRoots().catch(() => [])))];
-    return runsInOneOf(named) ? undefined : (named[0] ?? (CLAUDE_PROJECT_DIR || undefined));
+    const named = [...HARNESSES.flatMap(({ mcp }) => mcp?.foldersIn?.(meta) ?? []), ...(await (roots ??= listRoots().catch(() => [])))];
+    return runsInOneOf(named) ? undefined : (named[0] ?? folderFromVariable());
   };
 }
 
-/** The conversation that a call belongs to, which Codex names. */
+/** The conversation that a call belongs to, where its harness names it. */
 export function sessionOf(meta: unknown): string | undefined {
   const named = isPlainObject(meta) ? (meta.threadId ?? meta.sessionId) : undefined;
   return typeof named === "string" && named !== "" ? named : undefined;
@@ -58,7 +59,6 @@ function comparable(folder: string): string {
   return join(existsSync(folder) ? realpathSync.native(folder) : folder, sep);
 }
 
-function codexWorkspaces(meta: unknown): string[] {
-  const turn = isPlainObject(meta) ? meta["x-codex-turn-metadata"] : undefined;
-  return isPlainObject(turn) && isPlainObject(turn.workspaces) ? Object.keys(turn.workspaces) : [];
+function folderFromVariable(): string | undefined {
+  return HARNESSES.map(({ mcp }) => mcp?.folderVariable && process.env[mcp.folderVariable]).find(Boolean);
 }

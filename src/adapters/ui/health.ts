@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { json } from "node:stream/consumers";
 import { RookeryError } from "../../core/errors.js";
 import type { KeepStatus } from "../../features/keeps/status.js";
-import { HARNESSES } from "../../harnesses/hook/harnesses.js";
+import { HARNESSES } from "../../harnesses/list.js";
 import { type Installation, runningInstallation } from "../../harnesses/setup/installation.js";
 import { statusOf } from "../../harnesses/setup/status.js";
 import type { Health } from "../api/viewer.js";

@@ -1,8 +1,8 @@
 import { hasCode } from "../../core/errors.js";
 import { defined } from "../../core/objects.js";
-import { operation } from "../../engine/operation.js";
+import { type Operation, operation } from "../../engine/operation.js";
 import { warned } from "../../engine/warnings.js";
-import { IMPORTERS } from "./formats/formats.js";
+import type { Importer } from "./formats/entry.js";
 import { surroundings } from "./import.js";
 import { ledgerOf } from "./ledger.js";
 
@@ -15,11 +15,16 @@ export interface Discovery {
   readonly importedAt?: string;
 }
 
-export const discover = operation({
+export interface Discovered {
+  readonly items: Discovery[];
+  readonly warnings?: string[];
+}
+
+export const discover = (formats: readonly Importer[]): Operation<Record<never, never>, Discovered> => operation({
   summary: "List what there is to import in the usual places. It imports nothing",
   fields: {},
   readOnly: true,
-  async run(context): Promise<{ items: Discovery[]; warnings?: string[] }> {
+  async run(context): Promise<Discovered> {
     const around = await surroundings(context);
     const importedAt = new Map<string, string>();
     await context.read(async (snapshot) => {
@@ -28,7 +33,7 @@ export const discover = operation({
     });
     const items: Discovery[] = [];
     const warnings: string[] = [];
-    for (const importer of IMPORTERS) {
+    for (const importer of formats) {
       for (const path of new Set(importer.places?.flatMap((place) => around.pathsLike(place)))) {
         let source;
         try {

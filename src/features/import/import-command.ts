@@ -1,16 +1,16 @@
 import { invalidField } from "../../core/errors.js";
 import type { Loaded } from "../../engine/command.js";
 import { flag } from "../../engine/fields.js";
+import type { Operation } from "../../engine/operation.js";
 import { runUnchecked } from "../../engine/unchecked.js";
-import { importFile } from "./import.js";
 import { showDiscovered, showImported } from "./text.js";
 
 /** With `--discover` it runs another operation, which needs no path. */
-export const importCommand: Loaded = {
-  summary: importFile.summary,
+export const importCommand = ({ summary, fields }: Operation): Loaded => ({
+  summary,
   fields: {
-    ...importFile.fields,
-    path: { ...importFile.fields.path, required: undefined },
+    ...fields,
+    path: { ...fields.path!, required: undefined },
     discover: flag("In place of a path: list what lies in the usual places"),
   },
   async run({ input: { discover, ...input }, terminal, connect }) {
@@ -23,4 +23,4 @@ export const importCommand: Loaded = {
     else throw invalidField("discover", "takes no path", "Give only one of them.");
     return undefined;
   },
-};
+});

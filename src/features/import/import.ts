@@ -7,8 +7,7 @@ import type { Surroundings } from "../../engine/workplace.js";
 import { requireActive } from "../agents/parties.js";
 import { withProgress } from "../memory/remember-many.js";
 import { takeEvents } from "./events.js";
-import type { Entry } from "./formats/entry.js";
-import { IMPORTERS } from "./formats/formats.js";
+import type { Entry, Importer } from "./formats/entry.js";
 import { learned } from "./formats/learned.js";
 import { markdown } from "./formats/markdown/vaults.js";
 import { formatsWithin } from "./formats/nested.js";
@@ -28,14 +27,15 @@ export interface Imported extends Counted {
   readonly id?: number;
 }
 
-export const importFile = operation({
+// oxlint-disable-next-line typescript/explicit-function-return-type -- the type of its input is inferred
+export const importFile = (formats: readonly Importer[]) => operation({
   summary:
     "Take in another tool's memory, conversations, a table or an export. A second run adds only what is new",
   fields: {
     path: required(nonBlankText("A file, a folder or a zip", LIMITS.pathBytes)),
     from: choice(
       "Its format: told by its content unless given",
-      IMPORTERS.map(({ name }) => name),
+      formats.map(({ name }) => name),
     ),
     dryRun: flag("Only say what would happen"),
     visibility: choice("Who may read it: personal unless given. Nothing gets more readers than it had", [
@@ -65,14 +65,14 @@ export const importFile = operation({
       // These two read a text with fences themselves.
       if (from !== markdown.name && !(await learned.recognises(source)))
         source = await withoutChat(source, textColumn, (from ?? textColumn) !== undefined);
-      const importer = await recognise(source, from, textColumn);
+      const importer = await recognise(formats, source, from, textColumn);
       if (!importer.openToAgents)
         requireHuman(context, `import ${importer.name}, since its records keep their authors`);
       if (importOptions.project !== undefined && importOptions.global)
         throw invalidField("global", 'contradicts "project"', "Give only one of them.");
       report = reportPath === undefined ? undefined : around.newReport(workplace.absolute(reportPath));
       const tally = new Tally(report?.add);
-      if (importer.general && from === undefined) tally.warn(...(await formatsWithin(source, importer)));
+      if (importer.general && from === undefined) tally.warn(...(await formatsWithin(formats, source, importer)));
       const run = new Run({
         context,
         around,

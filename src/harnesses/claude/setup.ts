@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { fromEnv, json, SECONDS, user } from "../setup/common.js";
+import { fromEnv, json, SECONDS, user, MARKDOWN_SUBAGENTS } from "../setup/common.js";
 import { type Description, SERVER_NAME, type ServerCommand } from "../setup/parts.js";
 
-export function claude(server: ServerCommand): Description {
+export function describe(server: ServerCommand): Description {
   const moved = fromEnv("CLAUDE_CONFIG_DIR");
   const home = moved ?? user(".claude");
   const file = json(home, "settings.json");
@@ -17,6 +17,7 @@ export function claude(server: ServerCommand): Description {
     // A line and not `args`: Cursor and Grok run these hooks too, and are not known to pass `args` on.
     hooks: { file, shape: "grouped", timeout: SECONDS },
     skills: join(home, "skills"),
+    subagents: MARKDOWN_SUBAGENTS,
     cautions: [
       { file, at: ["disableAllHooks"], when: true, say: "no hook runs" },
       {

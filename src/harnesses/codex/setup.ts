@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { fromEnv, json, SECONDS, skillsOf, switchedOff, user } from "../setup/common.js";
 import { TOML } from "../setup/formats/toml.js";
+import { toToml } from "../setup/libraries.js";
 import { type Description, SERVER_NAME, type ServerCommand } from "../setup/parts.js";
 
-export function codex(server: ServerCommand): Description {
+export function describe(server: ServerCommand): Description {
   const home = fromEnv("CODEX_HOME") ?? user(".codex");
   const file = { path: join(home, "config.toml"), format: TOML };
   const at = ["mcp_servers", SERVER_NAME];
@@ -19,6 +20,11 @@ export function codex(server: ServerCommand): Description {
       timeouts: { SessionEnd: 3 },
     },
     skills: skillsOf(home, ".codex"),
+    subagents: {
+      extension: "toml",
+      write: ({ name, description, prompt }) =>
+        `${toToml({ name, description, developer_instructions: prompt })}\n`,
+    },
     steps: [
       "Open /hooks in Codex and trust Rookery's hooks. Until then Codex skips them.",
       'To let `codex exec` save memories, add default_tools_approval_mode = "approve" to [mcp_servers.rookery].',

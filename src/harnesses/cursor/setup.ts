@@ -1,7 +1,7 @@
-import { json, SECONDS, sharedSkills, user } from "../setup/common.js";
+import { json, SECONDS, sharedSkills, user, MARKDOWN_SUBAGENTS } from "../setup/common.js";
 import { type Description, SERVER_NAME, type ServerCommand } from "../setup/parts.js";
 
-export function cursor(server: ServerCommand): Description {
+export function describe(server: ServerCommand): Description {
   const home = user(".cursor");
   return {
     title: "Cursor",
@@ -14,6 +14,7 @@ export function cursor(server: ServerCommand): Description {
     },
     hooks: { file: json(home, "hooks.json"), shape: "flat", timeout: SECONDS, base: { version: 1 } },
     skills: sharedSkills(),
+    subagents: MARKDOWN_SUBAGENTS,
     steps: ["Approve the server in Cursor's MCP settings, or run `agent mcp enable rookery`."],
   };
 }

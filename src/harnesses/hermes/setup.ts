@@ -3,7 +3,7 @@ import { fromEnv, SECONDS, switchedOff, user } from "../setup/common.js";
 import { YAML } from "../setup/formats/yaml.js";
 import { type Description, SERVER_NAME, type ServerCommand } from "../setup/parts.js";
 
-export function hermes(server: ServerCommand): Description {
+export function describe(server: ServerCommand): Description {
   const home = fromEnv("HERMES_HOME") ?? user(".hermes");
   const file = { path: join(home, "config.yaml"), format: YAML };
   const at = ["mcp_servers", SERVER_NAME];

@@ -8,7 +8,6 @@ import { leadsToWork } from "../../features/conversations/exchange.js";
 import { asStoredData, callerOf } from "../../features/conversations/own-text.js";
 import type { MemorySummary } from "../../features/memory/present.js";
 import { labelOf, STALE } from "../../features/memory/rules/label.js";
-import { DIALECTS } from "./dialects.js";
 import type { Scene } from "./scene.js";
 import { arrivals, reservedFiles, todoNews } from "./teamwork.js";
 
@@ -23,7 +22,7 @@ const MOST_REMEMBERED = 2000;
 
 export async function contextFor(scene: Scene, prompt?: string): Promise<string | undefined> {
   const { call, notes, isOn } = scene;
-  if (!DIALECTS[call.harness].hears.includes(call.moment)) return undefined;
+  if (!call.dialect.hears.includes(call.moment)) return undefined;
   const found = [];
   const briefs = notes.needsBrief && isOn("start");
   const turn = prompt !== undefined && isOn("prompt") ? callerOf(prompt) : undefined;

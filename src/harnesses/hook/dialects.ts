@@ -1,4 +1,4 @@
-import type { Harness, Moment } from "./harnesses.js";
+import type { Moment } from "../harness.js";
 import type { HookCall } from "./payload.js";
 
 /** What Rookery has to say. */
@@ -8,74 +8,48 @@ export interface Answer {
   readonly step?: string;
 }
 
+/** What the hook's process prints, and how it ends. */
 export interface Reply {
   readonly stdout: string;
   readonly stderr?: string;
   readonly exit?: number;
 }
 
-/** How a harness is spoken to. */
+/** How a harness is answered. */
 export interface Dialect {
   /** The moments at which text reaches the model. */
   readonly hears: readonly Moment[];
   /** When no start event fires, so that the brief has to go with the next moment that is heard. */
   readonly lacksStart: "always" | "after compaction" | "never";
-  /** It has no end event, so each finished turn saves the hand-off. */
+  /** For a harness with no end event: the moment at which each finished turn saves the hand-off. */
   readonly handsOffAt?: Moment;
-  readonly context: (text: string, call: HookCall) => Reply;
+  readonly context: (text: string, event: string) => Reply;
   readonly step: (reason: string) => Reply;
-  readonly silence: (call?: HookCall) => Reply;
+  readonly silence: (moment?: Moment) => Reply;
+  /** Stops a call of one of Rookery's MCP tools. */
+  readonly refuseTool?: (reason: string) => Reply;
 }
 
-const json = (value: object): Reply => ({ stdout: `${JSON.stringify(value)}\n` });
+export const jsonReply = (value: object): Reply => ({ stdout: `${JSON.stringify(value)}\n` });
 
-const COMMON: Dialect = {
+/** The answers that several harnesses share. */
+export const COMMON_DIALECT: Dialect = {
   hears: ["start", "prompt", "edit"],
   lacksStart: "never",
-  context: (additionalContext, { event }) =>
-    json({ hookSpecificOutput: { hookEventName: event, additionalContext } }),
-  step: (reason) => json({ decision: "block", reason }),
-  silence: () => json({}),
+  context: (additionalContext, hookEventName) =>
+    jsonReply({ hookSpecificOutput: { hookEventName, additionalContext } }),
+  step: (reason) => jsonReply({ decision: "block", reason }),
+  silence: () => jsonReply({}),
 };
 
-/** For Rookery's own plugins, and for Hermes, whose context is the same. */
-const PLUGIN: Dialect = {
-  ...COMMON,
-  context: (context) => json({ context }),
-  step: (reason) => json({ continue: reason }),
+/** What Rookery's own plugins read. */
+export const PLUGIN_DIALECT: Dialect = {
+  ...COMMON_DIALECT,
+  context: (context) => jsonReply({ context }),
+  step: (reason) => jsonReply({ continue: reason }),
 };
 
-export const DIALECTS: Readonly<Record<Harness, Dialect>> = {
-  claude: COMMON,
-  codex: COMMON,
-  gemini: { ...COMMON, lacksStart: "after compaction" },
-  opencode: { ...PLUGIN, handsOffAt: "stop" },
-  cursor: {
-    hears: ["start", "edit"],
-    lacksStart: "after compaction",
-    context: (text) => json({ additional_context: text }),
-    step: (reason) => json({ followup_message: reason }),
-    silence: (call) => json(call?.moment === "prompt" ? { continue: true } : {}),
-  },
-  openclaw: { ...PLUGIN, lacksStart: "always" },
-  hermes: {
-    ...PLUGIN,
-    lacksStart: "always",
-    handsOffAt: "answer",
-    step: (message) => json({ action: "continue", message }),
-  },
-  grok: { ...COMMON, hears: [] },
-  letta: {
-    hears: ["start", "prompt"],
-    lacksStart: "after compaction",
-    context: (text) => ({ stdout: `${text}\n` }),
-    step: (reason) => ({ stdout: "", stderr: `${reason}\n`, exit: 2 }),
-    silence: () => ({ stdout: "" }),
-  },
-};
-
-export function replyTo(call: HookCall, { context, step }: Answer): Reply {
-  const dialect = DIALECTS[call.harness];
+export function replyTo({ dialect, event, moment }: HookCall, { context, step }: Answer): Reply {
   if (step !== undefined) return dialect.step(step);
-  return context === undefined ? dialect.silence(call) : dialect.context(context, call);
+  return context === undefined ? dialect.silence(moment) : dialect.context(context, event);
 }

@@ -1,13 +1,13 @@
 import { isNotice, isReminder } from "../../features/conversations/own-text.js";
 import { contextFor } from "./context.js";
-import { type Answer, DIALECTS } from "./dialects.js";
+import type { Answer } from "./dialects.js";
 import type { Scene } from "./scene.js";
 import { noteAnswer, notePrompt } from "./turns.js";
 
 /** What Rookery does at one moment of a conversation. */
 export async function act(scene: Scene): Promise<Answer> {
   const { call, notes, isOn, now } = scene;
-  const { lacksStart } = DIALECTS[call.harness];
+  const { lacksStart } = call.dialect;
   if (call.compacts) notes.shown = [];
   if (call.moment === "start" || (call.compacts && lacksStart !== "never")) notes.needsBrief = true;
   if (lacksStart === "always") notes.needsBrief = call.opens ?? notes.needsBrief ?? true;
@@ -49,7 +49,7 @@ function entersProject({ call, notes, cwd, above }: Scene): boolean {
 
 async function endTurn(scene: Scene): Promise<Answer> {
   const { call, notes, isOn, now } = scene;
-  const handsOff = DIALECTS[call.harness].handsOffAt === call.moment;
+  const handsOff = call.dialect.handsOffAt === call.moment;
   // Elsewhere an answer may fall in the middle of a turn.
   const ends = handsOff || call.moment === "stop";
   if (isOn("handoff")) {

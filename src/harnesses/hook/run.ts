@@ -9,10 +9,10 @@ import type { HomeOptions } from "../../engine/home-options.js";
 import { pruneTrails } from "../../features/projects/local/trails.js";
 import { branchOf, findRepository } from "../../machine/repository.js";
 import { Conversation, type Notes, notesOn, pruneConversations } from "./conversation.js";
-import { DIALECTS, type Reply, replyTo } from "./dialects.js";
+import { type Reply, replyTo } from "./dialects.js";
 import { noteFailure } from "./failures.js";
 import { foldersOf, follow } from "./follow.js";
-import { GATEWAYS, type Harness } from "./harnesses.js";
+import type { Harness } from "../harness.js";
 import { readPayload } from "./input.js";
 import { act } from "./moments.js";
 import { type HookCall, readCall } from "./payload.js";
@@ -28,8 +28,8 @@ export interface HookHost {
   readonly connect: (options: HomeOptions) => Service;
 }
 
-/** From the start of the process, with room to end it. Claude Code gives its last hook 1.5 s. */
-const DEADLINE_MS = { usual: 1700, claudeEnd: 1200 };
+/** From the start of the process, with room to end it. */
+const DEADLINE_MS = 1700;
 const INPUT_WAIT_MS = 1200;
 const BUSY_WAIT_MS = 600;
 /** Two registrations get one event within this time of each other. */
@@ -47,19 +47,19 @@ export async function runHook(host: HookHost): Promise<Reply> {
       readPayload(),
     );
     if (payload.rookery_probe === true) return await probe(host);
-    if (GATEWAYS.includes(host.harness)) {
-      const judging = (await import("./shared-chat.js")).replyIfShared(host.home, host.harness, payload);
-      const reply = await within(DEADLINE_MS.usual, "Its conversation stayed locked", judging);
-      if (reply) return reply;
-    }
     call = readCall(payload, host.harness);
-    if (!call) return DIALECTS[host.harness].silence();
-    const deadline =
-      call.harness === "claude" && call.moment === "end" ? DEADLINE_MS.claudeEnd : DEADLINE_MS.usual;
+    if (host.harness.chats) {
+      const { isSharedChat, replyInSharedChat } = await import("./shared-chat.js");
+      const judging = isSharedChat(host.home, host.harness, payload, process.env);
+      if (await within(DEADLINE_MS, "Its conversation stayed locked", judging))
+        return replyInSharedChat(host.harness, call);
+    }
+    if (!call || call.moment === "tool") return host.harness.dialect.silence();
+    const deadline = call.deadlineMs ?? DEADLINE_MS;
     return await within(deadline, `${call.event} took too long`, answer(host, call, deadline));
   } catch (error) {
-    noteFailure(host.home, call?.harness ?? host.harness, error);
-    return DIALECTS[call?.harness ?? host.harness].silence(call);
+    noteFailure(host.home, call?.harness ?? host.harness.name, error);
+    return (call ?? host.harness).dialect.silence(call?.moment);
   }
 }
 
@@ -67,7 +67,7 @@ async function answer(host: HookHost, call: HookCall, deadline: number): Promise
   const now = Date.now() - elapsed();
   const { harness, session, subagent } = call;
   const cwd = call.cwd !== undefined && existsSync(call.cwd) ? realpathSync.native(call.cwd) : process.cwd();
-  const agent = (harness === host.harness && host.agent) || harness;
+  const agent = (harness === host.harness.name && host.agent) || harness;
   const trail = follow(host.home, call, agent, cwd);
   // Shell commands are many, and there is nothing to say of one.
   if (call.words.length > 0) return replyTo(call, {});
@@ -134,8 +134,8 @@ function keptBranch(folder: string, notes: Notes): { branch?: string } {
 }
 
 /** Whether another registration has just handled this same event. If not, this one now has. */
-function isEcho(notes: Notes, call: HookCall, registered: Harness, now: number): boolean {
-  const via = process.env.CLAUDE_PLUGIN_ROOT ? `${registered} plugin` : registered;
+function isEcho(notes: Notes, call: HookCall, { name, pluginVariable }: Harness, now: number): boolean {
+  const via = pluginVariable && process.env[pluginVariable] ? `${name} plugin` : name;
   const event = checksum(
     JSON.stringify([
       call.event,
@@ -157,7 +157,7 @@ async function probe({ harness, home, connect }: HookHost): Promise<Reply> {
   const problem = await service.run("hooks.status").then(() => undefined, messageOf);
   await service.close();
   return {
-    stdout: `${JSON.stringify({ rookery: VERSION, harness, home, ok: problem === undefined, problem })}\n`,
+    stdout: `${JSON.stringify({ rookery: VERSION, harness: harness.name, home, ok: problem === undefined, problem })}\n`,
   };
 }
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { json, MILLISECONDS, user } from "../setup/common.js";
+import { json, MILLISECONDS, user, MARKDOWN_SUBAGENTS } from "../setup/common.js";
 import { type Description, SERVER_NAME, type ServerCommand } from "../setup/parts.js";
 import { type Settings, valueAt } from "../setup/settings.js";
 
-export function letta(server: ServerCommand): Description {
+export function describe(server: ServerCommand): Description {
   const home = user(".letta");
   const file = json(home, "settings.json");
   return {
@@ -12,6 +12,7 @@ export function letta(server: ServerCommand): Description {
     server: { file, at: inEachLettaAgent, entry: { name: SERVER_NAME, transport: "stdio", ...server } },
     hooks: { file, shape: "grouped", timeout: MILLISECONDS },
     skills: join(home, "skills"),
+    subagents: MARKDOWN_SUBAGENTS,
     steps: ["Letta keeps MCP servers by agent. Run `rookery setup letta` again after you create an agent."],
   };
 }

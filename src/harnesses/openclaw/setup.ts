@@ -3,7 +3,7 @@ import { fromEnv, skillsOf, user } from "../setup/common.js";
 import { JSON5 } from "../setup/formats/json.js";
 import { type Description, SERVER_NAME, type ServerCommand } from "../setup/parts.js";
 
-export function openclaw(server: ServerCommand): Description {
+export function describe(server: ServerCommand): Description {
   const home = fromEnv("OPENCLAW_STATE_DIR") ?? join(fromEnv("OPENCLAW_HOME") ?? user(), ".openclaw");
   const path = fromEnv("OPENCLAW_CONFIG_PATH") ?? join(home, "openclaw.json");
   return {

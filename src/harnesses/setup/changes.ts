@@ -1,5 +1,4 @@
 import { defined } from "../../core/objects.js";
-import type { Harness } from "../hook/harnesses.js";
 import type { SettingsEdit } from "./draft.js";
 import { diffArrays, structuredPatch } from "./libraries.js";
 import type { FileChange } from "./text.js";
@@ -8,7 +7,7 @@ const SECRET = /((?:key|token|secret|password|authorization)["']?\s*[:=]\s*)(?:"
 /** A quoted value, a quoted key with its colon, or a run of something else. */
 const TOKEN = /(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'):?|[ \t]+|\w+|[\s\S]/g;
 
-export function changeOf(harness: Harness, edit: SettingsEdit): FileChange {
+export function changeOf(harness: string, edit: SettingsEdit): FileChange {
   const { path, kind, before, after, backup } = edit;
   const action = before === undefined ? "create" : after === undefined ? "delete" : "edit";
   return defined({ harness, kind, action, path, diff: diffOf(edit), backup });

@@ -1,6 +1,5 @@
 import { homedir } from "node:os";
 import { isAbsolute, join, sep } from "node:path";
-import type { Harness } from "../hook/harnesses.js";
 import type { Installation } from "./installation.js";
 import { quoteWord, splitWords } from "./libraries.js";
 
@@ -20,7 +19,7 @@ function defaultHome(): string {
   return join(homedir(), ".rookery");
 }
 
-export function commandFor(role: CommandRole, harness: Harness, installation: Installation): string[] {
+export function commandFor(role: CommandRole, harness: string, installation: Installation): string[] {
   return [installation.node, installation.cli, ...ROLE_WORDS[role], harness, ...homeFlag(installation)];
 }
 
@@ -31,7 +30,7 @@ export function homeFlag({ home }: Installation): string[] {
 /** Setup's own commands are known by their shape, wherever Node, Rookery and the home were at the time. */
 export function recognise(
   role: CommandRole,
-  harness: Harness,
+  harness: string,
   words: readonly unknown[],
 ): Registered | undefined {
   if (!words.every((word) => typeof word === "string")) return undefined;

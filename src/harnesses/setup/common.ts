@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { absolutePath } from "../../machine/paths.js";
 import type { Path } from "./formats/format.js";
 import { JSONC } from "./formats/json.js";
-import type { Caution, SettingsFile } from "./parts.js";
+import { toYaml } from "./libraries.js";
+import type { Caution, SettingsFile, SubagentFormat } from "./parts.js";
 
 /** A hook gives up after 2 s by itself. The rest is for starting Node on a busy machine. */
 export const SECONDS = 10;
@@ -26,3 +27,12 @@ export function skillsOf(home: string, usualName: string): string {
 export function switchedOff(file: SettingsFile, server: Path): Caution {
   return { file, at: [...server, "enabled"], when: false, say: "the server does not start" };
 }
+
+export function withFrontMatter(fields: object, text: string): string {
+  return `---\n${toYaml(fields, { lineWidth: 0 })}---\n\n${text}\n`;
+}
+
+export const MARKDOWN_SUBAGENTS: SubagentFormat = {
+  extension: "md",
+  write: ({ name, description, prompt }) => withFrontMatter({ name, description }, prompt),
+};

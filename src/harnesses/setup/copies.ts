@@ -2,7 +2,6 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { digest } from "../../core/digest.js";
 import { RookeryError } from "../../core/errors.js";
-import type { Harness } from "../hook/harnesses.js";
 import { commandFor, type Registered, recognise } from "./commands.js";
 import { isFolder, readText, realPath } from "./files.js";
 import type { Installation } from "./installation.js";
@@ -43,7 +42,7 @@ export function skillFolder({ skills }: Description): string {
 }
 
 export function bundlesOf(
-  harness: Harness,
+  harness: string,
   description: Description,
   installation: Installation,
   manifest: Manifest,
@@ -99,7 +98,7 @@ export function fingerprint(text: string): string {
 }
 
 /** The command that an installed plugin runs. */
-export function commandInPlugin({ to }: Copy, harness: Harness): Registered | undefined {
+export function commandInPlugin({ to }: Copy, harness: string): Registered | undefined {
   try {
     const words = COMMAND_LINE.exec(readText(isFolder(to) ? join(to, "index.js") : to) ?? "")?.[1];
     return recognise("hook", harness, JSON.parse(words ?? "[]") as unknown[]);

@@ -1,9 +1,8 @@
 import { basename, join } from "node:path";
 import { digest } from "../../core/digest.js";
-import type { Harness } from "../hook/harnesses.js";
-import type { Registered } from "./commands.js";
+import type { Harness } from "../harness.js";
+import { commandFor, type Registered } from "./commands.js";
 import { commandInPlugin } from "./copies.js";
-import { describe } from "./descriptions.js";
 import { type Found, findHooks, findServers } from "./entries.js";
 import { isFolder, isLink, mentions, readText, realPath } from "./files.js";
 import type { Installation } from "./installation.js";
@@ -27,17 +26,30 @@ export interface SettingsEdit {
 
 /** One harness's files as they are, and the edits that are planned for them. It writes nothing. */
 export class Draft {
-  readonly harness: Harness;
+  /** Its name. */
+  readonly harness: string;
+  readonly events: Harness["events"];
   readonly installation: Installation;
   readonly description: Description;
   readonly manifest: Manifest;
   readonly #opened = new Map<string, { before?: string; settings: Settings }>();
 
-  constructor(harness: Harness, installation: Installation) {
-    this.harness = harness;
+  private constructor({ name, events }: Harness, description: Description, installation: Installation) {
+    this.harness = name;
+    this.events = events;
     this.installation = installation;
-    this.description = describe(harness, installation);
+    this.description = description;
     this.manifest = readManifest(installation.home);
+  }
+
+  static async of(harness: Harness, installation: Installation): Promise<Draft> {
+    const describe = await harness.setup();
+    const [command, ...args] = commandFor("server", harness.name, installation);
+    return new Draft(harness, describe({ command: command!, args }), installation);
+  }
+
+  static ofEach(harnesses: readonly Harness[], installation: Installation): Promise<Draft[]> {
+    return Promise.all(harnesses.map((harness) => Draft.of(harness, installation)));
   }
 
   get installed(): boolean {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { isPlainObject } from "../../core/objects.js";
-import { type Harness, HOOK_EVENTS, type HookEvent } from "../hook/harnesses.js";
+import type { Harness } from "../harness.js";
 import { type Registered, recognise, wordsOf } from "./commands.js";
 import type { Path } from "./formats/format.js";
 import type { HooksPart, ServerPart } from "./parts.js";
@@ -19,7 +19,7 @@ function serverPaths(settings: Settings, { at }: ServerPart): Path[] {
   return typeof at === "function" ? at(settings) : [at];
 }
 
-export function findServers(settings: Settings, part: ServerPart, harness: Harness): Found[] {
+export function findServers(settings: Settings, part: ServerPart, harness: string): Found[] {
   return serverPaths(settings, part)
     .filter((path) => settings.get(path) !== undefined)
     .map((path) => {
@@ -29,12 +29,12 @@ export function findServers(settings: Settings, part: ServerPart, harness: Harne
 }
 
 /** Replaces an entry of somebody else's: the caller has asked. */
-export function addServer(settings: Settings, part: ServerPart, harness: Harness): void {
+export function addServer(settings: Settings, part: ServerPart, harness: string): void {
   for (const { path, own } of findServers(settings, part, harness)) if (!own) settings.remove(path);
   for (const path of serverPaths(settings, part)) update(settings, path, part.entry);
 }
 
-export function removeServer(settings: Settings, part: ServerPart, harness: Harness): void {
+export function removeServer(settings: Settings, part: ServerPart, harness: string): void {
   for (const { path, own } of findServers(settings, part, harness)) if (own) settings.remove(path);
 }
 
@@ -46,7 +46,7 @@ function update(settings: Settings, path: Path, wanted: unknown): void {
 }
 
 /** Every handler that runs Rookery's hook, under any event. One written by hand has no `own`. */
-export function findHooks(settings: Settings, { shape }: HooksPart, harness: Harness): Found[] {
+export function findHooks(settings: Settings, { shape }: HooksPart, harness: string): Found[] {
   const itemsOf = (path: Path): Path[] => settings.list(path).map((_item, index) => [...path, index]);
   return Object.keys(settings.get(["hooks"]) ?? {})
     .flatMap((event) => itemsOf(["hooks", event]))
@@ -62,8 +62,7 @@ export function findHooks(settings: Settings, { shape }: HooksPart, harness: Har
 }
 
 /** Leaves one handler for each event. A new one goes last, since Codex ties each approval to a position. */
-export function addHooks(settings: Settings, part: HooksPart, harness: Harness, command: string): void {
-  const events: Readonly<Record<string, HookEvent>> = HOOK_EVENTS[harness];
+export function addHooks(settings: Settings, part: HooksPart, { name: harness, events }: Pick<Harness, "name" | "events">, command: string): void {
   const found = findHooks(settings, part, harness);
   const firstOwn = (among: Found[], event: unknown): Found | undefined =>
     among.find(({ path, own }) => own && path[1] === event);
@@ -93,7 +92,7 @@ export function addHooks(settings: Settings, part: HooksPart, harness: Harness, 
   }
 }
 
-export function removeHooks(settings: Settings, part: HooksPart, harness: Harness): void {
+export function removeHooks(settings: Settings, part: HooksPart, harness: string): void {
   const found = findHooks(settings, part, harness).filter(({ own }) => own);
   for (const { path } of found.toReversed()) settings.remove(unitOf(settings, path));
   if (found.length === 0 || !isDeepStrictEqual(settings.get([]), part.base)) return;

@@ -10,7 +10,7 @@ export type ServerCommand = { readonly command: string; readonly args: readonly 
 
 export interface ServerPart {
   readonly file: SettingsFile;
-  /** Where the entry goes. Letta has one for each agent. */
+  /** Where the entry goes. A function finds the places in settings that need several. */
   readonly at: Path | ((settings: Settings) => Path[]);
   readonly entry: Readonly<Record<string, unknown>>;
 }
@@ -44,6 +44,18 @@ export interface Caution {
   readonly stillRuns?: boolean;
 }
 
+export interface Subagent {
+  readonly name: string;
+  readonly description: string;
+  readonly prompt: string;
+}
+
+/** How a subagent is written to its file, in `agents/` in the harness's home. */
+export interface SubagentFormat {
+  readonly extension: string;
+  readonly write: (subagent: Subagent) => string;
+}
+
 /** All that setup knows about one harness. */
 export interface Description {
   readonly title: string;
@@ -55,6 +67,7 @@ export interface Description {
   readonly plugin?: Copy;
   /** The folder that holds the harness's skills. */
   readonly skills: string;
+  readonly subagents?: SubagentFormat;
   /** A file of standing instructions to write. */
   readonly rules?: string;
   /** What is the user's to do, above all to give consent. */

@@ -1,8 +1,7 @@
 import { basename } from "node:path";
-import { HARNESSES, type Harness } from "../hook/harnesses.js";
 import { commandFor, commandLine } from "./commands.js";
 import { bundlesOf, inspect, skillFolder } from "./copies.js";
-import { Draft, type SettingsEdit } from "./draft.js";
+import type { Draft, SettingsEdit } from "./draft.js";
 import { addHooks, addServer, removeHooks, removeServer } from "./entries.js";
 import { isLink, realPath } from "./files.js";
 import { syncSkillName } from "./sync-skill.js";
@@ -31,7 +30,7 @@ export function planSetup(draft: Draft, force: boolean): Plan {
 
   addServer(draft.open(server.file), server, harness);
   if (hooks)
-    addHooks(draft.open(hooks.file), hooks, harness, commandLine(commandFor("hook", harness, installation)));
+    addHooks(draft.open(hooks.file), hooks, { name: harness, events: draft.events }, commandLine(commandFor("hook", harness, installation)));
 
   const copies: SettingsEdit[] = [];
   for (const bundle of bundlesOf(harness, description, installation, manifest)) {
@@ -52,7 +51,8 @@ export function planSetup(draft: Draft, force: boolean): Plan {
 }
 
 /** `gone` are the harnesses whose removal is planned already. */
-export function planRemoval(draft: Draft, force: boolean, gone: readonly Harness[]): Plan {
+/** `staying` are the other harnesses, which keep a skill that they share with this one. */
+export function planRemoval(draft: Draft, force: boolean, staying: readonly Draft[]): Plan {
   const { harness, installation, description, manifest } = draft;
   const { server, hooks } = description;
   const notes = draft
@@ -67,7 +67,7 @@ export function planRemoval(draft: Draft, force: boolean, gone: readonly Harness
 
   for (const bundle of bundlesOf(harness, description, installation, manifest)) {
     const isOwn = basename(bundle.root) === syncSkillName(harness);
-    if (bundle.kind === "skill" && !isOwn && sharesSkill(draft, gone)) continue;
+    if (bundle.kind === "skill" && !isOwn && sharesSkill(draft, staying)) continue;
     for (const { path, text, foreign } of inspect(bundle, manifest)) {
       // The user installed it some other way.
       if (!wasSetUp && !Object.hasOwn(manifest.copies, realPath(path))) continue;
@@ -82,9 +82,7 @@ export function planRemoval(draft: Draft, force: boolean, gone: readonly Harness
   return { edits, conflicts: [], notes };
 }
 
-function sharesSkill({ harness, installation, description }: Draft, gone: readonly Harness[]): boolean {
+function sharesSkill({ description }: Draft, others: readonly Draft[]): boolean {
   const folder = realPath(skillFolder(description));
-  return HARNESSES.filter((other) => other !== harness && !gone.includes(other))
-    .map((other) => new Draft(other, installation))
-    .some((other) => realPath(skillFolder(other.description)) === folder && other.isSetUp());
+  return others.some((other) => realPath(skillFolder(other.description)) === folder && other.isSetUp());
 }

@@ -9,15 +9,16 @@ import type { Installation } from "./installation.js";
 import { harnessesSetUp } from "./status.js";
 
 /** Brings the skills and plugins that setup copied up to this release. It touches no harness's settings. */
-export function renewCopies(installation: Installation): { files: Renewal[]; warnings: string[] } {
+export async function renewCopies(installation: Installation): Promise<{ files: Renewal[]; warnings: string[] }> {
   const [renewals, warnings] = [new Map<string, Renewal>(), [] as string[]];
-  for (const harness of harnessesSetUp(installation)) {
+  for (const harness of await harnessesSetUp(installation)) {
     try {
-      const draft = new Draft(harness, installation);
+      // One at a time, so that each reads the manifest as the last has left it.
+      const draft = await Draft.of(harness, installation);
       const [registered] = draft.registered();
       // What another install or home set up is that one's to renew.
       if (registered?.cli !== installation.cli || registered.home !== installation.home) continue;
-      for (const bundle of bundlesOf(harness, draft.description, installation, draft.manifest)) {
+      for (const bundle of bundlesOf(harness.name, draft.description, installation, draft.manifest)) {
         for (const copy of inspect(bundle, draft.manifest)) {
           const renewal = renewCopy(copy, bundle, draft);
           if (renewal) renewals.set(copy.path, renewal);
@@ -25,7 +26,7 @@ export function renewCopies(installation: Installation): { files: Renewal[]; war
       }
     } catch (error) {
       if (!hasCode(error, "invalid_input", "storage")) throw error;
-      warnings.push(`${harness} is not renewed: ${error.problem}`);
+      warnings.push(`${harness.name} is not renewed: ${error.problem}`);
     }
   }
   return { files: [...renewals.values()], warnings };

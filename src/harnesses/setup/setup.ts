@@ -1,5 +1,6 @@
 import { asRookeryError, RookeryError } from "../../core/errors.js";
-import { HARNESSES, type Harness } from "../hook/harnesses.js";
+import type { Harness } from "../harness.js";
+import { HARNESSES } from "../list.js";
 import { applyEdits } from "./apply.js";
 import { changeOf, diffOf } from "./changes.js";
 import { Draft, type SettingsEdit } from "./draft.js";
@@ -9,8 +10,8 @@ import { isChange, type Plan, planRemoval, planSetup } from "./plan.js";
 import type { Change, HarnessReport, SetupReport } from "./text.js";
 
 export interface Agents {
-  exists(id: Harness): Promise<boolean>;
-  register(id: Harness): Promise<void>;
+  exists(id: string): Promise<boolean>;
+  register(id: string): Promise<void>;
 }
 
 export interface Request {
@@ -33,15 +34,14 @@ export interface Job {
 /** Reads everything and writes nothing. One harness's trouble does not stop the others. */
 export async function prepare(request: Request): Promise<Job[]> {
   const { harnesses, remove, force, installation, agents } = request;
-  const drafts = (harnesses.length > 0 ? harnesses : HARNESSES)
-    .map((harness) => new Draft(harness, installation))
-    .filter((draft) => harnesses.length > 0 || draft.installed);
+  const drafts = (await Draft.ofEach(harnesses.length > 0 ? harnesses : HARNESSES, installation)).filter(
+    (draft) => harnesses.length > 0 || draft.installed,
+  );
   const jobs: Job[] = [];
   for (const draft of drafts) {
     try {
       if (!remove && !draft.installed) throw notInstalled(draft);
-      const gone = jobs.filter((job) => job.plan).map((job) => job.draft.harness);
-      const plan = remove ? planRemoval(draft, force, gone) : planSetup(draft, force);
+      const plan = remove ? planRemoval(draft, force, await staying(draft, jobs)) : planSetup(draft, force);
       if (plan.conflicts.length > 0 && !force) throw conflict(plan);
       const locked = plan.edits.filter((edit) => isChange(edit) && !isWritable(edit.path));
       if (locked.length > 0) throw readOnly(locked);
@@ -51,6 +51,12 @@ export async function prepare(request: Request): Promise<Job[]> {
     }
   }
   return jobs;
+}
+
+/** The harnesses other than this one and those whose removal is planned already. */
+function staying({ harness, installation }: Draft, planned: readonly Job[]): Promise<Draft[]> {
+  const gone = new Set([harness, ...planned.filter(({ plan }) => plan).map(({ draft }) => draft.harness)]);
+  return Draft.ofEach(HARNESSES.filter(({ name }) => !gone.has(name)), installation);
 }
 
 export async function carryOut(jobs: readonly Job[], { agents, installation }: Request): Promise<Job[]> {

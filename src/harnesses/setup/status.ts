@@ -1,5 +1,6 @@
 import { messageOf } from "../../core/errors.js";
-import { HARNESSES, type Harness } from "../hook/harnesses.js";
+import type { Harness } from "../harness.js";
+import { HARNESSES } from "../list.js";
 import type { Registered } from "./commands.js";
 import { Draft } from "./draft.js";
 import { realPath } from "./files.js";
@@ -9,24 +10,24 @@ import type { HarnessStatus } from "./text.js";
 
 type Verdict = Pick<HarnessStatus, "state" | "ok" | "warning" | "detail"> & { notes?: readonly string[] };
 
-export function statusOf(
+export async function statusOf(
   harnesses: readonly Harness[],
   installation: Installation,
 ): Promise<HarnessStatus[]> {
   return Promise.all(
-    harnesses.map(async (harness) => {
-      const draft = new Draft(harness, installation);
+    (await Draft.ofEach(harnesses, installation)).map(async (draft) => {
       const verdict = await judge(draft).catch(
         (error: unknown): Verdict => ({ state: "broken", ok: false, detail: messageOf(error) }),
       );
       const steps = verdict.state === "current" ? (draft.description.steps ?? []) : [];
-      return { harness, notes: [], ...verdict, steps };
+      return { harness: draft.harness, notes: [], ...verdict, steps };
     }),
   );
 }
 
-export function harnessesSetUp(installation: Installation): Harness[] {
-  return HARNESSES.filter((harness) => new Draft(harness, installation).isSetUp({ orByHand: true }));
+export async function harnessesSetUp(installation: Installation): Promise<Harness[]> {
+  const drafts = await Draft.ofEach(HARNESSES, installation);
+  return HARNESSES.filter((_harness, index) => drafts[index]!.isSetUp({ orByHand: true }));
 }
 
 export interface Wiring {

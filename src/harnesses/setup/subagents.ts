@@ -2,60 +2,26 @@ import { dirname, join } from "node:path";
 import { hasCode } from "../../core/errors.js";
 import type { WholePersona } from "../../features/personas/operations.js";
 import { asciiName } from "../../features/personas/rules/pack-files.js";
-import type { Harness } from "../hook/harnesses.js";
 import { applyEdits } from "./apply.js";
 import { fingerprint } from "./copies.js";
-import { Draft, type SettingsEdit } from "./draft.js";
+import type { Draft, SettingsEdit } from "./draft.js";
 import { readText, realPath } from "./files.js";
-import type { Installation } from "./installation.js";
-import { toToml, toYaml } from "./libraries.js";
+import type { Subagent } from "./parts.js";
 
 export interface Exported {
-  readonly harness: Harness;
+  readonly harness: string;
   readonly file: string;
   /** `kept`: a file that someone else wrote or changed is in its place. */
   readonly action: "written" | "unchanged" | "removed" | "kept";
 }
 
-interface Subagent {
-  readonly name: string;
-  readonly description: string;
-  readonly prompt: string;
-}
-
-const markdown = (front: object, prompt: string): string =>
-  `---\n${toYaml(front, { lineWidth: 0 })}---\n\n${prompt}\n`;
-const COMMON = {
-  extension: "md",
-  write: ({ name, description, prompt }: Subagent) => markdown({ name, description }, prompt),
-};
-
-/** Each keeps its subagents in `agents/` in its home. */
-export const SUBAGENT_FORMATS: Partial<Record<Harness, typeof COMMON>> = {
-  claude: COMMON,
-  codex: {
-    extension: "toml",
-    write: ({ name, description, prompt }) =>
-      `${toToml({ name, description, developer_instructions: prompt })}\n`,
-  },
-  gemini: COMMON,
-  opencode: {
-    extension: "md",
-    write: ({ description, prompt }) => markdown({ description, mode: "subagent" }, prompt),
-  },
-  cursor: COMMON,
-  grok: COMMON,
-  letta: COMMON,
-};
-
 /** Makes a harness's exported files those of `personas`. With none, it removes them. */
 export function exportSubagents(
-  harness: Harness,
+  { harness, description, manifest, installation }: Draft,
   personas: readonly WholePersona[],
-  installation: Installation,
 ): Exported[] {
-  const { description, manifest } = new Draft(harness, installation);
-  const { extension, write } = SUBAGENT_FORMATS[harness]!;
+  if (!description.subagents) return [];
+  const { extension, write } = description.subagents;
   const folder = join(realPath(description.home), "agents");
   const wanted = new Map<string, string | undefined>();
   for (const path of Object.keys(manifest.copies))

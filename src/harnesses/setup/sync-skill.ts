@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { digest } from "../../core/digest.js";
 import { readKeeps } from "../../features/keeps/git/keep.js";
-import { HARNESSES, type Harness } from "../hook/harnesses.js";
+import { HARNESS_NAMES } from "../list.js";
 import { commandLine, homeFlag } from "./commands.js";
 import { realPath } from "./files.js";
 import type { Installation } from "./installation.js";
@@ -15,12 +15,12 @@ export interface SyncSkill {
 
 /** A harness gets the one-word command of its own agent, and of each agent that has no harness of its own. */
 export function syncSkills(
-  harness: Harness,
+  harness: string,
   skills: string,
   installation: Installation,
   { copies }: Manifest,
 ): SyncSkill[] {
-  const others = new Set(HARNESSES.filter((other) => other !== harness).map(syncSkillName));
+  const others = new Set(HARNESS_NAMES.filter((other) => other !== harness).map(syncSkillName));
   const wanted = new Map<string, string | undefined>();
   for (const folder of Object.keys(copies).map((path) => dirname(path)))
     if (dirname(folder) === realPath(skills) && folder.endsWith("-sync"))

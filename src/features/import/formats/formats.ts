@@ -1,8 +1,5 @@
 import { chatgpt } from "./conversations/chatgpt.js";
 import { claudeAi } from "./conversations/claude-ai.js";
-import { claudeCode } from "../../../harnesses/claude/transcripts.js";
-import { codex } from "../../../harnesses/codex/transcripts.js";
-import { gemini } from "../../../harnesses/gemini/transcripts.js";
 import type { Importer } from "./entry.js";
 import { learned } from "./learned.js";
 import { claudeMemory } from "./markdown/claude-memory.js";
@@ -21,8 +18,11 @@ import { synapse } from "./stores/synapse/index.js";
 import { synomem } from "./stores/synomem/index.js";
 import { rows } from "./tables/rows.js";
 
-/** Every format. The first that recognises a source reads it, and the general ones come last. */
-export const IMPORTERS: readonly Importer[] = [
+/**
+ * Every format. The first that recognises a source reads it, and the general ones come last.
+ * `transcripts` are the harnesses' own, each of which lives in its harness's folder.
+ */
+export const allFormats = (transcripts: readonly Importer[]): readonly Importer[] => [
   // Rookery's own
   rookery,
   learned,
@@ -37,9 +37,7 @@ export const IMPORTERS: readonly Importer[] = [
   beads,
 
   // Conversations
-  codex,
-  gemini,
-  claudeCode,
+  ...transcripts,
   chatgpt,
   claudeAi,
 

@@ -1,6 +1,5 @@
 import { hasCode } from "../../../core/errors.js";
 import type { Importer } from "./entry.js";
-import { IMPORTERS } from "./formats.js";
 import { isHidden } from "./markdown/folders.js";
 import { isNote } from "./markdown/note.js";
 import type { Source } from "./source.js";
@@ -10,11 +9,11 @@ const MOST_NAMED = 5;
 const DEEPEST = 3;
 
 /** A sentence for each part of a source that is in a format of its own, for a user who has named the folder above. */
-export async function formatsWithin(source: Source, besides?: Importer): Promise<string[]> {
+export async function formatsWithin(formats: readonly Importer[], source: Source, besides?: Importer): Promise<string[]> {
   const found: { name: string; format: string }[] = [];
   for (const { name, part } of source.only ? [] : partsOf(source)) {
     if (found.length === MOST_NAMED || found.some((above) => name.startsWith(`${above.name}/`))) continue;
-    for (const importer of IMPORTERS.filter((one) => one !== besides && (part.only ?? !one.general))) {
+    for (const importer of formats.filter((one) => one !== besides && (part.only ?? !one.general))) {
       const fits = await importer.recognises(part).catch((error: unknown) => {
         if (!hasCode(error, "invalid_input")) throw error;
       });

@@ -2,18 +2,17 @@ import { hasCode, invalidField } from "../../../core/errors.js";
 import { LEARNED_FILE, PACK_NAME } from "../../personas/rules/pack-pages.js";
 import type { Importer } from "./entry.js";
 import { notUtf8, startOf } from "./files.js";
-import { IMPORTERS } from "./formats.js";
 import { formatsWithin } from "./nested.js";
 import type { Source } from "./source.js";
 
 /** The importer for a source. One that is named must recognise it too, so that a wrong name stores nothing wrong. */
-export async function recognise(source: Source, from?: string, textColumn?: string): Promise<Importer> {
+export async function recognise(formats: readonly Importer[], source: Source, from?: string, textColumn?: string): Promise<Importer> {
   await refuseOwnPack(source);
   // UTF-16, as Windows PowerShell writes by default, would be no reader's format.
   if (source.only && /^[^]{0,2}[^\0]\0[^\0]\0/.test(await startOf(source.only, 8)))
     throw notUtf8({ name: source.path });
   const name = from ?? (textColumn === undefined ? undefined : "rows");
-  const candidates = IMPORTERS.filter((importer) => importer.name === (name ?? importer.name));
+  const candidates = formats.filter((importer) => importer.name === (name ?? importer.name));
   let damage: unknown;
   for (const importer of [false, true].flatMap((last) =>
     candidates.filter(({ general = false }) => general === last),
@@ -27,7 +26,7 @@ export async function recognise(source: Source, from?: string, textColumn?: stri
       damage ??= error;
     }
   }
-  throw damage ?? (await refusalOf(source, name));
+  throw damage ?? (await refusalOf(formats, source, name));
 }
 
 /** As Markdown, it would bring back a copy of what this home knows. */
@@ -41,7 +40,7 @@ async function refuseOwnPack(source: Source): Promise<void> {
     );
 }
 
-async function refusalOf(source: Source, name: string | undefined): Promise<Error> {
+async function refusalOf(formats: readonly Importer[], source: Source, name: string | undefined): Promise<Error> {
   const { path, only, files } = source;
   const refusal = (problem: string, nextStep: string): Error =>
     invalidField("path", `names ${path}, which ${problem}`, nextStep);
@@ -49,7 +48,7 @@ async function refusalOf(source: Source, name: string | undefined): Promise<Erro
     return refusal("is a backup of Rookery", "Use `rookery restore`.");
   if (source.file("xl/workbook.xml") ?? (source.file("content.xml") && /\.ods$/i.test(path)))
     return refusal("is a spreadsheet", 'Save its sheet as "CSV UTF-8", and import that.');
-  const within = await formatsWithin(source);
+  const within = await formatsWithin(formats, source);
   if (within.length > 0)
     return refusal(`is not itself in ${name ? `the format ${name}` : "any format"}`, within.join(" "));
   if (files.length === 0) return refusal("holds no files", "Check the path.");
@@ -57,6 +56,6 @@ async function refusalOf(source: Source, name: string | undefined): Promise<Erro
     return refusal(`is not in the format ${name}`, "Leave out --from to have its format told.");
   return refusal(
     "is of no format that this release imports",
-    `It imports ${IMPORTERS.map((importer) => importer.name).join(", ")}.`,
+    `It imports ${formats.map((importer) => importer.name).join(", ")}.`,
   );
 }
