@@ -8,7 +8,9 @@ import { leadsToWork } from "../../features/conversations/exchange.js";
 import { asStoredData, callerOf } from "../../features/conversations/own-text.js";
 import type { MemorySummary } from "../../features/memory/present.js";
 import { labelOf, STALE } from "../../features/memory/rules/label.js";
-import type { Scene } from "./scene.js";
+import type { Hook } from "./hook.js";
+import type { Handled } from "./moments.js";
+import { type ConversationState, type Lines, withShown } from "./state.js";
 import { arrivals, reservedFiles, todoNews } from "./teamwork.js";
 
 // What the model is shown: the brief, what bears on a prompt, and what is known of files.
@@ -20,73 +22,90 @@ const LONGEST_LINE = 700;
 const PROMPT_END = 1000;
 const MOST_REMEMBERED = 2000;
 
-export async function contextFor(scene: Scene, prompt?: string): Promise<string | undefined> {
-  const { call, notes, isOn } = scene;
-  if (!call.dialect.hears.includes(call.moment)) return undefined;
-  const found = [];
-  const briefs = notes.needsBrief && isOn("start");
-  const turn = prompt !== undefined && isOn("prompt") ? callerOf(prompt) : undefined;
-  const prompted = turn !== undefined && leadsToWork(turn);
-  const news = briefs || prompted ? await arrivals(scene) : [];
-  // The brief has the inbox already.
-  if (!briefs) found.push(...news);
-  if (briefs || prompted) found.push(...(await todoNews(scene)));
-  if (turn?.kind === "request") found.push(...(await hitsFor(scene, turn.said)));
-  const files = call.files
-    .filter((file) => Buffer.byteLength(file) <= LIMITS.labelBytes)
-    .slice(0, LIMITS.listItems);
-  if (files.length > 0 && isOn("edit"))
-    found.push(...(await reservedFiles(scene, files)), ...(await fileNotes(scene, files)));
-
+export async function contextFor(hook: Hook, before: ConversationState, prompt?: string): Promise<Handled> {
+  const { call, isOn } = hook;
+  if (!call.dialect.hears.includes(call.moment)) return { answer: {}, state: before };
+  const briefs = before.needsBrief === true && isOn("start");
+  let state = before;
+  const found: string[] = [];
+  for (const find of findersFor(hook, briefs, prompt)) {
+    const next = await find(state);
+    found.push(...next.lines);
+    state = next.state;
+  }
   const parts = found.length > 0 ? [found.join("\n")] : [];
   if (briefs) {
     const room = LIMITS.hook.outputCharacters - asStoredData(`${parts.join("")}\n\n`).length;
-    parts.unshift(...(await brief(scene, room)));
+    const next = await brief(hook, state, room);
+    parts.unshift(...next.lines);
+    state = next.state;
   }
-  notes.needsBrief = false;
-  notes.shown = [...new Set(notes.shown)].slice(-MOST_REMEMBERED);
-  return parts.length > 0 ? asStoredData(parts.join("\n\n")) : undefined;
+  return {
+    answer: { context: parts.length > 0 ? asStoredData(parts.join("\n\n")) : undefined },
+    state: { ...state, needsBrief: false, shown: [...new Set(state.shown)].slice(-MOST_REMEMBERED) },
+  };
 }
 
-async function brief({ service, notes }: Scene, characters: number): Promise<string[]> {
+type Finder = (state: ConversationState) => Promise<Lines>;
+
+/** What to look for at this event beside the brief, in the order in which it is shown. */
+function* findersFor(hook: Hook, briefs: boolean, prompt: string | undefined): Generator<Finder> {
+  const turn = prompt !== undefined && hook.isOn("prompt") ? callerOf(prompt) : undefined;
+  if (briefs || (turn && leadsToWork(turn))) {
+    // The brief has the inbox already.
+    yield async (state) => ({ ...(await arrivals(hook, state)), ...(briefs && { lines: [] }) });
+    yield (state) => todoNews(hook, state);
+  }
+  if (turn?.kind === "request") yield (state) => hitsFor(hook, state, turn.said);
+  const files = hook.call.files
+    .filter((file) => Buffer.byteLength(file) <= LIMITS.labelBytes)
+    .slice(0, LIMITS.listItems);
+  if (files.length > 0 && hook.isOn("edit")) {
+    yield (state) => reservedFiles(hook, state, files);
+    yield (state) => fileNotes(hook, state, files);
+  }
+}
+
+async function brief({ service }: Hook, state: ConversationState, characters: number): Promise<Lines> {
   const upTo = Math.floor(characters / BYTES_PER_TOKEN) - 1;
   const budget = Math.min(LIMITS.briefTokens.usual, upTo);
   const { text, shown, omitted, untrusted } = await service.run("brief", { budget, upTo });
   // A line among the latest is easily overlooked, so it may come again when a prompt is about it.
-  notes.shown.push(
-    ...(shown.pinned ?? []),
-    ...Object.keys(shown).filter((name) => shown[name]?.[0] === name),
-  );
-  return Object.keys(shown).length + omitted.length > 0 || untrusted ? [text] : [];
+  const pages = Object.keys(shown).filter((name) => shown[name]?.[0] === name);
+  return {
+    lines: Object.keys(shown).length + omitted.length > 0 || untrusted ? [text] : [],
+    state: withShown(state, [...(shown.pinned ?? []), ...pages]),
+  };
 }
 
-async function hitsFor(scene: Scene, request: string): Promise<string[]> {
+async function hitsFor({ service }: Hook, state: ConversationState, request: string): Promise<Lines> {
   const long = request.length > 2 * PROMPT_END;
   const ends = long ? `${request.slice(0, PROMPT_END)}\n${request.slice(-PROMPT_END)}` : request;
   // The query may go to a team's server.
   const query = (await maskSecrets(ends)).replaceAll(MASK, " ").replaceAll(PRIVATE, " ").trim();
-  if (query === "") return [];
-  const { hits } = await scene.service.run("recall", { query, confident: true, limit: MOST_HITS });
-  const lines = unseen(
-    scene,
+  if (query === "") return { lines: [], state };
+  const { hits } = await service.run("recall", { query, confident: true, limit: MOST_HITS });
+  const fresh = unseen(state,
     hits.filter((hit) => "kind" in hit),
     MOST_HITS,
-  ).map((hit) =>
+  );
+  const lines = fresh.map((hit) =>
     lineOf(
       hit,
       (hit.stale ? `, ${STALE}` : "") +
         (hit.conflicts ? `, may conflict with ${hit.conflicts.map(shortId).join(", ")}` : ""),
     ),
   );
-  return lines.length > 0 ? ["These may bear on the request:", ...lines] : [];
+  return { lines: lines.length > 0 ? ["These may bear on the request:", ...lines] : [], state: withShown(state, fresh.map(({ id }) => id)) };
 }
 
-async function fileNotes(scene: Scene, files: readonly string[]): Promise<string[]> {
-  const { items } = await scene.service.run("about", { files, limit: LIMITS.recall.most });
-  const fresh = unseen(scene, items, MOST_FILE_NOTES);
-  if (fresh.length === 0) return [];
-  const more = items.filter(({ id }) => !scene.notes.shown.includes(id)).length;
-  return [
+async function fileNotes({ service }: Hook, before: ConversationState, files: readonly string[]): Promise<Lines> {
+  const { items } = await service.run("about", { files, limit: LIMITS.recall.most });
+  const fresh = unseen(before, items, MOST_FILE_NOTES);
+  const state = withShown(before, fresh.map(({ id }) => id));
+  if (fresh.length === 0) return { lines: [], state };
+  const more = items.filter(({ id }) => !state.shown.includes(id)).length;
+  const lines = [
     `Saved about ${clip(oneLine([...new Set(fresh.flatMap((note) => note.files))].join(", ")), LONGEST_LINE)}:`,
     ...fresh.map(
       (note) =>
@@ -97,15 +116,12 @@ async function fileNotes(scene: Scene, files: readonly string[]): Promise<string
     ),
     ...(more > 0 ? [`${more} more: \`rookery about FILE\``] : []),
   ];
+  return { lines, state };
 }
 
-/** The first few that the model has not been shown, which from now on count as shown. */
-function unseen<Item extends MemorySummary>({ notes }: Scene, items: readonly Item[], most: number): Item[] {
-  const fresh = items
-    .filter(({ id, page = id }) => !notes.shown.includes(id) && !notes.shown.includes(page))
-    .slice(0, most);
-  notes.shown.push(...fresh.map(({ id }) => id));
-  return fresh;
+/** The first few that the model has not been shown yet. */
+function unseen<Item extends MemorySummary>({ shown }: ConversationState, items: readonly Item[], most: number): Item[] {
+  return items.filter(({ id, page = id }) => !shown.includes(id) && !shown.includes(page)).slice(0, most);
 }
 
 function lineOf(memory: MemorySummary, warning: string): string {

@@ -7,9 +7,10 @@ import { foldersUpFrom } from "../../features/projects/local/plain-folders.js";
 import { readTrail, type Trail, writeTrail } from "../../features/projects/local/trails.js";
 import { absolutePath, isInside, resolvedPath } from "../../machine/paths.js";
 import { findRepository } from "../../machine/repository.js";
-import { notesOn } from "./conversation.js";
+import type { HookHost } from "./host.js";
+import { readState, stateFileOf } from "./state-file.js";
 import type { HookCall } from "./payload.js";
-import type { Scene } from "./scene.js";
+import type { Hook } from "./hook.js";
 import { keptName } from "./turns.js";
 
 // A conversation follows the projects whose files it touches.
@@ -23,8 +24,8 @@ const STATES: Partial<Record<HookCall["moment"], Trail["state"]>> = {
   end: "ended",
 };
 
-/** Notes what one event shows of where its conversation works. */
-export function follow(home: string, call: HookCall, agent: string, cwd: string): Trail {
+/** ConversationState what one event shows of where its conversation works. */
+export function follow({ home, harnessPid }: HookHost, call: HookCall, agent: string, cwd: string): Trail {
   const { harness, moment } = call;
   const session = call.session && clip(call.session, 200);
   const name = session ?? `${harness}-${cwd}`;
@@ -36,7 +37,7 @@ export function follow(home: string, call: HookCall, agent: string, cwd: string)
     harness,
     agent,
     session,
-    parent: process.ppid,
+    parent: harnessPid,
     hasEdited: goesOn && known.hasEdited && moment !== "prompt",
     state: STATES[moment] ?? (goesOn && known.state === "working" ? "working" : "idle"),
   };
@@ -52,10 +53,10 @@ export function follow(home: string, call: HookCall, agent: string, cwd: string)
   for (const path of files) trail = touched(home, trail, path, call.edits);
   if (call.edits && files.length > 0 && !findRepository(trail.folder)) {
     // A path is of use only whole, so one that holds a private word is not noted.
-    const notes = notesOn(home, `${harness}-${call.session ?? cwd}`);
+    const state = readState(stateFileOf(home, { harness, session: call.session }, cwd));
     const open = files.filter((file) => {
       const path = relative(trail.folder, file);
-      return keptName(path, notes) === path;
+      return keptName(path, state) === path;
     });
     trail = { ...trail, edited: [...new Set([...open, ...trail.edited])].slice(0, MOST_PATHS) };
   }
@@ -66,7 +67,7 @@ export function follow(home: string, call: HookCall, agent: string, cwd: string)
 export function foldersOf(
   { folder, followed, savesTo, edited }: Trail,
   cwd: string,
-): Pick<Scene, "cwd" | "above"> {
+): Pick<Hook, "cwd" | "above"> {
   if (findRepository(folder)) return { cwd };
   const projects = followed.filter((root) => isBelow(folder, root) && existsSync(root));
   const current = findRepository(cwd)?.root ?? projects.find((root) => root === savesTo);

@@ -1,6 +1,7 @@
 import { relative, sep } from "node:path";
 import { isInside } from "../../machine/paths.js";
-import type { Scene } from "./scene.js";
+import type { Hook } from "./hook.js";
+import type { ConversationState } from "./state.js";
 
 export interface HandOffPlace {
   readonly folder: string;
@@ -9,7 +10,7 @@ export interface HandOffPlace {
 }
 
 /** Where a conversation leaves its hand-off: in each project that it changed, or else in the one that it saves to. */
-export function handOffPlaces({ cwd, above, notes: { files = [] } }: Scene): HandOffPlace[] {
+export function handOffPlaces({ cwd, above }: Hook, { files = [] }: ConversationState): HandOffPlace[] {
   if (!above) return [{ folder: cwd, changed: files }];
   // The innermost first, since that one holds a file.
   const folders = [...above.projects, above.folder].toSorted((a, b) => b.length - a.length);

@@ -4,8 +4,9 @@ import { FILES_LINE, HOOK_KEY } from "../../features/brief/handoffs.js";
 import { afterTurn, type Exchange } from "../../features/conversations/exchange.js";
 import { branchOf, findRepository } from "../../machine/repository.js";
 import { type HandOffPlace, handOffPlaces } from "./handoff-places.js";
-import type { Scene } from "./scene.js";
-import { noteFiles } from "./turn-files.js";
+import type { Hook } from "./hook.js";
+import type { ConversationState } from "./state.js";
+import { withChangedFiles } from "./turn-files.js";
 import { captured, keptName, keptOf, LONGEST } from "./turns.js";
 
 const MOST_FILES = 12;
@@ -13,38 +14,37 @@ const MOST_FILES = 12;
 const REWRITE_AFTER_MS = 10 * 60_000;
 
 /** Saves where the conversation stands, in place of its earlier hand-off. */
-export async function handOff(scene: Scene): Promise<void> {
-  const { call, cwd, notes, service, now } = scene;
+export async function handOff(hook: Hook, before: ConversationState): Promise<ConversationState> {
+  const { call, cwd, service, now } = hook;
   const routine = call.moment === "compact" && !call.compacts;
-  if (routine && now - (notes.handedOff?.at ?? -Infinity) < REWRITE_AFTER_MS) return;
+  if (routine && now - (before.handedOff?.at ?? -Infinity) < REWRITE_AFTER_MS) return before;
 
-  await noteFiles(scene, notes.workingSince, false);
-  const exchange = await exchangeOf(scene);
+  const state = (await withChangedFiles(hook, before, before.workingSince)) ?? before;
+  const exchange = await exchangeOf(hook, state);
   const handOffs = [];
-  for (const place of handOffPlaces(scene))
+  for (const place of handOffPlaces(hook, state))
     if (exchange.request || place.changed.length > 0)
-      handOffs.push({ folder: place.folder, text: await textOf(scene, exchange, place) });
+      handOffs.push({ folder: place.folder, text: await textOf(state, exchange, place) });
   const sum = checksum(JSON.stringify(handOffs));
-  if (handOffs.length === 0 || notes.handedOff?.checksum === sum) return;
+  if (handOffs.length === 0 || state.handedOff?.checksum === sum) return state;
 
   const key = `${HOOK_KEY}${call.harness}:${clip(call.session ?? "", 200)}`;
   for (const { folder, text } of handOffs) {
-    const there = folder === cwd ? service : scene.serviceIn(folder);
+    const there = folder === cwd ? service : hook.serviceIn(folder);
     if (there === service || (await there.run("hooks.status")).moments.handoff.on)
       await there.run("remember", {
         text,
         kind: "handoff",
         key,
-        source: scene.above?.folder,
+        source: hook.above?.folder,
         visibility: "personal",
       });
-    if (there !== service) await there.close();
   }
-  notes.handedOff = { at: now, checksum: sum };
+  return { ...state, handedOff: { at: now, checksum: sum } };
 }
 
 async function textOf(
-  { notes }: Scene,
+  state: ConversationState,
   { request, answer, remark }: Exchange,
   { folder, changed }: HandOffPlace,
 ): Promise<string> {
@@ -52,24 +52,24 @@ async function textOf(
   const branch = repository && branchOf(repository);
   const more = changed.length > MOST_FILES ? ` and ${changed.length - MOST_FILES} more` : "";
   const files = await captured(
-    keptName(changed.slice(0, MOST_FILES).join(", "), notes),
+    keptName(changed.slice(0, MOST_FILES).join(", "), state),
     LONGEST.files,
-    notes,
+    state,
   );
   const also = [remark?.said, remark?.answer].filter(Boolean).join(" → ");
   return [
-    `Hand-off${branch === undefined ? "" : ` on branch ${keptName(branch, notes)}`}.`,
-    request && `Request: ${await captured(request, LONGEST.request, notes)}`,
-    answer && `Last answer: ${await captured(keptOf(answer, notes), LONGEST.answer, notes)}`,
-    also && `Also said: ${await captured(also, LONGEST.request, notes)}`,
+    `Hand-off${branch === undefined ? "" : ` on branch ${keptName(branch, state)}`}.`,
+    request && `Request: ${await captured(request, LONGEST.request, state)}`,
+    answer && `Last answer: ${await captured(keptOf(answer, state), LONGEST.answer, state)}`,
+    also && `Also said: ${await captured(also, LONGEST.request, state)}`,
     files && `${FILES_LINE}${files}${more}`,
   ]
     .filter(Boolean)
     .join("\n");
 }
 
-/** The notes lack what was said before hooks were set up, and the words of a turn that is still going. */
-async function exchangeOf({ call, notes: { exchange = {}, turn } }: Scene): Promise<Exchange> {
+/** The state lacks what was said before hooks were set up, and the words of a turn that is still going. */
+async function exchangeOf({ call }: Hook, { exchange = {}, turn }: ConversationState): Promise<Exchange> {
   const knowsRequest = exchange.request !== undefined || turn?.kind === "request";
   const turns =
     call.transcript !== undefined && !(knowsRequest && turn?.answer)

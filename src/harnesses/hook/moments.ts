@@ -1,70 +1,81 @@
 import { isNotice, isReminder } from "../../features/conversations/own-text.js";
 import { contextFor } from "./context.js";
 import type { Answer } from "./dialects.js";
-import type { Scene } from "./scene.js";
-import { noteAnswer, notePrompt } from "./turns.js";
+import type { Hook } from "./hook.js";
+import { type ConversationState, withShown } from "./state.js";
+import { withAnswer, withPrompt } from "./turns.js";
+
+export interface Handled {
+  readonly answer: Answer;
+  readonly state: ConversationState;
+}
 
 /** What Rookery does at one moment of a conversation. */
-export async function act(scene: Scene): Promise<Answer> {
-  const { call, notes, isOn, now } = scene;
-  const { lacksStart } = call.dialect;
-  if (call.compacts) notes.shown = [];
-  if (call.moment === "start" || (call.compacts && lacksStart !== "never")) notes.needsBrief = true;
-  if (lacksStart === "always") notes.needsBrief = call.opens ?? notes.needsBrief ?? true;
-  if (entersProject(scene)) notes.needsBrief = true;
-
+export async function act(hook: Hook, before: ConversationState): Promise<Handled> {
+  const { call, isOn, now } = hook;
+  const state = withBriefDue(hook, call.compacts ? { ...before, shown: [] } : before);
   switch (call.moment) {
     case "start":
       // A compaction falls in the middle of a turn.
-      if (!call.compacts) notes.turnStartedAt = now;
-      return { context: await contextFor(scene) };
-    case "prompt": {
-      const prompt = call.prompt ?? "";
-      // A notice tells of what a background task has done since the last turn ended.
-      notes.turnStartedAt = isNotice(prompt) ? (notes.turnStartedAt ?? now) : now;
-      notes.workingSince ??= notes.turnStartedAt;
-      notes.aside = isReminder(prompt);
-      if (isOn("handoff")) await notePrompt(scene, prompt);
-      return { context: await contextFor(scene, prompt) };
-    }
+      return contextFor(hook, call.compacts ? state : { ...state, turnStartedAt: now });
+    case "prompt":
+      return startTurn(hook, state);
     case "edit":
-      return { context: await contextFor(scene) };
+      return contextFor(hook, state);
     case "stop":
     case "answer":
-      return endTurn(scene);
+      return endTurn(hook, state);
     default:
-      if (isOn("handoff")) await (await import("./handoff.js")).handOff(scene);
-      return {};
+      return { answer: {}, state: isOn("handoff") ? await handOff(hook, state) : state };
   }
 }
 
-/** A conversation from above a project gets that one's brief with its first edit there. A glance at a file is not worth it. */
-function entersProject({ call, notes, cwd, above }: Scene): boolean {
+/** The brief is due at a start, or at what stands in for one where the harness has no such event. */
+function withBriefDue({ call, cwd, above }: Hook, state: ConversationState): ConversationState {
+  // A conversation from above a project gets that one's brief with its first edit there. A glance at a file is not worth it.
   const mark = `brief ${cwd}`;
-  const isDue = call.moment === "start" || (call.edits && call.files.length > 0);
-  if (!isDue || !above?.projects.includes(cwd) || notes.shown.includes(mark)) return false;
-  notes.shown.push(mark);
-  return true;
+  const enters = call.moment === "start" || (call.edits && call.files.length > 0);
+  if (enters && above?.projects.includes(cwd) && !state.shown.includes(mark))
+    return { ...withShown(state, [mark]), needsBrief: true };
+  const { lacksStart } = call.dialect;
+  const restarts = call.moment === "start" || (call.compacts && lacksStart !== "never");
+  const needsBrief = restarts || state.needsBrief;
+  return { ...state, needsBrief: lacksStart === "always" ? (call.opens ?? needsBrief ?? true) : needsBrief };
 }
 
-async function endTurn(scene: Scene): Promise<Answer> {
-  const { call, notes, isOn, now } = scene;
+async function startTurn(hook: Hook, before: ConversationState): Promise<Handled> {
+  const { call, isOn, now } = hook;
+  const prompt = call.prompt ?? "";
+  // A notice tells of what a background task has done since the last turn ended.
+  const turnStartedAt = isNotice(prompt) ? (before.turnStartedAt ?? now) : now;
+  const workingSince = before.workingSince ?? turnStartedAt;
+  const state = { ...before, turnStartedAt, workingSince, aside: isReminder(prompt) };
+  return contextFor(hook, isOn("handoff") ? await withPrompt(state, prompt) : state, prompt);
+}
+
+async function endTurn(hook: Hook, before: ConversationState): Promise<Handled> {
+  const { call, isOn, now } = hook;
+  const state = isOn("handoff") ? await withTurnNoted(hook, before) : { ...before, workingSince: undefined };
+  if (call.moment === "answer") return { answer: {}, state };
+  const step = await (await import("./reminder.js")).reminderFor(hook, state);
+  const aside = step !== undefined;
+  return { answer: { step }, state: { ...state, turnStartedAt: now, aside, ...(aside && { remindedAt: now }) } };
+}
+
+/** Notes what the hand-off will tell of this turn, and saves it at once where the harness has no end event. */
+async function withTurnNoted(hook: Hook, before: ConversationState): Promise<ConversationState> {
+  const { call } = hook;
   const handsOff = call.dialect.handsOffAt === call.moment;
+  const answered = await withAnswer(before, call);
   // Elsewhere an answer may fall in the middle of a turn.
-  const ends = handsOff || call.moment === "stop";
-  if (isOn("handoff")) {
-    await noteAnswer(scene);
-    if (ends)
-      await (await import("./turn-files.js")).noteFiles(
-        scene,
-        notes.workingSince ?? notes.turnStartedAt,
-        true,
-      );
-    if (handsOff) await (await import("./handoff.js")).handOff(scene);
-  } else notes.workingSince = undefined;
-  if (call.moment === "answer") return {};
-  const step = await (await import("./reminder.js")).reminderFor(scene);
-  notes.turnStartedAt = now;
-  notes.aside = step !== undefined;
-  return { step };
+  if (!handsOff && call.moment !== "stop") return answered;
+  const { withChangedFiles } = await import("./turn-files.js");
+  const noted = await withChangedFiles(hook, answered, answered.workingSince ?? answered.turnStartedAt);
+  // Where git cannot tell, the next event asks about this turn again.
+  const state = noted ? { ...noted, workingSince: undefined } : answered;
+  return handsOff ? handOff(hook, state) : state;
+}
+
+async function handOff(hook: Hook, state: ConversationState): Promise<ConversationState> {
+  return (await import("./handoff.js")).handOff(hook, state);
 }

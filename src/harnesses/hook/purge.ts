@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../machine/atomic-write.js";
 import { conversationsFolder } from "../../machine/paths.js";
+import type { ConversationState } from "./state.js";
 
 /**
  * Drops what hooks noted of conversations, but for what keeps an open one from storing or showing too much:
@@ -14,11 +15,11 @@ export function dropHookNotes(home: string): void {
     const guards = name.endsWith(".json") ? guardsIn(file) : undefined;
     if (guards)
       writeAtomically(file, JSON.stringify({ shown: [], handled: [], ...guards }), { durable: false });
-    else if (!name.endsWith(".lock")) rmSync(file, { recursive: true, force: true });
+    else rmSync(file, { recursive: true, force: true });
   }
 }
 
-function guardsIn(file: string): object | undefined {
+function guardsIn(file: string): Partial<ConversationState> | undefined {
   try {
     const { privateMarks, secretMarks, shared } = JSON.parse(readFileSync(file, "utf8"));
     return (privateMarks ?? secretMarks ?? shared) === undefined

@@ -4,15 +4,16 @@ import { oneLine } from "../../core/text.js";
 import { reminder } from "../../features/conversations/own-text.js";
 import { NEXT, named, OWN_FOLDER, SHOB_FOLDER, STATE } from "../../features/pages/rules/page.js";
 import { findRepository } from "../../machine/repository.js";
-import type { Scene } from "./scene.js";
+import type { Hook } from "./hook.js";
+import type { ConversationState } from "./state.js";
 import { changedSince } from "./turn-files.js";
 
 const QUIET_MS = 15 * 60_000;
 
 /** The reason for one more step, if the turn changed the repository and left STATE and NEXT behind. */
-export async function reminderFor(scene: Scene): Promise<string | undefined> {
-  const { call, cwd, notes, pages, isOn, now } = scene;
-  const resting = now - (notes.remindedAt ?? -Infinity) < QUIET_MS;
+export async function reminderFor(hook: Hook, { remindedAt = -Infinity, turnStartedAt }: ConversationState): Promise<string | undefined> {
+  const { call, cwd, pages, isOn, now } = hook;
+  const resting = now - remindedAt < QUIET_MS;
   if (pages === undefined || !isOn("stop") || call.repeats || call.aborted || resting) return undefined;
 
   const [state = "", next = ""] = snapshotsIn(pages);
@@ -25,10 +26,9 @@ export async function reminderFor(scene: Scene): Promise<string | undefined> {
     ),
   );
   // Where the turn's start was not seen, whatever is newer than the pages is taken for its work.
-  const since = notes.turnStartedAt ?? savedAt;
+  const since = turnStartedAt ?? savedAt;
   if (savedAt > since) return undefined;
-  if (!(await changedSince(scene, since))?.length) return undefined;
-  notes.remindedAt = now;
+  if (!(await changedSince(hook, since))?.length) return undefined;
   return reminder(oneLine(state), oneLine(next));
 }
 

@@ -2,7 +2,7 @@ import { RookeryError } from "../../core/errors.js";
 import { textAt } from "../../core/objects.js";
 import type { Harness } from "../harness.js";
 import { HARNESSES } from "../list.js";
-import { Conversation } from "./conversation.js";
+import { stateFileOf, updateState } from "./state-file.js";
 import type { Reply } from "./dialects.js";
 import type { HookCall, Payload } from "./payload.js";
 
@@ -43,12 +43,8 @@ async function judged(
   judge: (before: boolean | undefined) => boolean,
 ): Promise<boolean> {
   if (!session) return judge(undefined);
-  const conversation = await Conversation.hold(home, `${harness}-${session}`);
-  try {
-    conversation.notes.shared = judge(conversation.notes.shared);
-    conversation.save();
-    return conversation.notes.shared;
-  } finally {
-    conversation.release();
-  }
+  const { state } = await updateState(stateFileOf(home, { harness, session }), (before) => ({
+    state: { ...before, shared: judge(before.shared) },
+  }));
+  return state.shared;
 }

@@ -6,7 +6,8 @@ import { clip, oneLine, plural } from "../../core/text.js";
 import type { ChangeSummary } from "../../features/records/feeds.js";
 import { lineOfWork } from "../../features/work/label.js";
 import type { WorkSummary } from "../../features/work/summary.js";
-import type { Scene } from "./scene.js";
+import type { Hook } from "./hook.js";
+import { type ConversationState, type Lines, withShown } from "./state.js";
 
 // What the model is told of other agents: what they sent it, what they did to its todos, and which files they hold.
 
@@ -22,23 +23,21 @@ const DEEDS: Readonly<Record<string, string>> = {
 };
 
 /** All that has arrived counts as mentioned from now on, also what there was no room for. */
-export async function arrivals(scene: Scene): Promise<string[]> {
-  const { items, counts } = await scene.service.run("inbox", { arrivals: true, limit: LIMITS.inbox.most });
+export async function arrivals({ service }: Hook, before: ConversationState): Promise<Lines> {
+  const { items, counts } = await service.run("inbox", { arrivals: true, limit: LIMITS.inbox.most });
   // A todo that is offered again has a new version.
-  const fresh = untold(scene, items, ({ id, version }) => `${id} v${version}`);
+  const { fresh, state } = unmentioned(before, items, ({ id, version }) => `${id} v${version}`);
   const unread = counts.unread > 0 ? ` (${plural(counts.unread, "unread memo")} in all)` : "";
-  return listOf(`New in your inbox${unread}:`, fresh.map(lineOfWork), "rookery inbox");
+  return { lines: listOf(`New in your inbox${unread}:`, fresh.map(lineOfWork), "rookery inbox"), state };
 }
 
 /** A conversation's first call only notes where the log stands. */
-export async function todoNews(scene: Scene): Promise<string[]> {
-  const { notes, service } = scene;
-  const after = notes.newsAfter;
+export async function todoNews(hook: Hook, state: ConversationState): Promise<Lines> {
+  const { service } = hook;
+  const after = state.newsAfter;
   if (after === undefined) {
-    notes.newsAfter = (
-      await service.run("list", { type: ["todo"], all: true, allProjects: true, limit: 1 })
-    ).watermark;
-    return [];
+    const { watermark } = await service.run("list", { type: ["todo"], all: true, allProjects: true, limit: 1 });
+    return { lines: [], state: { ...state, newsAfter: watermark } };
   }
   try {
     const page = await service.run("changes", {
@@ -47,21 +46,20 @@ export async function todoNews(scene: Scene): Promise<string[]> {
       after,
       limit: LIMITS.changes.most,
     });
-    notes.newsAfter = page.more ? page.cursor : page.watermark;
     // What it should stop working on matters more than what is done.
     const items = page.items.toSorted(
       (a, b) => Number(a.event === "todo.done") - Number(b.event === "todo.done"),
     );
-    return listOf(
+    const lines = listOf(
       "News of your todos:",
       items.map(lineOfNews),
       `rookery changes --news --all-projects --after ${after}`,
     );
+    return { lines, state: { ...state, newsAfter: page.more ? page.cursor : page.watermark } };
   } catch (error) {
     // The cursor is from before the home was replaced.
     if (!hasCode(error, "invalid_input")) throw error;
-    notes.newsAfter = undefined;
-    return todoNews(scene);
+    return todoNews(hook, { ...state, newsAfter: undefined });
   }
 }
 
@@ -71,25 +69,22 @@ function lineOfNews({ id, event, actor, title = "", remark }: ChangeSummary): st
   );
 }
 
-export async function reservedFiles(scene: Scene, files: readonly string[]): Promise<string[]> {
-  const { items } = await scene.service.run("reservations", { paths: files, others: true });
+export async function reservedFiles({ service }: Hook, before: ConversationState, files: readonly string[]): Promise<Lines> {
+  const { items } = await service.run("reservations", { paths: files, others: true });
   const heading =
     "Another agent or conversation has reserved this. Leave it to them, or agree on it with a memo first:";
-  return listOf(
-    heading,
-    untold(scene, items, ({ id, paths = [] }) => `${id} ${clip(paths.join(), 100)}`).map(lineOfWork),
-    "rookery reservations",
-  );
+  const { fresh, state } = unmentioned(before, items, ({ id, paths = [] }) => `${id} ${clip(paths.join(), 100)}`);
+  return { lines: listOf(heading, fresh.map(lineOfWork), "rookery reservations"), state };
 }
 
-function untold(
-  { notes }: Scene,
+/** Those that the model has not been shown, and the state in which it has. */
+function unmentioned(
+  state: ConversationState,
   items: readonly WorkSummary[],
   keyOf: (item: WorkSummary) => string,
-): WorkSummary[] {
-  const fresh = items.filter((item) => !notes.shown.includes(keyOf(item)));
-  notes.shown.push(...fresh.map(keyOf));
-  return fresh;
+): { fresh: WorkSummary[]; state: ConversationState } {
+  const fresh = items.filter((item) => !state.shown.includes(keyOf(item)));
+  return { fresh, state: withShown(state, fresh.map(keyOf)) };
 }
 
 function listOf(heading: string, items: readonly string[], how: string): string[] {
