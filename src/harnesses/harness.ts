@@ -1,3 +1,4 @@
+import type { MessageReader } from "../features/conversations/messages.js";
 import type { Importer } from "../features/import/formats/entry.js";
 import type { Dialect } from "./hook/dialects.js";
 import type { Payload, PayloadFields } from "./hook/payload.js";
@@ -38,6 +39,8 @@ export interface Harness {
   readonly chats?: ChatRules;
   /** Where its settings are, and what `setup` writes there. */
   readonly setup: () => Promise<(server: ServerCommand) => Description>;
+  /** Reads a line of its transcripts, where that has more than a role and its content. */
+  readonly messages?: () => Promise<MessageReader>;
   /** The import format of its past conversations. */
   readonly transcripts?: () => Promise<Importer>;
 }

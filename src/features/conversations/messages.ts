@@ -1,11 +1,11 @@
-import { at, isPlainObject, textAt } from "../../core/objects.js";
+import { at, textAt } from "../../core/objects.js";
 import { maskRepeats, secretPhrasesOf } from "../../core/secrets/mask.js";
 import { PRIVATE } from "../../core/secrets/private.js";
 import { privateWordsOf } from "../../core/secrets/repeats.js";
 import type { Turn } from "./exchange.js";
 import { answerOf, callerOf, isReminder, typedIn } from "./own-text.js";
 
-// What the user and the model said, as Claude Code, Codex, Gemini CLI and Cursor write it down.
+// What the user and the model said in a transcript, whoever wrote it down.
 
 export interface Message {
   readonly role: "user" | "assistant";
@@ -21,28 +21,16 @@ export interface Heard {
   readonly answer?: string;
 }
 
-const ROLES: ReadonlyMap<unknown, Message["role"]> = new Map([
-  ["user", "user"],
-  ["assistant", "assistant"],
-  ["gemini", "assistant"],
-]);
 const NOT_SPEECH = /thinking|reasoning|tool/;
-/** From here on, Gemini CLI has put in the files that a prompt names. */
-const FILES_FOLLOW = "--- Content from referenced files ---";
 
-/** Nothing for a line of bookkeeping, or of a subagent. */
-export function messageIn(line: unknown): Message | undefined {
-  if (!isPlainObject(line) || line.isSidechain) return undefined;
-  // Claude Code notes in this way what the user typed while it was at work.
-  if (at(line, "attachment.type") === "queued_command")
-    return { role: "user", parts: textsOf(at(line, "attachment.prompt")), added: isAdded(line.attachment) };
-  const role = ROLES.get(textAt(line, ["payload.role", "role", "type"]));
-  if (!role) return undefined;
-  const content =
-    at(line, "message.content") ?? at(line, "payload.content") ?? line.displayContent ?? line.content;
-  const parts = textsOf(content);
-  const files = parts.findIndex((part) => part.trimStart().startsWith(FILES_FOLLOW));
-  return { role, parts: files < 0 ? parts : parts.slice(0, files), added: isAdded(line) };
+/** Reads one line of a transcript. It gives nothing for a line of bookkeeping, or of a subagent. */
+export type MessageReader = (line: unknown) => Message | undefined;
+
+/** For a line that has only a role and its content. */
+export function plainMessageIn(line: unknown): Message | undefined {
+  const role = textAt(line, ["role", "type"]);
+  if (role !== "user" && role !== "assistant") return undefined;
+  return { role, parts: textsOf(at(line, "message.content") ?? at(line, "content")) };
 }
 
 export function textsOf(content: unknown): string[] {
@@ -52,18 +40,6 @@ export function textsOf(content: unknown): string[] {
       ? []
       : (textAt(part, ["text"]) ?? []);
   });
-}
-
-function isAdded(line: unknown): boolean {
-  const marks = ["isMeta", "isCompactSummary", "isApiErrorMessage", "metadata.compaction_output"];
-  const sources = at(line, "payload.internal_chat_message_metadata_passthrough.content_item_metadata");
-  const isUsers = (source: unknown): boolean => (at(source, "provenance.type") ?? "user") === "user";
-  return (
-    marks.some((mark) => at(line, mark)) ||
-    at(line, "message.model") === "<synthetic>" ||
-    !/^(?:human|task-notification)$/.test(textAt(line, ["origin.kind"]) ?? "human") ||
-    (at(line, "payload.role") === "user" && Array.isArray(sources) && !sources.some(isUsers))
-  );
 }
 
 /**

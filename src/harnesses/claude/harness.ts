@@ -22,5 +22,6 @@ export const claude: Harness = {
   shell: { markers: ["CLAUDECODE"], session: "CLAUDE_CODE_SESSION_ID" },
   mcp: { folderVariable: "CLAUDE_PROJECT_DIR" },
   setup: async () => (await import("./setup.js")).describe,
+  messages: async () => (await import("./messages.js")).messageIn,
   transcripts: async () => (await import(/* seldom */ "./transcripts.js")).claudeCode,
 };

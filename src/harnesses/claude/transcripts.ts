@@ -1,5 +1,5 @@
 import { at, textAt } from "../../core/objects.js";
-import { messageIn } from "../../features/conversations/messages.js";
+import { messageIn } from "./messages.js";
 import { jsonLines } from "../../features/import/formats/files.js";
 import { ignored, unreadable } from "../../features/import/formats/values.js";
 import { momentOf, NO_MESSAGE, OF_A_SUBAGENT, threadOf } from "../../features/import/formats/conversations/thread.js";

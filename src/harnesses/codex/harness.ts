@@ -15,5 +15,6 @@ export const codex: Harness = {
     },
   },
   setup: async () => (await import("./setup.js")).describe,
+  messages: async () => (await import("./messages.js")).messageIn,
   transcripts: async () => (await import(/* seldom */ "./transcripts.js")).codex,
 };

@@ -1,6 +1,6 @@
 import { digest } from "../../core/digest.js";
 import { at, textAt } from "../../core/objects.js";
-import { messageIn } from "../../features/conversations/messages.js";
+import { messageIn } from "./messages.js";
 import type { Entry } from "../../features/import/formats/entry.js";
 import { jsonLines } from "../../features/import/formats/files.js";
 import { plainName } from "../../features/import/formats/source.js";

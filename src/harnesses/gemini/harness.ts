@@ -21,5 +21,6 @@ export const gemini: Harness = {
   dialect: { ...COMMON_DIALECT, lacksStart: "after compaction" },
   shell: { markers: ["GEMINI_CLI"] },
   setup: async () => (await import("./setup.js")).describe,
+  messages: async () => (await import("./messages.js")).messageIn,
   transcripts: async () => (await import(/* seldom */ "./transcripts.js")).gemini,
 };

@@ -1,5 +1,5 @@
 import { at, textAt } from "../../core/objects.js";
-import { messageIn } from "../../features/conversations/messages.js";
+import { messageIn } from "./messages.js";
 import type { ProjectHint } from "../../features/import/formats/entry.js";
 import { jsonLines, jsonOf, type SourceLine, startOf } from "../../features/import/formats/files.js";
 import type { Source, SourceFile } from "../../features/import/formats/source.js";

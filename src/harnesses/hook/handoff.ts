@@ -73,7 +73,7 @@ async function exchangeOf({ call }: Hook, { exchange = {}, turn }: ConversationS
   const knowsRequest = exchange.request !== undefined || turn?.kind === "request";
   const turns =
     call.transcript !== undefined && !(knowsRequest && turn?.answer)
-      ? (await import("./transcript.js")).turnsIn(call.transcript)
+      ? await (await import("./transcript.js")).turnsIn(call.transcript, call.harness)
       : [];
   const before = knowsRequest ? exchange : turns.reduce(afterTurn, exchange);
   return turn ? afterTurn(before, { ...turn, answer: turn.answer ?? turns.at(-1)?.answer }) : before;

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import type { Turn } from "../../features/conversations/exchange.js";
-import { listener, messageIn } from "../../features/conversations/messages.js";
+import { listener, plainMessageIn } from "../../features/conversations/messages.js";
+import { harnessNamed } from "../list.js";
 import { parsed } from "./input.js";
 
 const TAIL_BYTES = 2 * 1024 * 1024;
@@ -9,7 +10,8 @@ const TAIL_BYTES = 2 * 1024 * 1024;
  * The latest turns in a JSON Lines transcript, each with its last answer. Only what the user and
  * the model said is read: tool calls and their results are not.
  */
-export function turnsIn(path: string): Turn[] {
+export async function turnsIn(path: string, harness: string): Promise<Turn[]> {
+  const messageIn = (await harnessNamed(harness)?.messages?.()) ?? plainMessageIn;
   const turns: Turn[] = [];
   const hear = listener();
   for (const line of tailOf(path).split("\n")) {
