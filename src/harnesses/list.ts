@@ -10,7 +10,17 @@ import { openclaw } from "./openclaw/harness.js";
 import { opencode } from "./opencode/harness.js";
 
 /** Every harness, in the order in which they are shown. */
-export const HARNESSES: readonly Harness[] = [claude, codex, gemini, opencode, cursor, openclaw, hermes, grok, letta];
+export const HARNESSES: readonly Harness[] = [
+  claude,
+  codex,
+  gemini,
+  opencode,
+  cursor,
+  openclaw,
+  hermes,
+  grok,
+  letta,
+];
 
 export const HARNESS_NAMES = HARNESSES.map(({ name }) => name);
 

@@ -4,11 +4,11 @@ import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { LIMITS } from "../../src/core/limits.js";
-import { HARNESSES } from "../../src/harnesses/list.js";
 import { allFormats } from "../../src/features/import/formats/formats.js";
 import { claudeMem } from "../../src/features/import/formats/stores/claude-mem.js";
 import { fitted } from "../../src/features/import/formats/stores/fit.js";
 import { mem0 } from "../../src/features/import/formats/stores/mem0.js";
+import { HARNESSES } from "../../src/harnesses/list.js";
 import { jsonLines, repository, scratch, texts } from "../support/scratch.js";
 import { database, imported, linkedTexts } from "./stores.js";
 import { entriesOf, fixture, sample, sampleFile, withSource } from "./support.js";
@@ -235,7 +235,9 @@ test("beads' issues become the project's todos with their dependencies, and deci
 
 test("a conversation that called these tools is not taken for their stores", async () => {
   const fields = { id: "bd-1", title: "A", issue_type: "task", memory: "B", user_id: "c", schemaVersion: 1 };
-  const formats = allFormats(await Promise.all(HARNESSES.flatMap(({ transcripts }) => transcripts?.() ?? [])));
+  const formats = allFormats(
+    await Promise.all(HARNESSES.flatMap(({ transcripts }) => transcripts?.() ?? [])),
+  );
   const calls = [fields, { type: "entity", name: "D", entityType: "e" }, { type: "memo.sent" }];
   for (const content of [jsonLines([{ calls }]), JSON.stringify([{ calls }])])
     await withSource(sampleFile("talk.json", content), async (source) => {

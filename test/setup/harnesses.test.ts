@@ -69,7 +69,9 @@ describe.each(HARNESS_NAMES)("%s", (harness) => {
     const entry = place.split(".").reduce((value, key) => value[key], parse(serverFile, read(serverFile)));
     expect([entry.command, entry.args ?? []].flat()).toEqual(command("mcp", "--as"));
     const hooks = hooksIn(hooksFile, read(hooksFile), harness);
-    expect(hooks.map(([event]) => event).toSorted()).toEqual(Object.keys(harnessNamed(harness).events).toSorted());
+    expect(hooks.map(([event]) => event).toSorted()).toEqual(
+      Object.keys(harnessNamed(harness).events).toSorted(),
+    );
     for (const [, words] of hooks) expect(words).toEqual(command("hook", "--harness"));
     for (const name of ["rookery-memory/SKILL.md", "rookery-memory/references/saving.md"])
       expect(read(`${skills}/skills/${name}`)).toBe(readFileSync(`skill/${name}`, "utf8"));

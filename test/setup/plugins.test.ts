@@ -94,7 +94,9 @@ describe("the OpenClaw plugin", () => {
     const { handlers, sent } = await handlersWith(
       'console.log(JSON.stringify({ context: "Known", continue: "Save" }))',
     );
-    expect(Object.keys(handlers)).toEqual(expect.arrayContaining(Object.keys(harnessNamed("openclaw").events)));
+    expect(Object.keys(handlers)).toEqual(
+      expect.arrayContaining(Object.keys(harnessNamed("openclaw").events)),
+    );
     const context = { sessionId: "s", workspaceDir: "/shop" };
     expect(await handlers.before_prompt_build({ prompt: "Which port?" }, context)).toEqual({
       prependContext: "Known",

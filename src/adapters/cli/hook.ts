@@ -1,10 +1,10 @@
 import { invalidField } from "../../core/errors.js";
 import type { Loaded } from "../../engine/command.js";
 import { phrase, required } from "../../engine/fields.js";
-import { HARNESS_NAMES, harnessNamed } from "../../harnesses/list.js";
 import type { HookHost } from "../../harnesses/hook/host.js";
 import { readPayload } from "../../harnesses/hook/input.js";
 import { runHook } from "../../harnesses/hook/run.js";
+import { HARNESS_NAMES, harnessNamed } from "../../harnesses/list.js";
 import { stopGit } from "../../machine/git.js";
 import { writeOutput } from "./output.js";
 

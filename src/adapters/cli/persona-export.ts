@@ -36,14 +36,20 @@ export const personaExportCommand: Loaded = {
           `Use any of ${known.map(({ harness }) => harness).join(", ")}.`,
         );
       if (!draft.installed)
-        throw new RookeryError("not_found", `${draft.harness} is not installed.`, "Install it and start it once.");
+        throw new RookeryError(
+          "not_found",
+          `${draft.harness} is not installed.`,
+          "Install it and start it once.",
+        );
       return draft;
     });
     // Away from the project, whose personas are not for every repository.
     const { personas, warnings } = remove
       ? { personas: [], warnings: [] }
       : await allPersonas(connect({ cwd: "" }));
-    const files = (chosen.length > 0 ? chosen : known.filter(({ installed }) => installed)).flatMap((draft) => exportSubagents(draft, personas));
+    const files = (chosen.length > 0 ? chosen : known.filter(({ installed }) => installed)).flatMap((draft) =>
+      exportSubagents(draft, personas),
+    );
     await terminal.result({ files, ...warned(warnings) }, (result, paint) =>
       lines(
         files.length === 0 &&

@@ -7,9 +7,9 @@ import { readCheckouts } from "../../features/projects/local/checkouts.js";
 import { locate } from "../../features/projects/local/locate.js";
 import { plainMark, usedFolders } from "../../features/projects/local/plain-folders.js";
 import { revokedCheckouts } from "../../features/projects/trust/verdicts.js";
+import { dropHookNotes } from "../../harnesses/hook/purge.js";
 import { absolutePath } from "../../machine/paths.js";
 import { checkoutOf, folderMark, repositoryAt } from "../../machine/repository.js";
-import { dropHookNotes } from "../../harnesses/hook/purge.js";
 import { projectSide } from "./project-side.js";
 
 /** With `caller`, each call goes where that caller's conversation works. */

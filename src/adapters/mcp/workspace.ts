@@ -27,7 +27,10 @@ export function workspaceFinder({ server }: McpServer): (meta: unknown) => Promi
     // A harness with no folder open may leave the placeholder in its settings as it is.
     if (ROOKERY_WORKSPACE && !ROOKERY_WORKSPACE.includes("${")) return ROOKERY_WORKSPACE;
     // A client that does not answer, or whose protocol has no such request, names none.
-    const named = [...HARNESSES.flatMap(({ mcp }) => mcp?.foldersIn?.(meta) ?? []), ...(await (roots ??= listRoots().catch(() => [])))];
+    const named = [
+      ...HARNESSES.flatMap(({ mcp }) => mcp?.foldersIn?.(meta) ?? []),
+      ...(await (roots ??= listRoots().catch(() => []))),
+    ];
     return runsInOneOf(named) ? undefined : (named[0] ?? folderFromVariable());
   };
 }

@@ -12,7 +12,8 @@ export const COMMANDS: CommandGroup = {
         "import ~/Downloads/chatgpt-export.zip",
         "import facts.csv --text-column Fact --project . --visibility workspace",
       ],
-      load: async (loadOperation) => (await import(/* seldom */ "./import-command.js")).importCommand(await loadOperation("import")),
+      load: async (loadOperation) =>
+        (await import(/* seldom */ "./import-command.js")).importCommand(await loadOperation("import")),
     },
     "import list": over("import.list", { show: showImports, examples: ["import list"] }),
     "import undo": over("import.undo", {

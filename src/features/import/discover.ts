@@ -20,41 +20,42 @@ export interface Discovered {
   readonly warnings?: string[];
 }
 
-export const discover = (formats: readonly Importer[]): Operation<Record<never, never>, Discovered> => operation({
-  summary: "List what there is to import in the usual places. It imports nothing",
-  fields: {},
-  readOnly: true,
-  async run(context): Promise<Discovered> {
-    const around = await surroundings(context);
-    const importedAt = new Map<string, string>();
-    await context.read(async (snapshot) => {
-      for await (const { format, path, at, undoneAt } of ledgerOf(snapshot))
-        if (undoneAt === undefined && !importedAt.has(format + path)) importedAt.set(format + path, at);
-    });
-    const items: Discovery[] = [];
-    const warnings: string[] = [];
-    for (const importer of formats) {
-      for (const path of new Set(importer.places?.flatMap((place) => around.pathsLike(place)))) {
-        let source;
-        try {
-          source = await around.open(path);
-          if (!(await importer.recognises(source))) continue;
-          const [format, bytes] = [importer.name, source.files.reduce((sum, { size }) => sum + size, 0)];
-          items.push({
-            format,
-            path,
-            files: source.files.length,
-            bytes,
-            importedAt: importedAt.get(format + path),
-          });
-        } catch (error) {
-          if (!hasCode(error, "invalid_input", "not_found", "too_large")) throw error;
-          warnings.push(`${path}: ${error.message}`);
-        } finally {
-          source?.close();
+export const discover = (formats: readonly Importer[]): Operation<Record<never, never>, Discovered> =>
+  operation({
+    summary: "List what there is to import in the usual places. It imports nothing",
+    fields: {},
+    readOnly: true,
+    async run(context): Promise<Discovered> {
+      const around = await surroundings(context);
+      const importedAt = new Map<string, string>();
+      await context.read(async (snapshot) => {
+        for await (const { format, path, at, undoneAt } of ledgerOf(snapshot))
+          if (undoneAt === undefined && !importedAt.has(format + path)) importedAt.set(format + path, at);
+      });
+      const items: Discovery[] = [];
+      const warnings: string[] = [];
+      for (const importer of formats) {
+        for (const path of new Set(importer.places?.flatMap((place) => around.pathsLike(place)))) {
+          let source;
+          try {
+            source = await around.open(path);
+            if (!(await importer.recognises(source))) continue;
+            const [format, bytes] = [importer.name, source.files.reduce((sum, { size }) => sum + size, 0)];
+            items.push({
+              format,
+              path,
+              files: source.files.length,
+              bytes,
+              importedAt: importedAt.get(format + path),
+            });
+          } catch (error) {
+            if (!hasCode(error, "invalid_input", "not_found", "too_large")) throw error;
+            warnings.push(`${path}: ${error.message}`);
+          } finally {
+            source?.close();
+          }
         }
       }
-    }
-    return { items: items.map(defined), ...warned(warnings) };
-  },
-});
+      return { items: items.map(defined), ...warned(warnings) };
+    },
+  });

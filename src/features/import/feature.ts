@@ -1,5 +1,4 @@
 import { feature } from "../../engine/feature.js";
-
 import type { Importer } from "./formats/entry.js";
 
 /** Loads a format that lives outside this folder. */

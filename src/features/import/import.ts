@@ -28,90 +28,92 @@ export interface Imported extends Counted {
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- the type of its input is inferred
-export const importFile = (formats: readonly Importer[]) => operation({
-  summary:
-    "Take in another tool's memory, conversations, a table or an export. A second run adds only what is new",
-  fields: {
-    path: required(nonBlankText("A file, a folder or a zip", LIMITS.pathBytes)),
-    from: choice(
-      "Its format: told by its content unless given",
-      formats.map(({ name }) => name),
-    ),
-    dryRun: flag("Only say what would happen"),
-    visibility: choice("Who may read it: personal unless given. Nothing gets more readers than it had", [
-      "private",
-      "personal",
-      "workspace",
-      "public",
-    ]),
-    project: phrase('Put all of it in the project of this name, or in "." for the one here'),
-    global: flag("Put all of it in no project"),
-    textColumn: phrase("For a table: the column with the text"),
-    dates: choice("For a table: how to read 03/04/2027", ["day-first", "month-first"]),
-    report: phrase("A new file, which gets a line of JSON for every skipped entry", LIMITS.pathBytes),
-  },
-  readOnly: false,
-  async run(
-    context,
-    { path, from, textColumn, dates, report: reportPath, ...importOptions },
-  ): Promise<Imported> {
-    const { principal, workplace } = context;
-    if (principal.actor.kind === "system") requireHuman(context, "import");
-    await context.read((snapshot) => requireActive(snapshot, principal.actor, "forbidden"));
-    const around = await surroundings(context);
-    let source = await around.open(workplace.absolute(path));
-    let report: ReturnType<Surroundings["newReport"]> | undefined;
-    try {
-      // These two read a text with fences themselves.
-      if (from !== markdown.name && !(await learned.recognises(source)))
-        source = await withoutChat(source, textColumn, (from ?? textColumn) !== undefined);
-      const importer = await recognise(formats, source, from, textColumn);
-      if (!importer.openToAgents)
-        requireHuman(context, `import ${importer.name}, since its records keep their authors`);
-      if (importOptions.project !== undefined && importOptions.global)
-        throw invalidField("global", 'contradicts "project"', "Give only one of them.");
-      report = reportPath === undefined ? undefined : around.newReport(workplace.absolute(reportPath));
-      const tally = new Tally(report?.add);
-      if (importer.general && from === undefined) tally.warn(...(await formatsWithin(formats, source, importer)));
-      const run = new Run({
-        context,
-        around,
-        source,
-        format: importer.name,
-        family: importer.sameAs ?? importer.name,
-        importOptions,
-        tally,
-        past: await context.read(importsOf),
-      });
-      const read = (): AsyncIterable<Entry> =>
-        importer.read(tellingOfUnpaired(source, tally), { textColumn, dates, now: context.now });
-      await (importer === rookery ? takeEvents(run, read) : takeAll(run, read(), importer.mayRepeat)).catch(
-        (error: unknown) => {
-          if (run.id === undefined) throw error;
-          const advice = ` What came before is stored: import again to go on, or run \`rookery import undo ${run.id}\`.`;
-          throw withProgress(error, "", advice, { import: run.id });
-        },
-      );
-      await run.finish();
-      if (
-        tally.result().present > 0 &&
-        (importOptions.visibility ?? importOptions.project ?? importOptions.global)
-      )
-        tally.warn(
-          "What was here already keeps its visibility and project. To change those, undo its import first.",
+export const importFile = (formats: readonly Importer[]) =>
+  operation({
+    summary:
+      "Take in another tool's memory, conversations, a table or an export. A second run adds only what is new",
+    fields: {
+      path: required(nonBlankText("A file, a folder or a zip", LIMITS.pathBytes)),
+      from: choice(
+        "Its format: told by its content unless given",
+        formats.map(({ name }) => name),
+      ),
+      dryRun: flag("Only say what would happen"),
+      visibility: choice("Who may read it: personal unless given. Nothing gets more readers than it had", [
+        "private",
+        "personal",
+        "workspace",
+        "public",
+      ]),
+      project: phrase('Put all of it in the project of this name, or in "." for the one here'),
+      global: flag("Put all of it in no project"),
+      textColumn: phrase("For a table: the column with the text"),
+      dates: choice("For a table: how to read 03/04/2027", ["day-first", "month-first"]),
+      report: phrase("A new file, which gets a line of JSON for every skipped entry", LIMITS.pathBytes),
+    },
+    readOnly: false,
+    async run(
+      context,
+      { path, from, textColumn, dates, report: reportPath, ...importOptions },
+    ): Promise<Imported> {
+      const { principal, workplace } = context;
+      if (principal.actor.kind === "system") requireHuman(context, "import");
+      await context.read((snapshot) => requireActive(snapshot, principal.actor, "forbidden"));
+      const around = await surroundings(context);
+      let source = await around.open(workplace.absolute(path));
+      let report: ReturnType<Surroundings["newReport"]> | undefined;
+      try {
+        // These two read a text with fences themselves.
+        if (from !== markdown.name && !(await learned.recognises(source)))
+          source = await withoutChat(source, textColumn, (from ?? textColumn) !== undefined);
+        const importer = await recognise(formats, source, from, textColumn);
+        if (!importer.openToAgents)
+          requireHuman(context, `import ${importer.name}, since its records keep their authors`);
+        if (importOptions.project !== undefined && importOptions.global)
+          throw invalidField("global", 'contradicts "project"', "Give only one of them.");
+        report = reportPath === undefined ? undefined : around.newReport(workplace.absolute(reportPath));
+        const tally = new Tally(report?.add);
+        if (importer.general && from === undefined)
+          tally.warn(...(await formatsWithin(formats, source, importer)));
+        const run = new Run({
+          context,
+          around,
+          source,
+          format: importer.name,
+          family: importer.sameAs ?? importer.name,
+          importOptions,
+          tally,
+          past: await context.read(importsOf),
+        });
+        const read = (): AsyncIterable<Entry> =>
+          importer.read(tellingOfUnpaired(source, tally), { textColumn, dates, now: context.now });
+        await (importer === rookery ? takeEvents(run, read) : takeAll(run, read(), importer.mayRepeat)).catch(
+          (error: unknown) => {
+            if (run.id === undefined) throw error;
+            const advice = ` What came before is stored: import again to go on, or run \`rookery import undo ${run.id}\`.`;
+            throw withProgress(error, "", advice, { import: run.id });
+          },
         );
-      return defined({
-        format: importer.name,
-        ...tally.result(),
-        dryRun: importOptions.dryRun ?? false,
-        id: run.id,
-      });
-    } finally {
-      source.close();
-      report?.close();
-    }
-  },
-});
+        await run.finish();
+        if (
+          tally.result().present > 0 &&
+          (importOptions.visibility ?? importOptions.project ?? importOptions.global)
+        )
+          tally.warn(
+            "What was here already keeps its visibility and project. To change those, undo its import first.",
+          );
+        return defined({
+          format: importer.name,
+          ...tally.result(),
+          dryRun: importOptions.dryRun ?? false,
+          id: run.id,
+        });
+      } finally {
+        source.close();
+        report?.close();
+      }
+    },
+  });
 
 export function surroundings({ workplace }: Context): Promise<Surroundings> {
   if (workplace.surroundings) return workplace.surroundings();

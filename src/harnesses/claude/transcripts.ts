@@ -1,9 +1,14 @@
 import { at, textAt } from "../../core/objects.js";
-import { messageIn } from "./messages.js";
+import {
+  momentOf,
+  NO_MESSAGE,
+  OF_A_SUBAGENT,
+  threadOf,
+} from "../../features/import/formats/conversations/thread.js";
+import { transcripts } from "../../features/import/formats/conversations/transcripts.js";
 import { jsonLines } from "../../features/import/formats/files.js";
 import { ignored, unreadable } from "../../features/import/formats/values.js";
-import { momentOf, NO_MESSAGE, OF_A_SUBAGENT, threadOf } from "../../features/import/formats/conversations/thread.js";
-import { transcripts } from "../../features/import/formats/conversations/transcripts.js";
+import { messageIn } from "./messages.js";
 
 const OWN_LINE =
   /"(?:parentUuid|leafUuid|isSidechain)"\s*:|"type"\s*:\s*"(?:queue-operation|file-history-snapshot|api-request-route)"/;

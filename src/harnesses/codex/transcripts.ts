@@ -1,12 +1,18 @@
 import { digest } from "../../core/digest.js";
 import { at, textAt } from "../../core/objects.js";
-import { messageIn } from "./messages.js";
+import {
+  ADDED,
+  momentOf,
+  NO_MESSAGE,
+  OF_A_SUBAGENT,
+  threadOf,
+} from "../../features/import/formats/conversations/thread.js";
+import { transcripts } from "../../features/import/formats/conversations/transcripts.js";
 import type { Entry } from "../../features/import/formats/entry.js";
 import { jsonLines } from "../../features/import/formats/files.js";
 import { plainName } from "../../features/import/formats/source.js";
 import { ignored, unreadable } from "../../features/import/formats/values.js";
-import { ADDED, momentOf, NO_MESSAGE, OF_A_SUBAGENT, threadOf } from "../../features/import/formats/conversations/thread.js";
-import { transcripts } from "../../features/import/formats/conversations/transcripts.js";
+import { messageIn } from "./messages.js";
 
 export const codex = transcripts({
   name: "codex",

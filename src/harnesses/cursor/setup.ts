@@ -1,4 +1,4 @@
-import { json, SECONDS, sharedSkills, user, MARKDOWN_SUBAGENTS } from "../setup/common.js";
+import { json, MARKDOWN_SUBAGENTS, SECONDS, sharedSkills, user } from "../setup/common.js";
 import { type Description, SERVER_NAME, type ServerCommand } from "../setup/parts.js";
 
 export function describe(server: ServerCommand): Description {

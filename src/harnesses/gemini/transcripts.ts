@@ -1,11 +1,16 @@
 import { at, textAt } from "../../core/objects.js";
-import { messageIn } from "./messages.js";
+import {
+  momentOf,
+  NO_MESSAGE,
+  OF_A_SUBAGENT,
+  threadOf,
+} from "../../features/import/formats/conversations/thread.js";
+import { transcripts } from "../../features/import/formats/conversations/transcripts.js";
 import type { ProjectHint } from "../../features/import/formats/entry.js";
 import { jsonLines, jsonOf, type SourceLine, startOf } from "../../features/import/formats/files.js";
 import type { Source, SourceFile } from "../../features/import/formats/source.js";
 import { ignored, listOf, rowOf, unreadable } from "../../features/import/formats/values.js";
-import { momentOf, NO_MESSAGE, OF_A_SUBAGENT, threadOf } from "../../features/import/formats/conversations/thread.js";
-import { transcripts } from "../../features/import/formats/conversations/transcripts.js";
+import { messageIn } from "./messages.js";
 
 const HEADER_LENGTH = 1000;
 const SPEAKER = /"type"\s*:\s*"(?:user|gemini)"/;

@@ -10,8 +10,9 @@ export const grok: Harness = {
   events: { UserPromptSubmit, Stop, PreCompact, SessionEnd },
   fieldsIn: (payload) => ({
     // What is registered as SessionEnd arrives as session_end.
-    event: textAt(payload, ["hookEventName", "hook_event_name"])?.replace(/(?:^|_)(\w)/g, (_, first: string) =>
-      first.toUpperCase(),
+    event: textAt(payload, ["hookEventName", "hook_event_name"])?.replace(
+      /(?:^|_)(\w)/g,
+      (_, first: string) => first.toUpperCase(),
     ),
     session: textAt(payload, ["session_id", "sessionId"]),
     cwd: textAt(payload, ["cwd", "workspaceRoot"]),

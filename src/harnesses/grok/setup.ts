@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { fromEnv, json, SECONDS, skillsOf, user, MARKDOWN_SUBAGENTS } from "../setup/common.js";
+import { fromEnv, json, MARKDOWN_SUBAGENTS, SECONDS, skillsOf, user } from "../setup/common.js";
 import { TOML } from "../setup/formats/toml.js";
 import { type Description, SERVER_NAME, type ServerCommand } from "../setup/parts.js";
 

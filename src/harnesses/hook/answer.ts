@@ -56,7 +56,10 @@ export async function answer(host: HookHost, call: HookCall, deadline: Deadline)
     if (isSaved && call.moment === "start") for (const prune of [pruneStates, pruneTrails]) prune(home);
     if ((pages !== undefined || hook.above) && ["stop", "answer", "end"].includes(call.moment)) {
       const logging = (await import("./page-edits.js")).logPageEdits(home, hook);
-      await deadline.earlierBy(200).race("Logging the pages took too long", logging).catch(() => {});
+      await deadline
+        .earlierBy(200)
+        .race("Logging the pages took too long", logging)
+        .catch(() => {});
     }
     await closeAll();
     if (call.moment === "end") (await import("./last-sync.js")).syncAtEnd(host, agent, cwd);
@@ -93,7 +96,10 @@ function servicesFor(
       if (open.length === 0) return;
       // Closing takes a rebuild one step further, which is not worth a late answer.
       const closing = Promise.all(open.splice(0).map((service) => service.close()));
-      await deadline.earlierBy(100).race("Closing took too long", closing).catch(() => {});
+      await deadline
+        .earlierBy(100)
+        .race("Closing took too long", closing)
+        .catch(() => {});
     },
   };
 }

@@ -85,7 +85,8 @@ async function hitsFor({ service }: Hook, state: ConversationState, request: str
   const query = (await maskSecrets(ends)).replaceAll(MASK, " ").replaceAll(PRIVATE, " ").trim();
   if (query === "") return { lines: [], state };
   const { hits } = await service.run("recall", { query, confident: true, limit: MOST_HITS });
-  const fresh = unseen(state,
+  const fresh = unseen(
+    state,
     hits.filter((hit) => "kind" in hit),
     MOST_HITS,
   );
@@ -96,13 +97,26 @@ async function hitsFor({ service }: Hook, state: ConversationState, request: str
         (hit.conflicts ? `, may conflict with ${hit.conflicts.map(shortId).join(", ")}` : ""),
     ),
   );
-  return { lines: lines.length > 0 ? ["These may bear on the request:", ...lines] : [], state: withShown(state, fresh.map(({ id }) => id)) };
+  return {
+    lines: lines.length > 0 ? ["These may bear on the request:", ...lines] : [],
+    state: withShown(
+      state,
+      fresh.map(({ id }) => id),
+    ),
+  };
 }
 
-async function fileNotes({ service }: Hook, before: ConversationState, files: readonly string[]): Promise<Lines> {
+async function fileNotes(
+  { service }: Hook,
+  before: ConversationState,
+  files: readonly string[],
+): Promise<Lines> {
   const { items } = await service.run("about", { files, limit: LIMITS.recall.most });
   const fresh = unseen(before, items, MOST_FILE_NOTES);
-  const state = withShown(before, fresh.map(({ id }) => id));
+  const state = withShown(
+    before,
+    fresh.map(({ id }) => id),
+  );
   if (fresh.length === 0) return { lines: [], state };
   const more = items.filter(({ id }) => !state.shown.includes(id)).length;
   const lines = [
@@ -120,7 +134,11 @@ async function fileNotes({ service }: Hook, before: ConversationState, files: re
 }
 
 /** The first few that the model has not been shown yet. */
-function unseen<Item extends MemorySummary>({ shown }: ConversationState, items: readonly Item[], most: number): Item[] {
+function unseen<Item extends MemorySummary>(
+  { shown }: ConversationState,
+  items: readonly Item[],
+  most: number,
+): Item[] {
   return items.filter(({ id, page = id }) => !shown.includes(id) && !shown.includes(page)).slice(0, most);
 }
 

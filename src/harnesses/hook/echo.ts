@@ -18,7 +18,9 @@ export function claimEvent(
   state: ConversationState,
 ): ConversationState | undefined {
   const via = pluginVariable && env[pluginVariable] ? `${name} plugin` : name;
-  const sum = checksum(JSON.stringify([event, withoutPrivate(prompt.slice(0, 1000)), files, repeats, compacts]));
+  const sum = checksum(
+    JSON.stringify([event, withoutPrivate(prompt.slice(0, 1000)), files, repeats, compacts]),
+  );
   const recent = state.handled.filter(({ at }) => Math.abs(now - at) < ECHO_MS);
   if (recent.some((one) => one.checksum === sum && one.via !== via)) return undefined;
   return { ...state, handled: [...recent, { checksum: sum, via, at: now }].slice(-50) };

@@ -7,10 +7,10 @@ import { foldersUpFrom } from "../../features/projects/local/plain-folders.js";
 import { readTrail, type Trail, writeTrail } from "../../features/projects/local/trails.js";
 import { absolutePath, isInside, resolvedPath } from "../../machine/paths.js";
 import { findRepository } from "../../machine/repository.js";
-import type { HookHost } from "./host.js";
-import { readState, stateFileOf } from "./state-file.js";
-import type { HookCall } from "./payload.js";
 import type { Hook } from "./hook.js";
+import type { HookHost } from "./host.js";
+import type { HookCall } from "./payload.js";
+import { readState, stateFileOf } from "./state-file.js";
 import { keptName } from "./turns.js";
 
 // A conversation follows the projects whose files it touches.

@@ -59,7 +59,10 @@ async function endTurn(hook: Hook, before: ConversationState): Promise<Handled> 
   if (call.moment === "answer") return { answer: {}, state };
   const step = await (await import("./reminder.js")).reminderFor(hook, state);
   const aside = step !== undefined;
-  return { answer: { step }, state: { ...state, turnStartedAt: now, aside, ...(aside && { remindedAt: now }) } };
+  return {
+    answer: { step },
+    state: { ...state, turnStartedAt: now, aside, ...(aside && { remindedAt: now }) },
+  };
 }
 
 /** Notes what the hand-off will tell of this turn, and saves it at once where the harness has no end event. */

@@ -11,7 +11,10 @@ import { changedSince } from "./turn-files.js";
 const QUIET_MS = 15 * 60_000;
 
 /** The reason for one more step, if the turn changed the repository and left STATE and NEXT behind. */
-export async function reminderFor(hook: Hook, { remindedAt = -Infinity, turnStartedAt }: ConversationState): Promise<string | undefined> {
+export async function reminderFor(
+  hook: Hook,
+  { remindedAt = -Infinity, turnStartedAt }: ConversationState,
+): Promise<string | undefined> {
   const { call, cwd, pages, isOn, now } = hook;
   const resting = now - remindedAt < QUIET_MS;
   if (pages === undefined || !isOn("stop") || call.repeats || call.aborted || resting) return undefined;

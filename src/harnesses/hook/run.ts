@@ -24,7 +24,8 @@ export async function runHook(host: HookHost, input: Payload | Promise<Payload>)
     if (harness.chats) {
       const { isSharedChat, replyInSharedChat } = await import("./shared-chat.js");
       const isShared = isSharedChat(home, harness, payload, host.env);
-      if (await deadline.race("Its conversation stayed locked", isShared)) return replyInSharedChat(harness, call);
+      if (await deadline.race("Its conversation stayed locked", isShared))
+        return replyInSharedChat(harness, call);
     }
     if (!call || call.moment === "tool") return harness.dialect.silence();
     return await deadline.race(`${call.event} took too long`, answer(host, call, deadline));

@@ -2,9 +2,9 @@ import { RookeryError } from "../../core/errors.js";
 import { textAt } from "../../core/objects.js";
 import type { Harness } from "../harness.js";
 import { HARNESSES } from "../list.js";
-import { stateFileOf, updateState } from "./state-file.js";
 import type { Reply } from "./dialects.js";
 import type { HookCall, Payload } from "./payload.js";
+import { stateFileOf, updateState } from "./state-file.js";
 
 // In a chat that others can read or write, Rookery shows nothing, captures nothing and takes no command.
 

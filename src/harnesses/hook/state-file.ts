@@ -24,7 +24,10 @@ export function stateFileOf(
   cwd = "",
 ): string {
   const name = `${harness}-${session ?? cwd}${subagent ? `/${subagent}` : ""}`;
-  return join(conversationsFolder(home), `${name.replace(/[^\w-]/g, "_").slice(0, 100)}-${checksum(name)}.json`);
+  return join(
+    conversationsFolder(home),
+    `${name.replace(/[^\w-]/g, "_").slice(0, 100)}-${checksum(name)}.json`,
+  );
 }
 
 /** As it stands, without waiting for a hook that is changing it. */
@@ -47,7 +50,10 @@ export async function updateState<Result extends { readonly state: ConversationS
       isLocked = true;
       const before = readState(file);
       const result = await change(before);
-      return { ...result, isSaved: JSON.stringify(result.state) === JSON.stringify(before) || save(file, result.state) };
+      return {
+        ...result,
+        isSaved: JSON.stringify(result.state) === JSON.stringify(before) || save(file, result.state),
+      };
     });
   } catch (error) {
     if (isLocked || !hasCode(error, "storage", "disk_full")) throw error;

@@ -36,7 +36,12 @@ export async function todoNews(hook: Hook, state: ConversationState): Promise<Li
   const { service } = hook;
   const after = state.newsAfter;
   if (after === undefined) {
-    const { watermark } = await service.run("list", { type: ["todo"], all: true, allProjects: true, limit: 1 });
+    const { watermark } = await service.run("list", {
+      type: ["todo"],
+      all: true,
+      allProjects: true,
+      limit: 1,
+    });
     return { lines: [], state: { ...state, newsAfter: watermark } };
   }
   try {
@@ -69,11 +74,19 @@ function lineOfNews({ id, event, actor, title = "", remark }: ChangeSummary): st
   );
 }
 
-export async function reservedFiles({ service }: Hook, before: ConversationState, files: readonly string[]): Promise<Lines> {
+export async function reservedFiles(
+  { service }: Hook,
+  before: ConversationState,
+  files: readonly string[],
+): Promise<Lines> {
   const { items } = await service.run("reservations", { paths: files, others: true });
   const heading =
     "Another agent or conversation has reserved this. Leave it to them, or agree on it with a memo first:";
-  const { fresh, state } = unmentioned(before, items, ({ id, paths = [] }) => `${id} ${clip(paths.join(), 100)}`);
+  const { fresh, state } = unmentioned(
+    before,
+    items,
+    ({ id, paths = [] }) => `${id} ${clip(paths.join(), 100)}`,
+  );
   return { lines: listOf(heading, fresh.map(lineOfWork), "rookery reservations"), state };
 }
 

@@ -47,11 +47,13 @@ export async function withChangedFiles(
 }
 
 /** Paths from the repository's top, or whole ones where the conversation started above its repositories. */
-async function changedAnywhere(hook: Hook, state: ConversationState, since: number): Promise<string[] | undefined> {
+async function changedAnywhere(
+  hook: Hook,
+  state: ConversationState,
+  since: number,
+): Promise<string[] | undefined> {
   const namesIn = async (root?: string): Promise<string[] | undefined> =>
-    (await changedSince(hook, since, root))
-      ?.slice(0, MOST_NOTED)
-      .map(({ path }) => keptName(path, state));
+    (await changedSince(hook, since, root))?.slice(0, MOST_NOTED).map(({ path }) => keptName(path, state));
   if (!hook.above) return namesIn();
   const found = await Promise.all(
     [...hook.above.projects.slice(0, MOST_REPOSITORIES), hook.above.folder].map(async (root) =>

@@ -39,7 +39,10 @@ export async function withAnswer(before: ConversationState, call: HookCall): Pro
   if (call.answer === undefined || (prompted.aside && turn.answer)) return { ...prompted, turn };
   const answer = keptOf(call.answer, prompted);
   const state = withSecretsOf(prompted, answer);
-  return { ...state, turn: { ...turn, answer: (await captured(answer, LONGEST.answer, state)) || turn.answer } };
+  return {
+    ...state,
+    turn: { ...turn, answer: (await captured(answer, LONGEST.answer, state)) || turn.answer },
+  };
 }
 
 /** An answer without the words that this conversation's prompts marked as private. */

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { json, MILLISECONDS, user, MARKDOWN_SUBAGENTS } from "../setup/common.js";
+import { json, MARKDOWN_SUBAGENTS, MILLISECONDS, user } from "../setup/common.js";
 import { type Description, SERVER_NAME, type ServerCommand } from "../setup/parts.js";
 import { type Settings, valueAt } from "../setup/settings.js";
 

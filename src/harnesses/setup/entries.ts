@@ -62,7 +62,12 @@ export function findHooks(settings: Settings, { shape }: HooksPart, harness: str
 }
 
 /** Leaves one handler for each event. A new one goes last, since Codex ties each approval to a position. */
-export function addHooks(settings: Settings, part: HooksPart, { name: harness, events }: Pick<Harness, "name" | "events">, command: string): void {
+export function addHooks(
+  settings: Settings,
+  part: HooksPart,
+  { name: harness, events }: Pick<Harness, "name" | "events">,
+  command: string,
+): void {
   const found = findHooks(settings, part, harness);
   const firstOwn = (among: Found[], event: unknown): Found | undefined =>
     among.find(({ path, own }) => own && path[1] === event);

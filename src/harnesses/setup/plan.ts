@@ -30,7 +30,12 @@ export function planSetup(draft: Draft, force: boolean): Plan {
 
   addServer(draft.open(server.file), server, harness);
   if (hooks)
-    addHooks(draft.open(hooks.file), hooks, { name: harness, events: draft.events }, commandLine(commandFor("hook", harness, installation)));
+    addHooks(
+      draft.open(hooks.file),
+      hooks,
+      { name: harness, events: draft.events },
+      commandLine(commandFor("hook", harness, installation)),
+    );
 
   const copies: SettingsEdit[] = [];
   for (const bundle of bundlesOf(harness, description, installation, manifest)) {

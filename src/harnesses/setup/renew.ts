@@ -9,7 +9,9 @@ import type { Installation } from "./installation.js";
 import { harnessesSetUp } from "./status.js";
 
 /** Brings the skills and plugins that setup copied up to this release. It touches no harness's settings. */
-export async function renewCopies(installation: Installation): Promise<{ files: Renewal[]; warnings: string[] }> {
+export async function renewCopies(
+  installation: Installation,
+): Promise<{ files: Renewal[]; warnings: string[] }> {
   const [renewals, warnings] = [new Map<string, Renewal>(), [] as string[]];
   for (const harness of await harnessesSetUp(installation)) {
     try {

@@ -56,7 +56,10 @@ export async function prepare(request: Request): Promise<Job[]> {
 /** The harnesses other than this one and those whose removal is planned already. */
 function staying({ harness, installation }: Draft, planned: readonly Job[]): Promise<Draft[]> {
   const gone = new Set([harness, ...planned.filter(({ plan }) => plan).map(({ draft }) => draft.harness)]);
-  return Draft.ofEach(HARNESSES.filter(({ name }) => !gone.has(name)), installation);
+  return Draft.ofEach(
+    HARNESSES.filter(({ name }) => !gone.has(name)),
+    installation,
+  );
 }
 
 export async function carryOut(jobs: readonly Job[], { agents, installation }: Request): Promise<Job[]> {

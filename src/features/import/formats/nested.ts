@@ -9,7 +9,11 @@ const MOST_NAMED = 5;
 const DEEPEST = 3;
 
 /** A sentence for each part of a source that is in a format of its own, for a user who has named the folder above. */
-export async function formatsWithin(formats: readonly Importer[], source: Source, besides?: Importer): Promise<string[]> {
+export async function formatsWithin(
+  formats: readonly Importer[],
+  source: Source,
+  besides?: Importer,
+): Promise<string[]> {
   const found: { name: string; format: string }[] = [];
   for (const { name, part } of source.only ? [] : partsOf(source)) {
     if (found.length === MOST_NAMED || found.some((above) => name.startsWith(`${above.name}/`))) continue;

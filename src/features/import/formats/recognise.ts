@@ -6,7 +6,12 @@ import { formatsWithin } from "./nested.js";
 import type { Source } from "./source.js";
 
 /** The importer for a source. One that is named must recognise it too, so that a wrong name stores nothing wrong. */
-export async function recognise(formats: readonly Importer[], source: Source, from?: string, textColumn?: string): Promise<Importer> {
+export async function recognise(
+  formats: readonly Importer[],
+  source: Source,
+  from?: string,
+  textColumn?: string,
+): Promise<Importer> {
   await refuseOwnPack(source);
   // UTF-16, as Windows PowerShell writes by default, would be no reader's format.
   if (source.only && /^[^]{0,2}[^\0]\0[^\0]\0/.test(await startOf(source.only, 8)))
@@ -40,7 +45,11 @@ async function refuseOwnPack(source: Source): Promise<void> {
     );
 }
 
-async function refusalOf(formats: readonly Importer[], source: Source, name: string | undefined): Promise<Error> {
+async function refusalOf(
+  formats: readonly Importer[],
+  source: Source,
+  name: string | undefined,
+): Promise<Error> {
   const { path, only, files } = source;
   const refusal = (problem: string, nextStep: string): Error =>
     invalidField("path", `names ${path}, which ${problem}`, nextStep);
