@@ -6,7 +6,7 @@ import { flag, list } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import type { Terminal } from "../../engine/terminal.js";
 import type { Harness } from "../../harnesses/harness.js";
-import { HARNESS_NAMES, HARNESSES, harnessNamed } from "../../harnesses/list.js";
+import { HARNESS_NAMES, harnessNamed } from "../../harnesses/list.js";
 import { runningInstallation } from "../../harnesses/setup/installation.js";
 import type { Agents, Job, Request } from "../../harnesses/setup/setup.js";
 import { showSetup, showStatus } from "../../harnesses/setup/text.js";
@@ -48,7 +48,7 @@ export const setupCommand: Loaded = {
     }
     const { harnessesInstalled, statusOf } = await import("../../harnesses/setup/status.js");
     const found = await statusOf(
-      harnesses.length > 0 ? harnesses : harnessesInstalled(installation),
+      harnesses.length > 0 ? harnesses : await harnessesInstalled(installation),
       installation,
     );
     const ok = found.every((harness) => harness.ok);

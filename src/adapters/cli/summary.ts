@@ -31,7 +31,7 @@ export const summaryCommand: Loaded = {
         hasPages: checkout.pages().exists,
         waitsForTrust: checkout.untrusted().length > 0,
       },
-      harnesses: wiringOf(runningInstallation(home)),
+      harnesses: await wiringOf(runningInstallation(home)),
     };
     await terminal.result({ ...found, next: mend ?? nextStep(found) }, showSummary);
     // Closing would wait for the request that a silent server has not answered.

@@ -20,10 +20,12 @@ export interface Discovered {
   readonly warnings?: string[];
 }
 
-export const discover = (formats: readonly Importer[]): Operation<Record<never, never>, Discovered> =>
+const FIELDS = {};
+
+export const discover = (formats: readonly Importer[]): Operation<typeof FIELDS, Discovered> =>
   operation({
     summary: "List what there is to import in the usual places. It imports nothing",
-    fields: {},
+    fields: FIELDS,
     readOnly: true,
     async run(context): Promise<Discovered> {
       const around = await surroundings(context);

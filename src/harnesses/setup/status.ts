@@ -25,9 +25,20 @@ export async function statusOf(
   );
 }
 
-export async function harnessesSetUp(installation: Installation): Promise<Harness[]> {
+export function harnessesSetUp(installation: Installation): Promise<Harness[]> {
+  return harnessesWhere(installation, (draft) => draft.isSetUp({ orByHand: true }));
+}
+
+export function harnessesInstalled(installation: Installation): Promise<Harness[]> {
+  return harnessesWhere(installation, (draft) => draft.installed);
+}
+
+async function harnessesWhere(
+  installation: Installation,
+  fits: (draft: Draft) => boolean,
+): Promise<Harness[]> {
   const drafts = await Draft.ofEach(HARNESSES, installation);
-  return HARNESSES.filter((_harness, index) => drafts[index]!.isSetUp({ orByHand: true }));
+  return HARNESSES.filter((_harness, index) => fits(drafts[index]!));
 }
 
 export interface Wiring {
@@ -36,15 +47,10 @@ export interface Wiring {
 }
 
 /** For each installed harness, what its settings say. Unlike `statusOf`, it starts nothing. */
-export function wiringOf(installation: Installation): Wiring[] {
-  return harnessesInstalled(installation).map((harness) => ({
-    harness,
-    state: wiringIn(new Draft(harness, installation)),
-  }));
-}
-
-export function harnessesInstalled(installation: Installation): Harness[] {
-  return HARNESSES.filter((harness) => new Draft(harness, installation).installed);
+export async function wiringOf(installation: Installation): Promise<Wiring[]> {
+  return (await Draft.ofEach(HARNESSES, installation))
+    .filter(({ installed }) => installed)
+    .map((draft) => ({ harness: draft.harness, state: wiringIn(draft) }));
 }
 
 function wiringIn(draft: Draft): Wiring["state"] {
