@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { allCommands, commandGroups } from "../../src/adapters/cli/commands.js";
 import { helpOn } from "../../src/adapters/cli/help.js";
 import { unknownCommand } from "../../src/adapters/cli/unknown-command.js";
-import { machine } from "../setup/machine.js";
+import { machine } from "../harnesses/setup/machine.js";
 import { put } from "../support/project.js";
 import { listening } from "../support/provider.js";
 import { newHome, repository, scratch } from "../support/scratch.js";

@@ -10,7 +10,7 @@ import { StoreService } from "../../src/engine/service.js";
 import { memoryType } from "../../src/features/memory/rules/type.js";
 import { PostgresDatabase } from "../../src/store/postgres/database.js";
 import { SqliteStore } from "../../src/store/sqlite/store.js";
-import { talk } from "../hooks/talk.js";
+import { talk } from "../harnesses/hook/talk.js";
 import { hasPostgres, newDatabase } from "../support/postgres.js";
 import { newHome, scratch, texts } from "../support/scratch.js";
 

@@ -2,7 +2,7 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { LIMITS } from "../../src/core/limits.js";
-import { handOffs, talk } from "../hooks/talk.js";
+import { handOffs, talk } from "../harnesses/hook/talk.js";
 import { newProject } from "../support/project.js";
 import { exported, jsonLines, newHome, texts } from "../support/scratch.js";
 import { sample, sampleFile, zipped } from "./support.js";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { talk } from "../hooks/talk.js";
+import { talk } from "../harnesses/hook/talk.js";
 import { machine, newRemote, newShop, syncAll } from "../support/machines.js";
 import { git } from "../support/scratch.js";
 import { newServer } from "../support/server.js";

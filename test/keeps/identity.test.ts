@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { talk } from "../hooks/talk.js";
-import { machine } from "../setup/machine.js";
+import { talk } from "../harnesses/hook/talk.js";
+import { machine } from "../harnesses/setup/machine.js";
 import { put } from "../support/project.js";
 import { newKeep, newRemote, script } from "./world.js";
 

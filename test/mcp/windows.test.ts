@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { talk } from "../hooks/talk.js";
+import { talk } from "../harnesses/hook/talk.js";
 import { connect } from "../support/mcp.js";
 import { newHome, repository } from "../support/scratch.js";
 import { newServer } from "../support/server.js";

@@ -1,7 +1,7 @@
 import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { expect, test } from "vitest";
-import { handOffs, talk } from "../hooks/talk.js";
+import { handOffs, talk } from "../harnesses/hook/talk.js";
 import { connect } from "../support/mcp.js";
 import { put } from "../support/project.js";
 import { exported, git, jsonLines, repository } from "../support/scratch.js";

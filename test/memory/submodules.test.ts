@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { talk } from "../hooks/talk.js";
+import { talk } from "../harnesses/hook/talk.js";
 import { put } from "../support/project.js";
 import { git, repository } from "../support/scratch.js";
 import { newPlaces } from "./places.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { editsBetween, lengthAfter, withEdits } from "../../src/features/pages/rules/edits.js";
-import { talk } from "../hooks/talk.js";
+import { talk } from "../harnesses/hook/talk.js";
 import { cloneOf, machine, newRemote, newShop, segmentsOf, syncAll } from "../support/machines.js";
 import { newProject } from "../support/project.js";
 import { exported, jsonLines, newHome, scratch, texts } from "../support/scratch.js";

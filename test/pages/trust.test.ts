@@ -12,7 +12,7 @@ import {
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { folderMark } from "../../src/machine/repository.js";
-import { talk } from "../hooks/talk.js";
+import { talk } from "../harnesses/hook/talk.js";
 import { filesIn, holders, machine, newRemote, newShop, syncAll } from "../support/machines.js";
 import { newProject, put } from "../support/project.js";
 import { exported, git, newHome, repository, scratch, texts } from "../support/scratch.js";

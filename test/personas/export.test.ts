@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { HOMES, machine } from "../setup/machine.js";
+import { HOMES, machine } from "../harnesses/setup/machine.js";
 import { repository } from "../support/scratch.js";
 
 const WITH_SUBAGENTS = ["claude", "codex", "gemini", "opencode", "cursor", "grok", "letta"];

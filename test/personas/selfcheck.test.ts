@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { installAt, machine } from "../setup/machine.js";
+import { installAt, machine } from "../harnesses/setup/machine.js";
 
 function user() {
   const made = machine(["claude"]);

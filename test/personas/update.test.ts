@@ -12,7 +12,7 @@ import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { VERSION } from "../../src/core/version.js";
 import { compareVersions } from "../../src/harnesses/setup/release.js";
-import { installAt, machine } from "../setup/machine.js";
+import { installAt, machine } from "../harnesses/setup/machine.js";
 import { eventsIn } from "../support/machines.js";
 import { cleanEnv, git, repository, scratch } from "../support/scratch.js";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { withoutPrivate } from "../../src/core/secrets/private.js";
-import { handOffs, talk } from "../hooks/talk.js";
+import { handOffs, talk } from "../harnesses/hook/talk.js";
 import { sample, sampleFile } from "../import/support.js";
 import { chatgptTalk, claudeLines, codexMeta, codexSaid } from "../import/talks.js";
 import { holders } from "../support/machines.js";

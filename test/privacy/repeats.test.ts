@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { NOTICES } from "../../src/core/secrets/notices.js";
 import { privateWordsOf, withoutWords } from "../../src/core/secrets/repeats.js";
-import { handOffs, talk } from "../hooks/talk.js";
+import { handOffs, talk } from "../harnesses/hook/talk.js";
 import { sample, sampleFile } from "../importers/support.js";
 import { claudeLines } from "../importers/talks.js";
 import { holders } from "../support/machines.js";

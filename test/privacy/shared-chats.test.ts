@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
-import { handOffs, hook } from "../hooks/talk.js";
+import { handOffs, hook } from "../harnesses/hook/talk.js";
 import { holders } from "../support/machines.js";
 import { put } from "../support/project.js";
 import { CLI, newHome } from "../support/scratch.js";

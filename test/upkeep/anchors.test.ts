@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { talk } from "../hooks/talk.js";
+import { talk } from "../harnesses/hook/talk.js";
 import { put } from "../support/project.js";
 import { git, newHome, repository } from "../support/scratch.js";
 

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { failures, talk } from "../hooks/talk.js";
+import { failures, talk } from "../harnesses/hook/talk.js";
 import { put } from "../support/project.js";
 import { finished, git, newHome, repository } from "../support/scratch.js";
 

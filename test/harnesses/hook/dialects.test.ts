@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { newProject, put } from "../support/project.js";
+import { newProject, put } from "../../support/project.js";
 import { failures, handOffs, hook } from "./talk.js";
 
 const FACT = "The zeppelin invoice exporter needs the quartz certificate";
@@ -19,7 +19,7 @@ async function furnished(memories = [{ text: FACT }, NOTE]) {
 
 describe("recorded payloads", () => {
   // More recordings can lie beside the repository.
-  const recordings = ["payloads", "../../../shared/fixtures/hook-payloads"]
+  const recordings = ["payloads", "../../../../shared/fixtures/hook-payloads"]
     .map((path) => join(import.meta.dirname, path))
     .filter(existsSync)
     .flatMap((root) =>

@@ -1,9 +1,9 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { withoutOwnText } from "../../src/features/conversations/own-text.js";
-import { newProject, put } from "../support/project.js";
-import { exported, git, jsonLines, newHome } from "../support/scratch.js";
+import { withoutOwnText } from "../../../src/features/conversations/own-text.js";
+import { newProject, put } from "../../support/project.js";
+import { exported, git, jsonLines, newHome } from "../../support/scratch.js";
 import { handOffs, talk, turnBack } from "./talk.js";
 
 const said = (type, content, extra = {}) => ({ type, message: { role: type, content }, ...extra });

@@ -3,11 +3,11 @@ import * as fc from "fast-check";
 import { parse as parseToml, stringify as toToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { parse as parseYaml, stringify as toYaml } from "yaml";
-import { commandLine, wordsOf } from "../../src/harnesses/setup/commands.js";
-import { JSON5, JSONC } from "../../src/harnesses/setup/formats/json.js";
-import { TOML } from "../../src/harnesses/setup/formats/toml.js";
-import { YAML } from "../../src/harnesses/setup/formats/yaml.js";
-import { Settings } from "../../src/harnesses/setup/settings.js";
+import { commandLine, wordsOf } from "../../../src/harnesses/setup/commands.js";
+import { JSON5, JSONC } from "../../../src/harnesses/setup/formats/json.js";
+import { TOML } from "../../../src/harnesses/setup/formats/toml.js";
+import { YAML } from "../../../src/harnesses/setup/formats/yaml.js";
+import { Settings } from "../../../src/harnesses/setup/settings.js";
 
 const ENTRY = { command: `/My "Tools" (old)/it's $& #1: \\node`, args: ["/a/cli.cjs", "on", "--as"] };
 const SERVER = ["mcp", "rookery"];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { newHome } from "../support/scratch.js";
+import { newHome } from "../../support/scratch.js";
 
 function authorIn(variables, flags = []) {
   const { json, env } = newHome();

@@ -11,8 +11,8 @@ import {
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
-import { harnessNamed } from "../../src/harnesses/list.js";
-import { scratch } from "../support/scratch.js";
+import { harnessNamed } from "../../../src/harnesses/list.js";
+import { scratch } from "../../support/scratch.js";
 
 const parsed = (path) => JSON.parse(readFileSync(path, "utf8"));
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { newPlaces } from "../memory/places.js";
-import { connect } from "../support/mcp.js";
-import { put } from "../support/project.js";
-import { repository } from "../support/scratch.js";
+import { newPlaces } from "../../memory/places.js";
+import { connect } from "../../support/mcp.js";
+import { put } from "../../support/project.js";
+import { repository } from "../../support/scratch.js";
 import { talk } from "./talk.js";
 
 async function newCode() {

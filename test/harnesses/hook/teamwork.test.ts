@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sessionOfShell } from "../../src/harnesses/shell.js";
-import { connect } from "../support/mcp.js";
-import { newHome } from "../support/scratch.js";
+import { sessionOfShell } from "../../../src/harnesses/shell.js";
+import { connect } from "../../support/mcp.js";
+import { newHome } from "../../support/scratch.js";
 import { talk } from "./talk.js";
 
 async function team() {

@@ -1,10 +1,10 @@
 import { beforeAll, expect, test } from "vitest";
-import { connect } from "../../src/adapters/local/connect.js";
-import { loadOperation, operationNames } from "../../src/app.js";
-import { runHook } from "../../src/harnesses/hook/run.js";
-import { harnessNamed } from "../../src/harnesses/list.js";
-import { newProject, put } from "../support/project.js";
-import { CLI } from "../support/scratch.js";
+import { connect } from "../../../src/adapters/local/connect.js";
+import { loadOperation, operationNames } from "../../../src/app.js";
+import { runHook } from "../../../src/harnesses/hook/run.js";
+import { harnessNamed } from "../../../src/harnesses/list.js";
+import { newProject, put } from "../../support/project.js";
+import { CLI } from "../../support/scratch.js";
 import { failures, handOffs, hook } from "./talk.js";
 
 const FACT = "The zeppelin invoice exporter needs the quartz certificate";

@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { CLI, finished } from "../support/scratch.js";
+import { CLI, finished } from "../../support/scratch.js";
 import { machine } from "./machine.js";
 
 const GEMINI = ".gemini/settings.json";

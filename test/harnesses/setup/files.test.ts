@@ -11,8 +11,8 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { HARNESS_NAMES } from "../../src/harnesses/list.js";
-import { JSONC } from "../../src/harnesses/setup/formats/json.js";
+import { HARNESS_NAMES } from "../../../src/harnesses/list.js";
+import { JSONC } from "../../../src/harnesses/setup/formats/json.js";
 import { installAt, machine } from "./machine.js";
 import { ALL_FILES } from "./samples.js";
 

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { CLI, finished } from "../support/scratch.js";
+import { CLI, finished } from "../../support/scratch.js";
 
 /** Sends one event to the built command, as a harness does. */
 export function hook({ cli }, harness, payload, { args = [], ...options } = {}) {

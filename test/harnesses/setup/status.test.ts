@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { HARNESS_NAMES } from "../../src/harnesses/list.js";
+import { HARNESS_NAMES } from "../../../src/harnesses/list.js";
 import { installAt, machine } from "./machine.js";
 import { ALL_FILES } from "./samples.js";
 

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { put } from "../support/project.js";
-import { newHome, repository } from "../support/scratch.js";
+import { put } from "../../support/project.js";
+import { newHome, repository } from "../../support/scratch.js";
 import { handOffs, talk } from "./talk.js";
 
 // `git status` does not show an empty folder, so this lists the tree itself.

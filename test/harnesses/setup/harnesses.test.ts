@@ -5,8 +5,8 @@ import { split } from "shlex";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { parse as parseYaml, stringify as toYaml } from "yaml";
-import { HARNESS_NAMES, harnessNamed } from "../../src/harnesses/list.js";
-import { CLI } from "../support/scratch.js";
+import { HARNESS_NAMES, harnessNamed } from "../../../src/harnesses/list.js";
+import { CLI } from "../../support/scratch.js";
 import { machine } from "./machine.js";
 import { ALL_FILES, LIVED_IN } from "./samples.js";
 

@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { newProject, put } from "../support/project.js";
-import { git } from "../support/scratch.js";
+import { newProject, put } from "../../support/project.js";
+import { git } from "../../support/scratch.js";
 import { failures, handOffs, hook, talk, turnBack } from "./talk.js";
 
 const ASKS = /rewrite .*STATE\.md and .*NEXT\.md/;

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { harnessNamed } from "../../src/harnesses/list.js";
-import { scratch } from "../support/scratch.js";
+import { harnessNamed } from "../../../src/harnesses/list.js";
+import { scratch } from "../../support/scratch.js";
 
 const SOURCE = readFileSync("plugins/opencode.js", "utf8");
 const COMMAND_LINE = 'const COMMAND = ["rookery", "hook", "--harness", "opencode"];';

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { asStoredData, withoutOwnText } from "../../src/features/conversations/own-text.js";
-import { readCall } from "../../src/harnesses/hook/payload.js";
-import { HARNESS_NAMES, harnessNamed } from "../../src/harnesses/list.js";
-import { newProject, put } from "../support/project.js";
-import { newHome } from "../support/scratch.js";
+import { asStoredData, withoutOwnText } from "../../../src/features/conversations/own-text.js";
+import { readCall } from "../../../src/harnesses/hook/payload.js";
+import { HARNESS_NAMES, harnessNamed } from "../../../src/harnesses/list.js";
+import { newProject, put } from "../../support/project.js";
+import { newHome } from "../../support/scratch.js";
 import { failures, handOffs, hook, startHook, talk } from "./talk.js";
 
 const SILENCE = { status: 0, stdout: "{}\n" };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { newProject, put } from "../support/project.js";
-import { git, newHome, repository } from "../support/scratch.js";
+import { newProject, put } from "../../support/project.js";
+import { git, newHome, repository } from "../../support/scratch.js";
 import { failures, talk } from "./talk.js";
 
 const FACT = "The zeppelin invoice exporter needs the quartz certificate";

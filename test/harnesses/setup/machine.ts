@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { CLI, scratch } from "../support/scratch.js";
+import { CLI, scratch } from "../../support/scratch.js";
 
 export const HOMES = {
   claude: ".claude",
