@@ -5,7 +5,7 @@ import type { Profile } from "../agents/profile/rules.js";
 import type { Memory } from "../memory/rules/memory.js";
 import type { LoggedPage } from "../pages/rules/page.js";
 import { HOOK_SWITCHES, type Settings, thresholdsOf } from "../projects/settings/rules.js";
-import type { Kudos } from "../work/messages/kudos.js";
+import type { Kudos } from "../work/kudos/kudos.js";
 import { OPTIONAL_DETAILS, type Todo } from "../work/todos/todo.js";
 import type { Work } from "../work/work.js";
 import { editOf, grouped, membersOf, move, type Reverser, when, withdrawal } from "./aspects.js";

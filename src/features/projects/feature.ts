@@ -3,9 +3,9 @@ import { feature } from "../../engine/feature.js";
 export const PROJECTS = feature({
   operations: {
     "project.list": async () => (await import("./list.js")).listProjects,
-    "hooks.on": async () => (await import("../agents/settings/operations.js")).hooksOn,
-    "hooks.off": async () => (await import("../agents/settings/operations.js")).hooksOff,
-    "hooks.status": async () => (await import("../agents/settings/operations.js")).hooksStatus,
+    "hooks.on": async () => (await import("./settings/operations.js")).hooksOn,
+    "hooks.off": async () => (await import("./settings/operations.js")).hooksOff,
+    "hooks.status": async () => (await import("./settings/operations.js")).hooksStatus,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,
   library: () => import(/* seldom */ "./library.js"),

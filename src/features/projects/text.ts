@@ -1,9 +1,9 @@
 import { oneLine } from "../../core/text.js";
 import type { Paint } from "../../engine/paint.js";
 import { lines } from "../../engine/text.js";
-import type { HookStatus } from "../agents/settings/operations.js";
 import type { ProjectSummary } from "./list.js";
 import { isPlain } from "./project.js";
+import type { HookStatus } from "./settings/operations.js";
 
 export function showProjects({ items }: { items: ProjectSummary[] }, paint: Paint): string {
   const entries = items.map(({ id, name, marks }) => {

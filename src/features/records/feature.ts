@@ -11,7 +11,7 @@ export const RECORDS = feature({
     changes: async () => (await import("./feeds.js")).changes,
     count: async () => (await import("./count.js")).count,
     timeline: async () => (await import("./timeline.js")).timeline,
-    revise: async () => (await import("../memory/revise.js")).revise,
+    revise: async () => (await import("./revise.js")).revise,
     render: async () => (await import("./render.js")).render,
   },
   commands: async () => (await import("./commands.js")).COMMANDS,

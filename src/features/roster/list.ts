@@ -10,7 +10,7 @@ import { allAgents, findAgent, principalOf } from "../agents/parties.js";
 import { RECORD_TYPES } from "../records/any-record.js";
 import type { AnyWork } from "../work/any-work.js";
 import { countInbox, heldBy } from "../work/holdings.js";
-import { STANDING } from "../work/messages/kudos.js";
+import { STANDING } from "../work/kudos/kudos.js";
 import { summariseWork } from "../work/present.js";
 import type { WorkSummary } from "../work/summary.js";
 import { type AgentOutcome, agentId } from "./operations.js";

@@ -9,7 +9,7 @@ import type { Memory } from "../memory/rules/memory.js";
 import { projectName } from "../projects/scope.js";
 import type { AnyWork } from "../work/any-work.js";
 import { countInbox, heldBy } from "../work/holdings.js";
-import { STANDING } from "../work/messages/kudos.js";
+import { STANDING } from "../work/kudos/kudos.js";
 import {
   inboxIndex,
   inboxItem,

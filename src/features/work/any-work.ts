@@ -1,6 +1,6 @@
 import type { Council } from "./councils/council.js";
-import type { Kudos } from "./messages/kudos.js";
-import type { Memo } from "./messages/memo.js";
+import type { Kudos } from "./kudos/kudos.js";
+import type { Memo } from "./memos/memo.js";
 import type { Reservation } from "./reservations/reservation.js";
 import type { Todo } from "./todos/todo.js";
 

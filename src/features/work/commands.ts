@@ -3,7 +3,7 @@ import { type Command, type CommandGroup, over } from "../../engine/command.js";
 import { showEach } from "../../engine/text.js";
 import type { WorkOutcome } from "./change.js";
 import { showDecided } from "./councils/text.js";
-import { showMemoRead, showThread } from "./messages/text.js";
+import { showMemoRead, showThread } from "./memos/text.js";
 import { showReleased, showReservations } from "./reservations/text.js";
 import type { WorkSummary } from "./summary.js";
 import { showInbox, showWork, showWorkOutcome } from "./text.js";

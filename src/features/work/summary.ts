@@ -6,7 +6,7 @@ import { clip } from "../../core/text.js";
 import { isOverdue } from "../../core/time.js";
 import type { Visibility } from "../../core/visibility.js";
 import type { AnyWork } from "./any-work.js";
-import { isScheduled } from "./messages/memo.js";
+import { isScheduled } from "./memos/memo.js";
 import { isExpired } from "./reservations/reservation.js";
 import { liveClaim, type Priority } from "./todos/todo.js";
 import type { WorkTypeName } from "./work.js";

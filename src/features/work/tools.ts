@@ -2,7 +2,7 @@ import { flag, integer, list, phrase } from "../../engine/fields.js";
 import { action, type FeatureTools } from "../../engine/tool.js";
 import { showAgents, showTally } from "../roster/text.js";
 import { showOutcomes } from "../upkeep/text.js";
-import { showMemoRead, showThread } from "./messages/text.js";
+import { showMemoRead, showThread } from "./memos/text.js";
 import { showReleased, showReservations } from "./reservations/text.js";
 import { showInbox, showWorkOutcome } from "./text.js";
 import { showReady } from "./todos/text.js";

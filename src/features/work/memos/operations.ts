@@ -24,7 +24,7 @@ import { summariseWork } from "../present.js";
 import type { WorkSummary } from "../summary.js";
 import { isFor } from "../work.js";
 import type { Memo } from "./memo.js";
-import { decideArchive, decideRead, decideReply, memoType } from "./memo-type.js";
+import { decideArchive, decideRead, decideReply, memoType } from "./rules.js";
 
 export interface MemoRead extends WorkOutcome, Partial<Pick<WorkSummary, "author" | "at">> {
   readonly subject?: string;

@@ -6,19 +6,19 @@ import { choices, expectVersion, idempotencyKey, phrase, recordId } from "../../
 import { findRecord } from "../../engine/find.js";
 import { operation } from "../../engine/operation.js";
 import { warned } from "../../engine/warnings.js";
+import { retireVariant } from "../memory/audience.js";
+import { CONTENT_FIELDS, PLACEMENT_FIELDS, readContent, readPlacement } from "../memory/content.js";
+import { findMemory } from "../memory/find.js";
+import { type Outcome, outcomeOf } from "../memory/present.js";
+import { decideRevise, toldToTeam } from "../memory/rules/decide.js";
+import { type Memory, OPTIONAL_FIELDS } from "../memory/rules/memory.js";
+import { placeRevised } from "../memory/rules/placement.js";
+import { memoryType } from "../memory/rules/type.js";
 import { enterProject, seeProject } from "../projects/enter.js";
 import { findProject } from "../projects/scope.js";
 import { askedVisibility, type WorkOutcome } from "../work/change.js";
 import { moveWork } from "../work/move.js";
 import { isWork } from "../work/work.js";
-import { retireVariant } from "./audience.js";
-import { CONTENT_FIELDS, PLACEMENT_FIELDS, readContent, readPlacement } from "./content.js";
-import { findMemory } from "./find.js";
-import { type Outcome, outcomeOf } from "./present.js";
-import { decideRevise, toldToTeam } from "./rules/decide.js";
-import { type Memory, OPTIONAL_FIELDS } from "./rules/memory.js";
-import { placeRevised } from "./rules/placement.js";
-import { memoryType } from "./rules/type.js";
 
 const HERE = ".";
 const NOW_PERSONAL =

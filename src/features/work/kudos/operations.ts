@@ -12,7 +12,7 @@ import {
 import { operation } from "../../../engine/operation.js";
 import { findRecipient } from "../../agents/parties.js";
 import { changeWork, outcomeOfWork, WHERE_FIELDS, type WorkOutcome, writeNew } from "../change.js";
-import { decideAcknowledge, decideGive, decideRevoke, kudosType } from "./kudos-type.js";
+import { decideAcknowledge, decideGive, decideRevoke, kudosType } from "./rules.js";
 
 const [id, key] = [recordId(), idempotencyKey()];
 

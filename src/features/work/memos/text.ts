@@ -5,7 +5,7 @@ import type { Listed } from "../../../engine/listed.js";
 import type { Paint } from "../../../engine/paint.js";
 import { idOf, indented, lines, moreAt } from "../../../engine/text.js";
 import { showWork } from "../text.js";
-import type { MemoRead, ThreadEntry } from "./memo-operations.js";
+import type { MemoRead, ThreadEntry } from "./operations.js";
 
 export function showMemoRead(
   { id, status, author, at = "", subject = "", body = "" }: MemoRead,

@@ -1,8 +1,9 @@
 import { choices, flag, idempotencyKey } from "../../../engine/fields.js";
 import { type Context, type Operation, once, operation } from "../../../engine/operation.js";
-import { enterProject, requireCheckout, seeProject } from "../../projects/enter.js";
-import { projectsHere } from "../../projects/scope.js";
-import { isInUse, settingsOf } from "../../projects/settings/here.js";
+import { personOf } from "../../agents/profile/rules.js";
+import { enterProject, requireCheckout, seeProject } from "../enter.js";
+import { projectsHere } from "../scope.js";
+import { isInUse, settingsOf } from "./here.js";
 import {
   choiceOf,
   decideSwitch,
@@ -11,8 +12,7 @@ import {
   type Switch,
   settingsRecordId,
   settingsType,
-} from "../../projects/settings/rules.js";
-import { personOf } from "../profile/rules.js";
+} from "./rules.js";
 
 export interface HookStatus {
   /** What holds in the working directory, and whether this project's own choice says so. */
