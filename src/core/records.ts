@@ -80,6 +80,8 @@ export interface RecordType<State extends RecordState = RecordState, Of extends 
   listing(state: State): Listing;
   searchable?(state: State): Searchable | undefined;
   parts?(state: State): readonly Part[];
+  /** How a purge names it when it holds the purged text too, where its id would not help. */
+  nameAsCopy?(state: State): string;
   /** What it adds, once, to the usage of memories. */
   recalls?(state: State): readonly Recall[];
   /** The event without its mentions of records that a reader may not see. */

@@ -5,7 +5,7 @@ import { showAdvice, showMemory, showMemoryOutcome, showRemembered } from "./tex
 
 export const COMMANDS: CommandGroup = {
   name: "memory",
-  summary: "Save, find, correct and link memories",
+  summary: "Save, find and link memories",
   commands: {
     remember: over("remember", {
       positionals: ["text"],

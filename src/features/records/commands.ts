@@ -11,7 +11,7 @@ import {
 
 export const COMMANDS: CommandGroup = {
   name: "records",
-  summary: "Read, list, forget and purge records of any type",
+  summary: "Read, list, revise, forget and purge any record",
   commands: {
     get: over("get", {
       positionals: ["id"],

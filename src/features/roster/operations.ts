@@ -25,7 +25,9 @@ import { type Agent, agentRecordId, readActorId } from "../agents/identity.js";
 import { allAgents, findAgent, principalOf } from "../agents/parties.js";
 import { heldBy } from "../work/holdings.js";
 import type { Reservation } from "../work/reservations/reservation.js";
+import { reservationType } from "../work/reservations/rules.js";
 import type { Todo } from "../work/todos/todo.js";
+import { todoType } from "../work/todos/type.js";
 
 export interface AgentOutcome {
   readonly id: string;
@@ -117,10 +119,6 @@ function change(
 
 /** An archived agent cannot write, so it could never free them itself. */
 async function freeHoldings(context: Context, writer: Writer, agent: Agent): Promise<void> {
-  const [{ todoType }, { reservationType }] = await Promise.all([
-    import("../work/todos/type.js"),
-    import("../work/reservations/rules.js"),
-  ]);
   const { claimed, reserved } = heldBy(context.principal, principalOf(agent).actor, context.now);
   for (const { state } of await writer.transaction.records(claimed))
     await writer.commit(todoType, state as Todo, [{ type: "todo.released", payload: {} }]);

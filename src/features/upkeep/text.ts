@@ -1,11 +1,9 @@
 import { oneLine } from "../../core/text.js";
 import type { Paint } from "../../engine/paint.js";
 import { idOf, leftOut, lines } from "../../engine/text.js";
-import { showWarnings, type Warned } from "../../engine/warnings.js";
 import type { Outcome } from "../memory/present.js";
 import type { Thresholds } from "../projects/settings/rules.js";
 import { showOutcome } from "../records/text.js";
-import type { WorkOutcome } from "../work/change.js";
 import type { Finding } from "./finding.js";
 import type { Scanned } from "./scan.js";
 
@@ -41,13 +39,6 @@ export function showMerged(
     showOutcome(outcome, paint),
     `It supersedes ${superseded.map((id) => idOf(id, paint)).join(", ")}.`,
   );
-}
-
-export function showOutcomes(
-  { items, ...rest }: { items: readonly (Outcome | WorkOutcome)[] } & Warned,
-  paint: Paint,
-): string {
-  return lines(...items.map((item) => showOutcome(item, paint)), ...showWarnings(rest, paint));
 }
 
 export function showThresholds({ staleDays, unusedDays, wellLinked }: Thresholds): string {

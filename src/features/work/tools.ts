@@ -1,11 +1,10 @@
 import { flag, integer, list, phrase } from "../../engine/fields.js";
 import { action, type FeatureTools } from "../../engine/tool.js";
 import { showAgents, showTally } from "../roster/text.js";
-import { showOutcomes } from "../upkeep/text.js";
 import { showMemoRead, showThread } from "./memos/text.js";
 import { showReleased, showReservations } from "./reservations/text.js";
 import { showInbox, showWorkOutcome } from "./text.js";
-import { showReady } from "./todos/text.js";
+import { showCompacted, showReady } from "./todos/text.js";
 
 export const TOOLS: FeatureTools = {
   tools: [
@@ -45,7 +44,7 @@ export const TOOLS: FeatureTools = {
         assign: action("todo.assign", showWorkOutcome),
         cancel: action("todo.cancel", showWorkOutcome),
         reopen: action("todo.reopen", showWorkOutcome),
-        compact: action("compact", showOutcomes, { id: "ids" }),
+        compact: action("compact", showCompacted, { id: "ids" }),
         resurface: action("resurface", showWorkOutcome),
         handoff: action("handoff", showWorkOutcome, { description: "summary" }),
       },

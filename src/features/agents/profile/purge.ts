@@ -1,9 +1,9 @@
+import { copiesOf } from "../../../engine/copies.js";
 import { blankPart, eraseCopies } from "../../../engine/erased.js";
 import { idempotencyKey } from "../../../engine/fields.js";
 import { stateOf } from "../../../engine/find.js";
 import { operation, requireHuman } from "../../../engine/operation.js";
 import { parseHistory } from "../../../engine/replay.js";
-import { copiesOf } from "../../records/purge.js";
 import { type ProfileChanged, setProfile } from "./operations.js";
 import { type Profile, personOf, profileKey, profileRecordId } from "./rules.js";
 import { decidePurge, profileType, valuesIn } from "./type.js";

@@ -58,6 +58,7 @@ export const pageType: RecordType<LoggedPage, PageChange> = {
   payloads: PAYLOADS,
   purgedBy: PAGE_PURGED,
   packing: { packed, unpacked },
+  nameAsCopy: ({ name }) => `the page ${name} (see \`rookery page purge\`)`,
   apply(page, event) {
     if (page?.status === "purged") return page;
     const head = { type: "page" as const, ...headOf(event), event: event.id, origin: event.origin };
