@@ -13,6 +13,7 @@ import { PERSONAS } from "./features/personas/feature.js";
 import { PROJECTS } from "./features/projects/feature.js";
 import { RECALL } from "./features/recall/feature.js";
 import { RECORDS } from "./features/records/feature.js";
+import { ROSTER } from "./features/roster/feature.js";
 import { TEAM } from "./features/team/feature.js";
 import { UPKEEP } from "./features/upkeep/feature.js";
 import { VIEWS } from "./features/views/feature.js";
@@ -24,18 +25,19 @@ export const FEATURES = [
   AGENTS,
   PROJECTS,
   MEMORY,
-  WORK,
   PAGES,
-  PERSONAS,
+  WORK,
   RECORDS,
+  ROSTER,
   RECALL,
-  BRIEF,
+  PERSONAS,
   VIEWS,
   UPKEEP,
   KEEPS,
-  HOME,
+  BRIEF,
   importFeature(HARNESSES_BY_RANK.flatMap(({ transcripts }) => transcripts ?? [])),
   EXPORT,
+  HOME,
   TEAM,
 ] as const;
 

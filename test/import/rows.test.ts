@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { stringifyCsv } from "../../src/features/import/formats/libraries.js";
+import { stringifyCsv } from "../../src/features/export/libraries.js";
 import { dateOf } from "../../src/features/import/formats/tables/dates.js";
 import { rows } from "../../src/features/import/formats/tables/rows.js";
 import { jsonLines, newHome, texts as textsFor } from "../support/scratch.js";

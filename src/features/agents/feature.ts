@@ -2,13 +2,6 @@ import { feature } from "../../engine/feature.js";
 
 export const AGENTS = feature({
   operations: {
-    "agent.create": async () => (await import("../roster/operations.js")).createAgent,
-    "agent.list": async () => (await import("../roster/list.js")).listAgents,
-    "agent.show": async () => (await import("../roster/list.js")).showAgent,
-    "agent.update": async () => (await import("../roster/operations.js")).updateAgent,
-    "agent.archive": async () => (await import("../roster/operations.js")).archiveAgent,
-    "agent.restore": async () => (await import("../roster/operations.js")).restoreAgent,
-    "kudos.tally": async () => (await import("../roster/list.js")).tallyKudos,
     "profile.show": async () => (await import("./profile/operations.js")).showProfile,
     "profile.set": async () => (await import("./profile/operations.js")).setProfile,
     "profile.unset": async () => (await import("./profile/operations.js")).unsetProfile,

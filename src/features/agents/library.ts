@@ -2,12 +2,6 @@ import type { Service } from "../../app.js";
 import type { Rest } from "../../engine/method.js";
 
 export const methods = (service: Service) => ({
-  agents: {
-    create: (id: string, details?: Rest<"agent.create">) => service.run("agent.create", { ...details, id }),
-    update: (id: string, details: Rest<"agent.update">) => service.run("agent.update", { ...details, id }),
-    restore: (id: string, options?: Rest<"agent.restore">) =>
-      service.run("agent.restore", { ...options, id }),
-  },
   profile: {
     show: () => service.run("profile.show"),
     set: (key: string, value: string, options?: Rest<"profile.set", "key" | "value">) =>

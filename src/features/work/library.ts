@@ -2,13 +2,6 @@ import type { InputOf, Service } from "../../app.js";
 import type { Rest } from "../../engine/method.js";
 
 export const methods = (service: Service) => ({
-  agents: {
-    list: (input?: InputOf<"agent.list">) => service.run("agent.list", input),
-    /** With no id, the acting agent. */
-    show: (id?: string) => service.run("agent.show", { id }),
-    archive: (id: string, options?: Rest<"agent.archive">) =>
-      service.run("agent.archive", { ...options, id }),
-  },
   /** What needs this actor now, from every project. It marks nothing as read. With `wait`, it waits for an arrival. */
   inbox: (input?: InputOf<"inbox">) => service.run("inbox", input),
   /** Gives another agent a todo with a summary and memories, and says which of those it may not read. */
@@ -54,7 +47,6 @@ export const methods = (service: Service) => ({
     acknowledge: (id: string, options?: Rest<"kudos.acknowledge">) =>
       service.run("kudos.acknowledge", { ...options, id }),
     revoke: (id: string, options: Rest<"kudos.revoke">) => service.run("kudos.revoke", { ...options, id }),
-    tally: (input?: InputOf<"kudos.tally">) => service.run("kudos.tally", input),
   },
   councils: {
     add: (id: string, remark: Rest<"council.add">) => service.run("council.add", { ...remark, id }),

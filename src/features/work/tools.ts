@@ -1,6 +1,5 @@
 import { flag, integer, list, phrase } from "../../engine/fields.js";
 import { action, type FeatureTools } from "../../engine/tool.js";
-import { showAgents, showTally } from "../roster/text.js";
 import { showMemoRead, showThread } from "./memos/text.js";
 import { showReleased, showReservations } from "./reservations/text.js";
 import { showInbox, showWorkOutcome } from "./text.js";
@@ -17,8 +16,6 @@ export const TOOLS: FeatureTools = {
       actions: {
         inbox: action("inbox", showInbox),
         ready: action("todo.ready", showReady),
-        agents: action("agent.list", showAgents),
-        tally: action("kudos.tally", showTally),
       },
       switches: {
         type: phrase("For list, changes: todo, memo, kudos or note"),
