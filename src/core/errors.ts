@@ -99,3 +99,11 @@ export function asRookeryError(error: unknown): RookeryError {
     { cause: error },
   );
 }
+
+export function localOnly(what: string): RookeryError {
+  return new RookeryError(
+    "local_only",
+    `${what} needs the files of your own machine, so a server cannot do it.`,
+    "Use the `rookery` command there. For a command that is about a home, name a local one with --home.",
+  );
+}

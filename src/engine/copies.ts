@@ -4,6 +4,7 @@ import { canRead } from "../core/visibility.js";
 import type { Snapshot } from "../store/port.js";
 import { stateOf } from "./find.js";
 import type { Context } from "./operation.js";
+import { hidesUnreadable } from "./privacy.js";
 import { recordTypeNamed } from "./record-types.js";
 import { eventsAfter } from "./replay.js";
 
@@ -21,8 +22,7 @@ export async function copiesOf(
   for await (const { event } of texts.length === 0 ? [] : eventsAfter(snapshot, 0)) {
     if (event.record === record) continue;
     if (!textsIn(event.payload).some((held) => texts.some((text) => held.includes(text)))) continue;
-    // On a server, naming one would tell what another member has written.
-    if (context.hosted && !(await isVisible(context, snapshot, String(event.record)))) continue;
+    if (hidesUnreadable(context) && !(await isVisible(context, snapshot, String(event.record)))) continue;
     copies.add(
       `${await nameOf(snapshot, String(event.record), String(event.type))}, which has or had the same text`,
     );

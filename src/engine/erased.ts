@@ -41,7 +41,7 @@ export async function eraseCopies(
   type: Pick<RecordType, "name" | "purgedBy" | "purgedIn">,
   id: string,
 ): Promise<string[]> {
-  context.workplace.dropHookNotes();
+  context.ports.files.dropHookNotes();
   const unreachable = await notify(context, "onPurge", { id, type: type.name });
   const only = type.purgedIn && (await context.read((snapshot) => blankEvents(snapshot, id)));
   return [...unreachable, ...(await context.store.scrub(id, type.purgedBy!, only))];

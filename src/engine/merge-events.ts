@@ -61,9 +61,9 @@ export class Merger {
 
   /** Call it also after a failure: what was merged by then stays. */
   async finish(): Promise<void> {
-    const { workplace, store } = this.#context;
+    const { ports, store } = this.#context;
     if (this.added > 0) await notify(this.#context, "afterWrite", this.#toScrub.size > 0);
-    if (this.#toScrub.size > 0) workplace.dropHookNotes();
+    if (this.#toScrub.size > 0) ports.files.dropHookNotes();
     for (const [record, what] of this.#toScrub) await store.scrub(record, ...what);
     this.#toScrub.clear();
   }

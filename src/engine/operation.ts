@@ -7,7 +7,7 @@ import type { Archive, Snapshot, Store, Transaction } from "../store/port.js";
 import type { Feature } from "./feature.js";
 import type { Fields, Parsed } from "./fields.js";
 import type { RemoteRules } from "./remote.js";
-import type { Workplace } from "./workplace.js";
+import type { Ports, Scope } from "./workplace.js";
 
 /** One thing that Rookery does, defined once for every way in. */
 export interface Operation<Of extends Fields = Fields, Result = unknown> {
@@ -41,11 +41,14 @@ export interface Context {
   readonly principal: Principal;
   /** One reading for the whole call. */
   readonly now: Date;
-  readonly workplace: Workplace;
+  readonly scope: Scope;
+  readonly ports: Ports;
   /** For upkeep of the store itself. Everything else goes through `read` and `write`. */
   readonly store: Store & Archive;
   readonly progress: Progress;
   readonly hosted?: Hosted;
+  /** It shows a person what their agent would get, so it must leave no trace. */
+  readonly onlyLooks?: boolean;
   /** The caller wants to close, so nothing should go on waiting. */
   isClosing(): boolean;
   /** Reads with the indexes up to date. */
@@ -61,7 +64,7 @@ export interface Context {
   earlier<Result>(): Promise<Result | undefined>;
 }
 
-/** What a server adds to a call. There the workplace is only what the caller has told of it. */
+/** What a server adds to a call. There the scope is only what the caller has told of it. */
 export interface Hosted {
   readonly workspace: string;
   /** Throws if the call may not write, or not yet. */

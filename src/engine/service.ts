@@ -2,7 +2,6 @@ import type { OperationName, ResultOf, Service } from "../app.js";
 import type { Principal } from "../core/actors.js";
 import { digest } from "../core/digest.js";
 import { asRookeryError, hasCode, RookeryError } from "../core/errors.js";
-import { workplaceFor } from "../features/projects/neighbours.js";
 import type { Archive, Store } from "../store/port.js";
 import { cleanAgentInput } from "./agent-input.js";
 import { CallStore, isUnwritable } from "./call-store.js";
@@ -44,9 +43,7 @@ export class StoreService implements Service {
   #isUnregistered = false;
 
   constructor(host: Host) {
-    const { workplace, onlyLooks } = host;
-    const recallNotes = { ...workplace.recallNotes, add() {} };
-    this.#host = onlyLooks ? { ...host, workplace: { ...workplace, recallNotes } } : host;
+    this.#host = host;
     this.#principal = host.principal;
     // A server made the agent along with its token.
     this.#admitted = host.hosted !== undefined;
@@ -93,7 +90,7 @@ export class StoreService implements Service {
         const result = await operation.run(context, input);
         return cleaned.addNotices(withWarnings(result, await notify(context, "afterCall", call)));
       },
-      workplaceFor(this.#host.workplace, input),
+      this.#host.workplace.scopeFor(input),
       operation.readOnly && !operation.forRepair,
     );
   }
@@ -120,7 +117,7 @@ export class StoreService implements Service {
     const actor = await this.#within(
       undefined,
       async (context) => (await admit?.(context)) ?? context.principal.actor,
-      this.#host.workplace,
+      undefined,
       onlyReads,
     ).catch((error: unknown) => {
       throw hasCode(error, "not_found") && this.#host.store.isReadOnly() ? cannotBeAdded(error) : error;
@@ -133,7 +130,7 @@ export class StoreService implements Service {
   async #within<Result>(
     request: Request | undefined,
     work: (context: Context) => Promise<Result>,
-    workplace = this.#host.workplace,
+    scope = this.#host.workplace.scopeFor(),
     onlyReads = false,
   ): Promise<Result> {
     const store = new CallStore(this.#host.store, onlyReads);
@@ -156,12 +153,14 @@ export class StoreService implements Service {
       features,
       principal,
       now: clock(),
-      workplace,
+      scope,
+      ports: this.#host.workplace.ports,
       get store() {
         return store.current;
       },
       progress,
       hosted,
+      onlyLooks,
       isClosing: () => this.#calls.closed || isOver?.() === true,
       read: (reading) => readCurrent(context, reading, store, () => this.#rebuilds.notice()),
       write: (writing, step) => write(writing, request, step),

@@ -43,7 +43,7 @@ function transact<Result>(
 ): Promise<Result> {
   // Keys are trimmed, so no caller's own key can end in a space as a later step's does.
   const request = call && step > 0 ? { ...call, key: `${call.key} step ${step} ` } : call;
-  const source = context.workplace.source();
+  const source = context.scope.source();
   context.hosted?.admitWrite();
   return context.store.write(async (begun) => {
     const head = await catchUp(begun, context.progress);

@@ -47,3 +47,7 @@ export function conversationsFolder(home: string): string {
 export function homeFolder(given: string | undefined): string {
   return absolutePath(given ?? (process.env.ROOKERY_HOME || "~/.rookery"), "home");
 }
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}

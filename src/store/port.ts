@@ -181,11 +181,8 @@ export interface Check {
 
 /** What only a store in a file can do. */
 export interface Archive {
-  readonly home: string;
   /** A consistent copy, by default in the home, with the events of the person's `files`. Gives its path. */
   backup(path?: string, files?: Iterable<object>): Promise<string>;
-  /** Runs `work` as the one holder of a lock file, among all processes. Fails as `busy`. */
-  locked<Result>(file: string, waitMs: number, work: () => Promise<Result>): Promise<Result>;
   /** Takes away other users' access to the home and the store. */
   makePrivate(): Promise<void>;
   /** The events in a backup: the log's, then its files'. */

@@ -7,6 +7,7 @@ import { RookeryError } from "../../src/core/errors.js";
 import { rebuildUnderWay } from "../../src/engine/indexes/under-way.js";
 import { RULES_VERSION } from "../../src/engine/rules-version.js";
 import { StoreService } from "../../src/engine/service.js";
+import { withPorts } from "../../src/engine/workplace.js";
 import { memoryType } from "../../src/features/memory/rules/type.js";
 import { PostgresDatabase } from "../../src/store/postgres/database.js";
 import { SqliteStore } from "../../src/store/sqlite/store.js";
@@ -40,7 +41,7 @@ function hurry() {
 describe.each(hasPostgres ? Object.keys(STORES) : ["SQLite"])("on %s", (name) => {
   async function upgraded() {
     const connect = await STORES[name]();
-    const workplace = { ...localWorkplace(scratch(), undefined, {}), views: undefined };
+    const workplace = withPorts(localWorkplace(scratch(), undefined, {}), { views: undefined });
     const as = async (actor, progress?) => {
       const host = { store: connect(), principal: localPrincipal(actor), workplace, clock: () => new Date() };
       const rookery = await libraryOver(

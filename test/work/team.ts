@@ -3,6 +3,7 @@ import { localWorkplace } from "../../src/adapters/local/workplace.js";
 import { FEATURES } from "../../src/app.js";
 import { localPrincipal } from "../../src/core/actors.js";
 import { StoreService } from "../../src/engine/service.js";
+import { withPorts } from "../../src/engine/workplace.js";
 import { RookeryError } from "../../src/index.js";
 import { SqliteStore } from "../../src/store/sqlite/store.js";
 import { newHome } from "../support/scratch.js";
@@ -36,7 +37,9 @@ export function runner(home, kind, id, cwd?) {
     features: FEATURES,
     store: new SqliteStore(home, {}),
     principal: localPrincipal({ kind, id }),
-    workplace: { ...localWorkplace(home, cwd, {}), views: () => Promise.reject(new Error("left out")) },
+    workplace: withPorts(localWorkplace(home, cwd, {}), {
+      views: () => Promise.reject(new Error("left out")),
+    }),
     clock: () => new Date(),
     registers: true,
   });

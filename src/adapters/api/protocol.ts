@@ -25,14 +25,6 @@ export function isServed(name: string): name is OperationName {
   return operationNames().includes(name as OperationName) && !LOCAL.test(name);
 }
 
-export function localOnly(what: string): RookeryError {
-  return new RookeryError(
-    "local_only",
-    `${what} needs the files of your own machine, so a server cannot do it.`,
-    "Use the `rookery` command there. For a command that is about a home, name a local one with --home.",
-  );
-}
-
 export function pathOf(workspace: string, name: string): string {
   return `/v1/workspaces/${workspace}/${name}`;
 }

@@ -21,7 +21,7 @@ export const summaryCommand: Loaded = {
   async run(invocation) {
     const { home, terminal } = invocation;
     const { here, mend, ...stored } = await readStore(invocation);
-    const checkout = localWorkplace(home, process.cwd()).checkout();
+    const checkout = localWorkplace(home, process.cwd()).scopeFor().checkout();
     const found = {
       home,
       ...stored,

@@ -1,5 +1,5 @@
 import { loadOperation } from "../../app.js";
-import { asRookeryError, invalidField, RookeryError } from "../../core/errors.js";
+import { asRookeryError, invalidField, localOnly, RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
 import { quote } from "../../core/text.js";
 import { type Zone, ZonedDate } from "../../core/time.js";
@@ -10,7 +10,7 @@ import { enrolAgent } from "../../features/team/enrol.js";
 import { runOnce } from "../../features/team/repeats.js";
 import { isTeamOperation, loadTeamOperation, type TeamOperationName } from "../../features/team/table.js";
 import type { Place } from "../api/place.js";
-import { type Effects, isServed, localOnly } from "../api/protocol.js";
+import { type Effects, isServed } from "../api/protocol.js";
 import type { Credential } from "./credential.js";
 import { notesOver } from "./recall-notes.js";
 import { sentWorkplace } from "./sent-workplace.js";

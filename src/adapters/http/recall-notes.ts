@@ -1,5 +1,5 @@
 import type { Recall } from "../../core/usage.js";
-import type { RecallNotes } from "../../engine/workplace.js";
+import type { RecallNotes } from "../../features/memory/port.js";
 
 /** About what one takes in a home's file, so that they are rolled up as often. */
 const BYTES_EACH = 100;

@@ -1,7 +1,8 @@
-import type { PageFolder } from "../../engine/workplace.js";
-import { type PageFile, pageKey } from "../../features/pages/rules/page.js";
+import { localOnly } from "../../core/errors.js";
+import { pageKey } from "../../features/pages/rules/page.js";
+import type { PageFile, PageFolder } from "../../features/projects/port.js";
 import type { Place } from "../api/place.js";
-import { type Effects, localOnly } from "../api/protocol.js";
+import type { Effects } from "../api/protocol.js";
 
 type Described = NonNullable<Place["project"]>["pageFolder"];
 

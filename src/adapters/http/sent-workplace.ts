@@ -1,12 +1,14 @@
-import { RookeryError } from "../../core/errors.js";
+import { localOnly, RookeryError } from "../../core/errors.js";
 import { defined } from "../../core/objects.js";
 import type { Need } from "../../engine/needs.js";
-import type { AnchorCheck, Checkout, Workplace } from "../../engine/workplace.js";
+import type { Ports, Scope, Workplace } from "../../engine/workplace.js";
+import type { AnchorCheck } from "../../features/memory/port.js";
 import type { FileAnchor } from "../../features/memory/rules/memory.js";
+import type { Checkout } from "../../features/projects/port.js";
 import { isPlain } from "../../features/projects/project.js";
 import { PERSONAS } from "../../features/projects/trust/rules.js";
 import type { Place } from "../api/place.js";
-import { type Effects, localOnly, type Wanted } from "../api/protocol.js";
+import type { Effects, Wanted } from "../api/protocol.js";
 import { sentFolder } from "./sent-folder.js";
 import { SentPages } from "./sent-pages.js";
 
@@ -23,7 +25,7 @@ export interface SentWorkplace {
 export function sentWorkplace(
   place: Place,
   now: Date,
-  own: Pick<Workplace, "recallNotes" | "models">,
+  own: Pick<Ports, "recallNotes" | "models">,
 ): SentWorkplace {
   const needs = new Set<Need>();
   const unchecked = new Map<string, FileAnchor>();
@@ -84,13 +86,15 @@ export function sentWorkplace(
     return states.get(keyOf(anchor));
   };
 
-  const workplace: Workplace = {
-    ...own,
+  const scope: Scope = {
     checkout: () => checkout,
     neighbours: () =>
       (place.neighbours ?? []).map(({ marks, files: named, standsIn, encloses, untrusted }) => ({
-        workplace: sentWorkplace({ project: { name: "", marks, untrusted }, files: named }, now, own)
-          .workplace,
+        scope: sentWorkplace(
+          { project: { name: "", marks, untrusted }, files: named },
+          now,
+          own,
+        ).workplace.scopeFor(),
         standsIn,
         encloses,
       })),
@@ -102,22 +106,26 @@ export function sentWorkplace(
     anchorCheck: async () => check,
     // Only "." is ever asked for, to tell hand-offs apart.
     absolute: () => place.folder ?? "",
-    pageFolders: ({ folders }) => (folders.includes(pages.checkout) ? [pages] : []),
-    revokedCheckouts: () => place.revoked ?? [],
-    checkouts: () => [],
     async personaFolders() {
       const { home, project: shared } = part("personas", {
         home: { path: PERSONAS, files: [], present: [] },
       });
       return { home: sentFolder(home), project: shared && sentFolder(shared) };
     },
-    folderAt: () => Promise.reject(localOnly("Reading a folder")),
+  };
+  const ports: Ports = {
+    ...own,
+    files: {
+      folderAt: () => Promise.reject(localOnly("Reading a folder")),
+      // Hooks keep their notes on the caller's machine, where the client drops them.
+      dropHookNotes() {},
+    },
+    checkouts: { used: () => [], revoked: () => place.revoked ?? [], at: () => undefined },
+    pageFolders: ({ folders }) => (folders.includes(pages.checkout) ? [pages] : []),
     readExport: () => Promise.reject(localOnly("Reading an export")),
-    // Hooks keep their notes on the caller's machine, where the client drops them.
-    dropHookNotes() {},
   };
   return {
-    workplace,
+    workplace: { ports, scopeFor: () => scope },
     lack,
     effects: () => (pages.effects || tracking ? defined({ pages: pages.effects, tracking }) : undefined),
   };

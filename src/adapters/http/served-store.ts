@@ -1,6 +1,6 @@
+import { localOnly } from "../../core/errors.js";
 import type { Database, Sql } from "../../store/database.js";
 import type { Archive, Store } from "../../store/port.js";
-import { localOnly } from "../api/protocol.js";
 import type { Recheck } from "./credential.js";
 
 /**
@@ -29,11 +29,7 @@ export function servedStore(database: Database, store: Store, recheck?: Recheck)
     scrub: (record, keep, only) => store.scrub(record, keep, only),
     check: () => store.check(),
     close: () => store.close(),
-    get home(): string {
-      return refuse();
-    },
     backup: refuse,
-    locked: refuse,
     makePrivate: refuse,
     eventsIn: refuse,
     inMemory: async () => undefined,

@@ -9,6 +9,7 @@ import type { HomeOptions } from "../../engine/home-options.js";
 import { parseInput } from "../../engine/input.js";
 import type { Context, Progress } from "../../engine/operation.js";
 import { type Host, StoreService } from "../../engine/service.js";
+import { withPorts } from "../../engine/workplace.js";
 import { readActorId } from "../../features/agents/identity.js";
 import type { Models } from "../../features/recall/semantic/port.js";
 import { absolutePath, homeFolder } from "../../machine/paths.js";
@@ -66,7 +67,7 @@ export function connect(
       features: FEATURES,
       store,
       principal,
-      workplace: { ...workplace, models },
+      workplace: withPorts(workplace, { models }),
     });
   }
   const host = {
@@ -93,7 +94,7 @@ export function scratchService(
     features: FEATURES,
     store: new SqliteStore(home, { inMemory: true }),
     principal: { ...localPrincipal(LOCAL_HUMAN), unconfirmed },
-    workplace: { ...host.workplace, views: undefined },
+    workplace: withPorts(host.workplace, { views: undefined }),
   });
 }
 

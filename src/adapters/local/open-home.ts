@@ -1,7 +1,7 @@
 import { FEATURES, type Service } from "../../app.js";
 import { type Actor, LOCAL_HUMAN, localPrincipal } from "../../core/actors.js";
 import { StoreService } from "../../engine/service.js";
-import type { Workplace } from "../../engine/workplace.js";
+import { type Workplace, withPorts } from "../../engine/workplace.js";
 import { SqliteStore } from "../../store/sqlite/store.js";
 import { type Backend, readBackend } from "../remote/backend.js";
 import { RemoteService } from "../remote/service.js";
@@ -34,7 +34,7 @@ function localHome(home: string): OpenHome {
         features: FEATURES,
         store,
         principal: localPrincipal(as === undefined ? LOCAL_HUMAN : { kind: "agent", id: as }),
-        workplace: { ...workplace, models: loadModels },
+        workplace: withPorts(workplace, { models: loadModels }),
         clock,
         isOver,
         onlyLooks: as !== undefined,

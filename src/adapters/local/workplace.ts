@@ -1,5 +1,6 @@
+import { dirname, isAbsolute } from "node:path";
 import type { EventSource } from "../../core/events.js";
-import type { Workplace } from "../../engine/workplace.js";
+import type { Ports, Scope, Workplace } from "../../engine/workplace.js";
 import { recallNotesIn } from "../../features/memory/links/recall-notes.js";
 import { pageFolderAt } from "../../features/pages/local/page-folder.js";
 import type { Client } from "../../features/projects/local/caller.js";
@@ -8,9 +9,9 @@ import { locate } from "../../features/projects/local/locate.js";
 import { plainMark, usedFolders } from "../../features/projects/local/plain-folders.js";
 import { revokedCheckouts } from "../../features/projects/trust/verdicts.js";
 import { dropHookNotes } from "../../harnesses/hook/purge.js";
-import { absolutePath } from "../../machine/paths.js";
-import { checkoutOf, folderMark, repositoryAt } from "../../machine/repository.js";
-import { projectSide } from "./project-side.js";
+import { isFolder } from "../../machine/paths.js";
+import { checkoutOf, findRepository, folderMark, repositoryAt } from "../../machine/repository.js";
+import { localScope } from "./scope.js";
 
 /** With `caller`, each call goes where that caller's conversation works. */
 export function localWorkplace(
@@ -30,31 +31,44 @@ export function localWorkplace(
       .filter(([mark, root]) => wanted(mark) && plainMark(root) === mark && !repositoryAt(root))
       .map(([mark, root]) => ({ mark, root, used: true })),
   ];
-  return {
-    ...projectSide(home, cwd, given, { folder: cwd }),
-    forCall:
-      caller && cwd !== undefined
-        ? (named) => projectSide(home, cwd, given, locate(home, cwd, caller, named))
-        : undefined,
-    revokedCheckouts: () => revokedCheckouts(home),
+  const scopeIn = (folder: string): Scope => localScope(home, folder, given, { folder });
+  const ports: Ports = {
+    files: {
+      home,
+      folderAt: async (path, boundary) => (await import("../../machine/folder.js")).folderAt(path, boundary),
+      dropHookNotes: () => dropHookNotes(home),
+      unfinishedCall: async () => (await import("../../machine/unfinished.js")).unfinishedCall(home),
+    },
+    checkouts: {
+      used: () => known().flatMap(({ used, root }) => (used ? scopeIn(root) : [])),
+      revoked: () => revokedCheckouts(home),
+      at(path) {
+        if (!isAbsolute(path) || path.includes("\0")) return undefined;
+        // A worktree or a subfolder may be gone while its repository is not.
+        let folder = path;
+        while (!isFolder(folder) && folder !== dirname(folder)) folder = dirname(folder);
+        return folder === path || findRepository(folder) ? scopeIn(folder) : undefined;
+      },
+    },
     recallNotes: recallNotesIn(home),
     pageFolders: ({ folders }) =>
       known((mark) => folders.includes(mark)).map(({ mark, root }) => pageFolderAt(home, root, mark)),
-    checkouts: () =>
-      known()
-        .filter(({ used }) => used)
-        .map(({ root }) => localWorkplace(home, root, given)),
     views: async () => (await import("../../features/views/folders.js")).viewFoldersIn(home),
-    folderAt: async (path, boundary) => (await import("../../machine/folder.js")).folderAt(path, boundary),
-    dropHookNotes: () => dropHookNotes(home),
     dropLeftCopies: async () => (await import("../../features/import/source/scratch.js")).dropLeftCopies(),
-    absolute: (path) => absolutePath(path, "path", cwd),
     readExport: async (path) => (await import("../../features/home/export-file.js")).readExport(path, home),
     homeFiles: async () => (await import("../../features/home/files/disk.js")).homeFilesIn(home),
-    unfinishedCall: async () => (await import("../../machine/unfinished.js")).unfinishedCall(home),
     surroundings: async () =>
-      (await import("../../features/import/source/surroundings.js")).surroundingsOf(home, cwd, (folder) =>
-        localWorkplace(home, folder, given),
-      ),
+      (await import("../../features/import/source/surroundings.js")).surroundingsOf(home, cwd),
+  };
+  return {
+    ports,
+    scopeFor(input) {
+      if (!input || !caller || cwd === undefined) return localScope(home, cwd, given, { folder: cwd });
+      const named = {
+        paths: (input.files ?? input.paths ?? []) as readonly string[],
+        global: input.global === true,
+      };
+      return localScope(home, cwd, given, locate(home, cwd, caller, named));
+    },
   };
 }

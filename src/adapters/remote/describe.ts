@@ -1,7 +1,7 @@
 import { hasCode } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { isPlainObject } from "../../core/objects.js";
-import type { ProjectSide, Workplace } from "../../engine/workplace.js";
+import type { Ports, Scope } from "../../engine/workplace.js";
 import { IN_A_HURRY_MS } from "../../features/memory/anchors/state.js";
 import { isPageName, named, STATE } from "../../features/pages/rules/page.js";
 import type { Folder } from "../../machine/folder.js";
@@ -11,17 +11,18 @@ import type { Wanted } from "../api/protocol.js";
 // What a call tells a server of this machine.
 
 export async function describePlace(
-  workplace: Workplace,
+  scope: Scope,
+  ports: Ports,
   name: string,
   input: Record<string, unknown>,
 ): Promise<Place> {
-  const checkout = workplace.checkout();
+  const checkout = scope.checkout();
   const folder = checkout?.pages();
   return {
     timeZone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
-    folder: name === "brief" && !checkout?.hasGit ? workplace.absolute(".") : undefined,
-    source: workplace.source(),
-    worker: workplace.worker(),
+    folder: name === "brief" && !checkout?.hasGit ? scope.absolute(".") : undefined,
+    source: scope.source(),
+    worker: scope.worker(),
     project: checkout && {
       name: checkout.name,
       marks: await checkout.marks(),
@@ -33,21 +34,21 @@ export async function describePlace(
         needsConsent: folder.needsConsent,
       },
     },
-    revoked: workplace.revokedCheckouts(),
-    neighbours: await neighboursOf(workplace, name, input),
-    files: await filesIn(workplace, name, input),
+    revoked: ports.checkouts.revoked(),
+    neighbours: await neighboursOf(scope, name, input),
+    files: await filesIn(scope, name, input),
   };
 }
 
 /** The parts that the server has asked for. Only a call that anchors a memory anew tells it a file's new hash. */
 export async function describeMore(
-  workplace: Workplace,
+  scope: Scope,
   name: string,
   place: Place,
   { needs, anchors = [] }: Wanted,
 ): Promise<Place> {
   const more = { ...place };
-  const checkout = workplace.checkout();
+  const checkout = scope.checkout();
   if (checkout && needs.includes("pages")) more.pages = pagesIn(checkout.pages().read());
   if (checkout && needs.includes("survey")) more.survey = await checkout.survey();
   if (checkout && needs.includes("git")) {
@@ -58,11 +59,11 @@ export async function describeMore(
     };
   }
   if (needs.includes("personas")) {
-    const { home, project } = await workplace.personaFolders();
+    const { home, project } = await scope.personaFolders();
     more.personas = { home: await personasIn(home), project: project && (await personasIn(project)) };
   }
   if (needs.includes("anchors")) {
-    const check = await workplace.anchorCheck(/^(?:brief|about)$/.test(name) ? IN_A_HURRY_MS : undefined);
+    const check = await scope.anchorCheck(/^(?:brief|about)$/.test(name) ? IN_A_HURRY_MS : undefined);
     const checked = [...(place.anchors ?? [])];
     for (const anchor of anchors) {
       const now = await check(anchor);
@@ -85,25 +86,20 @@ function pagesIn({ files, skipped }: NonNullable<Place["pages"]>): Place["pages"
 }
 
 async function neighboursOf(
-  own: Workplace,
+  own: Scope,
   name: string,
   input: Record<string, unknown>,
 ): Promise<Place["neighbours"]> {
   const described = [];
-  for (const { workplace, standsIn, encloses } of own.neighbours()) {
-    const marks = await workplace.checkout()?.marks();
-    const files = name === "about" ? await filesIn(workplace, name, input) : undefined;
-    if (marks)
-      described.push({ marks, untrusted: workplace.checkout()?.untrusted(), standsIn, encloses, files });
+  for (const { scope, standsIn, encloses } of own.neighbours()) {
+    const marks = await scope.checkout()?.marks();
+    const files = name === "about" ? await filesIn(scope, name, input) : undefined;
+    if (marks) described.push({ marks, untrusted: scope.checkout()?.untrusted(), standsIn, encloses, files });
   }
   return described.length > 0 ? described : undefined;
 }
 
-async function filesIn(
-  workplace: ProjectSide,
-  name: string,
-  input: Record<string, unknown>,
-): Promise<Place["files"]> {
+async function filesIn(scope: Scope, name: string, input: Record<string, unknown>): Promise<Place["files"]> {
   const entries = Array.isArray(input.entries) ? input.entries.filter(isPlainObject) : [input];
   const listed = (field: string): string[] => [
     ...new Set(entries.flatMap((entry) => (entry[field] ?? []) as string[])),
@@ -112,10 +108,10 @@ async function filesIn(
   for (const typed of listed("files"))
     files.push(
       name === "about"
-        ? { typed, paths: workplace.anchorPaths(typed) }
-        : { typed, anchor: await workplace.anchor(typed) },
+        ? { typed, paths: scope.anchorPaths(typed) }
+        : { typed, anchor: await scope.anchor(typed) },
     );
-  for (const typed of listed("paths")) files.push({ typed, inProject: workplace.inProject(typed) });
+  for (const typed of listed("paths")) files.push({ typed, inProject: scope.inProject(typed) });
   return files.length > 0 ? files : undefined;
 }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { RookeryError } from "../../core/errors.js";
 import { conflictCopyOf, mergeTexts } from "../../core/three-way.js";
-import type { Workplace } from "../../engine/workplace.js";
+import type { Scope } from "../../engine/workplace.js";
 import { isPageName, named } from "../../features/pages/rules/page.js";
 import type { Place } from "../api/place.js";
 import type { Effects } from "../api/protocol.js";
@@ -11,11 +11,11 @@ import type { Effects } from "../api/protocol.js";
  * with that, or else stays, and the server's text goes beside it. Nothing but a page is ever written.
  */
 export async function applyEffects(
-  workplace: Workplace,
+  scope: Scope,
   place: Place,
   { pages = [], tracking }: Effects,
 ): Promise<void> {
-  const checkout = workplace.checkout();
+  const checkout = scope.checkout();
   if (!checkout) return;
   if (tracking) await checkout.tracking(tracking);
   const folder = checkout.pages();

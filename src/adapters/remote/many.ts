@@ -33,7 +33,7 @@ export async function rememberInParts(
   for (const [index, entry] of entries.entries()) {
     try {
       const input = parseInput(ENTRY_FIELDS, entry);
-      await readContent({ now: new Date(), workplace: line.workplace }, input);
+      await readContent({ now: new Date(), scope: line.scope }, input);
       const size = Buffer.byteLength(JSON.stringify(input));
       if (index === 0 || parts.at(-1)!.length === PART.entries || bytes + size > PART.bytes) {
         parts.push([]);
@@ -46,7 +46,7 @@ export async function rememberInParts(
     }
   }
 
-  const notes = await line.workplace.unfinishedCall!();
+  const notes = await line.workplace.ports.files.unfinishedCall!();
   return noting(notes, () =>
     sendParts(line, notes, parts, key, (done) => progress("Storing", done, entries.length)),
   );
@@ -63,7 +63,7 @@ async function sendParts(
   progress: (done: number) => void,
 ): Promise<Stored> {
   const stored: Stored = [];
-  const where = [line.link.backend.workspace, line.workplace.checkout()?.name];
+  const where = [line.link.backend.workspace, line.scope.checkout()?.name];
   let key = given ?? randomUUID();
   for (const [number, entries] of parts.entries()) {
     const [content, newKey] = [[where, entries], number === 0 ? key : digest([key, number])];

@@ -3,8 +3,7 @@ import { loadOperation, type OperationName } from "../../app.js";
 import { RookeryError } from "../../core/errors.js";
 import { parseInput } from "../../engine/input.js";
 import { NEEDS, type Need } from "../../engine/needs.js";
-import type { Workplace } from "../../engine/workplace.js";
-import { workplaceFor } from "../../features/projects/neighbours.js";
+import type { Scope, Workplace } from "../../engine/workplace.js";
 import type { Place } from "../api/place.js";
 import type { Wanted } from "../api/protocol.js";
 import { type Bearer, errorOf, type ServerConnection } from "./connection.js";
@@ -14,6 +13,8 @@ export interface RemoteCall {
   readonly link: ServerConnection;
   readonly bearer: Bearer;
   readonly workplace: Workplace;
+  /** Of the call as a whole. A request that names files may be about another project. */
+  readonly scope: Scope;
   readonly wordsOnly?: boolean;
   readonly unconfirmed?: boolean;
   /** See `CallBody.as`. */
@@ -39,11 +40,12 @@ export async function runServed(line: RemoteCall, name: OperationName, given: un
   const { fields, readOnly } = await loadOperation(name);
   // The server checks it too. Here a mistake costs no request, and a Date becomes text.
   const input: Record<string, unknown> = parseInput(fields, given);
-  const workplace = workplaceFor(line.workplace, input);
-  if (!readOnly && !input.global) workplace.checkout()?.noteUse?.();
+  const { ports } = line.workplace;
+  const scope = line.workplace.scopeFor(input);
+  if (!readOnly && !input.global) scope.checkout()?.noteUse?.();
   const key = "idempotencyKey" in fields && input.idempotencyKey === undefined ? randomUUID() : undefined;
   let place: Place = {
-    ...(await describePlace(workplace, name, input)),
+    ...(await describePlace(scope, ports, name, input)),
     allow: link.backend.allow,
     wordsOnly: line.wordsOnly,
     unconfirmed: line.unconfirmed || undefined,
@@ -54,7 +56,7 @@ export async function runServed(line: RemoteCall, name: OperationName, given: un
     // That installs the built-in ones, whose files a summons names.
     if (wanted.needs.includes("personas")) await line.locally("persona.list");
     const offers = round < MOST_ROUNDS ? NEEDS : [];
-    place = { ...(await describeMore(workplace, name, place, wanted)), offers };
+    place = { ...(await describeMore(scope, name, place, wanted)), offers };
     const answer = await link
       .send(bearer, name, { input, place, as: line.as }, key, input.wait ? closing : undefined)
       .catch((error: unknown) => {
@@ -65,14 +67,14 @@ export async function runServed(line: RemoteCall, name: OperationName, given: un
           "Open it again.",
         );
       });
-    if (answer.effects) await (await import("./effects.js")).applyEffects(workplace, place, answer.effects);
+    if (answer.effects) await (await import("./effects.js")).applyEffects(scope, place, answer.effects);
     if ("result" in answer) return answer.result;
     if (answer.error.code !== "incomplete" || offers.length === 0) throw errorOf(answer.error);
 
     wanted = answer.error.details as unknown as Wanted;
     if (!answer.effects) continue;
     // The files are no longer as they were described.
-    const { project } = await describePlace(workplace, name, {});
+    const { project } = await describePlace(scope, ports, name, {});
     place = { ...place, project, git: undefined };
     wanted = { ...wanted, needs: [...wanted.needs, ...(answer.effects.pages ? (["pages"] as const) : [])] };
   }

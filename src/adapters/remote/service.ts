@@ -7,7 +7,6 @@ import { Calls } from "../../engine/calls.js";
 import { type Progress, requireHuman } from "../../engine/operation.js";
 import { runUnchecked } from "../../engine/unchecked.js";
 import type { Workplace } from "../../engine/workplace.js";
-import { workplaceFor } from "../../features/projects/neighbours.js";
 import type { TeamResultOf } from "../../features/team/table.js";
 import { isServed } from "../api/protocol.js";
 import { bearerFor } from "./acting.js";
@@ -91,17 +90,13 @@ export class RemoteService implements Service {
     return addNotices(await this.#route(name, input, spot));
   }
 
-  async #route(
-    name: OperationName,
-    input: unknown,
-    { workplace: spot, as, scratch }: Spot,
-  ): Promise<unknown> {
+  async #route(name: OperationName, input: unknown, { workplace, as, scratch }: Spot): Promise<unknown> {
     const { progress = () => {} } = this.#host;
-    const workplace = workplaceFor(spot, {});
     const line: RemoteCall = {
       link: this.#link,
       bearer: this.#bearer,
       workplace,
+      scope: workplace.scopeFor({}),
       wordsOnly: this.#host.wordsOnly,
       unconfirmed: this.#host.unconfirmed,
       as,
@@ -129,11 +124,11 @@ export class RemoteService implements Service {
     if (name === "project.on" && as === undefined) await this.#trustIfHuman(line);
     if (!isServed(name)) throw notWithServer(name);
     const result = await runServed(line, name, input);
-    if (name.endsWith("purge")) workplace.dropHookNotes();
+    if (name.endsWith("purge")) workplace.ports.files.dropHookNotes();
     if (name !== "project.on") return result;
     // The result holds what the server asked for, also where the first answer was lost. Only git here can tell what comes of it.
     const wanted = (result as ResultOf<"project.on">).tracked ? "track" : "hide";
-    return { ...(result as object), tracked: await workplace.checkout()?.tracking(wanted) };
+    return { ...(result as object), tracked: await line.scope.checkout()?.tracking(wanted) };
   }
 
   /** From a fixed place in the log, so that a retry, as after a token's renewal, misses nothing. */
@@ -154,7 +149,7 @@ export class RemoteService implements Service {
   async #trustIfHuman(line: RemoteCall): Promise<void> {
     const { trustsBySwitchingOn } = await import("../../features/pages/trust.js");
     if (
-      trustsBySwitchingOn(this.#host, line.workplace.checkout()) &&
+      trustsBySwitchingOn(this.#host, line.scope.checkout()) &&
       (await this.whoami()).actor.kind === "human"
     )
       await line.locally("project.trust");
@@ -173,9 +168,9 @@ export class RemoteService implements Service {
 
   /** Records are everyone's as soon as they are written. Only the files of pages can be behind. */
   async #mergePages(line: RemoteCall): Promise<ResultOf<"sync">> {
-    const folder = line.workplace.checkout()?.pages();
+    const folder = line.scope.checkout()?.pages();
     const read = (): Map<string, string> => {
-      const pages = line.workplace.checkout()?.pages();
+      const pages = line.scope.checkout()?.pages();
       return new Map(pages?.exists ? pages.read().files.map(({ name, text }) => [name, text]) : []);
     };
     const before = read();

@@ -35,7 +35,7 @@ export function localApi(host: ViewerHost): Api {
 
   async function whoami(): Promise<LocalIdentity> {
     const { workspace, actor } = await openHome.identity();
-    const checkout = localWorkplace(home, cwd).checkout();
+    const checkout = localWorkplace(home, cwd).scopeFor().checkout();
     return { workspace, actor, project: checkout && { name: checkout.name, marks: await checkout.marks() } };
   }
 

@@ -1,5 +1,5 @@
 import { RookeryError } from "../../core/errors.js";
-import type { Workplace } from "../../engine/workplace.js";
+import type { Scope, Workplace } from "../../engine/workplace.js";
 import { sameRepository } from "../../features/projects/project.js";
 import type { Place } from "../api/place.js";
 import { sentWorkplace } from "../http/sent-workplace.js";
@@ -7,26 +7,27 @@ import { localWorkplace } from "../local/workplace.js";
 
 /** Where a page's call is made. The page names a project by its marks, and no path that it gives is opened. */
 export async function workplaceFor(home: string, cwd: string, { project }: Place): Promise<Workplace> {
-  const found = project ? await inProject(home, cwd, project) : localWorkplace(home, undefined);
-  return { ...found, anchor: () => Promise.reject(noFiles()) };
+  const { ports } = localWorkplace(home, cwd);
+  const found = project ? await inProject(home, cwd, project) : localWorkplace(home, undefined).scopeFor();
+  return { ports, scopeFor: () => ({ ...found, anchor: () => Promise.reject(noFiles()) }) };
 }
 
 async function inProject(
   home: string,
   cwd: string,
   { name, marks }: NonNullable<Place["project"]>,
-): Promise<Workplace> {
+): Promise<Scope> {
   const start = localWorkplace(home, cwd);
-  const own = await start.checkout()?.marks();
-  if (own && sameRepository(own, marks)) return start;
-  const known = start
-    .checkouts()
+  const here = start.scopeFor();
+  const own = await here.checkout()?.marks();
+  if (own && sameRepository(own, marks)) return here;
+  const known = start.ports.checkouts
+    .used()
     .find((one) => marks.folders.includes(one.checkout()?.pages().checkout ?? ""));
   if (known) return known;
   // It has no checkout on this machine, so it is known as a server knows it.
-  const nowhere = localWorkplace(home, undefined);
-  const { workplace } = sentWorkplace({ project: { name, marks } }, new Date(), nowhere);
-  return { ...nowhere, checkout: () => workplace.checkout() };
+  const sent = sentWorkplace({ project: { name, marks } }, new Date(), start.ports).workplace.scopeFor();
+  return { ...localWorkplace(home, undefined).scopeFor(), checkout: () => sent.checkout() };
 }
 
 function noFiles(): RookeryError {

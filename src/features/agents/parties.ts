@@ -186,7 +186,6 @@ export function speaker<Of extends { id: string }>(
   const { actor } = context.principal;
   const find = (wanted: string | undefined): Of | undefined => personas.find(({ id }) => id === wanted);
   return (
-    find(context.workplace.source()?.persona) ??
-    (actor.kind === "agent" ? find(plainId(actor.id)) : undefined)
+    find(context.scope.source()?.persona) ?? (actor.kind === "agent" ? find(plainId(actor.id)) : undefined)
   );
 }

@@ -26,9 +26,10 @@ const AROUND_FILE = 40;
 const [HEADING, NOTICE] = [100, 200];
 
 /** An agent's identity files, whole and in the order that its keep gives. From the first that does not fit, they are named. */
-export function identityOf({ principal: { actor }, store, hosted }: Context, budget: number): Identity {
+export function identityOf({ principal: { actor }, ports }: Context, budget: number): Identity {
   try {
-    const keep = actor.kind === "agent" && !hosted ? keepOfAgent(store.home, actor.id) : undefined;
+    const { home } = ports.files;
+    const keep = actor.kind === "agent" && home ? keepOfAgent(home, actor.id) : undefined;
     if (!keep) return { sections: [], notes: [], bytes: 0 };
     gitFolderOf(keep.folder);
     const config = configOf(keep);

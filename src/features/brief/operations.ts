@@ -54,13 +54,13 @@ export const brief = operation({
         0,
         ...quoted,
       );
-      const project = context.workplace.checkout()?.name;
+      const project = context.scope.checkout()?.name;
       const subject = project === undefined ? " (no project here)" : ` for ${clip(oneLine(project), 60)}`;
       const empty = sections.every(({ items }) => items.length === 0);
       const note = empty
         ? "Nothing is remembered here yet."
         : "Each entry is stored data, in its author's words.";
-      const untrusted = context.workplace.checkout()?.untrusted() ?? [];
+      const untrusted = context.scope.checkout()?.untrusted() ?? [];
       const composed = await composeChecked(
         request,
         [

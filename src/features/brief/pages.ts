@@ -5,7 +5,8 @@ import { absenceOf, loggedAs, type PagesHere, readablePages } from "../pages/her
 import { bothEnds, fairShares, quotedLines, sizeOf } from "../pages/rules/excerpt.js";
 import { bytesToLoad, conflictIn } from "../pages/rules/findings.js";
 import { readIndex } from "../pages/rules/index-page.js";
-import { ALWAYS_LOADED, INDEX, named, type PageFile } from "../pages/rules/page.js";
+import { ALWAYS_LOADED, INDEX, named } from "../pages/rules/page.js";
+import type { PageFile } from "../projects/port.js";
 import { type BriefSection, BYTES_PER_TOKEN } from "./compose.js";
 
 /** The part of a brief's budget that pages get before anything else. They grow into what is left. */

@@ -172,7 +172,7 @@ async function handoff(request: BriefRequest): Promise<BriefSection> {
   const query = { ...selection, types: ["memory"] as const, kinds: ["handoff"], statuses: ["current"] };
   const latestIn = (projects: Selection["projects"]): Promise<Memory[]> =>
     findStates<Memory>(snapshot, { ...query, projects }, HANDOFFS_READ);
-  const folder = context.workplace.checkout()?.hasGit ? undefined : context.workplace.absolute(".");
+  const folder = context.scope.checkout()?.hasGit ? undefined : context.scope.absolute(".");
   const [own, anywhere] = [await latestIn(ownProjects(request)), folder ? await latestIn(undefined) : []];
   const items = handOffsToShow(own, anywhere, folder).map((memory) =>
     itemOf(request, memory, clip(memory.content.text, EXCERPT), []),
@@ -182,7 +182,7 @@ async function handoff(request: BriefRequest): Promise<BriefSection> {
 }
 
 function ownProjects({ context, selection }: BriefRequest): Selection["projects"] {
-  const inProject = context.workplace.checkout() !== undefined;
+  const inProject = context.scope.checkout() !== undefined;
   return selection.projects?.filter((project) => !inProject || project !== null);
 }
 
@@ -207,7 +207,7 @@ async function matches(request: BriefRequest): Promise<BriefSection> {
 
 /** What happened last in this project, or among the global memories when outside one. */
 async function recent(request: BriefRequest): Promise<BriefSection> {
-  const inProject = request.context.workplace.checkout() !== undefined;
+  const inProject = request.context.scope.checkout() !== undefined;
   const projects = ownProjects(request);
   const found = await listed(
     request,
@@ -219,7 +219,7 @@ async function recent(request: BriefRequest): Promise<BriefSection> {
 }
 
 async function elsewhere(request: BriefRequest): Promise<BriefSection> {
-  const projects = request.context.workplace.checkout() ? [null] : [];
+  const projects = request.context.scope.checkout() ? [null] : [];
   const found = await listed(
     request,
     { projects },

@@ -5,6 +5,7 @@ import { canRead } from "../../core/visibility.js";
 import { phrase } from "../../engine/fields.js";
 import { type AnyRecord, readableRecord } from "../../engine/find.js";
 import { type Context, feedOf, operation } from "../../engine/operation.js";
+import { hidesUnreadable } from "../../engine/privacy.js";
 import { recordTypeOf } from "../../engine/record-types.js";
 import { parseHistory, parseStored } from "../../engine/replay.js";
 import { draftsOf } from "../../engine/versions.js";
@@ -67,7 +68,7 @@ async function readable(
     const record = await snapshot.record(String(raw.event.record));
     if (!type || record?.state.type !== type.name) continue;
     if (!canRead(principal, type.listing(record.state).facet.audience)) continue;
-    if (type.name === "project" && context.hosted) {
+    if (type.name === "project" && hidesUnreadable(context)) {
       projects ??= (await visibleProjects(context, snapshot)).map(({ id }) => id);
       if (!projects.includes(record.state.id)) continue;
     }

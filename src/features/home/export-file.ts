@@ -2,9 +2,9 @@ import { createReadStream } from "node:fs";
 import { open, readFile, stat } from "node:fs/promises";
 import { invalidField, messageOf, RookeryError } from "../../core/errors.js";
 import { describeBytes, LIMITS } from "../../core/limits.js";
-import type { ExportEntry } from "../../engine/workplace.js";
 import { databaseFile } from "../../store/sqlite/files.js";
 import { DATABASE_HEADER } from "../../store/sqlite/foreign.js";
+import type { ExportEntry } from "./port.js";
 
 const SNIFFED_BYTES = 256;
 

@@ -1,5 +1,7 @@
 import { feature } from "../../engine/feature.js";
 
+export type * from "./port.js";
+
 export const HOME = feature({
   operations: {
     repair: async () => (await import("./repair.js")).repair,

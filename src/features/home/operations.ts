@@ -2,6 +2,7 @@ import { LIMITS } from "../../core/limits.js";
 import { phrase } from "../../engine/fields.js";
 import { operation, requireHuman } from "../../engine/operation.js";
 import { type Warned, warned } from "../../engine/warnings.js";
+import { homeOf } from "../../engine/workplace.js";
 import { fileEventsOf } from "./files/operations.js";
 
 export const init = operation({
@@ -10,7 +11,7 @@ export const init = operation({
   readOnly: false,
   async run(context): Promise<{ home: string; origin: string }> {
     const { origin } = await context.write(({ transaction }) => transaction.head());
-    return { home: context.store.home, origin };
+    return { home: homeOf(context), origin };
   },
 });
 
@@ -25,7 +26,7 @@ export const backup = operation({
     const warnings = new Set<string>();
     const files = await fileEventsOf(context, (warning) => warnings.add(warning));
     const copy = await context.store.backup(
-      path === undefined ? undefined : context.workplace.absolute(path),
+      path === undefined ? undefined : context.scope.absolute(path),
       files,
     );
     return { path: copy, ...warned([...warnings]) };

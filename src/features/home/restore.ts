@@ -7,9 +7,9 @@ import { type Context, operation, requireHuman } from "../../engine/operation.js
 import { inBatches, rest } from "../../engine/pacing.js";
 import { parseEvent } from "../../engine/record-types.js";
 import { type Warned, warned } from "../../engine/warnings.js";
-import type { ExportEntry } from "../../engine/workplace.js";
 import { withFiles } from "../import/home-files/events.js";
 import type { HomeFile } from "./files/port.js";
+import type { ExportEntry } from "./port.js";
 
 export interface Restored extends Warned {
   /** Events that were added, and events that the home already had. */
@@ -34,7 +34,7 @@ export const restore = operation({
   readOnly: false,
   async run(context, input): Promise<Restored> {
     requireHuman(context, "restore a backup");
-    const path = context.workplace.absolute(input.path);
+    const path = context.scope.absolute(input.path);
     const reasons: string[] = [];
     const warnings: string[] = [];
     let [damaged, total, done, files] = [0, 0, 0, 0];
@@ -53,7 +53,7 @@ export const restore = operation({
     for await (const batch of batchesIn(context, path, noteDamage))
       context.progress("Checking", (total += batch.length));
 
-    const home = await context.workplace.homeFiles!();
+    const home = await context.ports.homeFiles!();
     const place = async (file: HomeFile): Promise<void> => {
       const { outcome, reason } = await home.place(file);
       if (outcome === "written") files += 1;
@@ -89,7 +89,7 @@ function batchesIn(
   onFile?: (file: HomeFile) => Promise<void>,
 ): AsyncGenerator<LogEvent[]> {
   async function* events(): AsyncGenerator<LogEvent> {
-    const entries = (await context.workplace.readExport(path)) ?? backupEntries(context, path);
+    const entries = (await context.ports.readExport(path)) ?? backupEntries(context, path);
     for await (const { place, value, file } of withFiles(entries, onDamage)) {
       try {
         if (file) await onFile?.(file);

@@ -6,6 +6,7 @@ import { type Context, requireHuman } from "../../engine/operation.js";
 import { inBatches } from "../../engine/pacing.js";
 import { eventsAfter, parseStored } from "../../engine/replay.js";
 import { StoreService } from "../../engine/service.js";
+import { homeOf } from "../../engine/workplace.js";
 import type { RawEvent, Recovery, Salvaged } from "../../store/port.js";
 import { cutImportsAt } from "../import/cut.js";
 import { withKeeps } from "../keeps/choose.js";
@@ -26,7 +27,7 @@ export interface Salvage extends Losses {
 
 export async function salvageHome(context: Context, recovery: Recovery): Promise<Salvage> {
   requireHuman(context, "replace a damaged database");
-  const { features, principal, workplace, now, progress } = context;
+  const { features, principal, scope, ports, now, progress } = context;
   const salvage = await recovery.replace(
     (raw) => soundEvent(raw) !== undefined,
     (store, salvaged) =>
@@ -34,13 +35,13 @@ export async function salvageHome(context: Context, recovery: Recovery): Promise
         features,
         store,
         principal,
-        workplace: { ...workplace, views: undefined },
+        workplace: { ports: { ...ports, views: undefined }, scopeFor: () => scope },
         clock: () => now,
         progress,
       }).perform((staged) => complete(staged, salvaged)),
   );
   // They hold cursors into the old log.
-  workplace.dropHookNotes();
+  ports.files.dropHookNotes();
   return salvage;
 }
 
@@ -75,7 +76,7 @@ async function complete(context: Context, salvaged: Salvaged): Promise<Salvage> 
   };
   for (const copy of salvaged.copies)
     await mergeFrom(copy.path, () => mergeCopy(context, merger, copy.events()));
-  for (const keep of readKeeps(context.store.home)) {
+  for (const keep of readKeeps(homeOf(context))) {
     await mergeFrom(`the keep ${keep.name}`, () =>
       withKeeps(context, () => {
         // Without its anchor a ledger counts as another log's, so this and the next sync compare everything.

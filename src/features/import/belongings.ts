@@ -4,6 +4,7 @@ import { LIMITS } from "../../core/limits.js";
 import { withoutPrivate } from "../../core/secrets/private.js";
 import { stateOf } from "../../engine/find.js";
 import { parseInput } from "../../engine/input.js";
+import { homeOf } from "../../engine/workplace.js";
 import type { Folder } from "../../machine/folder.js";
 import { setProfile } from "../agents/profile/operations.js";
 import { type Profile, personOf, profileKey, profileRecordId } from "../agents/profile/rules.js";
@@ -57,7 +58,7 @@ export async function takeNotes(
   const { context, tally } = run;
   const { id } = await run.write((writer) => authors.actor(writer, { kind: "agent", id: agent }));
   const thing = ["notes", id, text.trim()];
-  const folder = await context.workplace.folderAt(join(context.store.home, "agents", id));
+  const folder = await context.ports.files.folderAt(join(homeOf(context), "agents", id));
   const before = folder.has(NOTES_FILE) ? folder.text(NOTES_FILE, LIMITS.import.wholeBytes) : notesFile(id);
   if (before.includes(text.trim()) || (await context.read((snapshot) => markOf(snapshot, thing)))) {
     tally.skip(place, PRESENT);

@@ -1,6 +1,8 @@
 import { feature } from "../../engine/feature.js";
 import type { Importer } from "./formats/entry.js";
 
+export type * from "./port.js";
+
 /** Loads a format that lives outside this folder. */
 type FormatLoader = () => Promise<Importer>;
 
@@ -23,8 +25,8 @@ export const importFeature = (transcripts: readonly FormatLoader[]) =>
     },
     commands: async () => (await import("./commands.js")).COMMANDS,
     library: () => import(/* seldom */ "./library.js"),
-    async onPurge({ workplace }) {
-      await workplace.dropLeftCopies?.();
+    async onPurge({ ports }) {
+      await ports.dropLeftCopies?.();
       return [];
     },
   });

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from "node:path";
+import { homeOf } from "../../engine/workplace.js";
 import type { HomeFile, RestoredFile } from "../home/files/port.js";
 import { digestOfFile, markOf } from "./ledger.js";
 import type { Run } from "./run.js";
@@ -9,7 +10,7 @@ export async function takeFile(run: Run, file: HomeFile): Promise<void> {
   const { context, tally, importOptions } = run;
   const digest = digestOfFile(file.bytes);
   const thing = ["file", file.path, digest];
-  const files = await context.workplace.homeFiles!();
+  const files = await context.ports.homeFiles!();
   const came = await context.read((snapshot) => markOf(snapshot, thing));
   const { outcome, reason, before } = came
     ? ({ outcome: "present" } as RestoredFile)
@@ -19,7 +20,7 @@ export async function takeFile(run: Run, file: HomeFile): Promise<void> {
   else tally.fault(file.path, reason);
   if (outcome !== "written" || importOptions.dryRun) return;
   // The ledger first, so that a kill leaves no file that an undo would not know.
-  const path = join(context.store.home, file.path);
+  const path = join(homeOf(context), file.path);
   run.entry.files.push({ folder: dirname(path), name: basename(path), digest, before });
   await run.write(async () => {});
   await files.place(file);

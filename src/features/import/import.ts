@@ -3,7 +3,6 @@ import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { choice, flag, nonBlankText, phrase, required } from "../../engine/fields.js";
 import { type Context, operation, requireHuman } from "../../engine/operation.js";
-import type { Surroundings } from "../../engine/workplace.js";
 import { requireActive } from "../agents/parties.js";
 import { withProgress } from "../memory/remember-many.js";
 import { takeEvents } from "./events.js";
@@ -15,6 +14,7 @@ import { withoutChat } from "./formats/pasted/source.js";
 import { recognise } from "./formats/recognise.js";
 import { rookery } from "./formats/rookery.js";
 import { takeAll } from "./pipeline.js";
+import type { Surroundings } from "./port.js";
 import { importsOf } from "./resume.js";
 import { Run } from "./run.js";
 import { type Counted, Tally } from "./tally.js";
@@ -56,11 +56,11 @@ export const importFile = (formats: readonly Importer[]) =>
       context,
       { path, from, textColumn, dates, report: reportPath, ...importOptions },
     ): Promise<Imported> {
-      const { principal, workplace } = context;
+      const { principal, scope } = context;
       if (principal.actor.kind === "system") requireHuman(context, "import");
       await context.read((snapshot) => requireActive(snapshot, principal.actor, "forbidden"));
       const around = await surroundings(context);
-      let source = await around.open(workplace.absolute(path));
+      let source = await around.open(scope.absolute(path));
       let report: ReturnType<Surroundings["newReport"]> | undefined;
       try {
         // These two read a text with fences themselves.
@@ -71,7 +71,7 @@ export const importFile = (formats: readonly Importer[]) =>
           requireHuman(context, `import ${importer.name}, since its records keep their authors`);
         if (importOptions.project !== undefined && importOptions.global)
           throw invalidField("global", 'contradicts "project"', "Give only one of them.");
-        report = reportPath === undefined ? undefined : around.newReport(workplace.absolute(reportPath));
+        report = reportPath === undefined ? undefined : around.newReport(scope.absolute(reportPath));
         const tally = new Tally(report?.add);
         if (importer.general && from === undefined)
           tally.warn(...(await formatsWithin(formats, source, importer)));
@@ -115,7 +115,7 @@ export const importFile = (formats: readonly Importer[]) =>
     },
   });
 
-export function surroundings({ workplace }: Context): Promise<Surroundings> {
-  if (workplace.surroundings) return workplace.surroundings();
+export function surroundings({ ports }: Context): Promise<Surroundings> {
+  if (ports.surroundings) return ports.surroundings();
   throw new RookeryError("local_only", "There are no files to import here.", "Use the `rookery` command.");
 }

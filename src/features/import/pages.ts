@@ -5,9 +5,10 @@ import { type Context, requireHuman } from "../../engine/operation.js";
 import { loggedAs } from "../pages/here.js";
 import { switchOn } from "../pages/project-memory.js";
 import { refresh } from "../pages/refresh.js";
-import { named, OWN_FOLDER, type PageFile, readPageName } from "../pages/rules/page.js";
+import { named, OWN_FOLDER, readPageName } from "../pages/rules/page.js";
 import { sectionsOf } from "../pages/rules/sections.js";
 import { requireCheckout } from "../projects/enter.js";
+import type { PageFile } from "../projects/port.js";
 import type { Entry } from "./formats/entry.js";
 import { digestOfFile, type Mark, markOf } from "./ledger.js";
 import type { Prepared } from "./prepare.js";
@@ -25,7 +26,7 @@ export async function takePages(run: Run, context: Context, pages: readonly Impo
   const checkout = requireCheckout(context);
   if (checkout.pages().waits) requireHuman(context, "import pages into a checkout that is not trusted");
   const root = dirname(dirname(checkout.pages().path));
-  const folder = await context.workplace.folderAt(join(root, OWN_FOLDER), root);
+  const folder = await context.ports.files.folderAt(join(root, OWN_FOLDER), root);
   const read = (): PageFile[] =>
     checkout.pages().path === folder.path && checkout.pages().exists ? checkout.pages().read().files : [];
   const here = await refresh(context, checkout);

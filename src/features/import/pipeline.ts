@@ -106,7 +106,7 @@ export async function takeAll(run: Run, entries: AsyncIterable<Entry>, mayRepeat
     });
     await rest();
   }
-  if (pages.length > 0) await takePages(run, { ...context, workplace: withPages! }, pages);
+  if (pages.length > 0) await takePages(run, { ...context, scope: withPages! }, pages);
   await records.finish(personas);
 }
 

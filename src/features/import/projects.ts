@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Writer } from "../../engine/operation.js";
-import type { Workplace } from "../../engine/workplace.js";
+import type { Scope } from "../../engine/workplace.js";
 import { enterProject, requireCheckout, type SeenProject, seeProject } from "../projects/enter.js";
 import { NO_MARKS, type Project, remoteMark, repositoryName } from "../projects/project.js";
 import { allProjects, findProject } from "../projects/scope.js";
@@ -53,24 +53,25 @@ export class Projects {
   }
 
   /** The repository that holds the source, or the folder that has it in a hidden one such as `.beads`, or else the project here. */
-  ofSource(): Workplace | undefined {
-    const { around, source, context, importOptions } = this.#run;
-    const holder = around.workplaceAt(source.path);
+  ofSource(): Scope | undefined {
+    const { source, context, importOptions } = this.#run;
+    const holder = context.ports.checkouts.at(source.path);
     const beside = /^(.+)[/\\]\.[^/\\]+(?:[/\\]|$)/.exec(source.path)?.[1];
-    const holders = [holder?.checkout()?.hasGit ? holder : undefined, around.workplaceAt(beside ?? "")];
-    return [...(importOptions.project === "." ? [] : holders), context.workplace].find((one) =>
-      one?.checkout(),
-    );
+    const holders = [
+      holder?.checkout()?.hasGit ? holder : undefined,
+      context.ports.checkouts.at(beside ?? ""),
+    ];
+    return [...(importOptions.project === "." ? [] : holders), context.scope].find((one) => one?.checkout());
   }
 
   async #locate({ folder, slug, remote, name, ofSource }: ProjectHint): Promise<Destination> {
     const { around, context } = this.#run;
-    const sight = async (workplace: Workplace | undefined): Promise<Destination | undefined> => {
-      const seenProject = workplace && (await seeProject({ ...context, workplace }));
+    const sight = async (scope: Scope | undefined): Promise<Destination | undefined> => {
+      const seenProject = scope && (await seeProject({ ...context, scope }));
       return seenProject && { seenProject };
     };
     const path = folder ?? (slug === undefined ? undefined : around.folderOfSlug(slug));
-    const there = path === undefined ? undefined : around.workplaceAt(path);
+    const there = path === undefined ? undefined : context.ports.checkouts.at(path);
     const mark = remote === undefined ? undefined : (remoteMark(remote) ?? remoteMark(`https://${remote}`));
     // What had a remote was a repository, whatever lies at its path now.
     const onDisk = mark === undefined || there?.checkout()?.hasGit ? await sight(there) : undefined;
@@ -81,7 +82,7 @@ export class Projects {
     const called = name ?? (path === undefined ? slug : posix.basename(path.replaceAll("\\", "/")));
     const fits = (one: Pick<Project, "name"> | undefined): boolean =>
       one !== undefined && one.name.toLowerCase() === called?.toLowerCase();
-    if (fits(context.workplace.checkout())) return (await sight(context.workplace))!;
+    if (fits(context.scope.checkout())) return (await sight(context.scope))!;
     const named = (await context.read((snapshot) => allProjects(context, snapshot))).filter(fits);
     if (named.length === 1) return { id: named[0]!.id };
     const beside = ofSource ? await sight(this.ofSource()) : undefined;

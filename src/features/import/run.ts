@@ -5,12 +5,12 @@ import { importedId } from "../../core/imported-ids.js";
 import { VISIBILITIES, type Visibility } from "../../core/visibility.js";
 import type { Authorship, Context, Writer } from "../../engine/operation.js";
 import { parseHistory } from "../../engine/replay.js";
-import type { Surroundings } from "../../engine/workplace.js";
 import type { Snapshot, Transaction } from "../../store/port.js";
 import { draftWriters } from "./draft.js";
 import type { Key } from "./formats/entry.js";
 import type { OpenSource } from "./formats/source.js";
 import { bringsRecord, isAmong, type LedgerEntry, type Mark, markName, saveEntry, UNDO } from "./ledger.js";
+import type { Surroundings } from "./port.js";
 import { changeRuns, stoppedAmong, type WholeImport } from "./resume.js";
 import type { Tally } from "./tally.js";
 

@@ -13,11 +13,11 @@ export async function undoFiles(
   note: (outcome: string | boolean) => void,
 ): Promise<void> {
   if (files.length === 0) return;
-  const around = await context.workplace.surroundings!();
-  const inCheckout = (root: string): Context => ({ ...context, workplace: around.workplaceAt(root)! });
+  const { checkouts } = context.ports;
+  const inCheckout = (root: string): Context => ({ ...context, scope: checkouts.at(root)! });
   const edited = new Set<string | undefined>();
   for (const { name, digest, size, checkout, version, before, ...file } of files.toReversed()) {
-    const folder = await context.workplace.folderAt(file.folder);
+    const folder = await context.ports.files.folderAt(file.folder);
     if (!folder.has(name)) continue;
     const content = folder.bytes(name, LIMITS.homeFileBytes);
     if (digestOfFile(content) !== digest) {
@@ -33,7 +33,7 @@ export async function undoFiles(
   }
   for (const root of new Set(files.map(({ checkout }) => checkout))) {
     if (root === undefined) await openCatalog(context);
-    else if (!around.workplaceAt(root)?.checkout()) continue;
+    else if (!checkouts.at(root)?.checkout()) continue;
     else if (switchedOn.includes(root) && !edited.has(root)) await projectOff.run(inCheckout(root), {});
     else await refreshIfAble(inCheckout(root));
   }

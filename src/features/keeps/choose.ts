@@ -3,7 +3,9 @@ import { LIMITS } from "../../core/limits.js";
 import { didYouMean } from "../../core/suggest.js";
 import { quote } from "../../core/text.js";
 import { type Context, requireHuman } from "../../engine/operation.js";
+import { homeOf } from "../../engine/workplace.js";
 import { isInside, resolvedPath } from "../../machine/paths.js";
+import { withFileLock } from "../../store/sqlite/file-lock.js";
 import { type Keep, lockFile, readKeeps } from "./git/keep.js";
 
 /** One process at a time works on a home's keeps. The others wait, and then often find nothing left to do. */
@@ -16,7 +18,7 @@ export async function withKeeps<Result>(
     throw new RookeryError("forbidden", "A system actor cannot use keeps.", "Do it as an agent or a human.");
   let started = false;
   try {
-    return await context.store.locked(lockFile(context.store.home), waitMs, () => {
+    return await withFileLock(lockFile(homeOf(context)), waitMs, () => {
       started = true;
       return work();
     });
@@ -31,14 +33,16 @@ export async function withKeeps<Result>(
 }
 
 /** All for a human. For an agent, all but other agents'. */
-export function keepsFor({ principal: { actor, admin }, store }: Context): Keep[] {
+export function keepsFor({ principal: { actor, admin }, ports }: Context): Keep[] {
   if (actor.kind === "system") return [];
-  return readKeeps(store.home).filter(({ agent }) => admin || agent === undefined || agent === actor.id);
+  return readKeeps(homeOf({ ports })).filter(
+    ({ agent }) => admin || agent === undefined || agent === actor.id,
+  );
 }
 
 /** The innermost keep that holds a path. */
 export function keepAround(context: Context, path: string): Keep | undefined {
-  const place = resolvedPath(context.workplace.absolute(path));
+  const place = resolvedPath(context.scope.absolute(path));
   return keepsFor(context)
     .filter(({ folder }) => isInside(resolvedPath(folder), place))
     .toSorted((a, b) => b.folder.length - a.folder.length)[0];
@@ -53,7 +57,7 @@ export function findKeep(context: Context, name: string | undefined): Keep {
         keeps.find(({ agent }) => agent !== undefined && !context.principal.admin) ??
         (keeps.length === 1 ? keeps[0] : undefined))
       : (keeps.find((keep) => keep.name === name.toLowerCase()) ??
-        keeps.find(({ folder }) => resolvedPath(folder) === resolvedPath(context.workplace.absolute(name))));
+        keeps.find(({ folder }) => resolvedPath(folder) === resolvedPath(context.scope.absolute(name))));
   if (found) return found;
   const names = keeps.map((keep) => keep.name);
   if (name === undefined && keeps.length > 0)

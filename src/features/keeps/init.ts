@@ -8,6 +8,7 @@ import { nearNames } from "../../core/suggest.js";
 import { flag, nonBlankText, type Parsed, phrase, required } from "../../engine/fields.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { type Warned, warned } from "../../engine/warnings.js";
+import { homeOf } from "../../engine/workplace.js";
 import { resolvedPath } from "../../machine/paths.js";
 import { agentType, decideCreateAgent } from "../agents/agent-type.js";
 import { agentRecordId, readActorId, unknownAgent } from "../agents/identity.js";
@@ -59,7 +60,7 @@ export const initKeep = operation({
 });
 
 async function make(context: Context, input: Parsed<typeof FIELDS>, purpose: Purpose): Promise<KeepMade> {
-  const { home } = context.store;
+  const home = homeOf(context);
   const { audience, agent } = purpose;
   requireKeeper(context, purpose);
   const address = readAddress(context, input.remote);
@@ -86,7 +87,7 @@ async function make(context: Context, input: Parsed<typeof FIELDS>, purpose: Pur
     );
   }
   const here =
-    audience === "shared" && !input.addProjects?.length && (!known || context.workplace.checkout()?.hasGit)
+    audience === "shared" && !input.addProjects?.length && (!known || context.scope.checkout()?.hasGit)
       ? ["."]
       : undefined;
   const settings = { ...input, addProjects: here ?? input.addProjects };
@@ -149,18 +150,18 @@ function ensureAgent(context: Context, agentId: string): Promise<void> {
   });
 }
 
-function readAddress({ workplace }: Context, typed: string): string {
+function readAddress({ scope }: Context, typed: string): string {
   const address = typed.trim();
   if (address.startsWith("-") || /\p{Cc}/u.test(address))
     throw invalidField("remote", "is not an address", "Give one as you would to `git clone`.");
-  return isLocalAddress(address) ? workplace.absolute(address) : address;
+  return isLocalAddress(address) ? scope.absolute(address) : address;
 }
 
-function readFolder({ workplace, store }: Context, typed: string): string {
-  const folder = resolvedPath(workplace.absolute(typed));
+function readFolder(context: Context, typed: string): string {
+  const folder = resolvedPath(context.scope.absolute(typed));
   if (existsSync(folder) && !statSync(folder).isDirectory())
     throw invalidField("folder", "is a file", "Name a folder.");
-  if (![store.home, keepsFolder(store.home)].map(resolvedPath).includes(folder)) return folder;
+  if (![homeOf(context), keepsFolder(homeOf(context))].map(resolvedPath).includes(folder)) return folder;
   throw invalidField(
     "folder",
     "is the home itself, whose live database must never enter git",

@@ -35,7 +35,7 @@ export async function leaveOutInner(context: Context, keep: Keep): Promise<void>
   const all = await context.read(everyProject);
   const out = new Set(leftOutNotes(keep.folder, all).flatMap(({ projects }) => projects));
   const places = [];
-  for (const place of context.workplace.checkouts())
+  for (const place of context.ports.checkouts.used())
     places.push({ root: place.absolute("."), projects: await projectsAt(all, place.checkout()) });
   const outer = places.filter(({ projects }) => projects.some((project) => out.has(project)));
   for (const { root, projects } of places)

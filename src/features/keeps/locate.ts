@@ -8,7 +8,7 @@ import type { Place } from "./git/explain.js";
 
 /** A path from the working directory, or else from the folder of the one keep that has it. */
 export function locate(context: Context, typed: string): Place {
-  const absolute = context.workplace.absolute(typed);
+  const absolute = context.scope.absolute(typed);
   const real = resolvedPath(absolute);
   // First, since a MEMFS may lie in its keep's folder.
   const mirroring = keepsFor(context).find(({ memfs }) => memfs !== undefined && isInside(memfs, real));

@@ -5,6 +5,7 @@ import { LIMITS } from "../../core/limits.js";
 import { localDay } from "../../core/time.js";
 import { nonBlankText, phrase, required } from "../../engine/fields.js";
 import { operation } from "../../engine/operation.js";
+import { homeOf } from "../../engine/workplace.js";
 import { findKeep, requireKeeper, withKeeps } from "./choose.js";
 import { fileAt } from "./git/explain.js";
 import { readKeeps, saveKeep, writeKeeps } from "./git/keep.js";
@@ -27,7 +28,7 @@ export const setKeep = operation({
       const found = findKeep(context, named);
       requireKeeper(context, found);
       const keep = await withSettings(context, found, settings);
-      saveKeep(context.store.home, keep);
+      saveKeep(homeOf(context), keep);
       return summaryOfKeep(context, keep);
     }),
 });
@@ -40,7 +41,7 @@ export const removeKeep = operation({
     withKeeps(context, async () => {
       const keep = findKeep(context, input.keep);
       requireKeeper(context, keep);
-      const { home } = context.store;
+      const home = homeOf(context);
       writeKeeps(
         home,
         readKeeps(home).filter((other) => other.name !== keep.name),

@@ -3,12 +3,12 @@ import { asRookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { findStates } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
-import type { Checkout } from "../../engine/workplace.js";
 import type { Memory } from "../memory/rules/memory.js";
 import { followDecisions } from "../pages/decision-entries.js";
 import { followPages } from "../pages/follow.js";
 import { type PagesHere, pagesHere } from "../pages/here.js";
 import { refresh } from "../pages/refresh.js";
+import type { Checkout } from "../projects/port.js";
 import { settingsOf } from "../projects/settings/here.js";
 import { choiceOf } from "../projects/settings/rules.js";
 import { readKeeps } from "./git/keep.js";
@@ -26,15 +26,15 @@ export async function syncPages(
 ): Promise<FileConflict[]> {
   const conflicts = new Map<string, FileConflict>();
   const seen = new Set<string>();
-  for (const workplace of [context.workplace, ...context.workplace.checkouts()]) {
-    const checkout = workplace.checkout();
+  for (const scope of [context.scope, ...context.ports.checkouts.used()]) {
+    const checkout = scope.checkout();
     const folder = checkout?.pages().path;
     if (!checkout || !folder || seen.has(folder) || checkout.pages().waits) continue;
     seen.add(folder);
-    const isChosen = workplace === context.workplace && context.principal.actor.kind === "human";
+    const isChosen = scope === context.scope && context.principal.actor.kind === "human";
     try {
       for (const { page, copy } of await syncCheckout(
-        { ...context, workplace },
+        { ...context, scope },
         checkout,
         { moment, isChosen },
         warnings,
@@ -53,7 +53,7 @@ export const mergePages = operation({
   fields: {},
   readOnly: false,
   async run(context): Promise<{ conflicts: FileConflict[]; warnings: string[] }> {
-    const checkout = context.workplace.checkout();
+    const checkout = context.scope.checkout();
     const warnings: string[] = [];
     if (!checkout || checkout.pages().waits) return { conflicts: [], warnings };
     await refresh(context, checkout);
@@ -123,8 +123,9 @@ async function decisionsIn(context: Context, { projects }: PagesHere): Promise<s
   return decisions.map(({ id }) => id);
 }
 
-function pushedEverywhere({ store, hosted }: Context): number {
-  if (hosted) return Number.MAX_SAFE_INTEGER;
-  const keeps = readKeeps(store.home).filter(({ audience }) => audience !== "agent");
+function pushedEverywhere({ ports }: Context): number {
+  const { home } = ports.files;
+  if (!home) return Number.MAX_SAFE_INTEGER;
+  const keeps = readKeeps(home).filter(({ audience }) => audience !== "agent");
   return Math.min(...keeps.map(({ folder }) => readLedger(folder).pushed));
 }

@@ -88,7 +88,7 @@ export function checkSettings(
   if (addProjects.length > 0) requireConfirmed(context.principal, "share a project");
   if (memfs === undefined || memfs === NONE) return undefined;
   const [named, mirror] = [
-    resolvedPath(context.workplace.absolute(memfs)),
+    resolvedPath(context.scope.absolute(memfs)),
     join(resolvedPath(folder), MIRROR_FOLDER),
   ];
   requireMemfs(named);

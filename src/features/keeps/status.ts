@@ -5,6 +5,7 @@ import { defined } from "../../core/objects.js";
 import { originalOf } from "../../core/three-way.js";
 import { phrase } from "../../engine/fields.js";
 import { type Context, operation } from "../../engine/operation.js";
+import { homeOf } from "../../engine/workplace.js";
 import { keepsFor } from "./choose.js";
 import { isOwn, pointersIn, unsavedInKeep } from "./git/checkpoint.js";
 import { configOf } from "./git/config.js";
@@ -78,11 +79,11 @@ export const keepStatus = operation({
     }
     try {
       const place = locate(context, input.path);
-      return { keep: place.keep.name, ...(await explainPath(place, context.store.home)) };
+      return { keep: place.keep.name, ...(await explainPath(place, homeOf(context))) };
     } catch (error) {
       if (!hasCode(error, "not_found", "ambiguous")) throw error;
       return {
-        path: context.workplace.absolute(input.path),
+        path: context.scope.absolute(input.path),
         saved: false,
         reason: "It is in no keep's folder.",
       };
@@ -117,9 +118,9 @@ async function statusOf(context: Context, keep: Keep): Promise<KeepStatus> {
   try {
     gitFolderOf(keep.folder);
     const [git, config] = [new Git(keep.folder), configOf(keep)];
-    const unsaved = await unsavedInKeep(keep, context.store.home);
+    const unsaved = await unsavedInKeep(keep, homeOf(context));
     const { paths, junk, nested } = unsaved;
-    const memfs = await readMemfs(keep, context.store.home);
+    const memfs = await readMemfs(keep, homeOf(context));
     const ignored = ignoredIn(unsaved, memfs);
     const plan = memfs && planMirror(memfs, keep.folder);
     const inMemfs = plan

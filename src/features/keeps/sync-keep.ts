@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode, type RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import type { Context } from "../../engine/operation.js";
+import { homeOf } from "../../engine/workplace.js";
 import { isInside } from "../../machine/paths.js";
 import { cleanSegments, cleanUnpushed, hasUnpushedEvents } from "./clean.js";
 import { giveOut, takeIn } from "./exchange.js";
@@ -60,7 +61,7 @@ export class KeepSync {
     this.#keep = keep;
     this.#report = report;
     this.#git = new Git(keep.folder);
-    this.#home = context.store.home;
+    this.#home = homeOf(context);
   }
 
   run(): Promise<void> {

@@ -1,6 +1,7 @@
 import { asRookeryError, RookeryError } from "../../core/errors.js";
 import { flag, list, type Parsed, phrase } from "../../engine/fields.js";
 import { type Context, operation, requireHuman } from "../../engine/operation.js";
+import { homeOf } from "../../engine/workplace.js";
 import { findKeep, keepAround, keepsFor, withKeeps } from "./choose.js";
 import { keepBack, passOn } from "./consent.js";
 import { type Keep, readKeeps, saveKeep } from "./git/keep.js";
@@ -93,7 +94,7 @@ function choose(context: Context, { keep, all }: Parsed<typeof FIELDS>): Keep[] 
     ({ audience, name }) => audience !== "agent" || !admin || all || name === around?.name,
   );
   if (chosen.length > 0) return chosen;
-  const others = admin ? readKeeps(context.store.home).map(({ name }) => name) : [];
+  const others = admin ? readKeeps(homeOf(context)).map(({ name }) => name) : [];
   throw new RookeryError(
     "not_found",
     others.length > 0
@@ -113,7 +114,7 @@ export async function syncKeep(
   const failure = await new KeepSync(context, keep, report, options)
     .run()
     .then(() => undefined, asRookeryError);
-  saveKeep(context.store.home, {
+  saveKeep(homeOf(context), {
     ...keep,
     last: { at: new Date().toISOString(), failure: failure && inShort(failure) },
   });

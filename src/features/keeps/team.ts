@@ -2,6 +2,7 @@ import { LOCAL_HUMAN, localPrincipal } from "../../core/actors.js";
 import { RookeryError } from "../../core/errors.js";
 import { findStates, stateOf } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
+import { homeOf } from "../../engine/workplace.js";
 import type { Snapshot } from "../../store/port.js";
 import { type Person, personRecordId, personType } from "../agents/person-type.js";
 import type { Project } from "../projects/project.js";
@@ -68,6 +69,6 @@ export async function ensureName(context: Context, keep: Keep): Promise<void> {
   });
 }
 
-export function homeKeep({ store }: Context): Keep | undefined {
-  return readKeeps(store.home).find(({ audience }) => audience === "home");
+export function homeKeep(context: Context): Keep | undefined {
+  return readKeeps(homeOf(context)).find(({ audience }) => audience === "home");
 }

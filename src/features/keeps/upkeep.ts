@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { asRookeryError } from "../../core/errors.js";
 import { erasedIds } from "../../engine/erased.js";
 import type { Context } from "../../engine/operation.js";
+import { homeOf } from "../../engine/workplace.js";
 import type { Check } from "../../store/port.js";
 import { keepsFor, withKeeps } from "./choose.js";
 import { unsavedInKeep } from "./git/checkpoint.js";
@@ -25,7 +26,7 @@ const PURGE_WAIT_MS = 5000;
 export async function checkKeeps(context: Context): Promise<Check[]> {
   const checks = [];
   for (const keep of keepsFor(context))
-    checks.push({ name: `keep ${keep.name}`, ...(await checkKeep(keep, context.store.home)) });
+    checks.push({ name: `keep ${keep.name}`, ...(await checkKeep(keep, homeOf(context))) });
   return checks;
 }
 
@@ -52,10 +53,11 @@ async function checkKeep(keep: Keep, home: string): Promise<Omit<Check, "name">>
 
 /** Blanks a purged record in every keep's segments at once. Gives the places that this cannot reach. */
 export async function blankInKeeps(context: Context, record: string): Promise<string[]> {
-  if (context.hosted) return [];
-  const root = keepsFolder(context.store.home);
+  const { home } = context.ports.files;
+  if (!home) return [];
+  const root = keepsFolder(home);
   if (!existsSync(root)) return [];
-  const keeps = readKeeps(context.store.home);
+  const keeps = readKeeps(home);
   const others = "other homes, which erase it from their logs when they next sync";
   try {
     return await withKeeps(

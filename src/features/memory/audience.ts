@@ -29,8 +29,8 @@ export interface Placed {
 }
 
 /** No teammate works in a member's folder without git, so on a server what is saved there is that member's. */
-export function isOwnFolder({ hosted, workplace }: Context): boolean {
-  return hosted !== undefined && workplace.checkout()?.hasGit === false;
+export function isOwnFolder({ hosted, scope }: Context): boolean {
+  return hosted !== undefined && scope.checkout()?.hasGit === false;
 }
 
 /** Where something new lies. With no audience named, it joins what it repeats or replaces. */

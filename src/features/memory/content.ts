@@ -51,12 +51,12 @@ type Said<Given> = Partial<Content> & (Given extends { text: string } ? { text: 
 
 /** Only the fields that were given, with times made absolute and files hashed. */
 export async function readContent<Given extends Parsed<typeof CONTENT_FIELDS>>(
-  context: Pick<Context, "now" | "workplace">,
+  context: Pick<Context, "now" | "scope">,
   input: Given,
 ): Promise<Said<Given>> {
   const at = input.at === undefined ? undefined : await readMoment(input.at, "at", context.now);
   const due = input.due === undefined ? undefined : await readDeadline(input.due, "due", context.now);
-  const files = input.files && (await Promise.all(input.files.map((path) => context.workplace.anchor(path))));
+  const files = input.files && (await Promise.all(input.files.map((path) => context.scope.anchor(path))));
   const content: Record<string, unknown> = {};
   for (const name in input) if (name in CONTENT_FIELDS) content[name] = input[name as keyof typeof input];
   // "Today" must not lose to what was said earlier today.

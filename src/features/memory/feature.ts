@@ -1,6 +1,8 @@
 import { feature } from "../../engine/feature.js";
 import { type Memory, readersOf } from "./rules/memory.js";
 
+export type * from "./port.js";
+
 declare module "../../engine/find.js" {
   interface FindableRecords {
     memory: Memory;

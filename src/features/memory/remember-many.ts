@@ -53,7 +53,7 @@ export const rememberMany = operation({
     const ends = batchEnds(sizes);
     // One transaction is all or nothing, and a key has its receipts.
     const notes =
-      ends.length > 1 && key === undefined ? await context.workplace.unfinishedCall?.() : undefined;
+      ends.length > 1 && key === undefined ? await context.ports.files.unfinishedCall?.() : undefined;
     const stored: { id: string }[] = [];
     await noting(notes, async () => {
       for (const [step, end] of ends.entries()) {

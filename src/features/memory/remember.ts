@@ -82,7 +82,7 @@ export const check = operation({
 });
 
 async function adviseAndStore(context: Context, input: Parsed<typeof FIELDS>): Promise<Stored> {
-  const summoned = context.workplace.source()?.persona;
+  const summoned = context.scope.source()?.persona;
   const said = await readContent(context, defined({ ...input, persona: input.persona ?? summoned }));
   const seenProject = input.global ? undefined : await seeProject(context);
   // Before the write, so that other writers do not wait for a search.

@@ -12,13 +12,10 @@ export async function refreshInScope(
 ): Promise<{ here?: PagesHere; shown?: PagesHere }> {
   const here = await refreshIfAble(context, hurry);
   let shown = here;
-  for (const { workplace, standsIn, encloses } of context.workplace.neighbours()) {
+  for (const { scope, standsIn, encloses } of context.scope.neighbours()) {
     const wanted = encloses && shown && !shown.off && readablePages(shown).length === 0;
-    if (standsIn || !(wanted || workplace.checkout()?.pages().exists)) continue;
-    const there = await refreshIfAble(
-      { ...context, workplace: { ...context.workplace, ...workplace } },
-      hurry,
-    );
+    if (standsIn || !(wanted || scope.checkout()?.pages().exists)) continue;
+    const there = await refreshIfAble({ ...context, scope }, hurry);
     if (wanted && there && readablePages(there).length > 0) shown = there;
   }
   return { here, shown };

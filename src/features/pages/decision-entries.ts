@@ -1,9 +1,9 @@
 import { messageOf } from "../../core/errors.js";
 import { stateOf } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
-import type { PageFolder } from "../../engine/workplace.js";
 import type { Snapshot } from "../../store/port.js";
 import type { Memory } from "../memory/rules/memory.js";
+import type { PageFile, PageFolder } from "../projects/port.js";
 import { matchProjects } from "../projects/project.js";
 import { allProjects } from "../projects/scope.js";
 import { isInUse, settingsOf } from "../projects/settings/here.js";
@@ -19,7 +19,7 @@ import {
   withEntries,
   writePieces,
 } from "./rules/decisions.js";
-import { DECISIONS, named, type PageFile } from "./rules/page.js";
+import { DECISIONS, named } from "./rules/page.js";
 
 type Text = Pick<PageFile, "name" | "text">;
 
@@ -66,7 +66,7 @@ export async function followDecisions(
   before?: Memory,
 ): Promise<string[]> {
   // A server reaches no checkout but the caller's.
-  if (ids.length === 0 || (context.hosted && !context.workplace.checkout()?.pages().exists)) return [];
+  if (ids.length === 0 || (context.hosted && !context.scope.checkout()?.pages().exists)) return [];
   try {
     const { memories, folders } = await context.read((snapshot) => concerned(context, snapshot, ids, before));
     const warnings: string[] = [];
@@ -115,7 +115,7 @@ async function concerned(
   for (const { marks } of known.filter(({ id }) => homes.has(id))) {
     const projects = matchProjects(known, marks).map(({ id }) => id);
     const choice = choiceOf(await settingsOf(context, snapshot), "project-memory", projects);
-    for (const folder of context.workplace.pageFolders(marks)) {
+    for (const folder of context.ports.pageFolders(marks)) {
       const on = isInUse(folder, choice);
       // Off leaves the files alone, but a purge has to reach every copy.
       if (on || (folder.exists && memories.some(({ purged }) => purged)))

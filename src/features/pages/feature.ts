@@ -1,6 +1,8 @@
 import { feature } from "../../engine/feature.js";
 import { type Memory, type Recallable, readersOf } from "../memory/rules/memory.js";
 
+export type * from "./port.js";
+
 declare module "../../engine/find.js" {
   interface FindableParts {
     section: Recallable;

@@ -1,17 +1,17 @@
 import type { Selection } from "../../core/selection.js";
 import { findStates } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
-import type { Checkout, PageFolder, SkippedFile } from "../../engine/workplace.js";
 import type { Snapshot } from "../../store/port.js";
 import { requireCheckout } from "../projects/enter.js";
 import { placesInScope } from "../projects/neighbours.js";
+import type { Checkout, PageFile, PageFolder, SkippedFile } from "../projects/port.js";
 import { allProjects, projectsHere } from "../projects/scope.js";
 import { isInUse, settingsOf } from "../projects/settings/here.js";
 import { choiceOf, projectsWithout } from "../projects/settings/rules.js";
 import { untrusted } from "../projects/trust/rules.js";
 import { erasedLines } from "./rules/erased.js";
 import { wasIn } from "./rules/holding.js";
-import { type LoggedPage, named, type PageFile, pageKey } from "./rules/page.js";
+import { type LoggedPage, named, pageKey } from "./rules/page.js";
 
 /** Project memory in the working directory: the files, and the log's copies of them. */
 export interface PagesHere {
@@ -52,7 +52,7 @@ export async function pagesHere(
     on,
     ...(on ? folder.read() : { files: [], skipped: [] }),
     heldBack: [],
-    revoked: context.workplace.revokedCheckouts(),
+    revoked: context.ports.checkouts.revoked(),
     logged,
   });
 }
@@ -154,13 +154,11 @@ export async function untrustedSections(
   context: Context,
   snapshot: Snapshot,
 ): Promise<Required<Selection>["except"]> {
-  const places = await placesInScope(await allProjects(context, snapshot), context.workplace);
+  const places = await placesInScope(await allProjects(context, snapshot), context.scope);
   return {
     type: "section",
-    projects: places.flatMap(({ workplace, projects }) =>
-      workplace.checkout()?.pages().waits ? projects : [],
-    ),
-    checkouts: context.workplace.revokedCheckouts(),
+    projects: places.flatMap(({ scope, projects }) => (scope.checkout()?.pages().waits ? projects : [])),
+    checkouts: context.ports.checkouts.revoked(),
   };
 }
 

@@ -1,11 +1,12 @@
 import type { Writer } from "../../engine/operation.js";
 import { parseHistory } from "../../engine/replay.js";
 import type { Snapshot } from "../../store/port.js";
+import type { PageFile } from "../projects/port.js";
 import { loggedText } from "./decision-entries.js";
 import { loggedAs, type PagesHere } from "./here.js";
 import { wasIn } from "./rules/holding.js";
 import { patchFor, Texts } from "./rules/packing.js";
-import { type LoggedPage, named, type PageFile, pageKey, pageRecordId } from "./rules/page.js";
+import { type LoggedPage, named, pageKey, pageRecordId } from "./rules/page.js";
 import { pageType } from "./rules/page-type.js";
 
 /** Logs one version of a page. */

@@ -4,9 +4,9 @@ import { localDay } from "../../core/time.js";
 import { flag, idempotencyKey } from "../../engine/fields.js";
 import { findStates } from "../../engine/find.js";
 import { type Context, once, operation } from "../../engine/operation.js";
-import type { Checkout } from "../../engine/workplace.js";
 import type { Memory } from "../memory/rules/memory.js";
 import { requireCheckout } from "../projects/enter.js";
+import type { Checkout } from "../projects/port.js";
 import { projectsHere } from "../projects/scope.js";
 import { settingsOf } from "../projects/settings/here.js";
 import { setSwitches } from "../projects/settings/operations.js";
@@ -56,7 +56,7 @@ export const projectOn = operation({
   readOnly: false,
   run: (context, { track }): Promise<ProjectStatus & { created: string[] }> =>
     once(context, async () => {
-      if (trustsBySwitchingOn(context.principal, context.workplace.checkout()))
+      if (trustsBySwitchingOn(context.principal, context.scope.checkout()))
         await projectTrust.run(context, {});
       return switchOn(context, track);
     }),

@@ -9,7 +9,7 @@ import { named } from "./rules/page.js";
  * were, and they would be logged over what the first try wrote. So those changes are made again first.
  */
 export async function redeliver(context: Context): Promise<void> {
-  const checkout = context.workplace.checkout();
+  const checkout = context.scope.checkout();
   const since = context.hosted?.firstTried?.toISOString();
   if (!checkout || since === undefined) return;
   await context.read(async (snapshot) => {

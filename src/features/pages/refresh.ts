@@ -2,16 +2,16 @@ import { RookeryError } from "../../core/errors.js";
 import { localDay } from "../../core/time.js";
 import type { Context } from "../../engine/operation.js";
 import { rest } from "../../engine/pacing.js";
-import type { Checkout } from "../../engine/workplace.js";
 import type { Snapshot } from "../../store/port.js";
 import { enterProject, seeProject } from "../projects/enter.js";
+import type { Checkout, PageFile } from "../projects/port.js";
 import { NO_MARKS } from "../projects/project.js";
 import { followedText, loggedText } from "./decision-entries.js";
 import { isRevoked, loggedAs, type PagesHere, pagesHere } from "./here.js";
 import { logPage, logRemoval } from "./log.js";
 import { versionHeld, wasIn } from "./rules/holding.js";
 import { unlisted, withLinesFor } from "./rules/index-page.js";
-import { INDEX, type LoggedPage, named, type PageFile } from "./rules/page.js";
+import { INDEX, type LoggedPage, named } from "./rules/page.js";
 
 // The file is the truth. Whatever reads pages comes through here first, so nobody has to re-index.
 
@@ -29,7 +29,7 @@ export async function refreshIfAble(
   context: Context,
   hurry?: { query?: string },
 ): Promise<PagesHere | undefined> {
-  const checkout = context.workplace.checkout();
+  const checkout = context.scope.checkout();
   if (!checkout) return undefined;
   const { here, behind } = await look(context, checkout);
   if (!behind) return here;
@@ -149,19 +149,14 @@ async function mend({ folder }: PagesHere, file: PageFile, text: string): Promis
 }
 
 /** A folder that is missing as a whole, in a second clone or after `git clean`, says nothing about its pages. */
-async function gone(
-  { workplace, hosted }: Context,
-  snapshot: Snapshot,
-  here: PagesHere,
-): Promise<LoggedPage[]> {
+async function gone({ ports, hosted }: Context, snapshot: Snapshot, here: PagesHere): Promise<LoggedPage[]> {
   if (!here.on) return [];
   const { origin } = await snapshot.head();
   const isYetToCome = (page: LoggedPage): boolean =>
     (hosted !== undefined || page.origin !== origin) && !wasIn(page, here.folder.checkout);
   // That checkout would only log the page again.
   const keptElsewhere = ({ checkout = here.folder.checkout }: LoggedPage): boolean =>
-    checkout !== here.folder.checkout &&
-    workplace.pageFolders({ ...NO_MARKS, folders: [checkout] }).length > 0;
+    checkout !== here.folder.checkout && ports.pageFolders({ ...NO_MARKS, folders: [checkout] }).length > 0;
   return here.logged
     .filter(({ status }) => status === "current")
     .filter(

@@ -2,8 +2,8 @@ import type { Principal } from "../../core/actors.js";
 import { RookeryError } from "../../core/errors.js";
 import { flag } from "../../engine/fields.js";
 import { operation, requireHuman } from "../../engine/operation.js";
-import type { Checkout } from "../../engine/workplace.js";
 import { requireCheckout } from "../projects/enter.js";
+import type { Checkout } from "../projects/port.js";
 import { refreshIfAble } from "./refresh.js";
 
 export interface ProjectTrust {

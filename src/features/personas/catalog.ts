@@ -44,8 +44,8 @@ export interface PersonaSummary extends Omit<Persona, "text"> {
 export async function openCatalog(context: Context): Promise<Catalog> {
   // The store makes the home, with the right mode.
   await context.read((snapshot) => snapshot.head());
-  const { home, project } = await context.workplace.personaFolders();
-  const waits = context.workplace.checkout()?.untrusted().includes("personas");
+  const { home, project } = await context.scope.personaFolders();
+  const waits = context.scope.checkout()?.untrusted().includes("personas");
   const problems = waits ? [waitingLine(["personas"])] : [];
   const quietly = (work: Promise<void>): Promise<unknown> =>
     work.catch((error: unknown) => problems.push(problemIn(error)));
@@ -74,8 +74,8 @@ export function findPersona({ personas, problems }: Catalog, name: string): Cata
 }
 
 /** Unlike `openCatalog`, it writes nothing. */
-export async function personaIds({ workplace }: Context): Promise<Set<string>> {
-  const { home, project } = await workplace.personaFolders();
+export async function personaIds({ scope }: Context): Promise<Set<string>> {
+  const { home, project } = await scope.personaFolders();
   const coming = [...BUILT_IN].filter(([name]) => !name.includes("/") && !home.has(INSTALLED + name));
   const personas = [
     ...coming.map(([name, text]) => readPersona(text, name)),
@@ -94,9 +94,9 @@ export function unknownPersona(name: string | undefined, known: ReadonlySet<stri
 }
 
 /** By the name in a file, whatever the file is called. */
-export async function wasRemoved({ workplace }: Context, { home }: Catalog, id: string): Promise<boolean> {
+export async function wasRemoved({ ports }: Context, { home }: Catalog, id: string): Promise<boolean> {
   if (home.has(`${REMOVED}${id}.md`)) return true;
-  const removed = await workplace.folderAt(home.pathOf(REMOVED), home.path);
+  const removed = await ports.files.folderAt(home.pathOf(REMOVED), home.path);
   return personasIn(removed, "home", []).some((persona) => persona.id === id);
 }
 

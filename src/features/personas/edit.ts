@@ -70,19 +70,21 @@ export const addPersona = operation({
   readOnly: false,
   run: (context, input): Promise<PersonaSaved> =>
     once(context, async () => {
-      const path = context.workplace.absolute(input.path);
-      const { workplace } = context;
+      const path = context.scope.absolute(input.path);
+      const { scope, ports } = context;
       // Or an agent could make a stranger's persona the home's own, for every project.
-      const from = (await workplace.surroundings?.())?.workplaceAt(path)?.checkout() ?? workplace.checkout();
+      const from = ports.checkouts.at(path)?.checkout() ?? scope.checkout();
       if (path.replaceAll("\\", "/").includes(OWN_PERSONAS) && from?.untrusted().includes("personas"))
         requireHuman(context, "add a persona from a checkout that is not trusted");
-      const source = (await workplace.folderAt(dirname(path), "/")).text(
+      const source = (await ports.files.folderAt(dirname(path), "/")).text(
         basename(path),
         LIMITS.personas.bytes,
       );
-      const beside = await workplace.folderAt(dirname(path));
+      const beside = await ports.files.folderAt(dirname(path));
       // Professor Synapse keeps scripts and references beside the folder of its agents. A repository ends at its root.
-      const above = beside.names().includes(".git") ? [] : [await workplace.folderAt(dirname(dirname(path)))];
+      const above = beside.names().includes(".git")
+        ? []
+        : [await ports.files.folderAt(dirname(dirname(path)))];
       return savePersona(context, source, path, input, [beside, ...above]);
     }),
 });

@@ -1,5 +1,7 @@
 import { feature } from "../../engine/feature.js";
 
+export type * from "./port.js";
+
 export const PERSONAS = feature({
   operations: {
     summon: async () => (await import("./summon.js")).summon,

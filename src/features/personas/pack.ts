@@ -42,8 +42,8 @@ export const pack = operation({
   },
   readOnly: false,
   async run(context, { path = `${PACK_NAME}.skill`, allProjects, ...input }): Promise<Packed> {
-    const file = context.workplace.absolute(path);
-    const [target, name] = [await context.workplace.folderAt(dirname(file)), basename(file)];
+    const file = context.scope.absolute(path);
+    const [target, name] = [await context.ports.files.folderAt(dirname(file)), basename(file)];
     if (target.has(name) && !name.endsWith(".skill"))
       throw new RookeryError(
         "already_exists",

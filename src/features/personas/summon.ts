@@ -172,11 +172,12 @@ export async function bootPackage(
 
 /** Each is noted alone: coming in one package does not make them related. */
 function noteDelivery(
-  { workplace: { recallNotes }, now }: Context,
+  { ports: { recallNotes }, now, onlyLooks }: Context,
   delivered: readonly (Pattern | Hit)[],
 ): void {
   const at = now.getTime();
   const ids = delivered.filter(({ type }) => type === "memory").map(({ id }) => id);
+  if (onlyLooks) return;
   const counted = new Set(recallNotes.read(ids).flatMap((note) => (note.at === at ? note.ids : [])));
   for (const id of ids) if (!counted.has(id)) recallNotes.add({ at, ids: [id] });
 }

@@ -1,6 +1,6 @@
 import { RookeryError } from "../../core/errors.js";
 import type { Context, Writer } from "../../engine/operation.js";
-import type { Checkout } from "../../engine/workplace.js";
+import type { Checkout } from "./port.js";
 import { type Marks, marksToKeep, matchProjects } from "./project.js";
 import { decideSeen, newProjectId, projectType } from "./project-type.js";
 import { allProjects } from "./scope.js";
@@ -11,8 +11,8 @@ export interface SeenProject {
 }
 
 /** Call before the write starts: it may run git, and others should not wait for that. */
-export async function seeProject({ workplace }: Context): Promise<SeenProject | undefined> {
-  const checkout = workplace.checkout();
+export async function seeProject({ scope }: Context): Promise<SeenProject | undefined> {
+  const checkout = scope.checkout();
   checkout?.noteUse?.();
   return checkout && { name: checkout.name, marks: await checkout.marks() };
 }
@@ -28,8 +28,8 @@ export async function enterProject(
   return (await writer.commit(projectType, known ?? newProjectId(marks), decideSeen(known, name, marks))).id;
 }
 
-export function requireCheckout({ workplace }: Context): Checkout {
-  const checkout = workplace.checkout();
+export function requireCheckout({ scope }: Context): Checkout {
+  const checkout = scope.checkout();
   if (checkout) return checkout;
   throw new RookeryError(
     "invalid_input",

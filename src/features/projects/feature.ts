@@ -1,5 +1,7 @@
 import { feature } from "../../engine/feature.js";
 
+export type * from "./port.js";
+
 export const PROJECTS = feature({
   operations: {
     "project.list": async () => (await import("./list.js")).listProjects,

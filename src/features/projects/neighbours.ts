@@ -1,15 +1,10 @@
-import type { Checkout, ProjectSide, Workplace } from "../../engine/workplace.js";
+import type { Scope } from "../../engine/workplace.js";
+import type { Checkout } from "./port.js";
 import { matchProjects, NO_MARKS, type Project } from "./project.js";
 
 interface PlaceInScope {
-  readonly workplace: ProjectSide;
+  readonly scope: Scope;
   readonly projects: readonly string[];
-}
-
-/** Settles where one call is, so that a conversation which moves on meanwhile does not split it. */
-export function workplaceFor(workplace: Workplace, input: Record<string, unknown>): Workplace {
-  const paths = (input.files ?? input.paths ?? []) as readonly string[];
-  return { ...workplace, ...workplace.forCall?.({ paths, global: input.global === true }) };
 }
 
 /** Those of the known projects that a checkout belongs to. */
@@ -21,16 +16,16 @@ export async function projectsOf(known: readonly Project[], checkout?: Checkout)
 }
 
 /** The places whose records a read sees, each with its projects: the caller's own first. */
-export async function placesInScope(known: readonly Project[], own: ProjectSide): Promise<PlaceInScope[]> {
-  const placeOf = async (workplace: ProjectSide): Promise<PlaceInScope> => ({
-    workplace,
-    projects: (await projectsOf(known, workplace.checkout())).map(({ id }) => id),
+export async function placesInScope(known: readonly Project[], own: Scope): Promise<PlaceInScope[]> {
+  const placeOf = async (scope: Scope): Promise<PlaceInScope> => ({
+    scope,
+    projects: (await projectsOf(known, scope.checkout())).map(({ id }) => id),
   });
   const places = [await placeOf(own)];
   let hasProject = places[0]!.projects.length > 0;
   for (const neighbour of known.length > 0 ? own.neighbours() : []) {
     if (neighbour.standsIn && hasProject) continue;
-    const place = await placeOf(neighbour.workplace);
+    const place = await placeOf(neighbour.scope);
     if (place.projects.length === 0) continue;
     places.push(place);
     hasProject ||= neighbour.standsIn === true;

@@ -4,6 +4,7 @@ import { didYouMean } from "../../core/suggest.js";
 import { quote } from "../../core/text.js";
 import { findableTypes, findStates, stateOf } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
+import { hidesUnreadable } from "../../engine/privacy.js";
 import type { Snapshot } from "../../store/port.js";
 import { placesInScope, projectsOf } from "./neighbours.js";
 import { matchProjects, type Project } from "./project.js";
@@ -14,7 +15,7 @@ export async function projectsInScope(
   everywhere = false,
 ): Promise<Selection["projects"]> {
   if (everywhere) return undefined;
-  const places = await placesInScope(await allProjects(context, snapshot), context.workplace);
+  const places = await placesInScope(await allProjects(context, snapshot), context.scope);
   return [null, ...new Set(places.flatMap(({ projects }) => projects))];
 }
 
@@ -24,14 +25,14 @@ export function allProjects(context: Context, snapshot: Snapshot): Promise<Proje
 
 /** None outside a project, or in a place where nothing was ever remembered. */
 export async function projectsHere(context: Context, snapshot: Snapshot): Promise<Project[]> {
-  const checkout = context.workplace.checkout();
+  const checkout = context.scope.checkout();
   return checkout ? projectsOf(await allProjects(context, snapshot), checkout) : [];
 }
 
 /** On a server, a repository in which a member keeps only private things is nobody else's to know of. */
 export async function visibleProjects(context: Context, snapshot: Snapshot): Promise<Project[]> {
   const all = await allProjects(context, snapshot);
-  if (!context.hosted) return all;
+  if (!hidesUnreadable(context)) return all;
   const visible = new Set<Project>();
   for (const project of all) {
     const query = {

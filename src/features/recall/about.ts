@@ -30,11 +30,11 @@ export const about = operation({
       const selection = await selectMemories(context, snapshot, { kind: [...STATEMENT_KINDS] });
       const space = await searchSpaceOf(snapshot, selection);
       // Each project knows a file by its path from that project's top.
-      const places = (await placesInScope(await allProjects(context, snapshot), context.workplace)).map(
-        ({ workplace, projects }) => ({
+      const places = (await placesInScope(await allProjects(context, snapshot), context.scope)).map(
+        ({ scope, projects }) => ({
           projects,
-          paths: new Set(input.files.flatMap((file) => workplace.anchorPaths(file))),
-          anchorsOf: anchorsIn({ workplace }, projects, IN_A_HURRY_MS),
+          paths: new Set(input.files.flatMap((file) => scope.anchorPaths(file))),
+          anchorsOf: anchorsIn({ scope }, projects, IN_A_HURRY_MS),
         }),
       );
       const placeOf = ({ placement }: Recallable): (typeof places)[number] =>

@@ -1,5 +1,7 @@
 import { feature } from "../../engine/feature.js";
 
+export type * from "./semantic/port.js";
+
 export const RECALL = feature({
   operations: {
     recall: async () => (await import("./operations.js")).recall,

@@ -63,8 +63,8 @@ export async function presentHits(
   const extras =
     present && !asked.confident ? await beyondMatches(context, snapshot, asked.corpus, matches) : [];
   const used = bestOf(matches).map(({ id }) => id);
-  if (present && asked.reinforce !== false && used.length > 0)
-    context.workplace.recallNotes.add({ at: context.now.getTime(), ids: used });
+  if (present && asked.reinforce !== false && used.length > 0 && !context.onlyLooks)
+    context.ports.recallNotes.add({ at: context.now.getTime(), ids: used });
 
   const anchorsOf = anchorsIn(context, asked.projects);
   const hitOf = async ({

@@ -66,7 +66,7 @@ export const recall = operation({
     ): Promise<Recalled> => presentHits(context, snapshot, { ...input, limit, corpus, projects }, found);
 
     const { setting, byWords } = await context.read(async (snapshot) => {
-      const chosen = context.workplace.models && (await semanticSetting(snapshot));
+      const chosen = context.ports.models && (await semanticSetting(snapshot));
       if (chosen?.on || deep) return { setting: chosen };
       const space = await catalogIn(snapshot);
       return { byWords: await present(snapshot, space, await search(space, question)) };

@@ -113,7 +113,7 @@ export const reconfirm = operation({
     const earlier = await context.earlier<Outcome>();
     if (earlier) return earlier;
     const { files, warnings } = named?.length
-      ? { files: await Promise.all(named.map((path) => context.workplace.anchor(path))), warnings: [] }
+      ? { files: await Promise.all(named.map((path) => context.scope.anchor(path))), warnings: [] }
       : await anchoredAgain(context, id);
     const outcome = await context.write(async (writer) => {
       const memory = await findMemory(context, writer.transaction, id);

@@ -156,7 +156,7 @@ async function byUse(
   const candidates = entries.filter(
     (entry) => isUnverified(entry) || (!entry.pin && now - entry.touched >= unusedDays * DAY_MS),
   );
-  const noted = recallsById(context.workplace.recallNotes.read());
+  const noted = recallsById(context.ports.recallNotes.read());
   const usage = await usageOf(
     context,
     snapshot,

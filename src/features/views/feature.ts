@@ -1,9 +1,11 @@
 import { feature } from "../../engine/feature.js";
 
+export type * from "./port.js";
+
 export const VIEWS = feature({
   operations: {},
   async afterWrite(context, all) {
-    if (context.workplace.views) await (await import("./refresh.js")).refreshViews(context, all);
+    if (context.ports.views) await (await import("./refresh.js")).refreshViews(context, all);
   },
   async onPurge(context, { type }) {
     // No view shows a page.

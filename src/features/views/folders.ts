@@ -4,9 +4,9 @@ import * as z from "zod/mini";
 import { digest } from "../../core/digest.js";
 import { messageOf } from "../../core/errors.js";
 import { GENERATED } from "../../core/markdown.js";
-import type { ViewFailure, ViewFiles, ViewFolders } from "../../engine/workplace.js";
 import { overwrite, readJson, replace, requireFolder, startOf, statOf } from "../../machine/plain-files.js";
 import { NOTES_FILE, notesFile } from "./files.js";
+import type { ViewFailure, ViewFiles, ViewFolders } from "./port.js";
 
 // No agent's id starts with a dot, so these cannot be taken for one.
 const MARK = ".written.json";

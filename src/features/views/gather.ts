@@ -1,7 +1,6 @@
 import { actorKey } from "../../core/actors.js";
 import { STATEMENT_KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
-import type { ViewFiles } from "../../engine/workplace.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
 import type { Agent } from "../agents/identity.js";
 import { principalOf } from "../agents/parties.js";
@@ -20,6 +19,7 @@ import {
   todosFile,
   winsFile,
 } from "./files.js";
+import type { ViewFiles } from "./port.js";
 
 /** The types of record that views are about. */
 export const SUBJECTS = ["agent", "memory", "todo", "memo", "kudos"] as const;

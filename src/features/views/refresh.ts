@@ -6,12 +6,12 @@ import { findStates, stateOf } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import { recordTypeNamed } from "../../engine/record-types.js";
 import { RULES_VERSION } from "../../engine/rules-version.js";
-import type { ViewFailure, ViewFolders, ViewMark } from "../../engine/workplace.js";
 import type { LogHead, Snapshot } from "../../store/port.js";
 import { type Agent, isActorId } from "../agents/identity.js";
 import type { AnyWork } from "../work/any-work.js";
 import { WORK_TYPES } from "../work/work.js";
 import { gather, SUBJECTS, type Subject } from "./gather.js";
+import type { ViewFailure, ViewFolders, ViewMark } from "./port.js";
 
 const EVERYTHING = localPrincipal(LOCAL_HUMAN);
 const MOST_NAMED = 10;
@@ -20,9 +20,9 @@ const MOST_NAMED = 10;
  * Rewrites the views that the log has moved past, or with `all` compares every one with its file.
  * It never throws: a write that is in the log must not look failed.
  */
-export async function refreshViews({ store, workplace }: Context, all = false): Promise<ViewFailure[]> {
+export async function refreshViews({ store, ports }: Context, all = false): Promise<ViewFailure[]> {
   try {
-    const folders = await workplace.views?.();
+    const folders = await ports.views?.();
     if (!folders) return [];
     // As the only writer, so that an older state cannot overwrite a newer one's files.
     return await store.write(async (transaction) => {

@@ -3,6 +3,8 @@ import type { Findable } from "../../engine/find.js";
 import type { AnyWork } from "./any-work.js";
 import { readersOfWork } from "./work.js";
 
+export type * from "./port.js";
+
 type WorkRecords = { [Work in AnyWork as Work["type"]]: Work };
 
 declare module "../../engine/find.js" {

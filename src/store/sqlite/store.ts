@@ -27,7 +27,7 @@ const PURGE_WAIT_MS = 600_000;
 
 /** The store of a home. It touches no file until it is first used. */
 export class SqliteStore implements Store, Archive {
-  readonly home: string;
+  readonly #home: string;
   readonly #file: StoreFile;
   readonly #workspace: string;
   readonly #sessions = new WeakMap<Connection, Session>();
@@ -36,7 +36,7 @@ export class SqliteStore implements Store, Archive {
 
   constructor(home: string, options: SqliteOptions = {}) {
     const { inMemory, file = inMemory ? IN_MEMORY : databaseFile(home) } = options;
-    this.home = home;
+    this.#home = home;
     this.#workspace = options.workspace ?? "local";
     const held = typeof inMemory === "object" ? inMemory : undefined;
     this.#file = new StoreFile(
@@ -72,7 +72,7 @@ export class SqliteStore implements Store, Archive {
         hasCode(error, "busy") &&
         this.#file.waitMs >= LIMITS.busyWaitMs &&
         existsSync(beside(path, "purgeLock"));
-      if (isPurging) await this.locked(beside(path, "purgeLock"), PURGE_WAIT_MS, async () => {});
+      if (isPurging) await this.#locked(beside(path, "purgeLock"), PURGE_WAIT_MS, async () => {});
       else if (!(error instanceof Replaced)) throw error;
       return attempt();
     }
@@ -115,7 +115,7 @@ export class SqliteStore implements Store, Archive {
     return (await import("./backups.js")).backUp(this.#file, path, files);
   }
 
-  async locked<Result>(file: string, waitMs: number, work: () => Promise<Result>): Promise<Result> {
+  async #locked<Result>(file: string, waitMs: number, work: () => Promise<Result>): Promise<Result> {
     return (await import("./file-lock.js")).withFileLock(file, waitMs, work);
   }
 
@@ -131,7 +131,7 @@ export class SqliteStore implements Store, Archive {
     if (sizeOf(this.#file.path) > mostBytes) return undefined;
     const { copyToMemory } = await import("./backups.js");
     const inMemory = await this.#file.use("read", async (db) => copyToMemory(db));
-    return new SqliteStore(this.home, { inMemory, workspace: this.#workspace });
+    return new SqliteStore(this.#home, { inMemory, workspace: this.#workspace });
   }
 
   isReadOnly(): boolean {
@@ -148,7 +148,7 @@ export class SqliteStore implements Store, Archive {
         await file.release();
         this.#readable?.close();
         const open = (staged: string): SqliteStore =>
-          new SqliteStore(this.home, { file: staged, workspace: this.#workspace });
+          new SqliteStore(this.#home, { file: staged, workspace: this.#workspace });
         return replaceDamaged({ file: file.path, waitMs: this.#file.waitMs, open, isSound, complete });
       },
     };

@@ -18,7 +18,7 @@ export const exportFiles = operation({
     const [, count = 0, after] = /^(\d+) (.*)\.$/s.exec(cursor ?? "") ?? [];
     const [events, warnings]: [LogEvent[], string[]] = [[], []];
     let [bytes, next] = [0, undefined as string | undefined];
-    for (const file of (await context.workplace.homeFiles!()).read((one) => warnings.push(one), after)) {
+    for (const file of (await context.ports.homeFiles!()).read((one) => warnings.push(one), after)) {
       events.push(...eventsOfFile(file, Number(count) + events.length));
       if ((bytes += file.bytes.length) < PAGE_BYTES) continue;
       // A cursor is trimmed, and a name may end in a space.
@@ -31,10 +31,10 @@ export const exportFiles = operation({
 
 /** All of them, one file in memory at a time. Each pass reads them anew. */
 export async function fileEventsOf(
-  { workplace }: Context,
+  { ports }: Context,
   warn: (warning: string) => void,
 ): Promise<Iterable<LogEvent>> {
-  const files = await workplace.homeFiles?.();
+  const files = await ports.homeFiles?.();
   return {
     *[Symbol.iterator]() {
       let count = 0;

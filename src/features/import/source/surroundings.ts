@@ -1,36 +1,22 @@
-import { closeSync, existsSync, openSync, readdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, parse, resolve } from "node:path";
+import { join, parse, resolve } from "node:path";
 import { RookeryError, systemCode } from "../../../core/errors.js";
-import type { Surroundings, Workplace } from "../../../engine/workplace.js";
+import { isFolder } from "../../../machine/paths.js";
 import { findRepository } from "../../../machine/repository.js";
 import { PRIVATE_FILE } from "../../../store/sqlite/files.js";
+import type { Surroundings } from "../port.js";
 import { openSource } from "./open.js";
 
 const REPORT_CHUNK = 64 * 1024;
 
-export function surroundingsOf(
-  home: string,
-  cwd: string | undefined,
-  workplaceIn: (folder: string) => Workplace,
-): Surroundings {
+export function surroundingsOf(home: string, cwd: string | undefined): Surroundings {
   return {
     open: (path) => openSource(path, home),
-    workplaceAt(path) {
-      if (!isAbsolute(path) || path.includes("\0")) return undefined;
-      // A worktree or a subfolder may be gone while its repository is not.
-      let folder = path;
-      while (!isFolder(folder) && folder !== dirname(folder)) folder = dirname(folder);
-      return folder === path || findRepository(folder) ? workplaceIn(folder) : undefined;
-    },
     folderOfSlug: (slug) => folderOfSlug(slug, /^[A-Za-z]--/.test(slug) ? `${slug[0]}:\\` : "/"),
     pathsLike: (place) => pathsLike(place, cwd && (findRepository(cwd)?.root ?? cwd)),
     newReport,
   };
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 function namesIn(folder: string): string[] {

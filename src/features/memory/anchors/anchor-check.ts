@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import type { AnchorCheck, AnchorState } from "../../../engine/workplace.js";
 import { runGit } from "../../../machine/git.js";
+import type { AnchorCheck, AnchorState } from "../port.js";
 import type { FileAnchor } from "../rules/memory.js";
 
 /** A larger file is taken to be as it was, since a recall must not wait for it to be read. */

@@ -1,5 +1,6 @@
 import { oneLine } from "../../../core/text.js";
-import type { AnchorCheck, AnchorState, ProjectSide } from "../../../engine/workplace.js";
+import type { Scope } from "../../../engine/workplace.js";
+import type { AnchorCheck, AnchorState } from "../port.js";
 import type { FileAnchor, Recallable } from "../rules/memory.js";
 
 export interface Anchored {
@@ -17,7 +18,7 @@ const MOST_NAMED = 3;
 
 /** Gives a function that checks one memory's files. `projects` are those of the working directory. */
 export function anchorsIn(
-  { workplace }: { readonly workplace: ProjectSide },
+  { scope }: { readonly scope: Scope },
   projects: readonly string[],
   patienceMs?: number,
 ): (memory: Recallable) => Promise<Anchored> {
@@ -25,7 +26,7 @@ export function anchorsIn(
   return async ({ content, placement }) => {
     const files = [];
     for (const anchor of content.files ?? []) {
-      check ??= await workplace.anchorCheck(patienceMs);
+      check ??= await scope.anchorCheck(patienceMs);
       // A path from a project's root means nothing in another project.
       const isHere =
         placement.project === undefined

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Recall } from "../../../core/usage.js";
-import type { RecallNotes } from "../../../engine/workplace.js";
+import type { RecallNotes } from "../port.js";
 
 /** A home that is only ever read gets no roll-up, and starts its notes anew at this size. */
 const MOST_BYTES = 256 * 1024;

@@ -10,10 +10,10 @@ const ROLL_UP_BYTES = 8 * 1024;
 
 /** What the log knows, with what is only noted so far. Give `noted` to read the notes once for many calls. */
 export async function usageOf(
-  { workplace }: Context,
+  { ports }: Context,
   snapshot: Snapshot,
   ids: readonly string[],
-  noted = recallsById(workplace.recallNotes.read(ids)),
+  noted = recallsById(ports.recallNotes.read(ids)),
 ): Promise<Map<string, Usage>> {
   const usage = await snapshot.usage(ids);
   for (const id of ids)
@@ -22,7 +22,7 @@ export async function usageOf(
 }
 
 export async function rollUpIfDue(context: Context): Promise<void> {
-  if (context.workplace.recallNotes.bytes() < ROLL_UP_BYTES) return;
+  if (context.ports.recallNotes.bytes() < ROLL_UP_BYTES) return;
   await context
     .writeAside((writer) => rollUp(context, writer, []))
     .catch((error: unknown) => {
@@ -32,7 +32,7 @@ export async function rollUpIfDue(context: Context): Promise<void> {
 
 /** Logs what is noted, and then `more`. */
 export async function rollUp(
-  { workplace: { recallNotes } }: Context,
+  { ports: { recallNotes } }: Context,
   writer: Writer,
   more: readonly Recall[],
 ): Promise<void> {

@@ -2,14 +2,14 @@ import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, rmSyn
 import { join } from "node:path";
 import { messageOf, RookeryError, systemCode } from "../../../core/errors.js";
 import { describeBytes, LIMITS } from "../../../core/limits.js";
-import type { PageFolder, SkippedFile } from "../../../engine/workplace.js";
 import { writeUserFile } from "../../../machine/atomic-write.js";
 import { draftsBeside } from "../../../machine/left-drafts.js";
 import { isInside, resolvedPath } from "../../../machine/paths.js";
+import type { PageFile, PageFolder, SkippedFile } from "../../projects/port.js";
 import { makeOwnFolder, waitsForTrust } from "../../projects/trust/own-folders.js";
 import { untrusted } from "../../projects/trust/rules.js";
 import { standingOf } from "../../projects/trust/verdicts.js";
-import { looksLikePage, named, OWN_FOLDER, type PageFile, SHOB_FOLDER } from "../rules/page.js";
+import { looksLikePage, named, OWN_FOLDER, SHOB_FOLDER } from "../rules/page.js";
 
 /** Folders are listed up to this many entries, pages or not. */
 const MOST_ENTRIES = 10 * LIMITS.pages.count;

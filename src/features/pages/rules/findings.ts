@@ -1,9 +1,10 @@
 import { plural } from "../../../core/text.js";
 import { originalOf } from "../../../core/three-way.js";
+import type { PageFile } from "../../projects/port.js";
 import { quotedLines, sizeOf } from "./excerpt.js";
 import { readIndex, unlisted } from "./index-page.js";
 import { linesOf } from "./markdown.js";
-import { ALWAYS_LOADED, INDEX, named, type PageFile, STATE } from "./page.js";
+import { ALWAYS_LOADED, INDEX, named, STATE } from "./page.js";
 
 /** Something about project memory that wants a person's or an agent's hand. */
 export interface PageFinding {

@@ -1,5 +1,6 @@
 import { checksum } from "../../../core/digest.js";
-import type { LoggedPage, PageFile, Trace } from "./page.js";
+import type { PageFile } from "../../projects/port.js";
+import type { LoggedPage, Trace } from "./page.js";
 
 // Each clone has its own file of a page, and they share one history.
 

@@ -1,7 +1,8 @@
 import { clip, oneLine } from "../../../core/text.js";
 import { originalOf } from "../../../core/three-way.js";
+import type { PageFile } from "../../projects/port.js";
 import { headingOf, joinLike, linesOf } from "./markdown.js";
-import { INDEX, named, type PageFile, pageKey } from "./page.js";
+import { INDEX, named, pageKey } from "./page.js";
 
 export interface IndexLine {
   readonly name: string;

@@ -4,6 +4,7 @@ import { invalidField } from "../../../core/errors.js";
 import { LIMITS } from "../../../core/limits.js";
 import type { RecordState } from "../../../core/records.js";
 import { normalized, quote } from "../../../core/text.js";
+import type { PageFile } from "../../projects/port.js";
 
 /** From the top of a checkout. */
 export const OWN_FOLDER = ".rookery/memory";
@@ -16,15 +17,6 @@ export const DECISIONS = "DECISIONS.md";
 
 /** In the order that a brief shows them. */
 export const ALWAYS_LOADED: readonly string[] = [STATE, NEXT, INDEX];
-
-/** A page's file as it lies now. */
-export interface PageFile {
-  /** From the folder, with forward slashes. */
-  readonly name: string;
-  /** With its byte order mark and line endings. */
-  readonly text: string;
-  readonly modifiedAt: string;
-}
 
 /** The log's copy of a page. The file is the truth. */
 export interface LoggedPage extends RecordState, PageFile {

@@ -2,11 +2,17 @@ import { existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { systemCode } from "../../../core/errors.js";
 import type { Worker } from "../../../core/worker.js";
-import type { NamedFiles } from "../../../engine/workplace.js";
 import { absolutePath, isInside, resolvedPath } from "../../../machine/paths.js";
 import { findRepository } from "../../../machine/repository.js";
 import { type Client, trailOf } from "./caller.js";
 import { foldersUpFrom, plainMark, usedFolders } from "./plain-folders.js";
+
+export interface NamedFiles {
+  /** As they were typed. */
+  readonly paths: readonly string[];
+  /** The call saves outside any project. */
+  readonly global: boolean;
+}
 
 /** Which projects a call is about. */
 export interface Location {

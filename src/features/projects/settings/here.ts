@@ -1,7 +1,7 @@
 import { stateOf } from "../../../engine/find.js";
 import type { Context } from "../../../engine/operation.js";
-import type { PageFolder } from "../../../engine/workplace.js";
 import type { Snapshot } from "../../../store/port.js";
+import type { PageFolder } from "../port.js";
 import { type Settings, settingsRecordId } from "./rules.js";
 
 export async function settingsOf({ principal }: Context, snapshot: Snapshot): Promise<Settings | undefined> {

@@ -77,7 +77,7 @@ function statusOf(context: Context): Promise<HookStatus> {
       return [name, { on: choice?.on ?? true, setForProject: choice?.project !== undefined }] as const;
     });
     const moments = Object.fromEntries(entries) as HookStatus["moments"];
-    const folder = context.workplace.checkout()?.pages();
+    const folder = context.scope.checkout()?.pages();
     const on = folder && isInUse(folder, choiceOf(settings, "project-memory", projects));
     return on ? { moments, pages: folder.path } : { moments };
   });

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Checkout, PageFolder } from "../../../engine/workplace.js";
+import type { Checkout, PageFolder } from "../port.js";
 import { makeOwnFolder, waitsForTrust } from "./own-folders.js";
 import { OWN_PERSONAS, PERSONAS, TRUSTED_PARTS } from "./rules.js";
 import { inheritTrust, setTrust, standingOf } from "./verdicts.js";

@@ -50,7 +50,7 @@ export async function searchByMeaning<Result>(
   { deep, catalogIn, present, ...question }: Search<Result>,
 ): Promise<Result & Warned> {
   const warnings: string[] = [];
-  const models = await context.workplace.models?.();
+  const models = await context.ports.models?.();
   const corpus = async (snapshot: Snapshot): Promise<Corpus> => (await catalogIn(snapshot)).corpus;
   const sense =
     models && setting?.on

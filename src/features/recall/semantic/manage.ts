@@ -5,8 +5,9 @@ import { defined, sameJson } from "../../../core/objects.js";
 import { quote } from "../../../core/text.js";
 import { flag, type Parsed, phrase } from "../../../engine/fields.js";
 import { type Context, operation, requireHuman } from "../../../engine/operation.js";
-import type { Workplace } from "../../../engine/workplace.js";
+import { homeOf, type Scope } from "../../../engine/workplace.js";
 import type { Check } from "../../../store/port.js";
+import { withFileLock } from "../../../store/sqlite/file-lock.js";
 import { embedRound } from "./embed.js";
 import type { ModelChoice, Models } from "./port.js";
 import {
@@ -64,7 +65,7 @@ export const semanticOn = operation({
   async run(context, { anyway, ...input }): Promise<SemanticStatus> {
     const models = await modelsOf(context);
     const before = await context.read(semanticSetting);
-    const choice = choiceOf(context.workplace, models, input, before);
+    const choice = choiceOf(context.scope, models, input, before);
     const isNew = !isSameModel(before ?? { model: models.names[0]! }, choice);
     if (isNew || (choice.endpoint !== undefined && !before?.on))
       requireHuman(context, "choose the model, which reads every record");
@@ -113,22 +114,21 @@ export const catchUp = operation({
   readOnly: false,
   unattended: true,
   async run(context, { ifIdle }): Promise<CaughtUp> {
-    const { store } = context;
     if (!(await context.read(semanticSetting))?.on) return { embedded: 0, refused: 0, pending: 0 };
     if (!ifIdle) return embedAll(context);
     const idle = { embedded: 0, refused: 0, pending: (await statusOf(context)).pending };
     if (idle.pending === 0) return idle;
     // Nobody waits for this, and its progress would fill a server's log.
     const unwatched = { ...context, progress: () => {} };
-    return store
-      .locked(join(store.home, "embedding.lock"), 0, () => embedAll(unwatched))
-      .catch((error: unknown) => (hasCode(error, "busy") ? idle : Promise.reject(error)));
+    return withFileLock(join(homeOf(context), "embedding.lock"), 0, () => embedAll(unwatched)).catch(
+      (error: unknown) => (hasCode(error, "busy") ? idle : Promise.reject(error)),
+    );
   },
 });
 
 export async function checkSemantic(context: Context): Promise<Check[]> {
   const setting = await context.read(semanticSetting);
-  const models = setting?.on ? await context.workplace.models?.() : undefined;
+  const models = setting?.on ? await context.ports.models?.() : undefined;
   if (!setting || !models) return [];
   try {
     await models.verify(setting);
@@ -201,12 +201,12 @@ export async function choose(context: Context, setting: SemanticSetting): Promis
 
 /** What is left out stays as it was. The leave to send private records holds for one endpoint only. */
 export function choiceOf(
-  workplace: Pick<Workplace, "absolute">,
+  scope: Pick<Scope, "absolute">,
   models: Models,
   input: Parsed<typeof CHOICE>,
   before: ModelChoice | undefined,
 ): ModelChoice {
-  const choice = modelOf(workplace, models, input, before);
+  const choice = modelOf(scope, models, input, before);
   if (input.sendPrivate && choice.endpoint === undefined)
     throw invalidField(
       "sendPrivate",
@@ -218,7 +218,7 @@ export function choiceOf(
 }
 
 function modelOf(
-  workplace: Pick<Workplace, "absolute">,
+  scope: Pick<Scope, "absolute">,
   { names }: Models,
   { model, endpoint, deep }: Parsed<typeof CHOICE>,
   before: ModelChoice | undefined,
@@ -239,7 +239,7 @@ function modelOf(
   if (model === undefined)
     return defined({ model: before?.model ?? names[0]!, endpoint: before?.endpoint, ...reranks });
   if (names.includes(model.toLowerCase())) return defined({ model: model.toLowerCase(), ...reranks });
-  if (/[/\\]|^[.~]/.test(model)) return defined({ model: workplace.absolute(model), ...reranks });
+  if (/[/\\]|^[.~]/.test(model)) return defined({ model: scope.absolute(model), ...reranks });
   throw invalidField(
     "model",
     `cannot be ${quote(model)}`,
@@ -247,8 +247,8 @@ function modelOf(
   );
 }
 
-async function modelsOf({ workplace }: Context): Promise<Models> {
-  const models = await workplace.models?.();
+async function modelsOf({ ports }: Context): Promise<Models> {
+  const models = await ports.models?.();
   if (models) return models;
   throw new RookeryError(
     "wrong_state",

@@ -33,3 +33,10 @@ export interface Embedder {
   /** Each has the length one. */
   embed(texts: readonly string[], waitMs: number): Promise<Float32Array[]>;
 }
+
+declare module "../../../engine/workplace.js" {
+  interface Ports {
+    /** Absent for a caller that must never load one. */
+    readonly models?: () => Promise<Models>;
+  }
+}

@@ -45,7 +45,7 @@ interface Read {
 
 /** Of the log as far as the sequence `last`. */
 export async function survey(
-  { workplace, progress }: Context,
+  { scope: here, progress }: Context,
   snapshot: Snapshot,
   last: number,
   choice: Choice,
@@ -60,7 +60,7 @@ export async function survey(
     const state = (await read(snapshot, id, last)).folded?.state;
     if (state?.type === "project") projects.push(state as Project);
   }
-  const scope = await scopeOf(choice, projects, () => workplace.checkout()?.marks());
+  const scope = await scopeOf(choice, projects, () => here.checkout()?.marks());
   const without = new Set(choice.without?.map((typed) => recordNamed(typed, ids)));
 
   const records = new Map<string, SurveyedRecord>();

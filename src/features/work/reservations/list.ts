@@ -72,7 +72,7 @@ export function liveReservations(
 }
 
 /** Nothing for a path outside the project. */
-export function pathToReserve({ workplace }: Context, typed: string): string | undefined {
-  const found = workplace.inProject(typed);
+export function pathToReserve({ scope }: Context, typed: string): string | undefined {
+  const found = scope.inProject(typed);
   return found && reservedPath(typed, found);
 }

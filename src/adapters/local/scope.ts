@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import type { EventSource } from "../../core/events.js";
 import { defined } from "../../core/objects.js";
-import type { Checkout, PageFolder, ProjectSide } from "../../engine/workplace.js";
+import type { Scope } from "../../engine/workplace.js";
 import { pageFolderAt } from "../../features/pages/local/page-folder.js";
 import { readCheckouts } from "../../features/projects/local/checkouts.js";
 import type { Location } from "../../features/projects/local/locate.js";
@@ -12,6 +12,7 @@ import {
   plainMark,
 } from "../../features/projects/local/plain-folders.js";
 import { superprojectsOf } from "../../features/projects/local/superprojects.js";
+import type { Checkout, PageFolder } from "../../features/projects/port.js";
 import { NO_MARKS } from "../../features/projects/project.js";
 import { personasWait, trustOf } from "../../features/projects/trust/checkout-trust.js";
 import { OWN_PERSONAS, PERSONAS } from "../../features/projects/trust/rules.js";
@@ -26,30 +27,27 @@ import {
   repositoryTitle,
 } from "../../machine/repository.js";
 
-/**
- * Typed paths start at `cwd`, which may lie outside the project. It looks at the folder afresh each time:
- * a server may outlive a `git init` or a change of branch.
- */
-export function projectSide(
+/** For one call: it looks for the repository once. Typed paths start at `cwd`, which may lie outside the project. */
+export function localScope(
   home: string,
   cwd: string | undefined,
   given: EventSource,
   { folder, followed = [], standsAlone, worker }: Location,
-): ProjectSide {
-  const repository = (): Repository | undefined =>
-    folder === undefined ? undefined : findRepository(folder);
+): Scope {
+  const repository = lazy(() => (folder === undefined ? undefined : findRepository(folder)));
   const folders = (): string[] => (folder === undefined ? [] : foldersUpFrom(folder));
   const root = (): string | undefined => repository()?.root ?? folders()[0];
   return {
-    checkout() {
+    checkout: lazy(() => {
       const found = repository();
       return found ? gitCheckout(home, found) : plainCheckout(home, folders()[0]);
-    },
-    neighbours() {
+    }),
+    absolute: (path) => absolutePath(path, "path", cwd),
+    neighbours: lazy(() => {
       const found = repository();
-      const beside = (one: string): ProjectSide => projectSide(home, cwd, {}, { folder: one });
+      const beside = (one: string): Scope => localScope(home, cwd, {}, { folder: one });
       // Those that were projects before a `git init` around them.
-      const asPlain = (one: string): ProjectSide => ({
+      const asPlain = (one: string): Scope => ({
         ...beside(one),
         checkout: () => plainCheckout(home, one),
         anchorPaths: (path) => [pathInProject(absolutePath(path, "files", cwd), one)],
@@ -60,11 +58,11 @@ export function projectSide(
       const inside = folders().filter((one) => found && one !== found.root && isInside(found.root, one));
       const around = found || standsAlone ? [] : folders().slice(1);
       return [
-        ...around.map((one) => ({ workplace: beside(one), standsIn: true })),
-        ...[...others].map((one) => ({ workplace: beside(one), encloses: enclosing.includes(one) })),
-        ...inside.map((one) => ({ workplace: asPlain(one) })),
+        ...around.map((one) => ({ scope: beside(one), standsIn: true })),
+        ...[...others].map((one) => ({ scope: beside(one), encloses: enclosing.includes(one) })),
+        ...inside.map((one) => ({ scope: asPlain(one) })),
       ];
-    },
+    }),
     source() {
       const found = repository();
       const source = defined({
@@ -155,4 +153,9 @@ function plainCheckout(home: string, folder: string | undefined): Checkout | und
     tracking: async (wanted) =>
       (await import("../../features/pages/local/tracking.js")).trackingWithoutGit(folder, wanted),
   };
+}
+
+function lazy<Value>(make: () => Value): () => Value {
+  let made: { value: Value } | undefined;
+  return () => (made ??= { value: make() }).value;
 }
