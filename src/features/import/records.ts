@@ -2,10 +2,10 @@ import { ULID } from "../../core/ids.js";
 import { importedId } from "../../core/imported-ids.js";
 import { LIMITS } from "../../core/limits.js";
 import { sameJson } from "../../core/objects.js";
+import { notify } from "../../engine/extension-points.js";
 import { type AnyRecord, stateOf } from "../../engine/find.js";
 import type { Writer } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
-import { followDecisions } from "../pages/decision-entries.js";
 import { personaIds, unknownPersona } from "../personas/catalog.js";
 import { isPurged } from "../records/any-record.js";
 import { isClosed } from "../work/work.js";
@@ -71,7 +71,7 @@ export class Records {
   /** `coming` are the personas that a dry run would add. */
   async finish(coming: ReadonlySet<string>): Promise<void> {
     const { context, tally, importOptions } = this.#run;
-    if (!importOptions.dryRun) tally.warn(...(await followDecisions(context, this.#decisions)));
+    if (!importOptions.dryRun) tally.warn(...(await notify(context, "afterMemoryChange", this.#decisions)));
     if (this.#personas.size === 0) return;
     const known = new Set([...(await personaIds(context)), ...coming]);
     for (const persona of this.#personas) tally.warn(...unknownPersona(persona, known));

@@ -2,6 +2,7 @@ import { actsFor } from "../../core/actors.js";
 import { RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
+import { notify } from "../../engine/extension-points.js";
 import { asFlag, integer } from "../../engine/fields.js";
 import { stateOf } from "../../engine/find.js";
 import { type Context, operation, requireHuman } from "../../engine/operation.js";
@@ -9,7 +10,6 @@ import { rest } from "../../engine/pacing.js";
 import { type Warned, warned } from "../../engine/warnings.js";
 import type { Snapshot } from "../../store/port.js";
 import { type Memory } from "../memory/rules/memory.js";
-import { followDecisions } from "../pages/decision-entries.js";
 import { eventsOfImport, type PastImport } from "./ledger.js";
 import { changeRuns, importsOf, type WholeImport } from "./resume.js";
 import { undoFiles } from "./undo-files.js";
@@ -75,7 +75,7 @@ export const undoImport = operation({
       await rest();
     }
     await undoFiles(context, entry, note);
-    warnings.push(...(await followDecisions(context, decisions)));
+    warnings.push(...(await notify(context, "afterMemoryChange", decisions)));
     // Last, so that an undo which was cut short can be run again.
     await context.writeAside(({ transaction }) =>
       changeRuns(transaction, entry.runs, { undoneAt: context.now.toISOString() }),

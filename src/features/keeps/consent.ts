@@ -4,13 +4,13 @@ import { shortId } from "../../core/ids.js";
 import type { RecordState } from "../../core/records.js";
 import { maskedName } from "../../core/secrets/names.js";
 import { clip, oneLine, quote } from "../../core/text.js";
+import { notify } from "../../engine/extension-points.js";
 import { type AnyRecord, findRecord, findStates, stateOf } from "../../engine/find.js";
 import type { Context, Writer } from "../../engine/operation.js";
 import { recordTypeNamed } from "../../engine/record-types.js";
 import type { Snapshot } from "../../store/port.js";
 import { retireVariant } from "../memory/audience.js";
 import { decideMove } from "../memory/rules/decide.js";
-import { followDecisions } from "../pages/decision-entries.js";
 import { type LoggedPage, pageKey } from "../pages/rules/page.js";
 import { decideSwitch, type Settings, settingsRecordId, settingsType } from "../projects/settings/rules.js";
 import { decideMove as decideMoveWork, isWork } from "../work/work.js";
@@ -97,7 +97,7 @@ export async function keepBack(
     }
     return ids;
   });
-  return followDecisions(context, moved);
+  return notify(context, "afterMemoryChange", moved);
 }
 
 async function setShared(writer: Writer, { id }: RecordState, project: string, on: boolean): Promise<void> {

@@ -1,5 +1,6 @@
 import { invalidField } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
+import { notify } from "../../engine/extension-points.js";
 import { idempotencyKey, list, phrase, recordId } from "../../engine/fields.js";
 import { findRecord, wrongType } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
@@ -9,7 +10,6 @@ import { decideForget, decideUnforget } from "../memory/rules/decide.js";
 import type { MemoryChange } from "../memory/rules/events.js";
 import type { Memory } from "../memory/rules/memory.js";
 import { memoryType } from "../memory/rules/type.js";
-import { followDecisions } from "../pages/decision-entries.js";
 import type { Council } from "../work/councils/council.js";
 import { type CouncilChange, councilType, decideAbandon, decideResume } from "../work/councils/rules.js";
 
@@ -76,8 +76,9 @@ async function change(context: Context, ids: readonly string[], decide: Decision
     }
     return [...outcomes.values()];
   });
-  const warnings = await followDecisions(
+  const warnings = await notify(
     context,
+    "afterMemoryChange",
     items.map(({ id }) => id),
   );
   return { ...items[0]!, ...(items.length > 1 && { items }), ...warned(warnings) };

@@ -1,4 +1,5 @@
 import { defined } from "../../core/objects.js";
+import { notify } from "../../engine/extension-points.js";
 import { idempotencyKey, phrase, recordId } from "../../engine/fields.js";
 import { type Context, operation, requireHuman, type Writer } from "../../engine/operation.js";
 import { warned } from "../../engine/warnings.js";
@@ -9,7 +10,6 @@ import { type Memory, statusOf } from "../memory/rules/memory.js";
 import { findProposal, type Proposal } from "../memory/rules/pins.js";
 import { memoryType } from "../memory/rules/type.js";
 import { save } from "../memory/save.js";
-import { followDecisions } from "../pages/decision-entries.js";
 
 const FIELDS = {
   id: recordId(),
@@ -54,7 +54,7 @@ async function settle(
   });
   return {
     ...outcome,
-    ...warned(await followDecisions(context, [...touched, before?.id ?? outcome.id], before)),
+    ...warned(await notify(context, "afterMemoryChange", [...touched, before?.id ?? outcome.id], before)),
   };
 }
 

@@ -3,6 +3,7 @@ import { shortId } from "../../../core/ids.js";
 import { LIMITS } from "../../../core/limits.js";
 import { defined } from "../../../core/objects.js";
 import { clip } from "../../../core/text.js";
+import { notify } from "../../../engine/extension-points.js";
 import {
   choice,
   flag,
@@ -19,7 +20,6 @@ import { speaker } from "../../agents/parties.js";
 import { decideCreate } from "../../memory/rules/decide.js";
 import { personaId } from "../../memory/rules/persona-id.js";
 import { memoryType } from "../../memory/rules/type.js";
-import { followDecisions } from "../../pages/decision-entries.js";
 import { changeWork, outcomeOfWork, type WorkOutcome } from "../change.js";
 import { REMARK_KINDS } from "./council.js";
 import { choiceOf, councilType, decideRemark, requireOpen } from "./rules.js";
@@ -92,6 +92,6 @@ export const decide = operation({
       ]);
       return { ...outcomeOfWork(closed, now), decision };
     });
-    return { ...decided, ...warned(await followDecisions(context, [decided.decision])) };
+    return { ...decided, ...warned(await notify(context, "afterMemoryChange", [decided.decision])) };
   },
 });
