@@ -1,4 +1,5 @@
 import { build } from "esbuild";
+import { directImports } from "./direct-imports.js";
 
 /** Builds the viewer into one flat folder. What it imports with `import()` loads on first use. */
 export function buildViewer(outdir) {
@@ -12,6 +13,7 @@ export function buildViewer(outdir) {
     target: "es2023",
     outdir,
     entryNames: "[name]",
+    plugins: [directImports],
     metafile: true,
     logLevel: "warning",
   });

@@ -5,6 +5,7 @@ import { join, relative, resolve, sep } from "node:path";
 import { build } from "esbuild";
 import { buildViewer } from "./build-viewer.js";
 import { checkBundleSizes } from "./bundle-sizes.js";
+import { directImports } from "./direct-imports.js";
 
 const DRIVER = "@photostructure/sqlite";
 
@@ -89,6 +90,7 @@ const results = await Promise.all([
     define: { __filename: "import.meta.url" },
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
+    plugins: [directImports],
   }),
   ...BUNDLES.map(({ outfile, plugins }) =>
     build({
@@ -96,7 +98,7 @@ const results = await Promise.all([
       entryPoints: ["src/adapters/cli/main.ts"],
       outfile,
       define: { "import.meta.url": "__filename" },
-      plugins: [...plugins, setApart, inlineDriver],
+      plugins: [...plugins, directImports, setApart, inlineDriver],
     }),
   ),
   build({
