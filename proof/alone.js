@@ -12,14 +12,14 @@ const LESSON = "Finance must sign off on any new rounding";
 const FILE = "src/prices.js";
 
 export async function alone(machine, harness, report) {
-  const scene = { machine, harness, check: (title, verify) => report.check(harness.name, title, verify) };
+  const trial = { machine, harness, check: (title, verify) => report.check(harness.name, title, verify) };
   await furnish(machine);
   // Talk comes first: once Rookery has asked for an update, it keeps quiet for a while anyway.
-  await talk(scene);
-  await edit(scene);
-  await shell(scene);
+  await talk(trial);
+  await edit(trial);
+  await shell(trial);
   const title = "The brief comes back after compaction";
-  if (harness.compactingTurn) await scene.check(title, () => compact(scene));
+  if (harness.compactingTurn) await trial.check(title, () => compact(trial));
   else report.note(harness.name, title, "no event");
 }
 

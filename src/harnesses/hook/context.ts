@@ -18,7 +18,7 @@ import { arrivals, reservedFiles, todoNews } from "./teamwork.js";
 const MOST_HITS = 3;
 const MOST_FILE_NOTES = 5;
 const LONGEST_LINE = 700;
-/** Of a pasted log or file, the request is at one end or the other. */
+/** How much of each end of a long prompt is searched for. Around a pasted log or file, the request is at one end. */
 const PROMPT_END = 1000;
 const MOST_REMEMBERED = 2000;
 
@@ -70,7 +70,7 @@ async function brief({ service }: Hook, state: ConversationState, characters: nu
   const upTo = Math.floor(characters / BYTES_PER_TOKEN) - 1;
   const budget = Math.min(LIMITS.briefTokens.usual, upTo);
   const { text, shown, omitted, untrusted } = await service.run("brief", { budget, upTo });
-  // A line among the latest is easily overlooked, so it may come again when a prompt is about it.
+  // Only pinned memories and pages count as shown. A recent memory is easily overlooked, so a prompt may bring it up again.
   const pages = Object.keys(shown).filter((name) => shown[name]?.[0] === name);
   return {
     lines: Object.keys(shown).length + omitted.length > 0 || untrusted ? [text] : [],

@@ -7,7 +7,7 @@ import { DAY_MS } from "../../core/time.js";
 import type { Diagnosis } from "../../features/home/doctor.js";
 import { parsed } from "./input.js";
 
-// A hook never shows its trouble to the harness. It notes it here, and `doctor` tells.
+// A hook never shows an error to the harness. It appends it to a file, which `doctor` reports from.
 
 const MOST_BYTES = 64 * 1024;
 const RECENT_DAYS = 7;

@@ -64,6 +64,7 @@ export function follow({ home, harnessPid }: HookHost, call: HookCall, agent: st
   return trail;
 }
 
+/** The folder that the conversation saves to, and its projects if it started outside any repository. */
 export function foldersOf(
   { folder, followed, savesTo, edited }: Trail,
   cwd: string,
@@ -74,7 +75,7 @@ export function foldersOf(
   return { cwd: current ?? folder, above: { folder, projects, edited } };
 }
 
-/** The home folder and a root are above every project. */
+/** Whether the project at `root` is below `folder`. The user's home folder and a disk's root count as above every project. */
 function isBelow(folder: string, root: string): boolean {
   return foldersUpFrom(folder).length === 0 || isInside(folder, root);
 }
@@ -85,6 +86,7 @@ function isToolsOwn(root: string, folder: string): boolean {
   return isInside(folder, userHome) && isInside(userHome, root) && relative(userHome, root).startsWith(".");
 }
 
+/** The trail after the conversation has read or edited `path`. */
 function touched(home: string, trail: Trail, path: string, edits: boolean): Trail {
   const { folder } = trail;
   const ownRoot = findRepository(folder)?.root;

@@ -10,7 +10,7 @@ import { withChangedFiles } from "./turn-files.js";
 import { captured, keptName, keptOf, LONGEST } from "./turns.js";
 
 const MOST_FILES = 12;
-/** For a harness that announces a compaction before every request. */
+/** How often the hand-off is saved where a harness announces a compaction before every request. */
 const REWRITE_AFTER_MS = 10 * 60_000;
 
 /** Saves where the conversation stands, in place of its earlier hand-off. */

@@ -22,7 +22,7 @@ const DEEDS: Readonly<Record<string, string>> = {
   "todo.done": "done",
 };
 
-/** All that has arrived counts as mentioned from now on, also what there was no room for. */
+/** What is new in the inbox. All of it counts as shown from now on, even what there was no room for. */
 export async function arrivals({ service }: Hook, before: ConversationState): Promise<Lines> {
   const { items, counts } = await service.run("inbox", { arrivals: true, limit: LIMITS.inbox.most });
   // A todo that is offered again has a new version.
@@ -31,7 +31,7 @@ export async function arrivals({ service }: Hook, before: ConversationState): Pr
   return { lines: listOf(`New in your inbox${unread}:`, fresh.map(lineOfWork), "rookery inbox"), state };
 }
 
-/** A conversation's first call only notes where the log stands. */
+/** What others have done to the agent's todos since the last call. The first call only notes where the log stands. */
 export async function todoNews(hook: Hook, state: ConversationState): Promise<Lines> {
   const { service } = hook;
   const after = state.newsAfter;

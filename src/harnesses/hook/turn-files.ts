@@ -8,10 +8,10 @@ import { keptName } from "./turns.js";
 const MOST_NOTED = 1000;
 const MOST_REPOSITORIES = 4;
 
-/** One event asks git once about each time, though the hand-off and the reminder both want to know. */
+/** Git's answers during one hook, since the hand-off and the reminder often ask the same. */
 const asked = new WeakMap<Hook, Map<string, Promise<ChangedFile[] | undefined>>>();
 
-/** Nothing if git cannot tell. The hook goes on without, and `doctor` hears of it. */
+/** The files that changed after `since`. If git fails, it warns and gives nothing, and the hook goes on. */
 export function changedSince(
   hook: Hook,
   since: number,

@@ -53,7 +53,7 @@ function put({ path, kind }: SettingsEdit, text: string | undefined, manifest: M
   const folders = missingFolders(real);
   mkdirSync(dirname(real), { recursive: true });
   manifest.folders = [...new Set([...manifest.folders, ...folders])];
-  // Harnesses go on to keep keys in their settings. A file that exists keeps its mode.
+  // A new file is private, since the harness may later keep API keys in it. A file that exists keeps its mode.
   writeUserFile(real, text, kind === "settings" ? 0o600 : undefined);
 }
 

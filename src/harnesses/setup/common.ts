@@ -6,7 +6,7 @@ import { JSONC } from "./formats/json.js";
 import { toYaml } from "./libraries.js";
 import type { Caution, SettingsFile, SubagentFormat } from "./parts.js";
 
-/** A hook gives up after 2 s by itself. The rest is for starting Node on a busy machine. */
+/** The timeout that hooks are registered with. A hook gives up after 2 s by itself, and the rest is for starting Node on a busy machine. */
 export const SECONDS = 10;
 export const MILLISECONDS = SECONDS * 1000;
 
@@ -19,7 +19,10 @@ export function fromEnv(name: string): string | undefined {
   return value?.trim() ? absolutePath(value, name) : undefined;
 }
 
-/** A home that was moved keeps its own skill: a run without the variable cannot see that it needs the shared one. */
+/**
+ * The shared folder of skills, unless a variable has moved the harness's home. A later removal without that variable
+ * would not find the harness, and would delete the shared skill that it needs.
+ */
 export function skillsOf(home: string, usualName: string): string {
   return home === user(usualName) ? sharedSkills() : join(home, "skills");
 }

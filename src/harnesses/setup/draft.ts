@@ -12,13 +12,13 @@ import { type Empties, Settings } from "./settings.js";
 
 const OWN_COMMAND = /\bcli\.cjs\b[\s\S]{1,80}--(?:as|harness)\b/;
 
-/** One file's way from `before` to `after`, which may be the same. No text means no file. */
+/** A file's text before and after setup, which may be the same. Undefined means that there is no file. */
 export interface SettingsEdit {
   readonly path: string;
   readonly before?: string;
   readonly after?: string;
   readonly kind: "settings" | "plugin" | "skill" | "rules";
-  /** For the manifest. */
+  /** Kept in the manifest, so that a removal can restore those containers. */
   readonly empties?: Empties;
   /** Where `before` is saved, when it holds something of the user's that `--force` takes away. */
   readonly backup?: string;
@@ -26,7 +26,7 @@ export interface SettingsEdit {
 
 /** One harness's files as they are, and the edits that are planned for them. It writes nothing. */
 export class Draft {
-  /** Its name. */
+  /** The harness's name. */
   readonly harness: string;
   readonly events: Harness["events"];
   readonly installation: Installation;
@@ -103,7 +103,7 @@ export class Draft {
       path,
       kind: "settings",
       before,
-      // Setup makes no links, so one is the user's and keeps its target.
+      // A link is the user's, so its target is emptied and not deleted.
       after: settings.text ?? (isLink(path) ? blankLike(before!) : undefined),
       empties: settings.empties,
     }));

@@ -6,7 +6,7 @@ import type { Path } from "./formats/format.js";
 import type { HooksPart, ServerPart } from "./parts.js";
 import { type Settings, valueAt } from "./settings.js";
 
-/** An entry in a place of Rookery's. Without `own`, somebody else wrote it. */
+/** A settings entry where Rookery's server or hook belongs. Without `own`, setup did not write it. */
 export interface Found {
   readonly path: Path;
   readonly own?: Registered;
@@ -28,7 +28,7 @@ export function findServers(settings: Settings, part: ServerPart, harness: strin
     });
 }
 
-/** Replaces an entry of somebody else's: the caller has asked. */
+/** Replaces an entry that setup did not write, so the caller checks for `--force` first. */
 export function addServer(settings: Settings, part: ServerPart, harness: string): void {
   for (const { path, own } of findServers(settings, part, harness)) if (!own) settings.remove(path);
   for (const path of serverPaths(settings, part)) update(settings, path, part.entry);
@@ -85,7 +85,7 @@ export function addHooks(
     if (existing) {
       update(settings, existing, handler);
       const unit = unitOf(settings, existing);
-      // In a group that it shares, the matcher is the user's.
+      // Where the user's handlers are in the same group, its matcher is left as it is.
       if (matcher !== undefined && unit.length === 3) settings.set([...unit, "matcher"], matcher);
     } else {
       const added = {

@@ -8,9 +8,9 @@ import { readText } from "./files.js";
 const SCHEMA = z.object({
   /** A digest of each whole file that setup wrote, to tell an older release's from one that the user changed. */
   copies: z.record(z.string(), z.string()),
-  /** For each settings file, its `Empties`. */
+  /** For each settings file, the original text of the containers that were empty before setup. */
   empties: z.record(z.string(), z.record(z.string(), z.string())),
-  /** Those that setup created. */
+  /** The folders that setup created. */
   folders: z.array(z.string()),
 });
 

@@ -19,9 +19,9 @@ export interface HooksPart {
   readonly file: SettingsFile;
   /** `grouped` is `hooks.EVENT[].hooks[]`, and `flat` is `hooks.EVENT[]`. */
   readonly shape: "grouped" | "flat";
-  /** In the harness's unit. */
+  /** In seconds or milliseconds, whichever the harness reads. */
   readonly timeout: number;
-  /** For events whose limit is lower. */
+  /** By event, where the harness allows less than `timeout`. */
   readonly timeouts?: Readonly<Record<string, number>>;
   /** What a file with no settings starts from. */
   readonly base?: Readonly<Record<string, unknown>>;
@@ -29,7 +29,7 @@ export interface HooksPart {
 
 /** A file or folder that is wholly Rookery's. */
 export interface Copy {
-  /** In the package. */
+  /** A path in Rookery's package. */
   readonly from: string;
   readonly to: string;
 }
@@ -63,14 +63,14 @@ export interface Description {
   readonly home: string;
   readonly server: ServerPart;
   readonly hooks?: HooksPart;
-  /** Stands in for hooks. */
+  /** For a harness that has no command hooks. */
   readonly plugin?: Copy;
   /** The folder that holds the harness's skills. */
   readonly skills: string;
   readonly subagents?: SubagentFormat;
   /** A file of standing instructions to write. */
   readonly rules?: string;
-  /** What is the user's to do, above all to give consent. */
+  /** What the user must do after setup, such as approving the hooks. */
   readonly steps?: readonly string[];
   readonly stepsAfterRemoval?: readonly string[];
   readonly cautions?: readonly Caution[];

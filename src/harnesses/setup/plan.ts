@@ -55,7 +55,6 @@ export function planSetup(draft: Draft, force: boolean): Plan {
   return { edits: [...copies, ...settings], conflicts, notes };
 }
 
-/** `gone` are the harnesses whose removal is planned already. */
 /** `staying` are the other harnesses, which keep a skill that they share with this one. */
 export function planRemoval(draft: Draft, force: boolean, staying: readonly Draft[]): Plan {
   const { harness, installation, description, manifest } = draft;

@@ -81,7 +81,7 @@ export async function fetchRelease(
   return { version, commit: await new Git(path).commitAt("HEAD"), path };
 }
 
-/** Over the running copy, which must be one that npm installed globally. */
+/** Installs a release in place of the running copy, which npm must have installed globally. */
 export async function installRelease(
   { path }: Release,
   { cli }: Installation,

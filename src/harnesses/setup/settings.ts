@@ -4,7 +4,7 @@ import { isPlainObject } from "../../core/objects.js";
 import { clip, oneLine } from "../../core/text.js";
 import { type Format, type Key, type Path, type Span, splice } from "./formats/format.js";
 
-/** How each container read that was empty before setup filled it, by its path as JSON. */
+/** The original text of each container that was empty before setup filled it. The key is its path as JSON. */
 export type Empties = Record<string, string>;
 
 type Container = Record<Key, unknown>;
@@ -40,7 +40,7 @@ export class Settings {
     if (!isPlainObject(this.#data)) throw this.#unusable("does not hold an object of settings");
   }
 
-  /** Nothing if there should be no file. */
+  /** Undefined if the file should not exist. */
   get text(): string | undefined {
     return this.#exists ? this.#bom + this.#text : undefined;
   }
@@ -81,7 +81,7 @@ export class Settings {
     this.#exists = true;
   }
 
-  /** Notes how a container reads now, so that it returns to that, and stays, when it is emptied. */
+  /** Remembers an empty container's text, so that a later removal restores it and does not delete the container. */
   keep(path: Path): void {
     // A file that `--force` has just emptied is still the user's.
     const span = this.#exists || this.#existed ? this.#locate(path) : undefined;

@@ -15,7 +15,7 @@ export interface Agents {
 }
 
 export interface Request {
-  /** None means those that are installed. */
+  /** An empty list means every installed harness. */
   readonly harnesses: readonly Harness[];
   readonly remove: boolean;
   readonly force: boolean;
@@ -31,7 +31,7 @@ export interface Job {
   readonly error?: RookeryError;
 }
 
-/** Reads everything and writes nothing. One harness's trouble does not stop the others. */
+/** Reads everything and writes nothing. An error in one harness does not stop the others. */
 export async function prepare(request: Request): Promise<Job[]> {
   const { harnesses, remove, force, installation, agents } = request;
   const drafts = (await Draft.ofEach(harnesses.length > 0 ? harnesses : HARNESSES, installation)).filter(
@@ -82,7 +82,7 @@ export function reportOn(jobs: readonly Job[], { remove }: Request, applied: boo
   const harnesses = jobs.map(({ draft: { harness, description }, plan, newAgent, error }): HarnessReport => {
     if (newAgent) changes.push({ harness, kind: "agent", action: "create" });
     for (const edit of plan?.edits.filter(isChange) ?? []) {
-      // A shared skill is one change.
+      // A skill that several harnesses share is listed once.
       if (!listed.has(realPath(edit.path))) changes.push(changeOf(harness, edit));
       listed.add(realPath(edit.path));
     }

@@ -81,7 +81,7 @@ async function judge(draft: Draft): Promise<Verdict> {
     notes,
   });
 
-  // Starting it would open a store that was not asked about.
+  // A command for another home is not started, since it would open that home's store.
   const other = otherHomeIn(registered, installation);
   if (other !== undefined)
     return verdict("outdated", true, `It uses another home, ${other}. ${mend} It then uses this one.`);

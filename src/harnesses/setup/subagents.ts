@@ -58,7 +58,7 @@ function textAt(file: string): string | undefined | null {
   }
 }
 
-/** What it has learned is left to the summon, so that the file need not be written again. */
+/** The file tells the subagent to fetch what the persona has learned, so that it never needs writing again. */
 function subagentOf({ id, name, description, triggers, text, file }: WholePersona): Subagent {
   const first = `Before you start, summon "${id}" with Rookery's expert tool or its summon command, with the task as the query, to get what you have learned. Save what you learn there too. Paths below start at the folder of ${file}.`;
   return {

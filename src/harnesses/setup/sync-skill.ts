@@ -13,7 +13,7 @@ export interface SyncSkill {
   readonly text?: string;
 }
 
-/** A harness gets the one-word command of its own agent, and of each agent that has no harness of its own. */
+/** The skills that sync an agent's keep. A harness gets that of its own agent, and of each agent that has no harness. */
 export function syncSkills(
   harness: string,
   skills: string,

@@ -31,7 +31,7 @@ export interface SetupReport {
   readonly remove: boolean;
   readonly changes: readonly Change[];
   readonly harnesses: readonly HarnessReport[];
-  /** The first harness's that failed. */
+  /** The error of the first harness that failed. */
   readonly error?: HarnessReport["error"];
 }
 
