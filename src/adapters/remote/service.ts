@@ -107,7 +107,7 @@ export class RemoteService implements Service {
       },
     };
     const flags = isPlainObject(input) ? input : {};
-    if (name === "rememberMany") return (await import("./many.js")).rememberInParts(line, input, progress);
+    if (name === "rememberMany") return (await import("../../features/memory/remember-in-parts.js")).rememberInParts(line, input, progress);
     if (name === "changes" && flags.wait && (flags.after ?? flags.news) === undefined)
       return this.#waitForChanges(line, flags);
     if (name === "sync" && flags.keep === undefined) return this.#mergePages(line);

@@ -8,7 +8,7 @@ import { type Acting, bearerFor } from "./acting.js";
 import { checkedBackend } from "./address.js";
 import { type Backend, readBackend } from "./backend.js";
 import { ServerConnection } from "./connection.js";
-import { sendOnce } from "./repeats.js";
+import { sendOnce } from "../../engine/send-once.js";
 
 export type TeamClient = <Name extends TeamOperationName>(
   name: Name,

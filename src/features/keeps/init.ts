@@ -5,7 +5,7 @@ import { hasCode, invalidField, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { nearNames } from "../../core/suggest.js";
-import { flag, nonBlankText, type Parsed, phrase, required } from "../../engine/fields.js";
+import { asFlag, flag, nonBlankText, type Parsed, phrase, required } from "../../engine/fields.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { type Warned, warned } from "../../engine/warnings.js";
 import { homeOf } from "../../engine/workplace.js";
@@ -28,10 +28,10 @@ export interface KeepMade extends KeepSummary, Warned {
 
 const FIELDS = {
   folder: phrase("Any folder, all of which is saved. One in the home unless given", LIMITS.pathBytes),
-  remote: required(
+  remote: asFlag(required(
     nonBlankText("The address of a git repository, empty or holding this keep", LIMITS.pathBytes),
-  ),
-  agent: phrase("Make it this agent's keep, with its own records"),
+  ), { placeholder: "URL" }),
+  agent: asFlag(phrase("Make it this agent's keep, with its own records"), { placeholder: "AGENT" }),
   shared: flag("Make it a keep for a team, with this project's workspace and public records"),
   ...SETTINGS,
 };

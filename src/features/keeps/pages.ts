@@ -52,6 +52,7 @@ export const mergePages = operation({
   summary: "Bring this checkout's pages in line with what other checkouts have logged",
   fields: {},
   readOnly: false,
+  served: true,
   async run(context): Promise<{ conflicts: FileConflict[]; warnings: string[] }> {
     const checkout = context.scope.checkout();
     const warnings: string[] = [];

@@ -3,7 +3,7 @@ import { requireConfirmed } from "../../core/consent.js";
 import { invalidField } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
-import { flag, list, type Parsed, phrase } from "../../engine/fields.js";
+import { asFlag, flag, list, type Parsed, phrase } from "../../engine/fields.js";
 import { type Context, requireHuman } from "../../engine/operation.js";
 import { isInside, resolvedPath } from "../../machine/paths.js";
 import { enterProject, seeProject } from "../projects/enter.js";
@@ -19,11 +19,11 @@ import { projectsOf } from "./git/sharing.js";
 const [HERE, NONE] = [".", "none"];
 
 export const SETTINGS = {
-  addProjects: list(`Projects to share, or to let in again: by name, or "${HERE}" for this one`, "list"),
-  removeProjects: list("Projects to stop sharing, or to leave out of the home's or an agent's keep", "list"),
+  addProjects: asFlag(list(`Projects to share, or to let in again: by name, or "${HERE}" for this one`, "list"), { singular: "add-project", placeholder: "NAME" }),
+  removeProjects: asFlag(list("Projects to stop sharing, or to leave out of the home's or an agent's keep", "list"), { singular: "remove-project", placeholder: "NAME" }),
   skipJunk: flag("Leave out new caches, build debris and large binaries"),
   atEnd: flag("Sync in the background when a conversation ends"),
-  memfs: phrase(`A Letta MEMFS repository to commit and mirror, or "${NONE}"`, LIMITS.pathBytes),
+  memfs: asFlag(phrase(`A Letta MEMFS repository to commit and mirror, or "${NONE}"`, LIMITS.pathBytes), { placeholder: "DIR" }),
   pushMemfs: flag("Push that repository too"),
 };
 

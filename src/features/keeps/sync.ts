@@ -1,5 +1,5 @@
 import { asRookeryError, RookeryError } from "../../core/errors.js";
-import { flag, list, type Parsed, phrase } from "../../engine/fields.js";
+import { asFlag, flag, list, type Parsed, phrase } from "../../engine/fields.js";
 import { type Context, operation, requireHuman } from "../../engine/operation.js";
 import { homeOf } from "../../engine/workplace.js";
 import { findKeep, keepAround, keepsFor, withKeeps } from "./choose.js";
@@ -26,7 +26,7 @@ const FIELDS = {
     "commas",
   ),
   keepBack: list("Keep these held records or pages from the team for good. Humans only", "commas"),
-  allow: list("The codes of findings that are no secrets. They are remembered. Humans only", "commas"),
+  allow: asFlag(list("The codes of findings that are no secrets. They are remembered. Humans only", "commas"), { placeholder: "ID" }),
   squash: flag(
     "In a shared keep, first fold the unpushed commits into one, so that what was taken out of them stays here",
   ),

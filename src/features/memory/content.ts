@@ -3,7 +3,7 @@ import { LIMITS } from "../../core/limits.js";
 import { dayOf, localDay, readMoment, toIso } from "../../core/time.js";
 import { VISIBILITIES } from "../../core/visibility.js";
 import { readDeadline } from "../../engine/deadline.js";
-import { choice, flag, list, nonBlankText, type Parsed, phrase, time } from "../../engine/fields.js";
+import { asFlag, choice, flag, list, nonBlankText, type Parsed, phrase, time } from "../../engine/fields.js";
 import type { Context } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
 import { findAgent } from "../agents/parties.js";
@@ -18,12 +18,12 @@ export const CONTENT_FIELDS = {
   kind: choice("fact unless given", KINDS),
   key: phrase("Names a value that changes, like db-engine. A new value retires the old"),
   title: phrase("A short heading"),
-  tags: list("Topics", "commas"),
-  people: list("Who it is about, or who said it", "commas"),
+  tags: asFlag(list("Topics", "commas"), { singular: "tag" }),
+  people: asFlag(list("Who it is about, or who said it", "commas"), { singular: "person" }),
   rationale: phrase("Why it was decided", LIMITS.detailBytes),
   goal: phrase("What was being attempted", LIMITS.detailBytes),
   outcome: phrase("What came of it", LIMITS.detailBytes),
-  constraints: list("Conditions that must hold, each a whole phrase", "list"),
+  constraints: asFlag(list("Conditions that must hold, each a whole phrase", "list"), { singular: "constraint" }),
   confidence: choice("low if inferred", CONFIDENCES),
   source: phrase("The evidence", LIMITS.detailBytes),
   verify: phrase("How to check it", LIMITS.detailBytes),
@@ -33,7 +33,7 @@ export const CONTENT_FIELDS = {
   persona: phrase("The persona that learned it, or * for all of them"),
   due: time("When it needs attention"),
   pin: flag("Put it in every brief"),
-  files: list("Paths of the files it is about", "list"),
+  files: asFlag(list("Paths of the files it is about", "list"), { singular: "file", placeholder: "PATH" }),
 };
 
 export const PLACEMENT_FIELDS = {
@@ -42,7 +42,7 @@ export const PLACEMENT_FIELDS = {
     VISIBILITIES,
   ),
   private: flag("Only for its author"),
-  to: list("The agents that may read it; makes it direct", "commas"),
+  to: asFlag(list("The agents that may read it; makes it direct", "commas"), { placeholder: "AGENT" }),
   global: flag("For every project, not just this one"),
 };
 

@@ -32,6 +32,7 @@ export const rememberMany = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, { entries, idempotencyKey: key }): Promise<{ id: string }[]> {
     const decisions: number[] = [];
     const sizes = await context.read(async (snapshot) => {

@@ -4,7 +4,7 @@ import { defined } from "../../core/objects.js";
 import { clip } from "../../core/text.js";
 import { isForTeam, type Visibility } from "../../core/visibility.js";
 import { notify } from "../../engine/extension-points.js";
-import { idempotencyKey, type Parsed, phrase, required } from "../../engine/fields.js";
+import { asFlag, idempotencyKey, type Parsed, phrase, required } from "../../engine/fields.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { type Warned, warned } from "../../engine/warnings.js";
 import { advise, type Likeness } from "../../search/advice.js";
@@ -49,7 +49,7 @@ export interface Remembered extends Warned {
 const FIELDS = {
   ...CONTENT_FIELDS,
   text: required(CONTENT_FIELDS.text),
-  supersedes: phrase("The id of the memory that this replaces"),
+  supersedes: asFlag(phrase("The id of the memory that this replaces"), { placeholder: "ID" }),
   ...PLACEMENT_FIELDS,
   idempotencyKey: idempotencyKey(),
 };
@@ -60,6 +60,7 @@ export const remember = operation({
   summary: "Store a memory, and learn of others that repeat or contradict it",
   fields: FIELDS,
   readOnly: false,
+  served: true,
   async run(context, input): Promise<Remembered> {
     const stored = (await context.earlier<Stored>()) ?? (await adviseAndStore(context, input));
     const similar =
@@ -75,6 +76,7 @@ export const check = operation({
   summary: "Get the advice that remember would give, without storing anything",
   fields: { text: FIELDS.text, key: FIELDS.key },
   readOnly: true,
+  served: true,
   run: (context, input): Promise<{ similar: Similar[] }> =>
     context.read(async (snapshot) => ({
       similar: await withTexts(context, snapshot, await adviceOn(context, snapshot, input)),

@@ -54,6 +54,7 @@ export const projectOn = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   run: (context, { track }): Promise<ProjectStatus & { created: string[] }> =>
     once(context, async () => {
       if (trustsBySwitchingOn(context.principal, context.scope.checkout()))
@@ -112,6 +113,7 @@ export const projectOff = operation({
   summary: "Switch project memory off. The files stay",
   fields: { idempotencyKey: idempotencyKey() },
   readOnly: false,
+  served: true,
   run: (context): Promise<ProjectStatus> =>
     once(context, async () => {
       const checkout = requireCheckout(context);
@@ -125,6 +127,7 @@ export const projectStatus = operation({
   summary: "Show this project's pages, and what about them needs attention",
   fields: {},
   readOnly: true,
+  served: true,
   run: (context): Promise<ProjectStatus> => statusOf(context, requireCheckout(context)),
 });
 

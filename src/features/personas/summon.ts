@@ -60,6 +60,8 @@ export const summon = operation({
     query: phrase("The task, to recall for: the persona's triggers unless given", LIMITS.detailBytes),
   },
   readOnly: true,
+  served: true,
+  remote: { needs: ["personas"] },
   async run(context, input): Promise<BootPackage & Warned> {
     const catalog = await openCatalog(context);
     const [persona, ...conflicting] = matchPersona(input.phrase, catalog.personas);
@@ -96,6 +98,8 @@ export const learn = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
+  remote: { needs: ["personas"] },
   async run(context, { persona: name, everyone, ...learned }): Promise<Remembered> {
     if (everyone && name !== undefined)
       throw invalidField("everyone", 'contradicts "persona"', "Give only one of them.");

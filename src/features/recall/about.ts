@@ -24,6 +24,8 @@ export const about = operation({
   summary: "Show what was saved about files, lessons and memories with constraints first",
   fields: { files: required(list("Their paths", "list")), limit: limit(LIMITS.recall) },
   readOnly: true,
+  served: true,
+  remote: { looksUpFiles: true, hurried: true },
   statesOnly: true,
   run: (context, input): Promise<{ items: FileNote[]; omitted: number }> =>
     context.read(async (snapshot) => {

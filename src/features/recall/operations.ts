@@ -1,7 +1,7 @@
 import { STATEMENT_KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import { endOf, isIso, momentOfWall, movedTo, readMoment } from "../../core/time.js";
-import {
+import { asFlag,
   anyText,
   choices,
   flag,
@@ -29,14 +29,14 @@ const FIELDS = {
   limit: limitField(LIMITS.recall),
   type: choices("Only these types. A section is part of a page", RECALLED_TYPES),
   ...SCOPE_FIELDS,
-  tags: list("Only memories with all of these tags", "commas"),
-  people: list("Only memories with all of these people", "commas"),
+  tags: asFlag(list("Only memories with all of these tags", "commas"), { singular: "tag" }),
+  people: asFlag(list("Only memories with all of these people", "commas"), { singular: "person" }),
   since: time("Only what was said from this date on"),
   until: time("Only what was said up to this date"),
   asOf: time("What was true at this date, superseded since or not"),
   now: time('The moment that "last week" in the query is relative to'),
   confident: flag("Only hits good enough to show unasked, which may be none"),
-  reinforce: flag("Only look: do not count the best hits as used, or tie them closer"),
+  reinforce: asFlag(flag("Only look: do not count the best hits as used, or tie them closer"), { usuallyOn: true }),
   deep: flag("Let a second model read the best hits and order them again. It takes longer"),
   explain: flag("Give each hit's score by signal"),
 };
@@ -48,6 +48,7 @@ export const recall = operation({
   summary: "Find what is true now, in your own words",
   fields: FIELDS,
   readOnly: true,
+  served: true,
   async run(context, input): Promise<Recalled> {
     const { query, confident, deep, limit = LIMITS.recall.usual } = input;
     const now =

@@ -18,6 +18,8 @@ export const purge = operation({
   summary: "Erase a record's content from every file of the home, for good. Humans only",
   fields: { id: recordId(), idempotencyKey: idempotencyKey() },
   readOnly: false,
+  served: true,
+  remote: { erases: true },
   async run(context, { id }): Promise<Purged> {
     requireHuman(context, "purge a record");
     const { type, found } = await context.read(async (snapshot) => {

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../core/limits.js";
 import { LINK_WEIGHTS } from "../../core/usage.js";
-import {
+import { asFlag,
   choice,
   flag,
   idempotencyKey,
@@ -41,6 +41,7 @@ export const merge = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
   async run(context, input): Promise<Outcome & { superseded: string[] }> {
     const { principal, now } = context;
     const personas = await personaIds(context);
@@ -104,11 +105,13 @@ export const reconfirm = operation({
     confidence: choice("A level, or a step", [...CONFIDENCES, "up", "down"]),
     verify: phrase("How to check it next time", LIMITS.detailBytes),
     clearVerify: flag("It needs no more checking"),
-    files: list("The files that it is about from now on", "list"),
+    files: asFlag(list("The files that it is about from now on", "list"), { singular: "file", placeholder: "PATH" }),
     expectVersion: integer("The version you read, to refuse it if it has changed"),
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  served: true,
+  remote: { sendsHashes: true },
   async run(context, { id, files: named, expectVersion, ...said }): Promise<Outcome> {
     const earlier = await context.earlier<Outcome>();
     if (earlier) return earlier;

@@ -102,6 +102,7 @@ export const semanticStatus = operation({
   summary: "Show the model, whether it works, and how much is embedded",
   fields: {},
   readOnly: true,
+  served: true,
   async run(context): Promise<SemanticStatus> {
     const [check] = await checkSemantic(context);
     return defined({ ...(await statusOf(context)), problem: check?.ok === false ? check.detail : undefined });
@@ -112,6 +113,8 @@ export const catchUp = operation({
   summary: "Embed whatever lacks a vector",
   fields: { ifIdle: flag("Do nothing if another process that was given this flag is at it") },
   readOnly: false,
+  served: true,
+  takesLong: true,
   unattended: true,
   async run(context, { ifIdle }): Promise<CaughtUp> {
     if (!(await context.read(semanticSetting))?.on) return { embedded: 0, refused: 0, pending: 0 };

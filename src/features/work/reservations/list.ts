@@ -26,6 +26,7 @@ export const reservations = operation({
     limit: limit(LIMITS.inbox),
   },
   readOnly: true,
+  served: true,
   statesOnly: true,
   run: (context, input): Promise<{ items: Reserved[]; omitted: number }> =>
     context.read(async (snapshot) => {

@@ -1,5 +1,5 @@
-import { hasCode } from "../../core/errors.js";
-import type { UnfinishedCall } from "../../machine/unfinished.js";
+import { hasCode } from "../core/errors.js";
+import type { UnfinishedCall } from "../machine/unfinished.js";
 
 export interface Step<Result> {
   /** What tells it from other steps. */

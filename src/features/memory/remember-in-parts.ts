@@ -5,7 +5,7 @@ import { LIMITS } from "../../core/limits.js";
 import { parseInput } from "../../engine/input.js";
 import type { Progress } from "../../engine/operation.js";
 import { noting } from "../../engine/unfinished.js";
-import { readContent } from "../../features/memory/content.js";
+import { readContent } from "./content.js";
 import {
   ENTRY_FIELDS,
   GONE,
@@ -13,10 +13,10 @@ import {
   rememberMany,
   SAFE_TO_REPEAT,
   withProgress,
-} from "../../features/memory/remember-many.js";
+} from "./remember-many.js";
 import type { UnfinishedCall } from "../../machine/unfinished.js";
-import { sendOnce } from "./repeats.js";
-import { type RemoteCall, runServed } from "./served.js";
+import { sendOnce } from "../../engine/send-once.js";
+import { type RemoteCall, runServed } from "../../adapters/remote/served.js";
 
 /** A retry finds its receipts by these, so they must not change. */
 const PART = { entries: 1000, bytes: LIMITS.request.bytes / 8 };
@@ -128,7 +128,7 @@ async function firstWithSecret(
   part: readonly object[],
   allowed: readonly string[] = [],
 ): Promise<number | undefined> {
-  const { screen } = await import("../../features/team/screen.js");
+  const { screen } = await import("../team/screen.js");
   for (const [index, payload] of part.entries())
     if (
       await screen([{ type: "", payload }], allowed).then(
