@@ -1,5 +1,6 @@
 import type { Type } from "typescript/sync";
-import { HEADERS, isServed, pathOf, timeLimitMs } from "../../src/adapters/api/protocol.js";
+import { HEADERS, pathOf } from "../../src/adapters/api/protocol.js";
+import { timeLimitMs } from "../../src/adapters/api/served.js";
 import { loadOperation, operationNames } from "../../src/app.js";
 import { LIMITS } from "../../src/core/limits.js";
 import type { Operation } from "../../src/engine/operation.js";
@@ -34,7 +35,7 @@ export async function operationPaths(sources: Sources, types: TypeSchemas): Prom
     const input = inputSchema(fields, listOf);
     const result = types.of(sources.resultOf(sources.within(definition, "run")));
     const takesKey = "idempotencyKey" in fields;
-    const limitMs = timeLimitMs(name, {});
+    const limitMs = await timeLimitMs(name, {});
     paths[pathOf("{workspace}", name)] = {
       post: {
         operationId: name,
@@ -71,8 +72,9 @@ export async function operationPaths(sources: Sources, types: TypeSchemas): Prom
 async function served(sources: Sources): Promise<Served[]> {
   const all: Served[] = [];
   const common = sources.exported("src/app.ts", "AllOperations");
-  for (const name of operationNames().filter(isServed)) {
+  for (const name of operationNames()) {
     const operation = await loadOperation(name);
+    if (!operation.served) continue;
     all.push({
       ...operation,
       name,

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { isServed } from "../../src/adapters/api/protocol.js";
 import { readJson } from "../../src/adapters/http/body.js";
 import { toolDefinitions } from "../../src/adapters/mcp/definitions.js";
 import { loadOperation, operationNames } from "../../src/app.js";
@@ -72,8 +71,9 @@ test("errors keep their codes, and a retry with the key writes nothing", async (
 
 test("every write that a server has can be retried", async () => {
   const keyless = [];
-  for (const name of operationNames().filter(isServed)) {
-    const { readOnly, fields } = await loadOperation(name);
+  for (const name of operationNames()) {
+    const { readOnly, fields, served: isServed } = await loadOperation(name);
+    if (!isServed) continue;
     if (!readOnly && !("idempotencyKey" in fields)) keyless.push(name);
   }
   // A second run of these finds nothing left to do.

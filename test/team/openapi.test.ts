@@ -5,8 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, onTestFinished, test } from "vitest";
-import { isServed } from "../../src/adapters/api/protocol.js";
-import { operationNames } from "../../src/app.js";
+import { loadOperation, operationNames } from "../../src/app.js";
 import { TEAM_OPERATIONS } from "../../src/features/team/table.js";
 import { repository, scratch } from "../support/scratch.js";
 import { newServer, spawnServer } from "../support/server.js";
@@ -170,7 +169,9 @@ test("the built server gives the committed file, with no token", async () => {
 
 test("every operation in it is routed and needs the scope that it names, and no local one is either", async () => {
   const local = operationNames().filter((name) => !names.includes(name));
-  expect(names).toEqual([...operationNames().filter(isServed), ...Object.keys(TEAM_OPERATIONS)]);
+  const served = [];
+  for (const name of operationNames()) if ((await loadOperation(name)).served) served.push(name);
+  expect(names).toEqual([...served, ...Object.keys(TEAM_OPERATIONS)]);
   expect(local).toEqual(
     expect.arrayContaining(["sync", "keep.init", "backup", "restore", "import", "persona.add"]),
   );

@@ -1,8 +1,6 @@
-import { type OperationName, operationNames } from "../../app.js";
 import { type ErrorCode, EXIT_CODES, invalidField, RookeryError } from "../../core/errors.js";
 import { describeBytes, LIMITS } from "../../core/limits.js";
 import { isLoopback } from "../../core/names.js";
-import { isPlainObject } from "../../core/objects.js";
 import type { Need } from "../../engine/needs.js";
 import type { FileAnchor } from "../../features/memory/rules/memory.js";
 import type { Place } from "./place.js";
@@ -16,14 +14,6 @@ export const HEADERS = {
   /** On a retry: the milliseconds since the first try. */
   retry: "Rookery-Retry-Ms",
 } as const;
-
-/** They are about the files, git or models of the caller's machine, so no server has them. */
-const LOCAL =
-  /^(?:keep\.|persona\.|import\.|(?:sync|project\.trust|skill\.pack|import|init|backup|export\.files|restore|repair|doctor|store\.check|semantic\.(?:on|off))$)/;
-
-export function isServed(name: string): name is OperationName {
-  return operationNames().includes(name as OperationName) && !LOCAL.test(name);
-}
 
 export function pathOf(workspace: string, name: string): string {
   return `/v1/workspaces/${workspace}/${name}`;
@@ -41,15 +31,6 @@ export function readSecureUrl(typed: string, field: string): URL {
     "is plain HTTP to another machine, which would show tokens and memories to the network",
     "Use https. Plain HTTP works on loopback only.",
   );
-}
-
-/** A move commits in one step, and a rebuild is one too. */
-const LONG = /^(?:move\.|rebuild$|semantic\.catchUp$)/;
-const LONG_TIMES = 10;
-
-export function timeLimitMs(name: string, input: unknown): number {
-  const wait = isPlainObject(input) ? Math.min(Number(input.wait) || 0, LIMITS.waitSeconds) : 0;
-  return LIMITS.request.timeoutMs * (LONG.test(name) ? LONG_TIMES : 1) + Math.max(0, wait) * 1000;
 }
 
 export function tooLarge(): RookeryError {

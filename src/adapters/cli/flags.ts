@@ -32,25 +32,12 @@ export const GLOBAL_FIELDS = {
   help: flag("Show help"),
 };
 
-/** A list reads better in the singular when its flag is repeated. */
-const SINGULARS: Readonly<Record<string, string>> = {
-  tags: "tag",
-  people: "person",
-  files: "file",
-  constraints: "constraint",
-  memories: "memory",
-  aliases: "alias",
-  addProjects: "add-project",
-  removeProjects: "remove-project",
-  removeAliases: "remove-alias",
-};
-
 export function flagsOf(fields: Fields, positionals: readonly string[] = []): Flag[] {
   return Object.entries(fields)
     .filter(([name]) => !positionals.includes(name))
     .map(([name, field]) => {
       const dashed = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-      const singular = SINGULARS[name];
+      const { singular } = field;
       return { name, field, spellings: singular === undefined ? [dashed] : [singular, dashed] };
     });
 }

@@ -95,33 +95,10 @@ export async function helpFor(name: string, command: Command): Promise<string> {
   ].join("\n\n");
 }
 
-const PLACEHOLDERS: Readonly<Record<string, string>> = {
-  home: "DIR",
-  as: "AGENT",
-  files: "PATH",
-  supersedes: "ID",
-  session: "ID",
-  id: "ID",
-  blockedBy: "ID",
-  parent: "ID",
-  memories: "ID",
-  allow: "ID",
-  remote: "URL",
-  memfs: "DIR",
-  addProjects: "NAME",
-  removeProjects: "NAME",
-  to: "AGENT",
-  agent: "AGENT",
-  lease: "TIME",
-  for: "TIME",
-  wait: "SECONDS",
-};
-
-function flagRow({ name, spellings, field }: Flag): [string, string] {
-  if (field.form === "flag")
-    return [/^(?:reinforce|open)$/.test(name) ? `--no-${name}` : `--${spellings[0]}`, describe(field)];
+function flagRow({ spellings, field }: Flag): [string, string] {
+  if (field.form === "flag") return [`--${field.usuallyOn ? "no-" : ""}${spellings[0]}`, describe(field)];
   const byForm = field.form === "integer" ? "N" : field.form === "time" ? "TIME" : "TEXT";
-  return [`--${spellings[0]} ${PLACEHOLDERS[name] ?? (field.choices ? "NAME" : byForm)}`, describe(field)];
+  return [`--${spellings[0]} ${field.placeholder ?? (field.choices ? "NAME" : byForm)}`, describe(field)];
 }
 
 function describe(field: Field, asFlag = true): string {

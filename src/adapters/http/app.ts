@@ -2,9 +2,9 @@ import { actorKey } from "../../core/actors.js";
 import { hasCode } from "../../core/errors.js";
 import { VERSION } from "../../core/version.js";
 import { principalOf, requireScope } from "../../features/team/access.js";
-import { isTeamOperation } from "../../features/team/table.js";
 import { hasMembers } from "../../store/accounts.js";
-import { isServed, pathOf } from "../api/protocol.js";
+import { pathOf } from "../api/protocol.js";
+import { operationOfServer } from "../api/served.js";
 import { METADATA_PATH } from "../api/sign-in.js";
 import { addOperations, newApp, noRoute, route } from "./api-routes.js";
 import { dispatch, unfinished } from "./dispatch.js";
@@ -19,7 +19,7 @@ import { addViewer } from "./viewer-routes.js";
 export function createApp(site: Site): Hono<Env> {
   const { observer, provider, stopping } = site;
   const api: Api = {
-    offers: (name) => isServed(name) || isTeamOperation(name),
+    offers: async (name) => (await operationOfServer(name)) !== undefined,
     run: (exchange, asked) => dispatch(site, { ...asked, credential: exchange.get("credential") }),
     forCaller,
     challenge: () => (provider ? `Bearer resource_metadata="${site.url()}${METADATA_PATH}"` : "Bearer"),

@@ -1,4 +1,4 @@
-import { loadOperation } from "../../app.js";
+import type { OperationName } from "../../app.js";
 import { asRookeryError, invalidField, localOnly, RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
 import { quote } from "../../core/text.js";
@@ -10,7 +10,8 @@ import { enrolAgent } from "../../features/team/enrol.js";
 import { runOnce } from "../../features/team/repeats.js";
 import { isTeamOperation, loadTeamOperation, type TeamOperationName } from "../../features/team/table.js";
 import type { Place } from "../api/place.js";
-import { type Effects, isServed } from "../api/protocol.js";
+import type { Effects } from "../api/protocol.js";
+import { servedOperation } from "../api/served.js";
 import type { Credential } from "./credential.js";
 import { notesOver } from "./recall-notes.js";
 import { sentWorkplace } from "./sent-workplace.js";
@@ -43,8 +44,9 @@ export async function runCall(workspace: Workspace, call: Call): Promise<CallRes
   const { name, input, place, as, isOver, firstTried, spentMs, credential } = call;
   const caller = as === undefined ? credential.caller : await lookingAs(workspace, call, as);
   if (isTeamOperation(name)) return { result: await runTeamCall(workspace, name, call) };
-  if (!isServed(name)) throw localOnly(quote(name));
-  const { readOnly } = await loadOperation(name);
+  const operation = await servedOperation(name);
+  if (!operation) throw localOnly(quote(name));
+  const { readOnly } = operation;
   const recheck = credential.recheckFor(readOnly ? "read" : "write");
   await recheck.ifStale();
 
@@ -91,7 +93,7 @@ export async function runCall(workspace: Workspace, call: Call): Promise<CallRes
     },
     recheck,
   );
-  const outcome = await service.run(name, input).then(
+  const outcome = await service.run(name as OperationName, input).then(
     (result) => ({ result }),
     (error: unknown) => ({ error: asRookeryError(error) }),
   );
@@ -121,7 +123,7 @@ async function runTeamCall(workspace: Workspace, name: TeamOperationName, call: 
   const result = await (typeof key === "string"
     ? runOnce(context, operation, { name, key, proof: credential.proof }, input)
     : operation.run(context, input));
-  if (name.startsWith("move.")) workspace.embedSoon();
+  if (operation.addsRecords) workspace.embedSoon();
   return result;
 }
 

@@ -1,11 +1,12 @@
 import { RookeryError } from "../../core/errors.js";
-import { timeLimitMs } from "../api/protocol.js";
+import { timeLimitMs } from "../api/served.js";
 import { type Call, type CallResult, runCall, waits } from "./call.js";
 import type { Site } from "./site.js";
 
 /** Runs a call within the limits on time and on waiting. */
 export async function dispatch(site: Site, call: Call): Promise<CallResult> {
   const { caller } = call.credential;
+  const limitMs = await timeLimitMs(call.name, call.input);
   const release = waits(call.input) ? site.limiter.hold(caller) : undefined;
   let timer: NodeJS.Timeout | undefined;
   let isAnswered = false;
@@ -14,10 +15,7 @@ export async function dispatch(site: Site, call: Call): Promise<CallResult> {
     const outcome = await Promise.race([
       site.workspaces.use(caller.workspace, (workspace) => runCall(workspace, { ...call, isOver })),
       new Promise<never>((_, reject) => {
-        timer = setTimeout(
-          () => reject(unfinished("The call took too long.")),
-          timeLimitMs(call.name, call.input),
-        );
+        timer = setTimeout(() => reject(unfinished("The call took too long.")), limitMs);
       }),
     ]);
     // A wait that was cut short has not shown that there is nothing.

@@ -1,9 +1,8 @@
-import { loadOperation } from "../../app.js";
 import { invalidField, RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
 import { quote } from "../../core/text.js";
-import { isTeamOperation, loadTeamOperation } from "../../features/team/table.js";
-import { HEADERS, isServed } from "../api/protocol.js";
+import { HEADERS } from "../api/protocol.js";
+import { operationOfServer } from "../api/served.js";
 import { bytesOf, readCall, readJson } from "./body.js";
 import type { CallResult } from "./call.js";
 import type { Api, Exchange } from "./site.js";
@@ -14,7 +13,7 @@ const RETRY_SLACK_MS = 2000;
 export async function callOperation(api: Api, exchange: Exchange): Promise<CallResult> {
   const { req } = exchange;
   const name = req.param("name") ?? "";
-  if (!api.offers(name))
+  if (!(await api.offers(name)))
     throw new RookeryError(
       "not_found",
       `This server has no operation ${quote(name)}.`,
@@ -37,9 +36,7 @@ export async function callOperation(api: Api, exchange: Exchange): Promise<CallR
 /** A call that does no harm when repeated has no use for one. */
 async function withKey(name: string, input: unknown, header: string | undefined): Promise<unknown> {
   if (!header || !isPlainObject(input)) return input;
-  const operation = isTeamOperation(name)
-    ? await loadTeamOperation(name)
-    : isServed(name) && (await loadOperation(name));
+  const operation = await operationOfServer(name);
   if (!operation || !("idempotencyKey" in operation.fields)) return input;
   if ((input.idempotencyKey ?? header) === header) return { ...input, idempotencyKey: header };
   throw invalidField("idempotencyKey", `differs from the header ${HEADERS.key}`, "Give only one of them.");

@@ -28,7 +28,7 @@ export interface Site {
 
 /** What differs between the servers that have the routes of the API: a team's, and the viewer's on one machine. */
 export interface Api {
-  offers(name: string): boolean;
+  offers(name: string): Promise<boolean>;
   run(exchange: Exchange, asked: Asked): Promise<CallResult>;
   /** The error as far as the caller may know it. */
   forCaller(error: RookeryError, request: string): RookeryError;

@@ -3,15 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { EXIT_CODES, hasCode, RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { isPlainObject } from "../../core/objects.js";
-import {
-  type Answer,
-  type CallBody,
-  type Failure,
-  HEADERS,
-  pathOf,
-  timeLimitMs,
-  tooLarge,
-} from "../api/protocol.js";
+import { type Answer, type CallBody, type Failure, HEADERS, pathOf, tooLarge } from "../api/protocol.js";
+import { timeLimitMs } from "../api/served.js";
 import type { Backend } from "./backend.js";
 import { post, type Reply } from "./http.js";
 
@@ -52,6 +45,7 @@ export class ServerConnection {
     const body = JSON.stringify(call);
     if (Buffer.byteLength(body) > LIMITS.request.bytes) throw tooLarge();
     const url = new URL(this.backend.url + pathOf(this.backend.workspace, name));
+    const limitMs = await timeLimitMs(name, call.input);
     const [request, start] = [randomUUID(), performance.now()];
     let [token, renewed, sent] = [await bearer(), false, false];
     let firstFailure: number | undefined;
@@ -63,7 +57,7 @@ export class ServerConnection {
         ...(key !== undefined && { [HEADERS.key]: key }),
         ...(sent && { [HEADERS.retry]: String(Math.ceil(performance.now() - start)) }),
       };
-      const outcome = await this.#attempt(url, headers, body, timeLimitMs(name, call.input), signal);
+      const outcome = await this.#attempt(url, headers, body, limitMs, signal);
       const answer = outcome instanceof RookeryError ? undefined : outcome;
       const error = answer ? "error" in answer && errorOf(answer.error) : (outcome as RookeryError);
       // A long wait can outlast several short-lived tokens.

@@ -1,6 +1,7 @@
 import { hasCode } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { isPlainObject } from "../../core/objects.js";
+import type { RemoteRules } from "../../engine/remote.js";
 import type { Ports, Scope } from "../../engine/workplace.js";
 import { IN_A_HURRY_MS } from "../../features/memory/anchors/state.js";
 import { isPageName, named, STATE } from "../../features/pages/rules/page.js";
@@ -13,14 +14,14 @@ import type { Wanted } from "../api/protocol.js";
 export async function describePlace(
   scope: Scope,
   ports: Ports,
-  name: string,
+  rules: RemoteRules,
   input: Record<string, unknown>,
 ): Promise<Place> {
   const checkout = scope.checkout();
   const folder = checkout?.pages();
   return {
     timeZone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
-    folder: name === "brief" && !checkout?.hasGit ? scope.absolute(".") : undefined,
+    folder: rules.sendsFolder && !checkout?.hasGit ? scope.absolute(".") : undefined,
     source: scope.source(),
     worker: scope.worker(),
     project: checkout && {
@@ -35,15 +36,15 @@ export async function describePlace(
       },
     },
     revoked: ports.checkouts.revoked(),
-    neighbours: await neighboursOf(scope, name, input),
-    files: await filesIn(scope, name, input),
+    neighbours: await neighboursOf(scope, rules, input),
+    files: await filesIn(scope, rules, input),
   };
 }
 
 /** The parts that the server has asked for. Only a call that anchors a memory anew tells it a file's new hash. */
 export async function describeMore(
   scope: Scope,
-  name: string,
+  rules: RemoteRules,
   place: Place,
   { needs, anchors = [] }: Wanted,
 ): Promise<Place> {
@@ -63,11 +64,11 @@ export async function describeMore(
     more.personas = { home: await personasIn(home), project: project && (await personasIn(project)) };
   }
   if (needs.includes("anchors")) {
-    const check = await scope.anchorCheck(/^(?:brief|about)$/.test(name) ? IN_A_HURRY_MS : undefined);
+    const check = await scope.anchorCheck(rules.hurried ? IN_A_HURRY_MS : undefined);
     const checked = [...(place.anchors ?? [])];
     for (const anchor of anchors) {
       const now = await check(anchor);
-      checked.push({ anchor, now: now && { ...now, hash: name === "reconfirm" ? now.hash : undefined } });
+      checked.push({ anchor, now: now && { ...now, hash: rules.sendsHashes ? now.hash : undefined } });
     }
     more.anchors = checked;
   }
@@ -87,19 +88,23 @@ function pagesIn({ files, skipped }: NonNullable<Place["pages"]>): Place["pages"
 
 async function neighboursOf(
   own: Scope,
-  name: string,
+  rules: RemoteRules,
   input: Record<string, unknown>,
 ): Promise<Place["neighbours"]> {
   const described = [];
   for (const { scope, standsIn, encloses } of own.neighbours()) {
     const marks = await scope.checkout()?.marks();
-    const files = name === "about" ? await filesIn(scope, name, input) : undefined;
+    const files = rules.looksUpFiles ? await filesIn(scope, rules, input) : undefined;
     if (marks) described.push({ marks, untrusted: scope.checkout()?.untrusted(), standsIn, encloses, files });
   }
   return described.length > 0 ? described : undefined;
 }
 
-async function filesIn(scope: Scope, name: string, input: Record<string, unknown>): Promise<Place["files"]> {
+async function filesIn(
+  scope: Scope,
+  rules: RemoteRules,
+  input: Record<string, unknown>,
+): Promise<Place["files"]> {
   const entries = Array.isArray(input.entries) ? input.entries.filter(isPlainObject) : [input];
   const listed = (field: string): string[] => [
     ...new Set(entries.flatMap((entry) => (entry[field] ?? []) as string[])),
@@ -107,7 +112,7 @@ async function filesIn(scope: Scope, name: string, input: Record<string, unknown
   const files = [];
   for (const typed of listed("files"))
     files.push(
-      name === "about"
+      rules.looksUpFiles
         ? { typed, paths: scope.anchorPaths(typed) }
         : { typed, anchor: await scope.anchor(typed) },
     );

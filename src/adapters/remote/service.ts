@@ -1,19 +1,20 @@
 import { loadOperation, type OperationName, type ResultOf, type Service } from "../../app.js";
-import { type Actor, actorName, localPrincipal } from "../../core/actors.js";
-import { asRookeryError, hasCode, RookeryError } from "../../core/errors.js";
+import { type Actor } from "../../core/actors.js";
+import { RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
 import { cleanAgentInput } from "../../engine/agent-input.js";
 import { Calls } from "../../engine/calls.js";
-import { type Progress, requireHuman } from "../../engine/operation.js";
+import { parseInput } from "../../engine/input.js";
+import { type Progress } from "../../engine/operation.js";
+import type { RemoteCall } from "../../engine/remote.js";
 import { runUnchecked } from "../../engine/unchecked.js";
 import type { Workplace } from "../../engine/workplace.js";
 import type { TeamResultOf } from "../../features/team/table.js";
-import { isServed } from "../api/protocol.js";
 import { bearerFor } from "./acting.js";
 import { checkedBackend } from "./address.js";
 import type { Backend } from "./backend.js";
 import { type Bearer, ServerConnection } from "./connection.js";
-import { type RemoteCall, runServed } from "./served.js";
+import { runServed, type ServerLine } from "./served.js";
 
 export interface RemoteHost {
   readonly backend: Backend;
@@ -34,7 +35,7 @@ export interface RemoteHost {
 
 type Spot = Pick<RemoteHost, "workplace" | "as" | "scratch">;
 
-/** Runs the table's operations on a server. */
+/** Runs operations on a server. */
 export class RemoteService implements Service {
   readonly #host: RemoteHost;
   readonly #link: ServerConnection;
@@ -84,141 +85,53 @@ export class RemoteService implements Service {
     });
   }
 
-  /** The server would clean an agent's input too. This way it is not even sent, nor written to a persona's file. */
-  async #call(name: OperationName, given: unknown, spot: Spot = this.#host): Promise<unknown> {
-    const { input, addNotices } = await cleanAgentInput(this.#host.actor, await loadOperation(name), given);
-    return addNotices(await this.#route(name, input, spot));
-  }
-
-  async #route(name: OperationName, input: unknown, { workplace, as, scratch }: Spot): Promise<unknown> {
-    const { progress = () => {} } = this.#host;
-    const line: RemoteCall = {
-      link: this.#link,
-      bearer: this.#bearer,
-      workplace,
-      scope: workplace.scopeFor({}),
-      wordsOnly: this.#host.wordsOnly,
-      unconfirmed: this.#host.unconfirmed,
-      as,
-      closing: this.#closing.signal,
-      locally(one, given) {
-        const service = scratch();
-        return runUnchecked(service, one, given).finally(() => service.close());
-      },
-    };
-    const flags = isPlainObject(input) ? input : {};
-    if (name === "rememberMany") return (await import("../../features/memory/remember-in-parts.js")).rememberInParts(line, input, progress);
-    if (name === "changes" && flags.wait && (flags.after ?? flags.news) === undefined)
-      return this.#waitForChanges(line, flags);
-    if (name === "sync" && flags.keep === undefined) return this.#mergePages(line);
-    if (name === "doctor" || name === "repair") return this.#diagnose();
-    // The server embeds by itself, and whoever runs it chooses the model.
-    if (name === "semantic.catchUp" && flags.ifIdle) return { embedded: 0, refused: 0, pending: 0 };
-    if (name === "semantic.on" && flags.anyway) return runServed(line, "semantic.status", {});
-    if (name === "export.files")
-      return this.#host.actor.kind === "human" && as === undefined
-        ? line.locally(name, input)
-        : { events: [] };
-    if (name.startsWith("persona.")) return this.#changePersonas(line, name, input);
-    if (name === "project.trust") return this.#trust(line, flags);
-    if (name === "project.on" && as === undefined) await this.#trustIfHuman(line);
-    if (!isServed(name)) throw notWithServer(name);
-    const result = await runServed(line, name, input);
-    if (name.endsWith("purge")) workplace.ports.files.dropHookNotes();
-    if (name !== "project.on") return result;
-    // The result holds what the server asked for, also where the first answer was lost. Only git here can tell what comes of it.
-    const wanted = (result as ResultOf<"project.on">).tracked ? "track" : "hide";
-    return { ...(result as object), tracked: await line.scope.checkout()?.tracking(wanted) };
-  }
-
-  /** From a fixed place in the log, so that a retry, as after a token's renewal, misses nothing. */
-  async #waitForChanges(line: RemoteCall, input: object): Promise<unknown> {
-    const now = await runServed(line, "changes", { ...input, wait: undefined, limit: 1 });
-    return runServed(line, "changes", { ...input, after: (now as ResultOf<"changes">).watermark });
-  }
-
-  /** Trust is this machine's to give, and no answer of a server gives it. */
-  async #trust(line: RemoteCall, flags: Record<string, unknown>): Promise<unknown> {
-    const { actor } = this.#host;
-    // The token may be an agent's.
-    const acting = actor.kind === "human" && !flags.revoke ? (await this.whoami()).actor : actor;
-    requireHuman({ principal: localPrincipal(acting) }, "change whether a project is trusted");
-    return line.locally("project.trust", flags);
-  }
-
-  async #trustIfHuman(line: RemoteCall): Promise<void> {
-    const { trustsBySwitchingOn } = await import("../../features/pages/trust.js");
-    if (
-      trustsBySwitchingOn(this.#host, line.scope.checkout()) &&
-      (await this.whoami()).actor.kind === "human"
-    )
-      await line.locally("project.trust");
-  }
-
-  /** A persona is a file here, and an agent there. */
-  async #changePersonas(line: RemoteCall, name: OperationName, input: unknown): Promise<unknown> {
-    const result = await line.locally(name, input);
-    if (name !== "persona.new" && name !== "persona.add") return result;
-    // The first summons makes it too.
-    await runServed(line, "agent.create", { id: (result as { id: string }).id }).catch((error: unknown) => {
-      if (!hasCode(error, "already_exists", "forbidden", "unreachable")) throw error;
-    });
-    return result;
-  }
-
-  /** Records are everyone's as soon as they are written. Only the files of pages can be behind. */
-  async #mergePages(line: RemoteCall): Promise<ResultOf<"sync">> {
-    const folder = line.scope.checkout()?.pages();
-    const read = (): Map<string, string> => {
-      const pages = line.scope.checkout()?.pages();
-      return new Map(pages?.exists ? pages.read().files.map(({ name, text }) => [name, text]) : []);
-    };
-    const before = read();
-    const merged = (await runServed(line, "page.merge", {})) as ResultOf<"page.merge">;
-    const after = read();
-    const changedFiles = [...new Set([...before.keys(), ...after.keys()])].filter(
-      (name) => before.get(name) !== after.get(name),
-    );
-    const report = {
-      keep: this.#link.backend.workspace,
-      folder: folder?.path ?? "",
-      committed: false,
-      pushed: false,
-      arrived: [],
-      retired: [],
-      shared: [],
-      held: [],
-      heldCount: 0,
-      races: [],
-      skipped: [],
-    };
-    return {
-      keeps: [{ ...report, ...merged, receivedFiles: changedFiles.length, changedFiles }],
-      others: [],
-    };
-  }
-
   whoami(): Promise<TeamResultOf<"whoami">> {
     return this.#link.call(this.#bearer, "whoami");
   }
 
-  async #diagnose(): Promise<ResultOf<"doctor">> {
-    const { url, workspace } = this.#link.backend;
-    const check = await this.whoami().then(
-      ({ actor }) => ({ ok: true, detail: `${url} takes you for ${actorName(actor)} in ${workspace}` }),
-      (error: unknown) => ({ ok: false, detail: asRookeryError(error).message }),
-    );
-    return { ok: check.ok, checks: [{ name: "server", ...check }] };
+  /** The server would clean an agent's input too. This way it is not even sent, nor written to a persona's file. */
+  async #call(name: OperationName, given: unknown, spot: Spot = this.#host): Promise<unknown> {
+    const operation = await loadOperation(name);
+    const { input, addNotices } = await cleanAgentInput(this.#host.actor, operation, given);
+    const call = this.#callAt(spot, name);
+    const run = operation.remote?.run;
+    if (!run) return addNotices(await call.onServer(name, input));
+    return addNotices(await run(call, isPlainObject(input) ? input : parseInput(operation.fields, input)));
   }
-}
 
-function notWithServer(name: OperationName): RookeryError {
-  const nextStep = name.startsWith("semantic.")
-    ? "Whoever runs the server chooses that, with `rookery serve --semantic`."
-    : "Name a local home with --home, or go back to this one's own with `rookery backend use local`.";
-  return new RookeryError(
-    "local_only",
-    `"${name.replace(".", " ")}" is for a local home, and this one uses a server.`,
-    nextStep,
-  );
+  #callAt({ workplace, as, scratch }: Spot, name: OperationName): RemoteCall {
+    const { actor, unconfirmed, wordsOnly, progress = () => {} } = this.#host;
+    const { backend } = this.#link;
+    const line: ServerLine = {
+      link: this.#link,
+      bearer: this.#bearer,
+      workplace,
+      wordsOnly,
+      unconfirmed,
+      as,
+      closing: this.#closing.signal,
+      locally(one, input) {
+        const service = scratch();
+        return runUnchecked(service, one, input).finally(() => service.close());
+      },
+    };
+    return {
+      ...line,
+      name,
+      server: backend,
+      scope: workplace.scopeFor({}),
+      ports: workplace.ports,
+      actor,
+      progress,
+      onServer: (one, input) => runServed(line, one, input),
+      whoami: () => this.whoami(),
+      async holdsSecret(payload) {
+        const { screen } = await import("../../features/team/screen.js");
+        return screen([{ type: "", payload }], backend.allow ?? []).then(
+          () => false,
+          () => true,
+        );
+      },
+    };
+  }
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { RookeryError } from "../../core/errors.js";
 import { parseInput } from "../../engine/input.js";
+import { sendOnce } from "../../engine/send-once.js";
 import { noting } from "../../engine/unfinished.js";
 import { loadTeamOperation, type TeamOperationName, type TeamResultOf } from "../../features/team/table.js";
 import { unfinishedCall } from "../../machine/unfinished.js";
@@ -8,7 +9,6 @@ import { type Acting, bearerFor } from "./acting.js";
 import { checkedBackend } from "./address.js";
 import { type Backend, readBackend } from "./backend.js";
 import { ServerConnection } from "./connection.js";
-import { sendOnce } from "../../engine/send-once.js";
 
 export type TeamClient = <Name extends TeamOperationName>(
   name: Name,
@@ -23,14 +23,13 @@ export function teamClient(backend: Backend, acting: Acting, home: string): Team
   const link = new ServerConnection(checkedBackend(backend));
   const bearer = bearerFor(link, acting);
   async function call(name: TeamOperationName, given: unknown): Promise<unknown> {
-    const { fields } = await loadTeamOperation(name);
+    const { fields, unsafeToRepeat } = await loadTeamOperation(name);
     if (!("idempotencyKey" in fields)) return link.call(bearer, name, given);
     const input = parseInput(fields, given);
     const send = (key?: string): Promise<unknown> => link.call(bearer, name, input, key);
     const { idempotencyKey: own } = input;
     if (typeof own === "string") return send(PLAIN_KEY.test(own) ? own : undefined);
-    // The others do no harm when they are made again with a new key.
-    if (name !== "token.create") return send(randomUUID());
+    if (!unsafeToRepeat) return send(randomUUID());
     const notes = unfinishedCall(home);
     const content = [backend.workspace, name, input];
     return noting(notes, () => sendOnce(notes, { content, newKey: randomUUID(), send }));

@@ -3,7 +3,7 @@ import type { OperationName } from "../../app.js";
 import { RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
 import { runUnchecked } from "../../engine/unchecked.js";
-import { isServed } from "../api/protocol.js";
+import { servedOperation } from "../api/served.js";
 import type { Health, LocalIdentity } from "../api/viewer.js";
 import type { Asked } from "../http/call.js";
 import type { Api } from "../http/site.js";
@@ -57,7 +57,8 @@ export function localApi(host: ViewerHost): Api {
   }
 
   return {
-    offers: (name) => isServed(name) || LOCAL_READS.includes(name) || own.has(name),
+    offers: async (name) =>
+      LOCAL_READS.includes(name) || own.has(name) || (await servedOperation(name)) !== undefined,
     async run(_, asked) {
       if (stopping.aborted)
         throw new RookeryError("busy", "The viewer is stopping.", "Run `rookery ui` again.");

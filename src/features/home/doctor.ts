@@ -10,6 +10,7 @@ import type { Check, Snapshot } from "../../store/port.js";
 import { checkKeeps } from "../keeps/upkeep.js";
 import { checkSemantic } from "../recall/semantic/manage.js";
 import { describeFailures, refreshViews } from "../views/refresh.js";
+import { REMOTE_DOCTOR } from "./remote.js";
 import { Skew } from "./skew.js";
 
 export interface Diagnosis {
@@ -23,6 +24,7 @@ export const doctor = operation({
   summary: "Check the store, every event, and that the indexes and views agree with the log",
   fields: {},
   readOnly: true,
+  remote: REMOTE_DOCTOR,
   forRepair: true,
   async run(context): Promise<Diagnosis> {
     const attempt = async (name: string, check: () => Promise<Check[] | Finding>): Promise<Check[]> => {

@@ -4,6 +4,7 @@ import { flag } from "../../engine/fields.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { type Diagnosis, doctor } from "./doctor.js";
 import { rebuild } from "./rebuild.js";
+import { REMOTE_DOCTOR } from "./remote.js";
 import { type Salvage, salvageHome } from "./salvage.js";
 
 export interface Repaired extends Diagnosis {
@@ -39,6 +40,7 @@ export const repair = operation({
     ),
   },
   readOnly: false,
+  remote: REMOTE_DOCTOR,
   forRepair: true,
   async run(context, { yes }): Promise<Repaired> {
     const failing = ({ checks }: Diagnosis): string[] =>

@@ -28,9 +28,10 @@ export interface KeepMade extends KeepSummary, Warned {
 
 const FIELDS = {
   folder: phrase("Any folder, all of which is saved. One in the home unless given", LIMITS.pathBytes),
-  remote: asFlag(required(
-    nonBlankText("The address of a git repository, empty or holding this keep", LIMITS.pathBytes),
-  ), { placeholder: "URL" }),
+  remote: asFlag(
+    required(nonBlankText("The address of a git repository, empty or holding this keep", LIMITS.pathBytes)),
+    { placeholder: "URL" },
+  ),
   agent: asFlag(phrase("Make it this agent's keep, with its own records"), { placeholder: "AGENT" }),
   shared: flag("Make it a keep for a team, with this project's workspace and public records"),
   ...SETTINGS,

@@ -19,11 +19,19 @@ import { projectsOf } from "./git/sharing.js";
 const [HERE, NONE] = [".", "none"];
 
 export const SETTINGS = {
-  addProjects: asFlag(list(`Projects to share, or to let in again: by name, or "${HERE}" for this one`, "list"), { singular: "add-project", placeholder: "NAME" }),
-  removeProjects: asFlag(list("Projects to stop sharing, or to leave out of the home's or an agent's keep", "list"), { singular: "remove-project", placeholder: "NAME" }),
+  addProjects: asFlag(
+    list(`Projects to share, or to let in again: by name, or "${HERE}" for this one`, "list"),
+    { singular: "add-project", placeholder: "NAME" },
+  ),
+  removeProjects: asFlag(
+    list("Projects to stop sharing, or to leave out of the home's or an agent's keep", "list"),
+    { singular: "remove-project", placeholder: "NAME" },
+  ),
   skipJunk: flag("Leave out new caches, build debris and large binaries"),
   atEnd: flag("Sync in the background when a conversation ends"),
-  memfs: asFlag(phrase(`A Letta MEMFS repository to commit and mirror, or "${NONE}"`, LIMITS.pathBytes), { placeholder: "DIR" }),
+  memfs: asFlag(phrase(`A Letta MEMFS repository to commit and mirror, or "${NONE}"`, LIMITS.pathBytes), {
+    placeholder: "DIR",
+  }),
   pushMemfs: flag("Push that repository too"),
 };
 

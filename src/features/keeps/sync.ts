@@ -6,6 +6,7 @@ import { findKeep, keepAround, keepsFor, withKeeps } from "./choose.js";
 import { keepBack, passOn } from "./consent.js";
 import { type Keep, readKeeps, saveKeep } from "./git/keep.js";
 import { syncPages } from "./pages.js";
+import { REMOTE_SYNC } from "./remote.js";
 import { emptyReport, type KeepSynced } from "./report.js";
 import { KeepSync, type SyncOptions } from "./sync-keep.js";
 
@@ -26,7 +27,10 @@ const FIELDS = {
     "commas",
   ),
   keepBack: list("Keep these held records or pages from the team for good. Humans only", "commas"),
-  allow: asFlag(list("The codes of findings that are no secrets. They are remembered. Humans only", "commas"), { placeholder: "ID" }),
+  allow: asFlag(
+    list("The codes of findings that are no secrets. They are remembered. Humans only", "commas"),
+    { placeholder: "ID" },
+  ),
   squash: flag(
     "In a shared keep, first fold the unpushed commits into one, so that what was taken out of them stays here",
   ),
@@ -36,6 +40,7 @@ export const sync = operation({
   summary: "Save everything to git, and take in what other machines and teammates saved",
   fields: FIELDS,
   readOnly: false,
+  remote: REMOTE_SYNC,
   run: (context, input): Promise<Synced> =>
     withKeeps(context, async () => {
       const chosen = choose(context, input);

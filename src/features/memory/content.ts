@@ -23,7 +23,9 @@ export const CONTENT_FIELDS = {
   rationale: phrase("Why it was decided", LIMITS.detailBytes),
   goal: phrase("What was being attempted", LIMITS.detailBytes),
   outcome: phrase("What came of it", LIMITS.detailBytes),
-  constraints: asFlag(list("Conditions that must hold, each a whole phrase", "list"), { singular: "constraint" }),
+  constraints: asFlag(list("Conditions that must hold, each a whole phrase", "list"), {
+    singular: "constraint",
+  }),
   confidence: choice("low if inferred", CONFIDENCES),
   source: phrase("The evidence", LIMITS.detailBytes),
   verify: phrase("How to check it", LIMITS.detailBytes),

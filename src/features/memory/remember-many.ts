@@ -33,6 +33,10 @@ export const rememberMany = operation({
   },
   readOnly: false,
   served: true,
+  remote: {
+    run: async (call, input): Promise<unknown> =>
+      (await import("./remember-in-parts.js")).rememberInParts(call, input),
+  },
   async run(context, { entries, idempotencyKey: key }): Promise<{ id: string }[]> {
     const decisions: number[] = [];
     const sizes = await context.read(async (snapshot) => {

@@ -24,6 +24,7 @@ import {
 } from "./here.js";
 import { logPage } from "./log.js";
 import { listInIndex, refresh } from "./refresh.js";
+import { REMOTE_PROJECT_ON } from "./remote.js";
 import { findingsOf, type PageFinding } from "./rules/findings.js";
 import { readIndex } from "./rules/index-page.js";
 import { DECISIONS, INDEX, type LoggedPage, named, STATE } from "./rules/page.js";
@@ -55,6 +56,7 @@ export const projectOn = operation({
   },
   readOnly: false,
   served: true,
+  remote: REMOTE_PROJECT_ON,
   run: (context, { track }): Promise<ProjectStatus & { created: string[] }> =>
     once(context, async () => {
       if (trustsBySwitchingOn(context.principal, context.scope.checkout()))

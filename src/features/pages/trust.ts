@@ -5,6 +5,7 @@ import { operation, requireHuman } from "../../engine/operation.js";
 import { requireCheckout } from "../projects/enter.js";
 import type { Checkout } from "../projects/port.js";
 import { refreshIfAble } from "./refresh.js";
+import { REMOTE_TRUST } from "./remote.js";
 
 export interface ProjectTrust {
   readonly project: string;
@@ -17,6 +18,7 @@ export const projectTrust = operation({
   summary: "Let this checkout's pages and personas reach your agents, on this machine. Humans only",
   fields: { revoke: flag("Stop reading them, and hide the pages that were logged from here") },
   readOnly: false,
+  remote: REMOTE_TRUST,
   async run(context, { revoke = false }): Promise<ProjectTrust> {
     requireHuman(context, revoke ? "revoke a project's trust" : "trust a project", { confirm: !revoke });
     const checkout = requireCheckout(context);

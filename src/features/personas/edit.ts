@@ -12,12 +12,14 @@ import {
   required,
 } from "../../engine/fields.js";
 import { type Context, once, operation, requireHuman } from "../../engine/operation.js";
+import { RUNS_LOCALLY } from "../../engine/remote.js";
 import { type Warned, warned } from "../../engine/warnings.js";
 import type { Folder } from "../../machine/folder.js";
 import { requireCheckout } from "../projects/enter.js";
 import { OWN_PERSONAS, untrusted } from "../projects/trust/rules.js";
 import { type Catalog, ensureAgent, findPersona, openCatalog } from "./catalog.js";
 import { personaName, problemsOf } from "./operations.js";
+import { REMOTE_NEW_PERSONA } from "./remote.js";
 import { REMOVED } from "./rules/layout.js";
 import { personaBody } from "./rules/pages.js";
 import { readPersona, USUAL_EMOJI, writePersona } from "./rules/persona.js";
@@ -50,6 +52,7 @@ export const newPersona = operation({
     ...WHERE,
   },
   readOnly: false,
+  remote: REMOTE_NEW_PERSONA,
   run: (
     context,
     { name, emoji = USUAL_EMOJI, description = "", triggers = [], ...input },
@@ -68,6 +71,7 @@ export const addPersona = operation({
   summary: "Add a persona from a file, unchanged, with the scripts and references that it names",
   fields: { path: required(nonBlankText("Its file", LIMITS.pathBytes)), ...WHERE },
   readOnly: false,
+  remote: REMOTE_NEW_PERSONA,
   run: (context, input): Promise<PersonaSaved> =>
     once(context, async () => {
       const path = context.scope.absolute(input.path);
@@ -93,6 +97,7 @@ export const removePersona = operation({
   summary: "Remove a persona. Its file is set aside, and its agent and memories stay",
   fields: { name: personaName, idempotencyKey: idempotencyKey() },
   readOnly: false,
+  remote: RUNS_LOCALLY,
   run: (context, { name }): Promise<{ id: string; movedTo: string }> =>
     once(context, async () => {
       const catalog = await writableCatalog(context);
@@ -119,6 +124,7 @@ export const newScript = operation({
     idempotencyKey: idempotencyKey(),
   },
   readOnly: false,
+  remote: RUNS_LOCALLY,
   run: (context, { name, script, purpose }): Promise<{ file: string }> =>
     once(context, async () => {
       const [, stem, language = "py"] =

@@ -3,6 +3,7 @@ import { defined } from "../../core/objects.js";
 import { decodeCursor, encodeCursor, fitPage } from "../../core/paging.js";
 import { nonBlankText, phrase, required } from "../../engine/fields.js";
 import { operation } from "../../engine/operation.js";
+import { RUNS_LOCALLY } from "../../engine/remote.js";
 import { type Warned, warned } from "../../engine/warnings.js";
 import {
   type CatalogEntry,
@@ -33,6 +34,7 @@ export const listPersonas = operation({
   summary: "List the personas of the home and of this project",
   fields: { cursor: phrase("From the page before") },
   readOnly: true,
+  remote: RUNS_LOCALLY,
   async run(context, { cursor }): Promise<{ items: PersonaSummary[]; cursor?: string } & Warned> {
     const { personas, problems } = await openCatalog(context);
     const [start] = cursor === undefined ? [0] : decodeCursor("personas", cursor, "cursor");
@@ -50,6 +52,7 @@ export const showPersona = operation({
   summary: "Show one whole persona",
   fields: { name: personaName },
   readOnly: true,
+  remote: RUNS_LOCALLY,
   async run(context, { name }): Promise<WholePersona & { resources: Resource[] }> {
     const persona = findPersona(await openCatalog(context), name);
     return { ...summaryOfPersona(persona), text: persona.text, resources: resourcesFor(persona) };
@@ -61,6 +64,7 @@ export const checkPersonas = operation({
     "Check that personas can be read, have their sections, and that their scripts and references are there",
   fields: { name: phrase("Only this persona") },
   readOnly: true,
+  remote: RUNS_LOCALLY,
   async run(context, { name }): Promise<{ ok: boolean; checked: number; problems: string[] }> {
     const catalog = await openCatalog(context);
     const chosen = name === undefined ? catalog.personas : [findPersona(catalog, name)];

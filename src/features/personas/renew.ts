@@ -1,6 +1,7 @@
 import { LIMITS } from "../../core/limits.js";
 import { mergeTexts } from "../../core/three-way.js";
 import { operation } from "../../engine/operation.js";
+import { RUNS_LOCALLY } from "../../engine/remote.js";
 import { openCatalog } from "./catalog.js";
 import { writableCatalog } from "./edit.js";
 import { BUILT_IN } from "./rules/built-in.js";
@@ -24,6 +25,7 @@ export const renewPersonas = operation({
   summary: "Bring the built-in personas up to this release, and keep what you changed in them",
   fields: {},
   readOnly: false,
+  remote: RUNS_LOCALLY,
   async run(context): Promise<{ files: Renewal[]; custom: number }> {
     const { home } = await writableCatalog(context);
     const files: Renewal[] = [];

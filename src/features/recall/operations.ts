@@ -1,8 +1,9 @@
 import { STATEMENT_KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import { endOf, isIso, momentOfWall, movedTo, readMoment } from "../../core/time.js";
-import { asFlag,
+import {
   anyText,
+  asFlag,
   choices,
   flag,
   limit as limitField,
@@ -36,7 +37,9 @@ const FIELDS = {
   asOf: time("What was true at this date, superseded since or not"),
   now: time('The moment that "last week" in the query is relative to'),
   confident: flag("Only hits good enough to show unasked, which may be none"),
-  reinforce: asFlag(flag("Only look: do not count the best hits as used, or tie them closer"), { usuallyOn: true }),
+  reinforce: asFlag(flag("Only look: do not count the best hits as used, or tie them closer"), {
+    usuallyOn: true,
+  }),
   deep: flag("Let a second model read the best hits and order them again. It takes longer"),
   explain: flag("Give each hit's score by signal"),
 };

@@ -21,6 +21,7 @@ import { RENEWED } from "../work/todos/todo.js";
 import { isWork } from "../work/work.js";
 import { RECORD_TYPES } from "./any-record.js";
 import { proposalsAmong } from "./history.js";
+import { REMOTE_CHANGES } from "./remote.js";
 import { type RecordSummary, summariseRecord } from "./summary.js";
 
 export interface Page<Item> extends Listed<Item> {
@@ -123,6 +124,7 @@ export const changes = operation({
   fields: CHANGES_FIELDS,
   readOnly: true,
   served: true,
+  remote: REMOTE_CHANGES,
   async run(context, input): Promise<Page<ChangeSummary>> {
     const { sequence: last } = await context.read((snapshot) => snapshot.head());
     const [after] =

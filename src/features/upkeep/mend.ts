@@ -1,6 +1,7 @@
 import { LIMITS } from "../../core/limits.js";
 import { LINK_WEIGHTS } from "../../core/usage.js";
-import { asFlag,
+import {
+  asFlag,
   choice,
   flag,
   idempotencyKey,
@@ -105,7 +106,10 @@ export const reconfirm = operation({
     confidence: choice("A level, or a step", [...CONFIDENCES, "up", "down"]),
     verify: phrase("How to check it next time", LIMITS.detailBytes),
     clearVerify: flag("It needs no more checking"),
-    files: asFlag(list("The files that it is about from now on", "list"), { singular: "file", placeholder: "PATH" }),
+    files: asFlag(list("The files that it is about from now on", "list"), {
+      singular: "file",
+      placeholder: "PATH",
+    }),
     expectVersion: integer("The version you read, to refuse it if it has changed"),
     idempotencyKey: idempotencyKey(),
   },

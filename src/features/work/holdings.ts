@@ -1,6 +1,6 @@
 import { type Actor, actorKey, type Principal } from "../../core/actors.js";
 import { POOL } from "../../core/selection.js";
-import { phrase } from "../../engine/fields.js";
+import { asFlag, phrase } from "../../engine/fields.js";
 import type { Context } from "../../engine/operation.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
 import { findParty } from "../agents/parties.js";
@@ -52,7 +52,10 @@ export async function countInbox(snapshot: Snapshot, held: Holdings): Promise<In
   };
 }
 
-export const HOLDER_FIELD = phrase(`Only what this actor holds or was sent: an agent, human, me or ${POOL}`);
+export const HOLDER_FIELD = asFlag(
+  phrase(`Only what this actor holds or was sent: an agent, human, me or ${POOL}`),
+  { placeholder: "AGENT" },
+);
 
 /** The `holders` of a query, from what was given as `to`. */
 export async function readHolders(

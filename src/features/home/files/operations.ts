@@ -5,6 +5,7 @@ import { phrase } from "../../../engine/fields.js";
 import { type Context, operation } from "../../../engine/operation.js";
 import { type Warned, warned } from "../../../engine/warnings.js";
 import { eventsOfFile } from "../../import/home-files/events.js";
+import { REMOTE_FILES } from "../remote.js";
 
 const PAGE_BYTES = 8 * 1024 * 1024;
 
@@ -12,6 +13,7 @@ export const exportFiles = operation({
   summary: "Write out your own files in the home, such as personas, as events. An agent gets none",
   fields: { cursor: phrase("From the page before", 2 * LIMITS.pathBytes) },
   readOnly: true,
+  remote: REMOTE_FILES,
   forRepair: true,
   async run(context, { cursor }): Promise<{ events: object[]; cursor?: string } & Warned> {
     if (!context.principal.admin) return { events: [] };

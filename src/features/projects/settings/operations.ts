@@ -60,6 +60,7 @@ function switcher(on: boolean, summary: string): Operation<typeof FIELDS, HookSt
     summary,
     fields: FIELDS,
     readOnly: false,
+    served: true,
     run: (context, { moments, project = false }) =>
       once(context, async () => {
         await setSwitches(context, moments?.length ? [...new Set(moments)] : HOOK_SWITCHES, on, project);

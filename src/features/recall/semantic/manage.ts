@@ -10,6 +10,7 @@ import type { Check } from "../../../store/port.js";
 import { withFileLock } from "../../../store/sqlite/file-lock.js";
 import { embedRound } from "./embed.js";
 import type { ModelChoice, Models } from "./port.js";
+import { REMOTE_CATCH_UP, REMOTE_SWITCH } from "./remote.js";
 import {
   embeddable,
   isSameModel,
@@ -62,6 +63,7 @@ export const semanticOn = operation({
     anyway: flag("Switch on even if the model cannot be had now, unless it would replace another"),
   },
   readOnly: false,
+  remote: REMOTE_SWITCH,
   async run(context, { anyway, ...input }): Promise<SemanticStatus> {
     const models = await modelsOf(context);
     const before = await context.read(semanticSetting);
@@ -90,6 +92,7 @@ export const semanticOff = operation({
   summary: "Recall by words alone. The vectors stay, so that switching on again is quick",
   fields: {},
   readOnly: false,
+  remote: REMOTE_SWITCH,
   async run(context): Promise<SemanticStatus> {
     const setting = await context.read(semanticSetting);
     if (setting?.on && setting.endpoint !== undefined) requireHuman(context, "switch an endpoint on or off");
@@ -114,6 +117,7 @@ export const catchUp = operation({
   fields: { ifIdle: flag("Do nothing if another process that was given this flag is at it") },
   readOnly: false,
   served: true,
+  remote: REMOTE_CATCH_UP,
   takesLong: true,
   unattended: true,
   async run(context, { ifIdle }): Promise<CaughtUp> {
