@@ -56,7 +56,7 @@ export function localWorkplace(
     views: async () => (await import("../../features/views/folders.js")).viewFoldersIn(home),
     dropLeftCopies: async () => (await import("../../features/import/source/scratch.js")).dropLeftCopies(),
     readExport: async (path) => (await import("../../features/home/export-file.js")).readExport(path, home),
-    homeFiles: async () => (await import("../../features/home/files/disk.js")).homeFilesIn(home),
+    homeFiles: async () => (await import("../../features/import/home-files/disk.js")).homeFilesIn(home),
     surroundings: async () =>
       (await import("../../features/import/source/surroundings.js")).surroundingsOf(home, cwd),
   };

@@ -8,7 +8,6 @@ export const HOME = feature({
     init: async () => (await import("./operations.js")).init,
     rebuild: async () => (await import("./rebuild.js")).rebuild,
     backup: async () => (await import("./operations.js")).backup,
-    "export.files": async () => (await import("./files/operations.js")).exportFiles,
     restore: async () => (await import("./restore.js")).restore,
     "store.check": async () => (await import("./doctor.js")).checkStore,
     doctor: async () => (await import("./doctor.js")).doctor,
