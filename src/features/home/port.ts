@@ -1,11 +1,7 @@
-import type { HomeFiles } from "./files/port.js";
-
 declare module "../../engine/workplace.js" {
   interface Ports {
     /** The entries of an export, or nothing if the file is a database. */
     readExport(path: string): Promise<AsyncIterable<ExportEntry> | undefined>;
-    /** Absent on a server. */
-    readonly homeFiles?: () => Promise<HomeFiles>;
   }
 }
 

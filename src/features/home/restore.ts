@@ -8,7 +8,7 @@ import { inBatches, rest } from "../../engine/pacing.js";
 import { parseEvent } from "../../engine/record-types.js";
 import { type Warned, warned } from "../../engine/warnings.js";
 import { withFiles } from "../import/home-files/events.js";
-import type { HomeFile } from "./files/port.js";
+import type { HomeFile } from "../import/port.js";
 import type { ExportEntry } from "./port.js";
 
 export interface Restored extends Warned {

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { homeOf } from "../../engine/workplace.js";
-import type { HomeFile, RestoredFile } from "../home/files/port.js";
 import { digestOfFile, markOf } from "./ledger.js";
+import type { HomeFile, RestoredFile } from "./port.js";
 import type { Run } from "./run.js";
 import { PRESENT } from "./tally.js";
 

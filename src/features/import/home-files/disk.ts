@@ -6,10 +6,10 @@ import { GENERATED } from "../../../core/markdown.js";
 import { writeAtomically } from "../../../machine/atomic-write.js";
 import { isInside, resolvedPath } from "../../../machine/paths.js";
 import { startOf, statOf } from "../../../machine/plain-files.js";
-import type { HomeFile, HomeFiles, RestoredFile } from "../../home/files/port.js";
 import { INSTALLED } from "../../personas/rules/layout.js";
 import { PERSONAS } from "../../projects/trust/rules.js";
 import { NOTES_FILE, notesFile } from "../../views/files.js";
+import type { HomeFile, HomeFiles, RestoredFile } from "../port.js";
 import { AGENTS, isOwnFile, mayBeOwn, TOP_FOLDERS } from "./places.js";
 
 export function homeFilesIn(home: string): HomeFiles {

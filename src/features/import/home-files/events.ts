@@ -8,7 +8,7 @@ import { importedId } from "../../../core/imported-ids.js";
 import { describeBytes, LIMITS } from "../../../core/limits.js";
 import { isPlainObject } from "../../../core/objects.js";
 import { quote } from "../../../core/text.js";
-import type { HomeFile } from "../../home/files/port.js";
+import type { HomeFile } from "../port.js";
 import { isOwnFile } from "./places.js";
 
 // In an export and a backup, a person's files stand after the log, in the form of its events. They never enter a
