@@ -1,5 +1,6 @@
 import { LIMITS } from "../../core/limits.js";
 import { LINK_WEIGHTS } from "../../core/usage.js";
+import { notify } from "../../engine/extension-points.js";
 import {
   asFlag,
   choice,
@@ -25,7 +26,6 @@ import { type Outcome, outcomeOf } from "../memory/present.js";
 import { decideSupersede, requireMemoryVersion } from "../memory/rules/decide.js";
 import { CONFIDENCES, type FileAnchor, type Memory } from "../memory/rules/memory.js";
 import { memoryType } from "../memory/rules/type.js";
-import { followDecisions } from "../pages/decision-entries.js";
 import { personaIds } from "../personas/catalog.js";
 import { whosePattern } from "../personas/rules/patterns.js";
 import { projectsHere } from "../projects/scope.js";
@@ -83,7 +83,10 @@ export const merge = operation({
         superseded: others.map(({ id }) => id),
       };
     });
-    return { ...merged, ...warned(await followDecisions(context, [merged.id, ...merged.superseded])) };
+    return {
+      ...merged,
+      ...warned(await notify(context, "afterMemoryChange", [merged.id, ...merged.superseded])),
+    };
   },
 });
 
@@ -133,7 +136,10 @@ export const reconfirm = operation({
         ),
       );
     });
-    return { ...outcome, ...warned([...warnings, ...(await followDecisions(context, [outcome.id]))]) };
+    return {
+      ...outcome,
+      ...warned([...warnings, ...(await notify(context, "afterMemoryChange", [outcome.id]))]),
+    };
   },
 });
 
