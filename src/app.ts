@@ -55,6 +55,9 @@ type Definition<Name extends OperationName> = Awaited<ReturnType<AllOperations[N
 export type InputOf<Name extends OperationName> = Input<Definition<Name>["fields"]>;
 export type ResultOf<Name extends OperationName> = Awaited<ReturnType<Definition<Name>["run"]>>;
 
+/** An operation's input without the fields that its library method takes by position. */
+export type Rest<Name extends OperationName, Taken extends string = "id"> = Omit<InputOf<Name>, Taken>;
+
 export function operationNames(): OperationName[] {
   return FEATURES.flatMap(({ operations }) => Object.keys(operations) as OperationName[]);
 }

@@ -1,11 +1,11 @@
 import { loadOperation, type OperationName, type ResultOf, type Service } from "../../app.js";
-import { type Actor } from "../../core/actors.js";
+import type { Actor } from "../../core/actors.js";
 import { RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
 import { cleanAgentInput } from "../../engine/agent-input.js";
 import { Calls } from "../../engine/calls.js";
 import { parseInput } from "../../engine/input.js";
-import { type Progress } from "../../engine/operation.js";
+import type { Progress } from "../../engine/operation.js";
 import type { RemoteCall } from "../../engine/remote.js";
 import { runUnchecked } from "../../engine/unchecked.js";
 import type { Workplace } from "../../engine/workplace.js";

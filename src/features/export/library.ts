@@ -1,5 +1,4 @@
-import type { Service } from "../../app.js";
-import type { Rest } from "../../engine/method.js";
+import type { Rest, Service } from "../../app.js";
 import type { PublicRecord } from "./public.js";
 import { exportedEvents, publicRecords } from "./stream.js";
 

@@ -1,5 +1,4 @@
-import type { Service } from "../../app.js";
-import type { Rest } from "../../engine/method.js";
+import type { Rest, Service } from "../../app.js";
 
 export const methods = (service: Service) => ({
   /** A file, a folder or a zip. A second run adds only what is new. */

@@ -1,8 +1,6 @@
 import { list, phrase } from "../../engine/fields.js";
 import { action, type FeatureTools } from "../../engine/tool.js";
 import { showRemembered } from "../memory/text.js";
-import { showDecided } from "../work/councils/text.js";
-import { showWorkOutcome } from "../work/text.js";
 import { showConvened, showPersonaSaved, showPersonas, showSummoned } from "./text.js";
 
 export const TOOLS: FeatureTools = {
@@ -20,8 +18,6 @@ export const TOOLS: FeatureTools = {
         new: action("persona.new", showPersonaSaved, { text: "name" }),
         learn: action("learn", showRemembered, { text: "title" }),
         convene: action("convene", showConvened, { text: "question" }),
-        add: action("council.add", showWorkOutcome),
-        decide: action("council.decide", showDecided, { text: "choice" }),
       },
       switches: {
         text: phrase("A name, need or question"),

@@ -1,5 +1,4 @@
-import type { InputOf, Service } from "../../app.js";
-import type { Rest } from "../../engine/method.js";
+import type { InputOf, Rest, Service } from "../../app.js";
 
 export const methods = (service: Service) => ({
   /** Proposes, and changes nothing. Each finding has the command that settles it. */

@@ -1,5 +1,4 @@
-import type { InputOf, Service } from "../../app.js";
-import type { Rest } from "../../engine/method.js";
+import type { InputOf, Rest, Service } from "../../app.js";
 
 export const methods = (service: Service) => ({
   /** What needs this actor now, from every project. It marks nothing as read. With `wait`, it waits for an arrival. */

@@ -1,5 +1,6 @@
 import { flag, integer, list, phrase } from "../../engine/fields.js";
 import { action, type FeatureTools } from "../../engine/tool.js";
+import { showDecided } from "./councils/text.js";
 import { showMemoRead, showThread } from "./memos/text.js";
 import { showReleased, showReservations } from "./reservations/text.js";
 import { showInbox, showWorkOutcome } from "./text.js";
@@ -101,4 +102,10 @@ export const TOOLS: FeatureTools = {
       },
     },
   ],
+  actions: {
+    expert: {
+      add: action("council.add", showWorkOutcome),
+      decide: action("council.decide", showDecided, { text: "choice" }),
+    },
+  },
 };
