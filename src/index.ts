@@ -13,7 +13,7 @@ export type { ExportedFolder } from "./features/export/folder.js";
 export type { MemoryRecord, MemorySummary } from "./features/memory/present.js";
 export type { Remembered, Similar } from "./features/memory/remember.js";
 export type { Confidence, Status } from "./features/memory/rules/memory.js";
-export type { BootPackage } from "./features/personas/summon.js";
+export type { BootPackage } from "./features/personas/boot-package.js";
 export type { Hit, Recalled } from "./features/recall/hits.js";
 export type { ChangeSummary, Page } from "./features/records/feeds.js";
 export type { History } from "./features/records/history.js";

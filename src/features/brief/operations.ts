@@ -8,8 +8,9 @@ import { refreshInScope } from "../pages/around.js";
 import { waitingLine } from "../projects/trust/rules.js";
 import { type Brief, type BriefSection, BYTES_PER_TOKEN } from "./compose.js";
 import { identityOf } from "./identity.js";
+import { composeChecked, conflictsIn } from "./items.js";
 import { laterElsewhere, pageSections, pagesNote, roomFor } from "./pages.js";
-import { composeChecked, conflictsIn, SECTIONS } from "./sections.js";
+import { SECTIONS } from "./sections.js";
 
 const { usual, most } = LIMITS.briefTokens;
 

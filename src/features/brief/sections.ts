@@ -1,50 +1,24 @@
 import { actorName } from "../../core/actors.js";
-import { bylineOf } from "../../core/edits.js";
-import { shortId } from "../../core/ids.js";
 import { STATEMENT_KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import type { Selection } from "../../core/selection.js";
 import { clip, oneLine } from "../../core/text.js";
-import { DUE_SOON_MS, isDue } from "../../core/time.js";
+import { DUE_SOON_MS } from "../../core/time.js";
 import { findStates, stateOf } from "../../engine/find.js";
-import type { Context } from "../../engine/operation.js";
-import { Conflicts, describeConflicts, MOST_CONFLICTS } from "../../search/conflicts.js";
-import { byLatest } from "../../search/rankable.js";
 import { search } from "../../search/search.js";
-import type { RecordQuery, Snapshot } from "../../store/port.js";
+import type { RecordQuery } from "../../store/port.js";
 import { entriesOf, type Profile, profileRecordId } from "../agents/profile/rules.js";
-import { anchorsIn, IN_A_HURRY_MS } from "../memory/anchors/state.js";
-import { labelOf, STALE } from "../memory/rules/label.js";
 import type { Memory, Recallable } from "../memory/rules/memory.js";
 import { isPinnedFor, isUnsharedPin } from "../memory/rules/placement.js";
 import { searchSpaceOf } from "../memory/select.js";
 import { withSections } from "../pages/here.js";
-import { projectsHere } from "../projects/scope.js";
-import { DUE } from "../recall/beyond-matches.js";
 import type { Council } from "../work/councils/council.js";
 import { inboxOf } from "../work/inbox.js";
 import { lineOfWork } from "../work/label.js";
 import { summaryOfWork } from "../work/summary.js";
-import { type Brief, type BriefItem, type BriefSection, composeBrief } from "./compose.js";
+import type { BriefSection } from "./compose.js";
 import { handOffsToShow } from "./handoffs.js";
-
-export interface BriefRequest {
-  readonly context: Context;
-  readonly snapshot: Snapshot;
-  /** The memories here that the actor may read, without turns. */
-  readonly selection: Selection;
-  readonly query?: string;
-  readonly budget: number;
-  readonly knownConflicts: Conflicts<Recallable>;
-  /** The names of the pages that are shown whole. */
-  readonly wholePages: readonly string[];
-}
-
-/** A memory that was saved with files. */
-interface AnchoredItem extends BriefItem {
-  readonly memory: Recallable;
-  asStale(): BriefItem;
-}
+import { type BriefRequest, EXCERPT, itemOf, listedItem } from "./items.js";
 
 /** In the order they are shown. To add a section, add a function: `composeBrief` does the budgeting. */
 export const SECTIONS: readonly ((request: BriefRequest) => Promise<BriefSection>)[] = [
@@ -63,48 +37,11 @@ export const SECTIONS: readonly ((request: BriefRequest) => Promise<BriefSection
 const SHORTEST_LINE = 10;
 /** With a task in hand, older news is not worth its tokens. */
 const RECENT_WITH_QUERY = 8;
-/** A text longer than the first is offered as an excerpt of the second, and shown whole if there is room. */
-const LONG_TEXT = 600;
-const EXCERPT = 240;
-const MOST_COMPARED = 40;
 const HANDOFFS_READ = 100;
 const INBOX_ITEMS = 12;
 const OPEN_COUNCILS = 3;
 /** After this long without a word, a council is taken to be abandoned. */
 const COUNCIL_SHOWN_MS = 14 * 24 * 60 * 60 * 1000;
-
-/** Among the memories that a brief is most likely to show. */
-export async function conflictsIn(snapshot: Snapshot, selection: Selection): Promise<Conflicts<Recallable>> {
-  const query = { ...selection, types: ["memory"] as const, statuses: ["current"] };
-  const pins = await findStates<Memory>(snapshot, { ...query, pinned: true }, MOST_COMPARED);
-  return new Conflicts([...pins, ...(await findStates<Memory>(snapshot, query, MOST_COMPARED))]);
-}
-
-/** Checks the files of only those memories that find room. A mark takes room too, so it then composes again. */
-export async function composeChecked(
-  { context, snapshot, budget }: BriefRequest,
-  heading: string,
-  offered: readonly BriefSection[],
-): Promise<Brief> {
-  const here = (await projectsHere(context, snapshot)).map(({ id }) => id);
-  const anchorsOf = anchorsIn(context, here, IN_A_HURRY_MS);
-  const anchored = offered.flatMap(({ items }) => items.filter(isAnchored));
-  const stale = new Map<string, boolean>();
-  for (;;) {
-    const sections = offered.map((section) => ({
-      ...section,
-      items: section.items.map((item) => (isAnchored(item) && stale.get(item.id) ? item.asStale() : item)),
-    }));
-    const brief = composeBrief(heading, sections, budget);
-    const shown = anchored.filter(({ id }) => !stale.has(id) && brief.text.includes(`- [${shortId(id)}]`));
-    for (const { id, memory } of shown) stale.set(id, (await anchorsOf(memory)).stale);
-    if (!shown.some(({ id }) => stale.get(id))) return brief;
-  }
-}
-
-function isAnchored(item: BriefItem): item is AnchoredItem {
-  return "asStale" in item;
-}
 
 async function profile({ context, snapshot }: BriefRequest): Promise<BriefSection> {
   const { person } = context.principal;
@@ -248,51 +185,4 @@ async function listed(
 /** A pin is an order to the agents of whoever pinned it, and to a team's only if it was shared on purpose. */
 function belongs({ context }: BriefRequest, memory: Recallable): boolean {
   return isPinnedFor(context.principal, memory) || !isUnsharedPin(memory);
-}
-
-function listedItem(request: BriefRequest, memory: Memory): BriefItem {
-  return itemOf(request, memory, clip(memory.content.text, EXCERPT), request.knownConflicts.of(memory));
-}
-
-function itemOf(
-  request: BriefRequest,
-  memory: Recallable,
-  excerpt: string,
-  conflicting: readonly Recallable[],
-): BriefItem | AnchoredItem {
-  const marked = (...marks: string[]): BriefItem =>
-    linesOf(request, memory, excerpt, [...marks, ...warningOn(memory, conflicting)]);
-  return memory.content.files ? { ...marked(), memory, asStale: () => marked(STALE) } : marked();
-}
-
-function linesOf(
-  { context, budget }: BriefRequest,
-  memory: Recallable,
-  excerpt: string,
-  marks: readonly string[],
-): BriefItem {
-  const { content } = memory;
-  const overdue = content.due !== undefined && isDue(content.due, context.now) ? [DUE] : [];
-  const label = [
-    labelOf({
-      ...content,
-      pin: isPinnedFor(context.principal, memory),
-      page: memory.page,
-      ...bylineOf(memory, "text"),
-    }),
-    ...overdue,
-    ...marks,
-  ].join(", ");
-  const subject = content.title ?? (content.kind === "handoff" ? undefined : content.key);
-  const line = (text: string): string =>
-    `- [${shortId(memory.id)}] ${label}: ${oneLine(subject === undefined ? text : `${subject}: ${text}`)}`;
-  // What is longer than the whole budget need not be read to learn that it will not fit.
-  const whole = line(clip(content.text, Math.max(LONG_TEXT, budget * 8)));
-  return { id: memory.id, line: whole, excerpt: content.text.length > LONG_TEXT ? line(excerpt) : undefined };
-}
-
-/** Tokens are short, so only the outdated side is marked. Many lookalikes are a series, not a dispute. */
-function warningOn(memory: Recallable, conflicting: readonly Recallable[]): string[] {
-  const later = conflicting.filter((conflict) => byLatest(conflict, memory) < 0);
-  return conflicting.length < MOST_CONFLICTS ? describeConflicts(memory, later.slice(0, 1)) : [];
 }

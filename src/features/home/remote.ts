@@ -14,12 +14,3 @@ export const REMOTE_DOCTOR: RemoteRules = {
     return { ok: check.ok, checks: [{ name: "server", ...check }] } satisfies ResultOf<"doctor">;
   },
 };
-
-/** The files are the person's own, and on this machine. */
-export const REMOTE_FILES: RemoteRules = {
-  async run(call, input) {
-    return call.actor.kind === "human" && call.as === undefined
-      ? call.locally("export.files", input)
-      : { events: [] };
-  },
-};

@@ -6,11 +6,11 @@ import { operation } from "../../engine/operation.js";
 import { outcomeOfWork, WHERE_FIELDS, type WorkOutcome, writeNew } from "../work/change.js";
 import { COUNCIL_STEPS, type Council } from "../work/councils/council.js";
 import { councilType } from "../work/councils/rules.js";
+import { type BootPackage, bootPackage, nobodyFor, type Portions } from "./boot-package.js";
 import { type Catalog, type CatalogEntry, findPersona, openCatalog } from "./catalog.js";
 import { CONDUCTOR, KEEPER, RESEARCHER } from "./rules/built-in.js";
 import { DOMAINS } from "./rules/domains.js";
 import { fitsFor } from "./rules/match.js";
-import { type BootPackage, bootPackage, nobodyFor, type Portions } from "./summon.js";
 
 export interface Convened extends WorkOutcome {
   readonly members: BootPackage[];

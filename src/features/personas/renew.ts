@@ -3,9 +3,9 @@ import { mergeTexts } from "../../core/three-way.js";
 import { operation } from "../../engine/operation.js";
 import { RUNS_LOCALLY } from "../../engine/remote.js";
 import { openCatalog } from "./catalog.js";
-import { writableCatalog } from "./edit.js";
 import { BUILT_IN } from "./rules/built-in.js";
 import { INSTALLED } from "./rules/layout.js";
+import { writableCatalog } from "./save.js";
 
 export interface Renewal {
   readonly file: string;

@@ -6,11 +6,11 @@ import { idOf, lines, moreAt } from "../../engine/text.js";
 import { showWarnings, type Warned } from "../../engine/warnings.js";
 import { showMemory } from "../memory/text.js";
 import { showHits } from "../recall/text.js";
+import type { BootPackage } from "./boot-package.js";
 import type { Convened } from "./convene.js";
-import type { PersonaSaved } from "./edit.js";
 import type { Resource } from "./operations.js";
 import { CONDUCTOR } from "./rules/built-in.js";
-import type { BootPackage } from "./summon.js";
+import type { PersonaSaved } from "./save.js";
 
 const LEARNING =
   'When you finish, save what you learned with learn: a title, and either "triggers" and "worked", or "mistake", "why" and "instead". Add "everyone" if it is for all personas.';
