@@ -1,4 +1,4 @@
-// Makes the command's code cache (see src/cli/code-cache.ts) by running what must start quickly.
+// Makes the command's code cache (see src/adapters/cli/code-cache.ts) by running what must start quickly.
 // Loading a cache takes time in proportion to its size, so other code is left to be compiled when needed.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
