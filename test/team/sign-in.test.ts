@@ -167,8 +167,7 @@ test.skipIf(process.platform !== "linux")(
         stderr: expect.stringMatching(/^rookery: The system's keychain .*\n.*ROOKERY_TOKEN\.\n$/),
       });
     expect((await server.post(invitation, "whoami")).status).toBe(200);
-    expect(readdirSync(HOME, { recursive: true, withFileTypes: true }).some((one) => one.isFile())).toBe(
-      false,
-    );
+    // The lock is an empty file.
+    expect(Object.values(filesIn(HOME)).join("")).toBe("");
   },
 );

@@ -10,7 +10,7 @@ export async function commandGroups(): Promise<Required<CommandGroup>[]> {
   ];
   return [...new Set(declared.map(({ name }) => name))].map((name) => {
     const parts = declared.filter((part) => part.name === name);
-    return { name, summary: parts[0]!.summary ?? "", commands: commandsIn(parts) };
+    return { name, summary: parts.find((part) => part.summary)?.summary ?? "", commands: commandsIn(parts) };
   });
 }
 
