@@ -1,5 +1,5 @@
 import { byLatest } from "../../search/rankable.js";
-import type { Memory } from "../memory/rules/memory.js";
+import type { Memory } from "../memory/index.js";
 
 /** How the key of a hook's hand-off starts, and its line of files. */
 export const HOOK_KEY = "handoff:";

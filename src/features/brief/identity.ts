@@ -2,11 +2,17 @@ import { join } from "node:path";
 import { asRookeryError } from "../../core/errors.js";
 import { oneLine } from "../../core/text.js";
 import type { Context } from "../../engine/operation.js";
-import { configOf } from "../keeps/git/config.js";
-import { keepOfAgent } from "../keeps/git/keep.js";
-import { gitFolderOf } from "../keeps/git/layout.js";
-import { cappedFiles, describeSize, isNear, readCapped, spellingsOf } from "../keeps/git/size-gate.js";
-import { quotedLines, sizeOf } from "../pages/rules/excerpt.js";
+import {
+  cappedFiles,
+  configOf,
+  describeSize,
+  gitFolderOf,
+  isNear,
+  keepOfAgent,
+  readCapped,
+  spellingsOf,
+} from "../keeps/index.js";
+import { quotedLines, sizeOf } from "../pages/index.js";
 import { type BriefSection, BYTES_PER_TOKEN } from "./compose.js";
 
 export interface Identity {

@@ -8,12 +8,17 @@ import type { Context } from "../../engine/operation.js";
 import { Conflicts, describeConflicts, MOST_CONFLICTS } from "../../search/conflicts.js";
 import { byLatest } from "../../search/rankable.js";
 import type { Snapshot } from "../../store/port.js";
-import { anchorsIn, IN_A_HURRY_MS } from "../memory/anchors/state.js";
-import { labelOf, STALE } from "../memory/rules/label.js";
-import type { Memory, Recallable } from "../memory/rules/memory.js";
-import { isPinnedFor } from "../memory/rules/placement.js";
-import { projectsHere } from "../projects/scope.js";
-import { DUE } from "../recall/beyond-matches.js";
+import {
+  anchorsIn,
+  IN_A_HURRY_MS,
+  isPinnedFor,
+  labelOf,
+  type Memory,
+  type Recallable,
+  STALE,
+} from "../memory/index.js";
+import { projectsHere } from "../projects/index.js";
+import { DUE } from "../recall/index.js";
 import { type Brief, type BriefItem, type BriefSection, composeBrief } from "./compose.js";
 
 export interface BriefRequest {

@@ -1,12 +1,23 @@
 import { oneLine } from "../../core/text.js";
 import { dayOf } from "../../core/time.js";
 import { analyze } from "../../search/analyze.js";
-import { absenceOf, loggedAs, type PagesHere, readablePages } from "../pages/here.js";
-import { bothEnds, fairShares, quotedLines, sizeOf } from "../pages/rules/excerpt.js";
-import { bytesToLoad, conflictIn } from "../pages/rules/findings.js";
-import { readIndex } from "../pages/rules/index-page.js";
-import { ALWAYS_LOADED, INDEX, named } from "../pages/rules/page.js";
-import type { PageFile } from "../projects/port.js";
+import {
+  ALWAYS_LOADED,
+  absenceOf,
+  bothEnds,
+  bytesToLoad,
+  conflictIn,
+  fairShares,
+  INDEX,
+  loggedAs,
+  named,
+  type PagesHere,
+  quotedLines,
+  readablePages,
+  readIndex,
+  sizeOf,
+} from "../pages/index.js";
+import type { PageFile } from "../projects/index.js";
 import { type BriefSection, BYTES_PER_TOKEN } from "./compose.js";
 
 /** The part of a brief's budget that pages get before anything else. They grow into what is left. */

@@ -1,7 +1,6 @@
 import { type Actor, actorKey } from "../../core/actors.js";
-import type { MemoryRecord } from "../memory/present.js";
-import { OPTIONAL_FIELDS } from "../memory/rules/memory.js";
-import type { WorkRecord } from "../work/present.js";
+import { type MemoryRecord, OPTIONAL_FIELDS } from "../memory/index.js";
+import type { WorkRecord } from "../work/index.js";
 import type { ExportedRecord } from "./records.js";
 
 export type ColumnValue = string | readonly string[] | undefined;

@@ -1,5 +1,5 @@
 import type { Service } from "../../app.js";
-import { guardCell } from "../import/formats/cells.js";
+import { guardCell } from "../import/index.js";
 import { COLUMNS, type ColumnValue, flattened } from "./columns.js";
 import { RELATIONS } from "./records.js";
 import { recordPages } from "./stream.js";

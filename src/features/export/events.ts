@@ -10,10 +10,10 @@ import { recordTypeOf } from "../../engine/record-types.js";
 import { parseHistory, parseStored } from "../../engine/replay.js";
 import { draftsOf } from "../../engine/versions.js";
 import type { RawEvent, Snapshot } from "../../store/port.js";
-import { knownAgent, principalOf } from "../agents/parties.js";
-import { asOf } from "../keeps/git/sharing.js";
-import { visibleProjects } from "../projects/scope.js";
-import { RECORD_TYPES } from "../records/any-record.js";
+import { knownAgent, principalOf } from "../agents/index.js";
+import { asOf } from "../keeps/index.js";
+import { visibleProjects } from "../projects/index.js";
+import { RECORD_TYPES } from "../records/index.js";
 
 export interface ExportPage {
   /** As they lie in the log. A malformed one has what could not be read under `damaged`. */

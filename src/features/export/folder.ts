@@ -7,7 +7,7 @@ import { nonBlankText, required } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { absolutePath } from "../../machine/paths.js";
 import { replace, startOf, statOf } from "../../machine/plain-files.js";
-import { FOLDERS, isIntact, sealedId } from "../import/formats/markdown/seal.js";
+import { FOLDERS, isIntact, sealedId } from "../import/index.js";
 import { noteOf, notePath } from "./note.js";
 import { recordPages } from "./stream.js";
 

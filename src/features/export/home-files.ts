@@ -4,7 +4,7 @@ import { defined } from "../../core/objects.js";
 import { phrase } from "../../engine/fields.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { type Warned, warned } from "../../engine/warnings.js";
-import { eventsOfFile } from "../import/home-files/events.js";
+import { eventsOfFile } from "../import/index.js";
 import { REMOTE_FILES } from "./remote.js";
 
 const PAGE_BYTES = 8 * 1024 * 1024;

@@ -1,8 +1,7 @@
 import { shortId } from "../../core/ids.js";
 import { sameJson } from "../../core/objects.js";
 import { normalized } from "../../core/text.js";
-import { FOLDERS, sealed } from "../import/formats/markdown/seal.js";
-import { piecesWithin } from "../import/formats/pieces.js";
+import { FOLDERS, piecesWithin, sealed } from "../import/index.js";
 import { COLUMNS, type ColumnValue, flattened } from "./columns.js";
 import type { ExportedRecord, Mention } from "./records.js";
 

@@ -7,10 +7,8 @@ import { asFlag, list, phrase } from "../../engine/fields.js";
 import { type AnyRecord, readableRecord, readId } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
-import { type MemoryRecord, presentWhole } from "../memory/present.js";
-import { statusOf } from "../memory/rules/memory.js";
-import { presentWork, type WorkRecord } from "../work/present.js";
-import { isWork } from "../work/work.js";
+import { type MemoryRecord, presentWhole, statusOf } from "../memory/index.js";
+import { isWork, presentWork, type WorkRecord } from "../work/index.js";
 import { pageOfAll } from "./records.js";
 
 export type PublicRecord = MemoryRecord | WorkRecord;

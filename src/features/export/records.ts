@@ -6,12 +6,9 @@ import { phrase } from "../../engine/fields.js";
 import { type AnyRecord, placeOf, readableRecord } from "../../engine/find.js";
 import { type Context, feedOf, operation } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
-import { neighboursOf } from "../memory/links/graph.js";
-import { type MemoryRecord, presentWhole } from "../memory/present.js";
-import { statusOf } from "../memory/rules/memory.js";
-import { RECORD_TYPES } from "../records/any-record.js";
-import { presentWork, type WorkRecord } from "../work/present.js";
-import { isWork } from "../work/work.js";
+import { type MemoryRecord, neighboursOf, presentWhole, statusOf } from "../memory/index.js";
+import { RECORD_TYPES } from "../records/index.js";
+import { isWork, presentWork, type WorkRecord } from "../work/index.js";
 
 /** Enough of a record to name its note. */
 export interface Mention {

@@ -7,9 +7,9 @@ import { type Context, operation } from "../../engine/operation.js";
 import { eventsAfter, parseStored } from "../../engine/replay.js";
 import { RULES_VERSION } from "../../engine/rules-version.js";
 import type { Check, Snapshot } from "../../store/port.js";
-import { checkKeeps } from "../keeps/upkeep.js";
-import { checkSemantic } from "../recall/semantic/manage.js";
-import { describeFailures, refreshViews } from "../views/refresh.js";
+import { checkKeeps } from "../keeps/index.js";
+import { checkSemantic } from "../recall/index.js";
+import { describeFailures, refreshViews } from "../views/index.js";
 import { REMOTE_DOCTOR } from "./remote.js";
 import { Skew } from "./skew.js";
 

@@ -3,7 +3,7 @@ import { phrase } from "../../engine/fields.js";
 import { operation, requireHuman } from "../../engine/operation.js";
 import { type Warned, warned } from "../../engine/warnings.js";
 import { homeOf } from "../../engine/workplace.js";
-import { fileEventsOf } from "../export/home-files.js";
+import { fileEventsOf } from "../export/index.js";
 
 export const init = operation({
   summary: "Create the home if it is missing. Any other command does that too",

@@ -7,7 +7,7 @@ import { type Context, operation, requireOverseer } from "../../engine/operation
 import { startRebuild } from "../../engine/replay.js";
 import { RULES_VERSION } from "../../engine/rules-version.js";
 import { type Warned, warned } from "../../engine/warnings.js";
-import { describeFailures, refreshViews } from "../views/refresh.js";
+import { describeFailures, refreshViews } from "../views/index.js";
 
 export const rebuild = operation({
   summary: "Make every index and view anew from the log. Others go on reading and writing",

@@ -7,8 +7,7 @@ import { type Context, operation, requireHuman } from "../../engine/operation.js
 import { inBatches, rest } from "../../engine/pacing.js";
 import { parseEvent } from "../../engine/record-types.js";
 import { type Warned, warned } from "../../engine/warnings.js";
-import { withFiles } from "../import/home-files/events.js";
-import type { HomeFile } from "../import/port.js";
+import { type HomeFile, withFiles } from "../import/index.js";
 import type { ExportEntry } from "./port.js";
 
 export interface Restored extends Warned {

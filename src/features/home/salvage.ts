@@ -8,11 +8,8 @@ import { eventsAfter, parseStored } from "../../engine/replay.js";
 import { StoreService } from "../../engine/service.js";
 import { homeOf } from "../../engine/workplace.js";
 import type { RawEvent, Recovery, Salvaged } from "../../store/port.js";
-import { cutImportsAt } from "../import/cut.js";
-import { withKeeps } from "../keeps/choose.js";
-import { readKeeps } from "../keeps/git/keep.js";
-import { readLedger, saveLedger } from "../keeps/git/ledger.js";
-import { pull } from "../keeps/pull.js";
+import { cutImportsAt } from "../import/index.js";
+import { pull, readKeeps, readLedger, saveLedger, withKeeps } from "../keeps/index.js";
 import { type Losses, lossesOf } from "./losses.js";
 
 export interface Salvage extends Losses {

@@ -4,9 +4,17 @@ import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import { clip, normalized, oneLine } from "../../core/text.js";
 import type { Writer } from "../../engine/operation.js";
-import { agentType, decideAliases, decideCreateAgent, decideDescribe } from "../agents/agent-type.js";
-import { type Agent, agentRecordId, isActorId } from "../agents/identity.js";
-import { allAgents, knownAgent } from "../agents/parties.js";
+import {
+  type Agent,
+  agentRecordId,
+  agentType,
+  allAgents,
+  decideAliases,
+  decideCreateAgent,
+  decideDescribe,
+  isActorId,
+  knownAgent,
+} from "../agents/index.js";
 import type { AgentEntry, Party } from "./formats/entry.js";
 import { markOf } from "./ledger.js";
 import { readTime } from "./prepare.js";

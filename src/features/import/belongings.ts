@@ -6,15 +6,17 @@ import { stateOf } from "../../engine/find.js";
 import { parseInput } from "../../engine/input.js";
 import { homeOf } from "../../engine/workplace.js";
 import type { Folder } from "../../machine/folder.js";
-import { setProfile } from "../agents/profile/operations.js";
-import { type Profile, personOf, profileKey, profileRecordId } from "../agents/profile/rules.js";
-import { decideSet, profileType } from "../agents/profile/type.js";
-import { openCatalog, wasRemoved } from "../personas/catalog.js";
-import { readPersona } from "../personas/rules/persona.js";
-import { resourcesOf } from "../personas/rules/resources.js";
-import { savePersona } from "../personas/save.js";
-import { NOTES_FILE, notesFile } from "../views/files.js";
-import { refreshViews } from "../views/refresh.js";
+import {
+  decideSet,
+  type Profile,
+  personOf,
+  profileKey,
+  profileRecordId,
+  profileType,
+  setProfile,
+} from "../agents/index.js";
+import { openCatalog, readPersona, resourcesOf, savePersona, wasRemoved } from "../personas/index.js";
+import { NOTES_FILE, notesFile, refreshViews } from "../views/index.js";
 import type { Authors } from "./authors.js";
 import type { Entry } from "./formats/entry.js";
 import { PACKED } from "./formats/source.js";

@@ -3,10 +3,14 @@ import { LIMITS } from "../../core/limits.js";
 import { defined } from "../../core/objects.js";
 import type { Writer } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
-import { graphFor } from "../work/todos/graph.js";
-import { requireLinkable, requireNoCycle, type TodoGraph } from "../work/todos/queue.js";
-import type { Todo } from "../work/todos/todo.js";
-import { todoType } from "../work/todos/type.js";
+import {
+  graphFor,
+  requireLinkable,
+  requireNoCycle,
+  type Todo,
+  type TodoGraph,
+  todoType,
+} from "../work/index.js";
 import type { TodoEntry } from "./formats/entry.js";
 import type { Run } from "./run.js";
 

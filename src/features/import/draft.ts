@@ -2,7 +2,7 @@ import { type Change, EVENT_FORMAT, type LogEvent } from "../../core/events.js";
 import { advance, type RecordState, type RecordType } from "../../core/records.js";
 import type { Authorship, Context, Writer } from "../../engine/operation.js";
 import type { Snapshot, StoredRecord, Transaction } from "../../store/port.js";
-import type { Memory } from "../memory/rules/memory.js";
+import type { Memory } from "../memory/index.js";
 
 /** Stands in for every turn, since there may be millions and nothing refers to one. */
 const SOME_TURN = { type: "memory", purged: {} } as Memory;

@@ -4,20 +4,21 @@ import { normalized, oneLine } from "../../core/text.js";
 import { isForTeam } from "../../core/visibility.js";
 import { scanRecords } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
-import { passLinks } from "../memory/links/operations.js";
-import { decideCreate, edit } from "../memory/rules/decide.js";
-import type { MemoryChange } from "../memory/rules/events.js";
 import {
   type Content,
+  decideCreate,
   EVERY_PERSONA,
+  edit,
+  isRestatement,
   type Memory,
+  type MemoryChange,
+  memoryType,
   OPTIONAL_FIELDS,
+  passLinks,
+  selectMemories,
   statusOf,
-} from "../memory/rules/memory.js";
-import { isRestatement } from "../memory/rules/restate.js";
-import { memoryType } from "../memory/rules/type.js";
-import { valueOfKey } from "../memory/same-memory.js";
-import { selectMemories } from "../memory/select.js";
+  valueOfKey,
+} from "../memory/index.js";
 import { IMPORTED_FIELDS, type ImportedContent, type Prepared } from "./prepare.js";
 import type { Taker } from "./taker.js";
 

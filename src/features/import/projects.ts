@@ -1,9 +1,18 @@
 import { posix } from "node:path";
 import type { Writer } from "../../engine/operation.js";
 import type { Scope } from "../../engine/workplace.js";
-import { enterProject, requireCheckout, type SeenProject, seeProject } from "../projects/enter.js";
-import { NO_MARKS, type Project, remoteMark, repositoryName } from "../projects/project.js";
-import { allProjects, findProject } from "../projects/scope.js";
+import {
+  allProjects,
+  enterProject,
+  findProject,
+  NO_MARKS,
+  type Project,
+  remoteMark,
+  repositoryName,
+  requireCheckout,
+  type SeenProject,
+  seeProject,
+} from "../projects/index.js";
 import type { ProjectHint } from "./formats/entry.js";
 import type { Run } from "./run.js";
 

@@ -1,13 +1,9 @@
 import { defined } from "../../core/objects.js";
-import { AGENT_DETAILS, decideArchived, decideDescribe } from "../agents/agent-type.js";
-import type { Agent } from "../agents/identity.js";
-import type { Profile } from "../agents/profile/rules.js";
-import type { Memory } from "../memory/rules/memory.js";
-import type { LoggedPage } from "../pages/rules/page.js";
-import { HOOK_SWITCHES, type Settings, thresholdsOf } from "../projects/settings/rules.js";
-import type { Kudos } from "../work/kudos/kudos.js";
-import { OPTIONAL_DETAILS, type Todo } from "../work/todos/todo.js";
-import type { Work } from "../work/work.js";
+import { AGENT_DETAILS, type Agent, decideArchived, decideDescribe, type Profile } from "../agents/index.js";
+import type { Memory } from "../memory/index.js";
+import type { LoggedPage } from "../pages/index.js";
+import { HOOK_SWITCHES, type Settings, thresholdsOf } from "../projects/index.js";
+import { type Kudos, OPTIONAL_DETAILS, type Todo, type Work } from "../work/index.js";
 import { editOf, grouped, membersOf, move, type Reverser, when, withdrawal } from "./aspects.js";
 
 const memory: Reverser<Memory> = {

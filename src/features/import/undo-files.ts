@@ -1,9 +1,7 @@
 import { LIMITS } from "../../core/limits.js";
 import type { Context } from "../../engine/operation.js";
-import { restorePage } from "../pages/operations.js";
-import { projectOff } from "../pages/project-memory.js";
-import { refreshIfAble } from "../pages/refresh.js";
-import { openCatalog } from "../personas/catalog.js";
+import { projectOff, refreshIfAble, restorePage } from "../pages/index.js";
+import { openCatalog } from "../personas/index.js";
 import { digestOfFile, type LedgerEntry } from "./ledger.js";
 
 /** Takes back the personas, notes and pages that an import wrote. A file that was edited since stays. */

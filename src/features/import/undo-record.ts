@@ -6,8 +6,8 @@ import type { Context, Writer } from "../../engine/operation.js";
 import { recordTypeNamed } from "../../engine/record-types.js";
 import { parseHistory } from "../../engine/replay.js";
 import type { Snapshot } from "../../store/port.js";
-import type { Memory } from "../memory/rules/memory.js";
-import { isPurged, RECORD_TYPES } from "../records/any-record.js";
+import type { Memory } from "../memory/index.js";
+import { isPurged, RECORD_TYPES } from "../records/index.js";
 import { bringsRecord, isAmong, type Spanned, UNDO } from "./ledger.js";
 import { reversalOf } from "./reversal.js";
 

@@ -9,7 +9,7 @@ import { type Context, operation, requireHuman } from "../../engine/operation.js
 import { rest } from "../../engine/pacing.js";
 import { type Warned, warned } from "../../engine/warnings.js";
 import type { Snapshot } from "../../store/port.js";
-import { type Memory } from "../memory/rules/memory.js";
+import { type Memory } from "../memory/index.js";
 import { eventsOfImport, type PastImport } from "./ledger.js";
 import { changeRuns, importsOf, type WholeImport } from "./resume.js";
 import { undoFiles } from "./undo-files.js";

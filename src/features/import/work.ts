@@ -2,15 +2,23 @@ import { type Actor, sameActor } from "../../core/actors.js";
 import type { Change } from "../../core/events.js";
 import { defined } from "../../core/objects.js";
 import { stateOf } from "../../engine/find.js";
-import { type Kudos, STANDING } from "../work/kudos/kudos.js";
-import { type KudosChange, kudosType } from "../work/kudos/rules.js";
-import type { Memo } from "../work/memos/memo.js";
-import { type MemoChange, memoType } from "../work/memos/rules.js";
-import { editTodo } from "../work/todos/decide.js";
-import type { TodoChange } from "../work/todos/events.js";
-import { allows, OPTIONAL_DETAILS, rewords, type Todo } from "../work/todos/todo.js";
-import { todoType } from "../work/todos/type.js";
-import { placeWork } from "../work/work.js";
+import {
+  allows,
+  editTodo,
+  type Kudos,
+  type KudosChange,
+  kudosType,
+  type Memo,
+  type MemoChange,
+  memoType,
+  OPTIONAL_DETAILS,
+  placeWork,
+  rewords,
+  STANDING,
+  type Todo,
+  type TodoChange,
+  todoType,
+} from "../work/index.js";
 import type { MemoEntry, TodoEntry } from "./formats/entry.js";
 import { IMPORTED_FIELDS, type Prepared } from "./prepare.js";
 import type { Run } from "./run.js";

@@ -9,11 +9,10 @@ import { type AnyRecord, findRecord, findStates, stateOf } from "../../engine/fi
 import type { Context, Writer } from "../../engine/operation.js";
 import { recordTypeNamed } from "../../engine/record-types.js";
 import type { Snapshot } from "../../store/port.js";
-import { retireVariant } from "../memory/audience.js";
-import { decideMove } from "../memory/rules/decide.js";
-import { type LoggedPage, pageKey } from "../pages/rules/page.js";
-import { decideSwitch, type Settings, settingsRecordId, settingsType } from "../projects/settings/rules.js";
-import { decideMove as decideMoveWork, isWork } from "../work/work.js";
+import { decideMove, retireVariant } from "../memory/index.js";
+import { type LoggedPage, pageKey } from "../pages/index.js";
+import { decideSwitch, type Settings, settingsRecordId, settingsType } from "../projects/index.js";
+import { decideMove as decideMoveWork, isWork } from "../work/index.js";
 import type { Keep } from "./git/keep.js";
 import { readLedger } from "./git/ledger.js";
 import { sharedIn } from "./git/sharing.js";

@@ -10,9 +10,15 @@ import { type Context, operation } from "../../engine/operation.js";
 import { type Warned, warned } from "../../engine/warnings.js";
 import { homeOf } from "../../engine/workplace.js";
 import { resolvedPath } from "../../machine/paths.js";
-import { agentType, decideCreateAgent } from "../agents/agent-type.js";
-import { agentRecordId, readActorId, unknownAgent } from "../agents/identity.js";
-import { allAgents, knownAgent } from "../agents/parties.js";
+import {
+  agentRecordId,
+  agentType,
+  allAgents,
+  decideCreateAgent,
+  knownAgent,
+  readActorId,
+  unknownAgent,
+} from "../agents/index.js";
 import { requireKeeper, withKeeps } from "./choose.js";
 import { describePurpose, ensureConfig, type Purpose } from "./git/config.js";
 import { isLocalAddress, prepareFolder } from "./git/create.js";

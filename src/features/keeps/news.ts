@@ -8,10 +8,9 @@ import { readableRecord, stateOf } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import { eventsAfter } from "../../engine/replay.js";
 import type { Snapshot } from "../../store/port.js";
-import { type Memory, statusOf } from "../memory/rules/memory.js";
-import { slotOf } from "../memory/rules/scope.js";
-import type { LoggedPage } from "../pages/rules/page.js";
-import type { Work } from "../work/work.js";
+import { type Memory, slotOf, statusOf } from "../memory/index.js";
+import type { LoggedPage } from "../pages/index.js";
+import type { Work } from "../work/index.js";
 
 /** A record or a page, as a sync names it. */
 export interface Mention {

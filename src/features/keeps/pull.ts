@@ -11,7 +11,7 @@ import type { Context } from "../../engine/operation.js";
 import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "../../engine/pacing.js";
 import { recordTypeOf } from "../../engine/record-types.js";
 import type { Transaction } from "../../store/port.js";
-import type { Marks, Project } from "../projects/project.js";
+import type { Marks, Project } from "../projects/index.js";
 import type { Keep } from "./git/keep.js";
 import { emptyLedger, type Ledger, noteOf, readLedger, stillHolds } from "./git/ledger.js";
 import { withoutNames } from "./git/people.js";

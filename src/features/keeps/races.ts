@@ -4,7 +4,7 @@ import type { Merger } from "../../engine/merge-events.js";
 import type { Context } from "../../engine/operation.js";
 import { eventsAfter, parseHistory } from "../../engine/replay.js";
 import type { Snapshot } from "../../store/port.js";
-import { memoryType } from "../memory/rules/type.js";
+import { memoryType } from "../memory/index.js";
 
 /** Two homes changed one thing without seeing each other. Every home lets the same change win. */
 export interface Race {

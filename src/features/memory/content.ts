@@ -6,7 +6,7 @@ import { readDeadline } from "../../engine/deadline.js";
 import { asFlag, choice, flag, list, nonBlankText, type Parsed, phrase, time } from "../../engine/fields.js";
 import type { Context } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
-import { findAgent } from "../agents/parties.js";
+import { findAgent } from "../agents/index.js";
 import { CONFIDENCES, type Content, EVERY_PERSONA } from "./rules/memory.js";
 import { personaId } from "./rules/persona-id.js";
 import type { AskedPlacement } from "./rules/placement.js";

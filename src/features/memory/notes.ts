@@ -16,7 +16,7 @@ import {
 } from "../../engine/fields.js";
 import { type Listed, pageOfRecords } from "../../engine/listed.js";
 import { type Context, operation } from "../../engine/operation.js";
-import { enterProject, seeProject } from "../projects/enter.js";
+import { enterProject, seeProject } from "../projects/index.js";
 import { CONTENT_FIELDS, PLACEMENT_FIELDS } from "./content.js";
 import { findMemory } from "./find.js";
 import { type MemorySummary, type Outcome, outcomeOf, summarise } from "./present.js";

@@ -8,7 +8,7 @@ import type { Visibility } from "../../core/visibility.js";
 import type { Context } from "../../engine/operation.js";
 import type { Warned } from "../../engine/warnings.js";
 import type { Snapshot } from "../../store/port.js";
-import { projectName } from "../projects/scope.js";
+import { projectName } from "../projects/index.js";
 import { readableMemory } from "./find.js";
 import {
   type Confidence,

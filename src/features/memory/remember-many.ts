@@ -9,7 +9,7 @@ import { type Context, operation } from "../../engine/operation.js";
 import { BATCH_CHARACTERS, BATCH_ENTRIES, rest } from "../../engine/pacing.js";
 import { noting } from "../../engine/unfinished.js";
 import type { UnfinishedCall } from "../../machine/unfinished.js";
-import { enterProject, seeProject } from "../projects/enter.js";
+import { enterProject, seeProject } from "../projects/index.js";
 import { isOwnFolder, placeSaid, retireVariant } from "./audience.js";
 import { CONTENT_FIELDS, PLACEMENT_FIELDS, readContent, readPlacement } from "./content.js";
 import { takeKey } from "./key-values.js";

@@ -9,7 +9,7 @@ import { type Context, operation } from "../../engine/operation.js";
 import { type Warned, warned } from "../../engine/warnings.js";
 import { advise, type Likeness } from "../../search/advice.js";
 import type { Snapshot } from "../../store/port.js";
-import { enterProject, seeProject } from "../projects/enter.js";
+import { enterProject, seeProject } from "../projects/index.js";
 import { placeSaid } from "./audience.js";
 import { CONTENT_FIELDS, PLACEMENT_FIELDS, readContent, readPlacement } from "./content.js";
 import { findMemory, readableMemory } from "./find.js";

@@ -6,8 +6,8 @@ import type { Context } from "../../engine/operation.js";
 import type { SearchSpace } from "../../search/search.js";
 import type { SearchFilter } from "../../search/search-index.js";
 import type { Snapshot, StoredRecord } from "../../store/port.js";
-import { findParty } from "../agents/parties.js";
-import { projectsInScope } from "../projects/scope.js";
+import { findParty } from "../agents/index.js";
+import { projectsInScope } from "../projects/index.js";
 import type { Recallable } from "./rules/memory.js";
 
 // Which memories a read is about: those the actor may see, here, and as the filters narrow them.

@@ -2,12 +2,16 @@ import { messageOf } from "../../core/errors.js";
 import { stateOf } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
-import type { Memory } from "../memory/rules/memory.js";
-import type { PageFile, PageFolder } from "../projects/port.js";
-import { matchProjects } from "../projects/project.js";
-import { allProjects } from "../projects/scope.js";
-import { isInUse, settingsOf } from "../projects/settings/here.js";
-import { choiceOf } from "../projects/settings/rules.js";
+import type { Memory } from "../memory/index.js";
+import {
+  allProjects,
+  choiceOf,
+  isInUse,
+  matchProjects,
+  type PageFile,
+  type PageFolder,
+  settingsOf,
+} from "../projects/index.js";
 import {
   type DecisionEntry,
   EMPTY_DECISIONS,

@@ -1,5 +1,5 @@
 import { feature } from "../../engine/feature.js";
-import { type Memory, type Recallable, readersOf } from "../memory/rules/memory.js";
+import { type Memory, type Recallable, readersOf } from "../memory/index.js";
 
 export type * from "./port.js";
 

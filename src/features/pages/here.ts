@@ -2,13 +2,21 @@ import type { Selection } from "../../core/selection.js";
 import { findStates } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
-import { requireCheckout } from "../projects/enter.js";
-import { placesInScope } from "../projects/neighbours.js";
-import type { Checkout, PageFile, PageFolder, SkippedFile } from "../projects/port.js";
-import { allProjects, projectsHere } from "../projects/scope.js";
-import { isInUse, settingsOf } from "../projects/settings/here.js";
-import { choiceOf, projectsWithout } from "../projects/settings/rules.js";
-import { untrusted } from "../projects/trust/rules.js";
+import {
+  allProjects,
+  type Checkout,
+  choiceOf,
+  isInUse,
+  type PageFile,
+  type PageFolder,
+  placesInScope,
+  projectsHere,
+  projectsWithout,
+  requireCheckout,
+  type SkippedFile,
+  settingsOf,
+  untrusted,
+} from "../projects/index.js";
 import { erasedLines } from "./rules/erased.js";
 import { wasIn } from "./rules/holding.js";
 import { type LoggedPage, named, pageKey } from "./rules/page.js";

@@ -1,7 +1,7 @@
 import type { Writer } from "../../engine/operation.js";
 import { parseHistory } from "../../engine/replay.js";
 import type { Snapshot } from "../../store/port.js";
-import type { PageFile } from "../projects/port.js";
+import type { PageFile } from "../projects/index.js";
 import { loggedText } from "./decision-entries.js";
 import { loggedAs, type PagesHere } from "./here.js";
 import { wasIn } from "./rules/holding.js";

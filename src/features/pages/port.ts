@@ -1,5 +1,4 @@
-import type { PageFolder } from "../projects/port.js";
-import type { Marks } from "../projects/project.js";
+import type { Marks, PageFolder } from "../projects/index.js";
 import type { Survey } from "./rules/scaffold.js";
 
 declare module "../../engine/workplace.js" {

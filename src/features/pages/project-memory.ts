@@ -4,14 +4,16 @@ import { localDay } from "../../core/time.js";
 import { flag, idempotencyKey } from "../../engine/fields.js";
 import { findStates } from "../../engine/find.js";
 import { type Context, once, operation } from "../../engine/operation.js";
-import type { Memory } from "../memory/rules/memory.js";
-import { requireCheckout } from "../projects/enter.js";
-import type { Checkout } from "../projects/port.js";
-import { projectsHere } from "../projects/scope.js";
-import { settingsOf } from "../projects/settings/here.js";
-import { setSwitches } from "../projects/settings/operations.js";
-import { choiceOf } from "../projects/settings/rules.js";
-import type { TrustedPart } from "../projects/trust/rules.js";
+import type { Memory } from "../memory/index.js";
+import {
+  type Checkout,
+  choiceOf,
+  projectsHere,
+  requireCheckout,
+  setSwitches,
+  settingsOf,
+  type TrustedPart,
+} from "../projects/index.js";
 import { withDecisions } from "./decision-entries.js";
 import {
   absenceOf,

@@ -1,7 +1,7 @@
 import { invalidField, RookeryError } from "../../core/errors.js";
 import { describeBytes, LIMITS } from "../../core/limits.js";
 import type { Context } from "../../engine/operation.js";
-import { enterProject, seeProject } from "../projects/enter.js";
+import { enterProject, seeProject } from "../projects/index.js";
 import { followedText, keepingEntries } from "./decision-entries.js";
 import { loggedAs, type PagesHere, pagesHere, requireTrusted } from "./here.js";
 import { logPage } from "./log.js";

@@ -2,7 +2,7 @@ import { actorName } from "../../core/actors.js";
 import { oneLine, plural, printable } from "../../core/text.js";
 import type { Paint } from "../../engine/paint.js";
 import { lines } from "../../engine/text.js";
-import { waitingLine } from "../projects/trust/rules.js";
+import { waitingLine } from "../projects/index.js";
 import type { PageRecord } from "./operations.js";
 import type { ProjectStatus } from "./project-memory.js";
 import type { PageWritten } from "./replace.js";

@@ -2,8 +2,7 @@ import type { Principal } from "../../core/actors.js";
 import { RookeryError } from "../../core/errors.js";
 import { flag } from "../../engine/fields.js";
 import { operation, requireHuman } from "../../engine/operation.js";
-import { requireCheckout } from "../projects/enter.js";
-import type { Checkout } from "../projects/port.js";
+import { type Checkout, requireCheckout } from "../projects/index.js";
 import { refreshIfAble } from "./refresh.js";
 import { REMOTE_TRUST } from "./remote.js";
 

@@ -5,11 +5,14 @@ import { clip, oneLine, quote } from "../../core/text.js";
 import { findStates } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import { search } from "../../search/search.js";
-import { type MemorySummary, summarise } from "../memory/present.js";
-import type { Memory } from "../memory/rules/memory.js";
-import { searchSpaceOf, selectMemories } from "../memory/select.js";
-import type { Hit } from "../recall/hits.js";
-import { recall } from "../recall/operations.js";
+import {
+  type Memory,
+  type MemorySummary,
+  searchSpaceOf,
+  selectMemories,
+  summarise,
+} from "../memory/index.js";
+import { type Hit, recall } from "../recall/index.js";
 import { type Catalog, type CatalogEntry, ensureAgent, summaryOfPersona } from "./catalog.js";
 import { type Resource, resourcesFor, type WholePersona } from "./operations.js";
 import { RESEARCHER } from "./rules/built-in.js";

@@ -3,7 +3,7 @@ import { oneLine, plural } from "../../core/text.js";
 import { type CommandGroup, over } from "../../engine/command.js";
 import { lines } from "../../engine/text.js";
 import { showWarnings } from "../../engine/warnings.js";
-import { showRemembered } from "../memory/text.js";
+import { showRemembered } from "../memory/index.js";
 import {
   showConvened,
   showPersona,

@@ -3,9 +3,15 @@ import { LIMITS } from "../../core/limits.js";
 import { idempotencyKey, list, nonBlankText, required } from "../../engine/fields.js";
 import { readableRecord } from "../../engine/find.js";
 import { operation } from "../../engine/operation.js";
-import { outcomeOfWork, WHERE_FIELDS, type WorkOutcome, writeNew } from "../work/change.js";
-import { COUNCIL_STEPS, type Council } from "../work/councils/council.js";
-import { councilType } from "../work/councils/rules.js";
+import {
+  COUNCIL_STEPS,
+  type Council,
+  councilType,
+  outcomeOfWork,
+  WHERE_FIELDS,
+  type WorkOutcome,
+  writeNew,
+} from "../work/index.js";
 import { type BootPackage, bootPackage, nobodyFor, type Portions } from "./boot-package.js";
 import { type Catalog, type CatalogEntry, findPersona, openCatalog } from "./catalog.js";
 import { CONDUCTOR, KEEPER, RESEARCHER } from "./rules/built-in.js";

@@ -5,7 +5,7 @@ import { quote } from "../../core/text.js";
 import { idempotencyKey, list, nonBlankText, phrase, required } from "../../engine/fields.js";
 import { once, operation, requireHuman } from "../../engine/operation.js";
 import { RUNS_LOCALLY } from "../../engine/remote.js";
-import { OWN_PERSONAS } from "../projects/trust/rules.js";
+import { OWN_PERSONAS } from "../projects/index.js";
 import { findPersona, openCatalog } from "./catalog.js";
 import { personaName } from "./operations.js";
 import { REMOTE_NEW_PERSONA } from "./remote.js";

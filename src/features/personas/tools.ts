@@ -1,6 +1,6 @@
 import { list, phrase } from "../../engine/fields.js";
 import { action, type FeatureTools } from "../../engine/tool.js";
-import { showRemembered } from "../memory/text.js";
+import { showRemembered } from "../memory/index.js";
 import { showConvened, showPersonaSaved, showPersonas, showSummoned } from "./text.js";
 
 export const TOOLS: FeatureTools = {

@@ -5,12 +5,16 @@ import { limit, list, required } from "../../engine/fields.js";
 import { operation } from "../../engine/operation.js";
 import { fileTerm } from "../../search/analyze.js";
 import { byLatest } from "../../search/rankable.js";
-import { anchorsIn, IN_A_HURRY_MS } from "../memory/anchors/state.js";
-import { type MemorySummary, summarise } from "../memory/present.js";
-import type { Recallable } from "../memory/rules/memory.js";
-import { searchSpaceOf, selectMemories } from "../memory/select.js";
-import { placesInScope } from "../projects/neighbours.js";
-import { allProjects } from "../projects/scope.js";
+import {
+  anchorsIn,
+  IN_A_HURRY_MS,
+  type MemorySummary,
+  type Recallable,
+  searchSpaceOf,
+  selectMemories,
+  summarise,
+} from "../memory/index.js";
+import { allProjects, placesInScope } from "../projects/index.js";
 
 export interface FileNote extends MemorySummary {
   /** Which of the files that were asked about. */

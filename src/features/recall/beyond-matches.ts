@@ -4,8 +4,7 @@ import type { Context } from "../../engine/operation.js";
 import type { Match } from "../../search/search.js";
 import type { Corpus } from "../../search/search-index.js";
 import type { Snapshot } from "../../store/port.js";
-import { neighboursOf } from "../memory/links/graph.js";
-import type { Memory, Recallable } from "../memory/rules/memory.js";
+import { type Memory, neighboursOf, type Recallable } from "../memory/index.js";
 
 // What a recall gives besides its matches. It only ever comes after them, so use cannot change their order.
 

@@ -7,12 +7,8 @@ import type { Found, Match } from "../../search/search.js";
 import type { Corpus } from "../../search/search-index.js";
 import type { Signals } from "../../search/signals.js";
 import type { Snapshot } from "../../store/port.js";
-import { anchorsIn } from "../memory/anchors/state.js";
-import { type MemorySummary, summarise } from "../memory/present.js";
-import type { Recallable } from "../memory/rules/memory.js";
-import type { AnyWork } from "../work/any-work.js";
-import { summariseWork } from "../work/present.js";
-import type { WorkSummary } from "../work/summary.js";
+import { anchorsIn, type MemorySummary, type Recallable, summarise } from "../memory/index.js";
+import { type AnyWork, summariseWork, type WorkSummary } from "../work/index.js";
 import { bestOf, beyondMatches, DUE } from "./beyond-matches.js";
 
 /** Its `text` is the whole text, or the best passage of a long one. */

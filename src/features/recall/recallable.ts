@@ -1,7 +1,6 @@
 import type { StoredRecord } from "../../store/port.js";
-import type { Recallable } from "../memory/rules/memory.js";
-import { type AnyWork, textsOf } from "../work/any-work.js";
-import { isWork } from "../work/work.js";
+import type { Recallable } from "../memory/index.js";
+import { type AnyWork, isWork, textsOf } from "../work/index.js";
 
 export const RECALLED_TYPES = ["memory", "section", "todo", "memo", "kudos", "council"] as const;
 

@@ -2,9 +2,8 @@ import { oneLine, plural } from "../../core/text.js";
 import type { Paint } from "../../engine/paint.js";
 import { leftOut, lines } from "../../engine/text.js";
 import { showWarnings } from "../../engine/warnings.js";
-import { STALE } from "../memory/rules/label.js";
-import { showMemory } from "../memory/text.js";
-import { showSummary } from "../records/text.js";
+import { STALE, showMemory } from "../memory/index.js";
+import { showSummary } from "../records/index.js";
 import type { FileNote } from "./about.js";
 import type { Recalled } from "./hits.js";
 

@@ -1,5 +1,5 @@
 import type { AnyRecord } from "../../engine/find.js";
-import { WORK_TYPES } from "../work/work.js";
+import { WORK_TYPES } from "../work/index.js";
 
 /** The types that `list`, `changes` and `history` know. */
 export const RECORD_TYPES = ["memory", ...WORK_TYPES] as const;

@@ -12,13 +12,19 @@ import { type Context, feedOf, operation } from "../../engine/operation.js";
 import { parseHistory } from "../../engine/replay.js";
 import { waitField, waitFor } from "../../engine/waiting.js";
 import type { RawEvent, RecordQuery, Snapshot } from "../../store/port.js";
-import { STATUSES, statusOf } from "../memory/rules/memory.js";
-import { SCOPE_FIELDS, selectMemories } from "../memory/select.js";
-import { HOLDER_FIELD, readHolders } from "../work/holdings.js";
-import { BY_THE_CLOCK, WORK_STATUSES, workStatus } from "../work/summary.js";
-import { latestNews, newsAfter, remarkOn } from "../work/todos/news.js";
-import { RENEWED } from "../work/todos/todo.js";
-import { isWork } from "../work/work.js";
+import { SCOPE_FIELDS, STATUSES, selectMemories, statusOf } from "../memory/index.js";
+import {
+  BY_THE_CLOCK,
+  HOLDER_FIELD,
+  isWork,
+  latestNews,
+  newsAfter,
+  RENEWED,
+  readHolders,
+  remarkOn,
+  WORK_STATUSES,
+  workStatus,
+} from "../work/index.js";
 import { RECORD_TYPES } from "./any-record.js";
 import { proposalsAmong } from "./history.js";
 import { REMOTE_CHANGES } from "./remote.js";

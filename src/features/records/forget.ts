@@ -5,13 +5,16 @@ import { idempotencyKey, list, phrase, recordId } from "../../engine/fields.js";
 import { findRecord, wrongType } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import { warned } from "../../engine/warnings.js";
-import { type Outcome, outcomeOf } from "../memory/present.js";
-import { decideForget, decideUnforget } from "../memory/rules/decide.js";
-import type { MemoryChange } from "../memory/rules/events.js";
-import type { Memory } from "../memory/rules/memory.js";
-import { memoryType } from "../memory/rules/type.js";
-import type { Council } from "../work/councils/council.js";
-import { type CouncilChange, councilType, decideAbandon, decideResume } from "../work/councils/rules.js";
+import {
+  decideForget,
+  decideUnforget,
+  type Memory,
+  type MemoryChange,
+  memoryType,
+  type Outcome,
+  outcomeOf,
+} from "../memory/index.js";
+import { type Council, type CouncilChange, councilType, decideAbandon, decideResume } from "../work/index.js";
 
 /** A memory's, or a council's. */
 interface Changed extends Omit<Outcome, "status"> {

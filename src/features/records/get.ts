@@ -2,11 +2,9 @@ import { integer, recordId } from "../../engine/fields.js";
 import { findReadable, findRecord } from "../../engine/find.js";
 import { operation } from "../../engine/operation.js";
 import { earlier } from "../../engine/versions.js";
-import { type MemoryRecord, presentWhole } from "../memory/present.js";
-import { untrustedSections } from "../pages/here.js";
-import { refreshIfAble } from "../pages/refresh.js";
-import { presentWork, type WorkRecord } from "../work/present.js";
-import { isWork } from "../work/work.js";
+import { type MemoryRecord, presentWhole } from "../memory/index.js";
+import { refreshIfAble, untrustedSections } from "../pages/index.js";
+import { isWork, presentWork, type WorkRecord } from "../work/index.js";
 
 export const get = operation({
   summary: "Show one whole record",

@@ -11,13 +11,17 @@ import { type Context, operation } from "../../engine/operation.js";
 import { parseHistory } from "../../engine/replay.js";
 import { draftsOf } from "../../engine/versions.js";
 import type { Snapshot } from "../../store/port.js";
-import { readableMemory } from "../memory/find.js";
-import { type MemorySummary, summarise } from "../memory/present.js";
-import type { MemoryChange } from "../memory/rules/events.js";
-import { type Memory, successorOf } from "../memory/rules/memory.js";
-import { isProposal } from "../memory/rules/pins.js";
-import { memoryType } from "../memory/rules/type.js";
-import { RENEWED } from "../work/todos/todo.js";
+import {
+  isProposal,
+  type Memory,
+  type MemoryChange,
+  type MemorySummary,
+  memoryType,
+  readableMemory,
+  successorOf,
+  summarise,
+} from "../memory/index.js";
+import { RENEWED } from "../work/index.js";
 
 export interface HistoryEntry {
   readonly version: number;

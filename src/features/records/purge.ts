@@ -4,10 +4,8 @@ import { idempotencyKey, recordId } from "../../engine/fields.js";
 import { type AnyRecord, findRecord } from "../../engine/find.js";
 import { operation, requireHuman, requireOverseer } from "../../engine/operation.js";
 import { recordTypeNamed } from "../../engine/record-types.js";
-import type { Outcome } from "../memory/present.js";
-import { decidePurge } from "../memory/rules/decide.js";
-import { textsOf } from "../work/any-work.js";
-import { decidePurgeWork, isWork } from "../work/work.js";
+import { decidePurge, type Outcome } from "../memory/index.js";
+import { decidePurgeWork, isWork, textsOf } from "../work/index.js";
 
 export interface Purged extends Outcome {
   /** Where the text may still be. */

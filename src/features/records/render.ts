@@ -9,14 +9,10 @@ import { limit } from "../../engine/fields.js";
 import { findStates, scanRecords, stateOf } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
-import { entriesOf, type Profile, profileRecordId } from "../agents/profile/rules.js";
-import type { Memory } from "../memory/rules/memory.js";
-import { renderMemories } from "../memory/rules/render.js";
-import { SCOPE_FIELDS, selectMemories } from "../memory/select.js";
-import { projectName } from "../projects/scope.js";
-import { labelOfWork } from "../work/label.js";
-import { summariseWork } from "../work/present.js";
-import type { Todo } from "../work/todos/todo.js";
+import { entriesOf, type Profile, profileRecordId } from "../agents/index.js";
+import { type Memory, renderMemories, SCOPE_FIELDS, selectMemories } from "../memory/index.js";
+import { projectName } from "../projects/index.js";
+import { labelOfWork, summariseWork, type Todo } from "../work/index.js";
 
 const PAGE = 256;
 

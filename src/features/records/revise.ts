@@ -6,19 +6,24 @@ import { choices, expectVersion, idempotencyKey, phrase, recordId } from "../../
 import { findRecord } from "../../engine/find.js";
 import { operation } from "../../engine/operation.js";
 import { warned } from "../../engine/warnings.js";
-import { retireVariant } from "../memory/audience.js";
-import { CONTENT_FIELDS, PLACEMENT_FIELDS, readContent, readPlacement } from "../memory/content.js";
-import { findMemory } from "../memory/find.js";
-import { type Outcome, outcomeOf } from "../memory/present.js";
-import { decideRevise, toldToTeam } from "../memory/rules/decide.js";
-import { type Memory, OPTIONAL_FIELDS } from "../memory/rules/memory.js";
-import { placeRevised } from "../memory/rules/placement.js";
-import { memoryType } from "../memory/rules/type.js";
-import { enterProject, seeProject } from "../projects/enter.js";
-import { findProject } from "../projects/scope.js";
-import { askedVisibility, type WorkOutcome } from "../work/change.js";
-import { moveWork } from "../work/move.js";
-import { isWork } from "../work/work.js";
+import {
+  CONTENT_FIELDS,
+  decideRevise,
+  findMemory,
+  type Memory,
+  memoryType,
+  OPTIONAL_FIELDS,
+  type Outcome,
+  outcomeOf,
+  PLACEMENT_FIELDS,
+  placeRevised,
+  readContent,
+  readPlacement,
+  retireVariant,
+  toldToTeam,
+} from "../memory/index.js";
+import { enterProject, findProject, seeProject } from "../projects/index.js";
+import { askedVisibility, isWork, moveWork, type WorkOutcome } from "../work/index.js";
 
 const HERE = ".";
 const NOW_PERSONAL =

@@ -1,9 +1,7 @@
 import type { AnyRecord } from "../../engine/find.js";
 import type { Snapshot } from "../../store/port.js";
-import { type MemorySummary, summarise } from "../memory/present.js";
-import { summariseWork } from "../work/present.js";
-import type { WorkSummary } from "../work/summary.js";
-import { isWork } from "../work/work.js";
+import { type MemorySummary, summarise } from "../memory/index.js";
+import { isWork, summariseWork, type WorkSummary } from "../work/index.js";
 
 export type RecordSummary = MemorySummary | WorkSummary;
 

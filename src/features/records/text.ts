@@ -3,11 +3,20 @@ import { oneLine } from "../../core/text.js";
 import type { Listed } from "../../engine/listed.js";
 import type { Paint } from "../../engine/paint.js";
 import { idOf, indented, lines, moreAt, showEach, verbOf } from "../../engine/text.js";
-import type { MemoryRecord, MemorySummary } from "../memory/present.js";
-import { showMemory, showMemoryOutcome, showWholeMemory } from "../memory/text.js";
-import type { WorkOutcome } from "../work/change.js";
-import type { WorkRecord } from "../work/present.js";
-import { showWholeWork, showWork, showWorkOutcome } from "../work/text.js";
+import {
+  type MemoryRecord,
+  type MemorySummary,
+  showMemory,
+  showMemoryOutcome,
+  showWholeMemory,
+} from "../memory/index.js";
+import {
+  showWholeWork,
+  showWork,
+  showWorkOutcome,
+  type WorkOutcome,
+  type WorkRecord,
+} from "../work/index.js";
 import type { ChangeSummary, Page } from "./feeds.js";
 import type { Outcomes } from "./forget.js";
 import type { History } from "./history.js";

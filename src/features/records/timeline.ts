@@ -4,7 +4,7 @@ import { decodeCursor, encodeCursor, fitPage } from "../../core/paging.js";
 import { limit, phrase } from "../../engine/fields.js";
 import type { Listed } from "../../engine/listed.js";
 import { feedOf, operation } from "../../engine/operation.js";
-import { RENEWED } from "../work/todos/todo.js";
+import { RENEWED } from "../work/index.js";
 import { type ChangeSummary, FILTERS, select, summariseChange } from "./feeds.js";
 
 export const timeline = operation({

@@ -5,14 +5,16 @@ import { decodeCursor, encodeCursor, fitPage } from "../../core/paging.js";
 import { asFlag, flag, phrase } from "../../engine/fields.js";
 import { type Context, operation } from "../../engine/operation.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
-import type { Agent } from "../agents/identity.js";
-import { allAgents, findAgent, principalOf } from "../agents/parties.js";
-import { RECORD_TYPES } from "../records/any-record.js";
-import type { AnyWork } from "../work/any-work.js";
-import { countInbox, heldBy } from "../work/holdings.js";
-import { STANDING } from "../work/kudos/kudos.js";
-import { summariseWork } from "../work/present.js";
-import type { WorkSummary } from "../work/summary.js";
+import { type Agent, allAgents, findAgent, principalOf } from "../agents/index.js";
+import { RECORD_TYPES } from "../records/index.js";
+import {
+  type AnyWork,
+  countInbox,
+  heldBy,
+  STANDING,
+  summariseWork,
+  type WorkSummary,
+} from "../work/index.js";
 import { type AgentOutcome, agentId } from "./operations.js";
 
 /** Its figures and its last write cover only what the reader may see. */

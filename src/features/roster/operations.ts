@@ -13,21 +13,21 @@ import {
 import { type Context, operation, type Writer } from "../../engine/operation.js";
 import {
   AGENT_DETAILS,
+  type Agent,
   type AgentChange,
+  agentRecordId,
   agentType,
+  allAgents,
   decideAliases,
   decideArchived,
   decideCreateAgent,
   decideDescribe,
+  findAgent,
+  principalOf,
+  readActorId,
   requireKeeper,
-} from "../agents/agent-type.js";
-import { type Agent, agentRecordId, readActorId } from "../agents/identity.js";
-import { allAgents, findAgent, principalOf } from "../agents/parties.js";
-import { heldBy } from "../work/holdings.js";
-import type { Reservation } from "../work/reservations/reservation.js";
-import { reservationType } from "../work/reservations/rules.js";
-import type { Todo } from "../work/todos/todo.js";
-import { todoType } from "../work/todos/type.js";
+} from "../agents/index.js";
+import { heldBy, type Reservation, reservationType, type Todo, todoType } from "../work/index.js";
 
 export interface AgentOutcome {
   readonly id: string;

@@ -3,7 +3,7 @@ import { oneLine, plural } from "../../core/text.js";
 import { dayOf, shortTime } from "../../core/time.js";
 import type { Paint } from "../../engine/paint.js";
 import { lines, moreAt } from "../../engine/text.js";
-import { showWork } from "../work/text.js";
+import { showWork } from "../work/index.js";
 import type { AgentDetails, AgentSummary, KudosTally } from "./list.js";
 
 export function showTally({ items, cursor }: { items: KudosTally[]; cursor?: string }, paint: Paint): string {

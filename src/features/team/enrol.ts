@@ -1,8 +1,16 @@
 import { memberPrincipal, ownId } from "../../core/actors.js";
-import { agentType, decideCreateAgent } from "../agents/agent-type.js";
-import { agentRecordId, plainId } from "../agents/identity.js";
-import { findAgent, knownAgent, REMOVED_MEMBERS, removedMembers } from "../agents/parties.js";
-import { personRecordId, personType } from "../agents/person-type.js";
+import {
+  agentRecordId,
+  agentType,
+  decideCreateAgent,
+  findAgent,
+  knownAgent,
+  personRecordId,
+  personType,
+  plainId,
+  REMOVED_MEMBERS,
+  removedMembers,
+} from "../agents/index.js";
 import type { TeamHost } from "./operation.js";
 
 // Rules ask the log who there is, so it learns of each member and agent before they get a token.

@@ -9,7 +9,7 @@ import { quote } from "../../core/text.js";
 import { choice, idempotencyKey, nonBlankText, phrase, required } from "../../engine/fields.js";
 import type { MemberRow } from "../../store/accounts.js";
 import { Uploads } from "../../store/uploads.js";
-import { OWN_HUMAN, SELF } from "../agents/identity.js";
+import { OWN_HUMAN, SELF } from "../agents/index.js";
 import { allows, INVITATION, ROLES, type Role } from "./access.js";
 import { enrolMember, noteRemoved } from "./enrol.js";
 import { type TeamContext, teamOperation } from "./operation.js";

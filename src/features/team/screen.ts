@@ -2,7 +2,7 @@ import { RookeryError } from "../../core/errors.js";
 import type { Change } from "../../core/events.js";
 import { textsIn } from "../../core/objects.js";
 import { wordsOfFiles, wordsOfName } from "../../core/secrets/names.js";
-import { findingsIn } from "../keeps/git/secret-gate.js";
+import { findingsIn } from "../keeps/index.js";
 
 /** Ids, digests and marks. They are no secrets, and their length alone would start the slower search. */
 const OWN_TEXT = /^(?:[0-9A-Z]{26}|(?:[a-z]+:)?[0-9a-f]{16,64})$/;

@@ -13,8 +13,8 @@ import {
   phrase,
   required,
 } from "../../engine/fields.js";
-import { readActorId } from "../agents/identity.js";
-import { readDuration } from "../work/duration.js";
+import { readActorId } from "../agents/index.js";
+import { readDuration } from "../work/index.js";
 import {
   INVITATION,
   principalOf,

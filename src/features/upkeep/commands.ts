@@ -1,5 +1,5 @@
 import { type CommandGroup, over } from "../../engine/command.js";
-import { showOutcome } from "../records/text.js";
+import { showOutcome } from "../records/index.js";
 import { showMerged, showScan, showThresholds } from "./text.js";
 
 export const COMMANDS: CommandGroup = {

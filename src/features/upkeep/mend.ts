@@ -18,17 +18,24 @@ import { type Context, operation } from "../../engine/operation.js";
 import { warned } from "../../engine/warnings.js";
 import { compare } from "../../search/compare.js";
 import { openingOf } from "../../search/conflicts.js";
-import { anchorsIn } from "../memory/anchors/state.js";
-import { findMemory } from "../memory/find.js";
-import { addLink, findSeveral, linksOf } from "../memory/links/operations.js";
-import { rollUp } from "../memory/links/usage.js";
-import { type Outcome, outcomeOf } from "../memory/present.js";
-import { decideSupersede, requireMemoryVersion } from "../memory/rules/decide.js";
-import { CONFIDENCES, type FileAnchor, type Memory } from "../memory/rules/memory.js";
-import { memoryType } from "../memory/rules/type.js";
-import { personaIds } from "../personas/catalog.js";
-import { whosePattern } from "../personas/rules/patterns.js";
-import { projectsHere } from "../projects/scope.js";
+import {
+  addLink,
+  anchorsIn,
+  CONFIDENCES,
+  decideSupersede,
+  type FileAnchor,
+  findMemory,
+  findSeveral,
+  linksOf,
+  type Memory,
+  memoryType,
+  type Outcome,
+  outcomeOf,
+  requireMemoryVersion,
+  rollUp,
+} from "../memory/index.js";
+import { personaIds, whosePattern } from "../personas/index.js";
+import { projectsHere } from "../projects/index.js";
 import { decideMerge, decideOutdate, decideTakeKey, requireMergeable, survivorOf } from "./rules/merge.js";
 import { decideReconfirm } from "./rules/reconfirm.js";
 

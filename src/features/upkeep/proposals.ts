@@ -3,13 +3,19 @@ import { notify } from "../../engine/extension-points.js";
 import { idempotencyKey, phrase, recordId } from "../../engine/fields.js";
 import { type Context, operation, requireHuman, type Writer } from "../../engine/operation.js";
 import { warned } from "../../engine/warnings.js";
-import { findMemory, readableMemory } from "../memory/find.js";
-import { type Outcome, outcomeOf } from "../memory/present.js";
-import { edit } from "../memory/rules/decide.js";
-import { type Memory, statusOf } from "../memory/rules/memory.js";
-import { findProposal, type Proposal } from "../memory/rules/pins.js";
-import { memoryType } from "../memory/rules/type.js";
-import { save } from "../memory/save.js";
+import {
+  edit,
+  findMemory,
+  findProposal,
+  type Memory,
+  memoryType,
+  type Outcome,
+  outcomeOf,
+  type Proposal,
+  readableMemory,
+  save,
+  statusOf,
+} from "../memory/index.js";
 
 const FIELDS = {
   id: recordId(),

@@ -8,13 +8,9 @@ import type { Context } from "../../engine/operation.js";
 import { MOST_CONFLICTS, mayDisagree } from "../../search/conflicts.js";
 import { findLookalikes } from "../../search/lookalikes.js";
 import type { Snapshot } from "../../store/port.js";
-import { anchorsIn } from "../memory/anchors/state.js";
-import { usageOf } from "../memory/links/usage.js";
-import { type Memory, readersOf } from "../memory/rules/memory.js";
-import { personaIds } from "../personas/catalog.js";
-import { whosePattern } from "../personas/rules/patterns.js";
-import { projectsHere } from "../projects/scope.js";
-import type { Thresholds } from "../projects/settings/rules.js";
+import { anchorsIn, type Memory, readersOf, usageOf } from "../memory/index.js";
+import { personaIds, whosePattern } from "../personas/index.js";
+import { projectsHere, type Thresholds } from "../projects/index.js";
 import { type Finding, finding } from "./finding.js";
 
 /** As little of a memory as the scan needs, since all are held at once. */

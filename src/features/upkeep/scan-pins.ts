@@ -4,10 +4,15 @@ import type { Selection } from "../../core/selection.js";
 import { scanRecords } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import type { Snapshot } from "../../store/port.js";
-import { readableMemory } from "../memory/find.js";
-import { type FileAnchor, type Memory, statusOf } from "../memory/rules/memory.js";
-import type { Proposal } from "../memory/rules/pins.js";
-import { endOfSlot, keyDigestOf } from "../memory/rules/scope.js";
+import {
+  endOfSlot,
+  type FileAnchor,
+  keyDigestOf,
+  type Memory,
+  type Proposal,
+  readableMemory,
+  statusOf,
+} from "../memory/index.js";
 import { type Finding, finding } from "./finding.js";
 
 const PAGE = 256;

@@ -5,10 +5,8 @@ import { scanRecords } from "../../engine/find.js";
 import type { Context } from "../../engine/operation.js";
 import { findLookalikes } from "../../search/lookalikes.js";
 import type { Snapshot } from "../../store/port.js";
-import type { Thresholds } from "../projects/settings/rules.js";
-import { mayCompact } from "../work/todos/put-away.js";
-import { liveClaim, OPTIONAL_DETAILS, PRIORITIES, type Todo } from "../work/todos/todo.js";
-import { waitersIn } from "../work/todos/waiters.js";
+import type { Thresholds } from "../projects/index.js";
+import { liveClaim, mayCompact, OPTIONAL_DETAILS, PRIORITIES, type Todo, waitersIn } from "../work/index.js";
 import { type Finding, type FindingKind, finding } from "./finding.js";
 
 const PAGE = 256;

@@ -4,16 +4,16 @@ import { defined } from "../../core/objects.js";
 import { fitPage } from "../../core/paging.js";
 import { choices, idempotencyKey, integer, limit } from "../../engine/fields.js";
 import { operation } from "../../engine/operation.js";
-import { personOf } from "../agents/profile/rules.js";
-import { SCOPE_FIELDS, selectMemories } from "../memory/select.js";
-import { settingsOf } from "../projects/settings/here.js";
+import { personOf } from "../agents/index.js";
+import { SCOPE_FIELDS, selectMemories } from "../memory/index.js";
 import {
   decideThresholds,
+  settingsOf,
   settingsRecordId,
   settingsType,
   type Thresholds,
   thresholdsOf,
-} from "../projects/settings/rules.js";
+} from "../projects/index.js";
 import { FINDING_KINDS, type Finding, type FindingKind } from "./finding.js";
 import { scanMemories } from "./scan-memories.js";
 import { scanPins } from "./scan-pins.js";

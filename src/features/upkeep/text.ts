@@ -1,9 +1,9 @@
 import { oneLine } from "../../core/text.js";
 import type { Paint } from "../../engine/paint.js";
 import { idOf, leftOut, lines } from "../../engine/text.js";
-import type { Outcome } from "../memory/present.js";
-import type { Thresholds } from "../projects/settings/rules.js";
-import { showOutcome } from "../records/text.js";
+import type { Outcome } from "../memory/index.js";
+import type { Thresholds } from "../projects/index.js";
+import { showOutcome } from "../records/index.js";
 import type { Finding } from "./finding.js";
 import type { Scanned } from "./scan.js";
 

@@ -1,5 +1,5 @@
 import { action, type FeatureTools } from "../../engine/tool.js";
-import { showOutcome } from "../records/text.js";
+import { showOutcome } from "../records/index.js";
 import { showMerged, showScan } from "./text.js";
 
 export const TOOLS: FeatureTools = {

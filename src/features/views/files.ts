@@ -4,12 +4,9 @@ import { LIMITS } from "../../core/limits.js";
 import { block, GENERATED, plain } from "../../core/markdown.js";
 import { defined } from "../../core/objects.js";
 import { clip, plural } from "../../core/text.js";
-import type { Agent } from "../agents/identity.js";
-import { labelOf } from "../memory/rules/label.js";
-import type { Memory } from "../memory/rules/memory.js";
-import { type AnyWork, textsOf } from "../work/any-work.js";
-import { labelOfWork } from "../work/label.js";
-import { summaryOfWork } from "../work/summary.js";
+import type { Agent } from "../agents/index.js";
+import { labelOf, type Memory } from "../memory/index.js";
+import { type AnyWork, labelOfWork, summaryOfWork, textsOf } from "../work/index.js";
 
 // An agent's views as text. They depend on the log alone: not on the day, the zone or the machine.
 

@@ -2,13 +2,10 @@ import { actorKey } from "../../core/actors.js";
 import { STATEMENT_KINDS } from "../../core/kinds.js";
 import { LIMITS } from "../../core/limits.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
-import type { Agent } from "../agents/identity.js";
-import { principalOf } from "../agents/parties.js";
-import type { Memory } from "../memory/rules/memory.js";
-import { projectName } from "../projects/scope.js";
-import type { AnyWork } from "../work/any-work.js";
-import { countInbox, heldBy } from "../work/holdings.js";
-import { STANDING } from "../work/kudos/kudos.js";
+import { type Agent, principalOf } from "../agents/index.js";
+import type { Memory } from "../memory/index.js";
+import { projectName } from "../projects/index.js";
+import { type AnyWork, countInbox, heldBy, STANDING } from "../work/index.js";
 import {
   inboxIndex,
   inboxItem,

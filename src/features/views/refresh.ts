@@ -7,9 +7,8 @@ import type { Context } from "../../engine/operation.js";
 import { recordTypeNamed } from "../../engine/record-types.js";
 import { RULES_VERSION } from "../../engine/rules-version.js";
 import type { LogHead, Snapshot } from "../../store/port.js";
-import { type Agent, isActorId } from "../agents/identity.js";
-import type { AnyWork } from "../work/any-work.js";
-import { WORK_TYPES } from "../work/work.js";
+import { type Agent, isActorId } from "../agents/index.js";
+import { type AnyWork, WORK_TYPES } from "../work/index.js";
 import { gather, SUBJECTS, type Subject } from "./gather.js";
 import type { ViewFailure, ViewFolders, ViewMark } from "./port.js";
 

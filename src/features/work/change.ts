@@ -13,9 +13,8 @@ import {
 import { choice, type Parsed } from "../../engine/fields.js";
 import { findOfType } from "../../engine/find.js";
 import type { Context, Writer } from "../../engine/operation.js";
-import { isOwnFolder } from "../memory/audience.js";
-import { PLACEMENT_FIELDS } from "../memory/content.js";
-import { enterProject, seeProject } from "../projects/enter.js";
+import { isOwnFolder, PLACEMENT_FIELDS } from "../memory/index.js";
+import { enterProject, seeProject } from "../projects/index.js";
 import type { AnyWork } from "./any-work.js";
 import { callerOf } from "./caller.js";
 import { type WorkStatus, workStatus } from "./summary.js";

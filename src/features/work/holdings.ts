@@ -3,7 +3,7 @@ import { POOL } from "../../core/selection.js";
 import { asFlag, phrase } from "../../engine/fields.js";
 import type { Context } from "../../engine/operation.js";
 import type { RecordQuery, Snapshot } from "../../store/port.js";
-import { findParty } from "../agents/parties.js";
+import { findParty } from "../agents/index.js";
 
 // The inbox, hooks, views and the list of agents all count with these queries, so they agree.
 

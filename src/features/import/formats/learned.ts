@@ -1,7 +1,7 @@
 import { messageOf, RookeryError } from "../../../core/errors.js";
 import { isPlainObject } from "../../../core/objects.js";
 import { normalized, quote } from "../../../core/text.js";
-import { personaId } from "../../memory/rules/persona-id.js";
+import { personaId } from "../../memory/index.js";
 import type { Entry, Importer } from "./entry.js";
 import { startOf, textOf } from "./files.js";
 

@@ -1,5 +1,5 @@
 import { hasCode, invalidField } from "../../../core/errors.js";
-import { LEARNED_FILE, PACK_NAME } from "../../personas/rules/pack-pages.js";
+import { LEARNED_FILE, PACK_NAME } from "../../personas/index.js";
 import type { Importer } from "./entry.js";
 import { notUtf8, startOf } from "./files.js";
 import { formatsWithin } from "./nested.js";

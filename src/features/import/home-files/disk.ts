@@ -6,9 +6,9 @@ import { GENERATED } from "../../../core/markdown.js";
 import { writeAtomically } from "../../../machine/atomic-write.js";
 import { isInside, resolvedPath } from "../../../machine/paths.js";
 import { startOf, statOf } from "../../../machine/plain-files.js";
-import { INSTALLED } from "../../personas/rules/layout.js";
-import { PERSONAS } from "../../projects/trust/rules.js";
-import { NOTES_FILE, notesFile } from "../../views/files.js";
+import { INSTALLED } from "../../personas/index.js";
+import { PERSONAS } from "../../projects/index.js";
+import { NOTES_FILE, notesFile } from "../../views/index.js";
 import type { HomeFile, HomeFiles, RestoredFile } from "../port.js";
 import { AGENTS, isOwnFile, mayBeOwn, TOP_FOLDERS } from "./places.js";
 

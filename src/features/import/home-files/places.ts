@@ -1,7 +1,7 @@
-import { isActorId } from "../../agents/identity.js";
-import { MIRROR_FOLDER, OWN_FOLDER } from "../../keeps/git/layout.js";
-import { INDEX_FILE, SYNCED } from "../../personas/rules/layout.js";
-import { PERSONAS } from "../../projects/trust/rules.js";
+import { isActorId } from "../../agents/index.js";
+import { MIRROR_FOLDER, OWN_FOLDER } from "../../keeps/index.js";
+import { INDEX_FILE, SYNCED } from "../../personas/index.js";
+import { PERSONAS } from "../../projects/index.js";
 
 // Where in a home a person's own files lie. A backup takes from there, and a restore writes nowhere else.
 

@@ -1,8 +1,7 @@
 import { isTeammate } from "../../../core/actors.js";
 import type { LogEvent } from "../../../core/events.js";
 import { defined } from "../../../core/objects.js";
-import { linesOf } from "../../pages/rules/markdown.js";
-import { Texts } from "../../pages/rules/packing.js";
+import { linesOf, Texts } from "../../pages/index.js";
 import { type HoldStatus, isByOwnAgent, type Sorted } from "./holding.js";
 
 // A version of a page has the lines of those before it, whoever logged it. So a page is judged by its lines: no

@@ -3,8 +3,8 @@ import type { LogEvent } from "../../../core/events.js";
 import { isPlainObject, textsIn } from "../../../core/objects.js";
 import { advance, type RecordState, type RecordType } from "../../../core/records.js";
 import type { Placement } from "../../../core/visibility.js";
-import type { Memory } from "../../memory/rules/memory.js";
-import type { Work } from "../../work/work.js";
+import type { Memory } from "../../memory/index.js";
+import type { Work } from "../../work/index.js";
 import { asOf, sharedHistory, sharedIn, WORDING } from "./sharing.js";
 
 // What an agent says without naming the team as its audience leaves for a shared keep only when a human passes it on.

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { digest } from "../../../core/digest.js";
-import { type Marks, matchProjects, type Project, repositoryName } from "../../projects/project.js";
+import { type Marks, matchProjects, type Project, repositoryName } from "../../projects/index.js";
 import { readJsonFile } from "./keep.js";
 import { LEFT_OUT_FOLDER, ownFolder } from "./layout.js";
 

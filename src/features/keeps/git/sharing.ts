@@ -4,9 +4,9 @@ import { ULID } from "../../../core/ids.js";
 import { defined, sameJson } from "../../../core/objects.js";
 import { advance, type RecordState, type RecordType } from "../../../core/records.js";
 import type { Placement } from "../../../core/visibility.js";
-import { isPageName, pageRecordId } from "../../pages/rules/page.js";
-import { type Marks, matchProjects, mergeMarks, NO_MARKS, type Project } from "../../projects/project.js";
-import { WORK_TYPES } from "../../work/work.js";
+import { isPageName, pageRecordId } from "../../pages/index.js";
+import { type Marks, matchProjects, mergeMarks, NO_MARKS, type Project } from "../../projects/index.js";
+import { WORK_TYPES } from "../../work/index.js";
 
 // What leaves for a shared keep, and what is let in from one. `projects` are the ids that it is for.
 

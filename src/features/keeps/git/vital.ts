@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { repositoryAt } from "../../../machine/repository.js";
-import { PERSONAS } from "../../projects/trust/rules.js";
+import { PERSONAS } from "../../projects/index.js";
 import type { KeepConfig } from "./config.js";
 import type { Git } from "./git.js";
 import type { Keep } from "./keep.js";

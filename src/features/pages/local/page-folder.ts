@@ -5,10 +5,15 @@ import { describeBytes, LIMITS } from "../../../core/limits.js";
 import { writeUserFile } from "../../../machine/atomic-write.js";
 import { draftsBeside } from "../../../machine/left-drafts.js";
 import { isInside, resolvedPath } from "../../../machine/paths.js";
-import type { PageFile, PageFolder, SkippedFile } from "../../projects/port.js";
-import { makeOwnFolder, waitsForTrust } from "../../projects/trust/own-folders.js";
-import { untrusted } from "../../projects/trust/rules.js";
-import { standingOf } from "../../projects/trust/verdicts.js";
+import {
+  makeOwnFolder,
+  type PageFile,
+  type PageFolder,
+  type SkippedFile,
+  standingOf,
+  untrusted,
+  waitsForTrust,
+} from "../../projects/index.js";
 import { looksLikePage, named, OWN_FOLDER, SHOB_FOLDER } from "../rules/page.js";
 
 /** Folders are listed up to this many entries, pages or not. */

@@ -5,7 +5,7 @@ import { shortId } from "../../../core/ids.js";
 import { clip, oneLine } from "../../../core/text.js";
 import { dayOf } from "../../../core/time.js";
 import { byLatest } from "../../../search/rankable.js";
-import { type Memory, successorOf } from "../../memory/rules/memory.js";
+import { type Memory, successorOf } from "../../memory/index.js";
 import { headingOf, joinLike, linesOf } from "./markdown.js";
 
 // The entries of DECISIONS.md that stand for memories. Each runs from its heading to a comment that

@@ -1,6 +1,6 @@
 import { plural } from "../../../core/text.js";
 import { originalOf } from "../../../core/three-way.js";
-import type { PageFile } from "../../projects/port.js";
+import type { PageFile } from "../../projects/index.js";
 import { quotedLines, sizeOf } from "./excerpt.js";
 import { readIndex, unlisted } from "./index-page.js";
 import { linesOf } from "./markdown.js";

@@ -1,5 +1,5 @@
 import { checksum } from "../../../core/digest.js";
-import type { PageFile } from "../../projects/port.js";
+import type { PageFile } from "../../projects/index.js";
 import type { LoggedPage, Trace } from "./page.js";
 
 // Each clone has its own file of a page, and they share one history.

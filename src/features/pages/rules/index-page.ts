@@ -1,6 +1,6 @@
 import { clip, oneLine } from "../../../core/text.js";
 import { originalOf } from "../../../core/three-way.js";
-import type { PageFile } from "../../projects/port.js";
+import type { PageFile } from "../../projects/index.js";
 import { headingOf, joinLike, linesOf } from "./markdown.js";
 import { INDEX, named, pageKey } from "./page.js";
 

@@ -5,7 +5,7 @@ import { defined } from "../../../core/objects.js";
 import { type ChangeOf, headOf, type Part, type RecordType } from "../../../core/records.js";
 import { storedTime } from "../../../core/schemas.js";
 import { WORKSPACE_AUDIENCE } from "../../../core/visibility.js";
-import type { Recallable } from "../../memory/rules/memory.js";
+import type { Recallable } from "../../memory/index.js";
 import { withTrace } from "./holding.js";
 import { packed, sizeOfPatch, unpacked } from "./packing.js";
 import type { LoggedPage } from "./page.js";

@@ -4,7 +4,7 @@ import { invalidField } from "../../../core/errors.js";
 import { LIMITS } from "../../../core/limits.js";
 import type { RecordState } from "../../../core/records.js";
 import { normalized, quote } from "../../../core/text.js";
-import type { PageFile } from "../../projects/port.js";
+import type { PageFile } from "../../projects/index.js";
 
 /** From the top of a checkout. */
 export const OWN_FOLDER = ".rookery/memory";

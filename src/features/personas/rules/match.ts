@@ -1,6 +1,6 @@
 import { isMisspelling } from "../../../core/suggest.js";
 import { analyze } from "../../../search/analyze.js";
-import { personaId } from "../../memory/rules/persona-id.js";
+import { personaId } from "../../memory/index.js";
 import type { Persona } from "./persona.js";
 
 export interface Fit<Of> {

@@ -1,6 +1,6 @@
 import { invalidField } from "../../../core/errors.js";
 import { PATTERN_KINDS } from "../../../core/kinds.js";
-import { type Content, EVERY_PERSONA, type Memory } from "../../memory/rules/memory.js";
+import { type Content, EVERY_PERSONA, type Memory } from "../../memory/index.js";
 
 export interface Learned {
   readonly title: string;

@@ -1,6 +1,6 @@
 import { RookeryError } from "../../../core/errors.js";
 import { oneLine, quote } from "../../../core/text.js";
-import { personaId } from "../../memory/rules/persona-id.js";
+import { personaId } from "../../memory/index.js";
 
 export interface Persona {
   /** Also the id of the agent that it is. */

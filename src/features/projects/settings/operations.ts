@@ -1,6 +1,6 @@
 import { choices, flag, idempotencyKey } from "../../../engine/fields.js";
 import { type Context, type Operation, once, operation } from "../../../engine/operation.js";
-import { personOf } from "../../agents/profile/rules.js";
+import { personOf } from "../../agents/index.js";
 import { enterProject, requireCheckout, seeProject } from "../enter.js";
 import { projectsHere } from "../scope.js";
 import { isInUse, settingsOf } from "./here.js";

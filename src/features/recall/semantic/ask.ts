@@ -15,7 +15,7 @@ import {
 } from "../../../search/search.js";
 import type { Corpus } from "../../../search/search-index.js";
 import type { Snapshot, VectorSpace } from "../../../store/port.js";
-import type { Recallable } from "../../memory/rules/memory.js";
+import type { Recallable } from "../../memory/index.js";
 import { embedRound, itemOf, type Round } from "./embed.js";
 import type { Embedder, Models } from "./port.js";
 import { embeddable, type SemanticSetting, withholds } from "./setting.js";

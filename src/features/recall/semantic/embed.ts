@@ -5,7 +5,7 @@ import type { Context } from "../../../engine/operation.js";
 import { isLatin, passagesOf } from "../../../search/embedded-text.js";
 import type { Corpus } from "../../../search/search-index.js";
 import type { Snapshot, VectorSpace } from "../../../store/port.js";
-import type { Recallable } from "../../memory/rules/memory.js";
+import type { Recallable } from "../../memory/index.js";
 import { recallableOf } from "../recallable.js";
 import type { Embedder } from "./port.js";
 import { PROBE } from "./space.js";

@@ -7,12 +7,10 @@ import { describeBytes, LIMITS } from "../../../core/limits.js";
 import type { Recall } from "../../../core/usage.js";
 import type { Placement } from "../../../core/visibility.js";
 import { parseEvent, recordTypeOf } from "../../../engine/record-types.js";
-import { agentRecordId, isActorId, plainId } from "../../agents/identity.js";
-import { profileRecordId } from "../../agents/profile/rules.js";
-import { actorsIn } from "../../keeps/git/people.js";
-import { isRecordOf } from "../../keeps/git/sharing.js";
-import { isPageName } from "../../pages/rules/page.js";
-import { settingsRecordId } from "../../projects/settings/rules.js";
+import { agentRecordId, isActorId, plainId, profileRecordId } from "../../agents/index.js";
+import { actorsIn, isRecordOf } from "../../keeps/index.js";
+import { isPageName } from "../../pages/index.js";
+import { settingsRecordId } from "../../projects/index.js";
 import { secretsAmong } from "../screen.js";
 import { isMovedBy } from "./names.js";
 

@@ -1,7 +1,7 @@
 import { personMark } from "../../../core/actors.js";
 import type { LogEvent } from "../../../core/events.js";
-import { isActorId, plainId } from "../../agents/identity.js";
-import { renamed } from "../../keeps/git/people.js";
+import { isActorId, plainId } from "../../agents/index.js";
+import { renamed } from "../../keeps/index.js";
 
 // All that a member moves in gets that member's name, so a move can speak for nobody else. That goes for a
 // teammate from a shared keep too: `claude@bob-7k2m9x` becomes `claude+bob-7k2m9x@ann`. No token is ever

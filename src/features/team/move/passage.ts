@@ -7,7 +7,7 @@ import type { Recall } from "../../../core/usage.js";
 import { canRead, covers, type Placement, WORKSPACE_AUDIENCE } from "../../../core/visibility.js";
 import { recordTypeOf } from "../../../engine/record-types.js";
 import { type Folded, foldEvents } from "../../../engine/replay.js";
-import { asOf } from "../../keeps/git/sharing.js";
+import { asOf } from "../../keeps/index.js";
 import type { MoveScope } from "./scope.js";
 
 // Which of a home's records move, and what their events may tell when they do.

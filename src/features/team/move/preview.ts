@@ -3,7 +3,7 @@ import type { LogEvent } from "../../../core/events.js";
 import { shortId } from "../../../core/ids.js";
 import { maskSecrets } from "../../../core/secrets/mask.js";
 import type { Visibility } from "../../../core/visibility.js";
-import { actorsIn } from "../../keeps/git/people.js";
+import { actorsIn } from "../../keeps/index.js";
 import type { Refusal, Secret } from "./admission.js";
 import { idAtHome } from "./names.js";
 import type { Survey } from "./survey.js";

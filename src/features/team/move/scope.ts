@@ -1,8 +1,8 @@
 import { RookeryError } from "../../../core/errors.js";
 import { didYouMean } from "../../../core/suggest.js";
 import { oneLine, quote } from "../../../core/text.js";
-import { projectsOf } from "../../keeps/git/sharing.js";
-import { type Marks, matchProjects, type Project } from "../../projects/project.js";
+import { projectsOf } from "../../keeps/index.js";
+import { type Marks, matchProjects, type Project } from "../../projects/index.js";
 
 /** What the mover asked for. */
 export interface Choice {

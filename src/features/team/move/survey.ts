@@ -7,10 +7,10 @@ import type { Context } from "../../../engine/operation.js";
 import { NO_CHANGE } from "../../../engine/record-types.js";
 import { eventsAfter, type Folded, foldEvents } from "../../../engine/replay.js";
 import type { Snapshot } from "../../../store/port.js";
-import { agentRecordId } from "../../agents/identity.js";
-import { actorsIn } from "../../keeps/git/people.js";
-import type { LoggedPage } from "../../pages/rules/page.js";
-import type { Project } from "../../projects/project.js";
+import { agentRecordId } from "../../agents/index.js";
+import { actorsIn } from "../../keeps/index.js";
+import type { LoggedPage } from "../../pages/index.js";
+import type { Project } from "../../projects/index.js";
 import { type Refusal, readEvent } from "./admission.js";
 import {
   belongsToPlace,

@@ -4,12 +4,19 @@ import { RookeryError } from "../../../core/errors.js";
 import { shortId } from "../../../core/ids.js";
 import { sameJson } from "../../../core/objects.js";
 import { byLatest } from "../../../search/rankable.js";
-import { credited, decideSupersede, edit } from "../../memory/rules/decide.js";
-import type { MemoryChange } from "../../memory/rules/events.js";
-import { requireCurrent } from "../../memory/rules/links.js";
-import { type Content, type Memory, OPTIONAL_FIELDS, readersOf } from "../../memory/rules/memory.js";
-import { union } from "../../memory/rules/restate.js";
-import { keyDigestOf } from "../../memory/rules/scope.js";
+import {
+  type Content,
+  credited,
+  decideSupersede,
+  edit,
+  keyDigestOf,
+  type Memory,
+  type MemoryChange,
+  OPTIONAL_FIELDS,
+  readersOf,
+  requireCurrent,
+  union,
+} from "../../memory/index.js";
 
 /** `whose` tells whose pattern a memory is, and gives nothing for one that is no pattern. */
 export function requireMergeable(

@@ -1,10 +1,15 @@
 import type { Principal } from "../../../core/actors.js";
 import { invalidField } from "../../../core/errors.js";
 import { describeBytes, LIMITS } from "../../../core/limits.js";
-import { edit } from "../../memory/rules/decide.js";
-import type { MemoryChange } from "../../memory/rules/events.js";
-import { requireCurrent } from "../../memory/rules/links.js";
-import { CONFIDENCES, type Confidence, type FileAnchor, type Memory } from "../../memory/rules/memory.js";
+import {
+  CONFIDENCES,
+  type Confidence,
+  edit,
+  type FileAnchor,
+  type Memory,
+  type MemoryChange,
+  requireCurrent,
+} from "../../memory/index.js";
 
 export interface Reconfirmation {
   readonly evidence?: string;

@@ -16,10 +16,8 @@ import {
 import { findOfType } from "../../../engine/find.js";
 import { operation } from "../../../engine/operation.js";
 import { type Warned, warned } from "../../../engine/warnings.js";
-import { speaker } from "../../agents/parties.js";
-import { decideCreate } from "../../memory/rules/decide.js";
-import { personaId } from "../../memory/rules/persona-id.js";
-import { memoryType } from "../../memory/rules/type.js";
+import { speaker } from "../../agents/index.js";
+import { decideCreate, memoryType, personaId } from "../../memory/index.js";
 import { changeWork, outcomeOfWork, type WorkOutcome } from "../change.js";
 import { REMARK_KINDS } from "./council.js";
 import { choiceOf, councilType, decideRemark, requireOpen } from "./rules.js";

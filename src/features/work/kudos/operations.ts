@@ -10,7 +10,7 @@ import {
   required,
 } from "../../../engine/fields.js";
 import { operation } from "../../../engine/operation.js";
-import { findRecipient } from "../../agents/parties.js";
+import { findRecipient } from "../../agents/index.js";
 import { changeWork, outcomeOfWork, WHERE_FIELDS, type WorkOutcome, writeNew } from "../change.js";
 import { decideAcknowledge, decideGive, decideRevoke, kudosType } from "./rules.js";
 

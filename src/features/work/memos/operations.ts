@@ -18,7 +18,7 @@ import {
 import { findOfType, readableRecord } from "../../../engine/find.js";
 import { type Listed, pageOfRecords } from "../../../engine/listed.js";
 import { operation } from "../../../engine/operation.js";
-import { findRecipient, requireActive } from "../../agents/parties.js";
+import { findRecipient, requireActive } from "../../agents/index.js";
 import { changeWork, outcomeOfWork, WHERE_FIELDS, type WorkOutcome, writeNew } from "../change.js";
 import { summariseWork } from "../present.js";
 import type { WorkSummary } from "../summary.js";

@@ -6,7 +6,7 @@ import { flag, limit, list } from "../../../engine/fields.js";
 import { findStates } from "../../../engine/find.js";
 import { type Context, operation } from "../../../engine/operation.js";
 import type { Snapshot } from "../../../store/port.js";
-import { projectsHere } from "../../projects/scope.js";
+import { projectsHere } from "../../projects/index.js";
 import { callerOf } from "../caller.js";
 import { summariseWork } from "../present.js";
 import type { WorkSummary } from "../summary.js";

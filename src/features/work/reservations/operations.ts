@@ -18,8 +18,7 @@ import {
 import { findOfType } from "../../../engine/find.js";
 import { type Context, operation } from "../../../engine/operation.js";
 import type { Snapshot } from "../../../store/port.js";
-import { requireCheckout } from "../../projects/enter.js";
-import { projectsInScope } from "../../projects/scope.js";
+import { projectsInScope, requireCheckout } from "../../projects/index.js";
 import { callerOf } from "../caller.js";
 import { outcomeOfWork, type WorkOutcome, writeNew } from "../change.js";
 import { readDuration } from "../duration.js";

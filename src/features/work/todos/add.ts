@@ -13,8 +13,8 @@ import {
   required,
 } from "../../../engine/fields.js";
 import { type Context, operation } from "../../../engine/operation.js";
-import { findAssignee } from "../../agents/parties.js";
-import { readableMemory } from "../../memory/find.js";
+import { findAssignee } from "../../agents/index.js";
+import { readableMemory } from "../../memory/index.js";
 import { type Dated, outcomeWithDeadline, WHERE_FIELDS, writeNew } from "../change.js";
 import { DETAIL_FIELDS, readDetails, resolveLinks } from "./fields.js";
 import { graphFor } from "./graph.js";

@@ -16,7 +16,7 @@ import {
 import { findOfType } from "../../../engine/find.js";
 import type { Context } from "../../../engine/operation.js";
 import type { Snapshot } from "../../../store/port.js";
-import { findMemory } from "../../memory/find.js";
+import { findMemory } from "../../memory/index.js";
 import { requireMayNest } from "./decide.js";
 import { requireLinkable } from "./queue.js";
 import { PRIORITIES, type Priority, type Todo, type TodoDetails } from "./todo.js";

@@ -14,7 +14,7 @@ import {
 import { findOfType } from "../../../engine/find.js";
 import { operation } from "../../../engine/operation.js";
 import type { Snapshot } from "../../../store/port.js";
-import { findAssignee } from "../../agents/parties.js";
+import { findAssignee } from "../../agents/index.js";
 import { callerOf } from "../caller.js";
 import { changeWork, type Dated, outcomeWithDeadline, type WorkOutcome } from "../change.js";
 import {

@@ -1,5 +1,5 @@
 import { at, isPlainObject, textAt } from "../../../../core/objects.js";
-import { textsOf } from "../../../conversations/messages.js";
+import { textsOf } from "../../../conversations/index.js";
 import type { Entry } from "../entry.js";
 import { ignored, labelOf, listOf, type Row, unreadable } from "../values.js";
 import { ABANDONED, branchTo, chatExport, titleOf } from "./exports.js";

@@ -1,6 +1,6 @@
 import { hasCode } from "../../../../core/errors.js";
 import { at, textAt } from "../../../../core/objects.js";
-import { textsOf } from "../../../conversations/messages.js";
+import { textsOf } from "../../../conversations/index.js";
 import type { Entry } from "../entry.js";
 import { jsonOf } from "../files.js";
 import { jsonItems } from "../json-items.js";

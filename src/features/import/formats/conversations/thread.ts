@@ -4,8 +4,7 @@ import { withoutControls } from "../../../../core/secrets/controls.js";
 import { maskRepeats } from "../../../../core/secrets/mask.js";
 import { hasUnpairedTag, PRIVATE } from "../../../../core/secrets/private.js";
 import { withoutWords } from "../../../../core/secrets/repeats.js";
-import { listener, type Message } from "../../../conversations/messages.js";
-import { withoutOwnText } from "../../../conversations/own-text.js";
+import { listener, type Message, withoutOwnText } from "../../../conversations/index.js";
 import type { Entry, Key, ProjectHint } from "../entry.js";
 import { ignored } from "../values.js";
 

@@ -1,4 +1,4 @@
-import { writePersona } from "../../../personas/rules/persona.js";
+import { writePersona } from "../../../personas/index.js";
 import type { Entry } from "../entry.js";
 import { textOfLines } from "./lines.js";
 import type { Note } from "./note.js";

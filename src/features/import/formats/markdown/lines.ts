@@ -1,4 +1,4 @@
-import { fencedLines, linesOf } from "../../../pages/rules/markdown.js";
+import { fencedLines, linesOf } from "../../../pages/index.js";
 
 export interface NoteLine {
   readonly number: number;

@@ -1,4 +1,4 @@
-import { pageKey } from "../../../pages/rules/page.js";
+import { pageKey } from "../../../pages/index.js";
 import type { Entry } from "../entry.js";
 import { valuesOf } from "./front-matter.js";
 import { type Note, stemOf } from "./note.js";

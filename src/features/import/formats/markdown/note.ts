@@ -1,7 +1,6 @@
 import { LIMITS } from "../../../../core/limits.js";
 import { clip } from "../../../../core/text.js";
-import { headingOf } from "../../../pages/rules/markdown.js";
-import { dayIn } from "../../../pages/rules/sections.js";
+import { dayIn, headingOf } from "../../../pages/index.js";
 import type { MemoryEntry } from "../entry.js";
 import { textOf } from "../files.js";
 import type { SourceFile } from "../source.js";

@@ -2,7 +2,7 @@ import { digest } from "../../../../core/digest.js";
 import { LIMITS } from "../../../../core/limits.js";
 import { defined } from "../../../../core/objects.js";
 import { clip, normalized, oneLine } from "../../../../core/text.js";
-import { speaksAlone } from "../../../pages/rules/sections.js";
+import { speaksAlone } from "../../../pages/index.js";
 import type { Entry, MemoryEntry } from "../entry.js";
 import { orUnreadable } from "../files.js";
 import { spotKey } from "../ids.js";

@@ -1,5 +1,5 @@
-import { personaId } from "../../../memory/rules/persona-id.js";
-import { dayIn } from "../../../pages/rules/sections.js";
+import { personaId } from "../../../memory/index.js";
+import { dayIn } from "../../../pages/index.js";
 import type { Entry, Importer } from "../entry.js";
 import { orUnreadable } from "../files.js";
 import type { Source, SourceFile } from "../source.js";

@@ -1,13 +1,13 @@
 import type { Entry, Importer, MemoryEntry } from "../entry.js";
 import { unreadableFile } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
-import type { Row } from "../values.js";
 import {
   details,
   ignored,
   joined,
   labelOf,
   labelsOf,
+  type Row,
   requireFile,
   rowsOf,
   timeOf,

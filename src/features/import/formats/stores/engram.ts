@@ -3,15 +3,16 @@ import { quote } from "../../../../core/text.js";
 import type { Entry, Importer, MemoryEntry, ProjectHint } from "../entry.js";
 import { jsonOf, orUnreadable, startOf, unreadableFile } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
-import type { Row, StepOf } from "../values.js";
 import {
   ignored,
   joined,
   labelOf,
   labelsOf,
   listOf,
+  type Row,
   rowOf,
   rowsOf,
+  type StepOf,
   timeOf,
   unreadable,
   wordsOf,

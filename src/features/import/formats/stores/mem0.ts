@@ -1,7 +1,6 @@
 import type { Entry, Importer, MemoryEntry, ReadOptions } from "../entry.js";
 import { jsonOf, startOf, unreadableFile } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
-import type { Row, StepOf } from "../values.js";
 import {
   decoded,
   details,
@@ -9,8 +8,10 @@ import {
   labelOf,
   labelsOf,
   listOf,
+  type Row,
   rowOf,
   rowsOf,
+  type StepOf,
   timeOf,
   unreadable,
   wordsOf,

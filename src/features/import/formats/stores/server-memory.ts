@@ -3,8 +3,17 @@ import { normalized } from "../../../../core/text.js";
 import type { Entry, Importer, Key } from "../entry.js";
 import { jsonLines, jsonOf, type SourceLine, startOf } from "../files.js";
 import type { Source, SourceFile } from "../source.js";
-import type { Row } from "../values.js";
-import { ignored, labelOf, labelsOf, listOf, requireFile, rowOf, unreadable, wordsOf } from "../values.js";
+import {
+  ignored,
+  labelOf,
+  labelsOf,
+  listOf,
+  type Row,
+  requireFile,
+  rowOf,
+  unreadable,
+  wordsOf,
+} from "../values.js";
 import { firstRows } from "./first-rows.js";
 import { fitted } from "./fit.js";
 

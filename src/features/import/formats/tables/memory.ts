@@ -1,8 +1,8 @@
 import { KINDS } from "../../../../core/kinds.js";
 import { LIMITS } from "../../../../core/limits.js";
 import { VISIBILITIES, type Visibility } from "../../../../core/visibility.js";
-import { isActorId } from "../../../agents/identity.js";
-import { CONFIDENCES } from "../../../memory/rules/memory.js";
+import { isActorId } from "../../../agents/index.js";
+import { CONFIDENCES } from "../../../memory/index.js";
 import type { Entry, MemoryEntry, Party, ProjectHint } from "../entry.js";
 import { clipTo } from "../stores/fit.js";
 import { decoded, ignored, labelsOf, unreadable } from "../values.js";

@@ -1,6 +1,17 @@
 import type { Entry, Key, MemoEntry, MemoryEntry, Party, TodoEntry } from "../../entry.js";
-import type { Row, StepOf } from "../../values.js";
-import { details, ignored, joined, labelOf, labelsOf, listOf, rowOf, timeOf, wordsOf } from "../../values.js";
+import {
+  details,
+  ignored,
+  joined,
+  labelOf,
+  labelsOf,
+  listOf,
+  type Row,
+  rowOf,
+  type StepOf,
+  timeOf,
+  wordsOf,
+} from "../../values.js";
 
 const PRIORITIES = ["urgent", "high", "normal", "low", "low"];
 const MACHINERY = new Set<unknown>(["molecule", "gate", "event"]);

@@ -1,7 +1,6 @@
 import { normalized } from "../../../../../core/text.js";
-import { EVERY_PERSONA } from "../../../../memory/rules/memory.js";
-import { KEEPER, RESEARCHER } from "../../../../personas/rules/built-in.js";
-import { readPersona } from "../../../../personas/rules/persona.js";
+import { EVERY_PERSONA } from "../../../../memory/index.js";
+import { KEEPER, RESEARCHER, readPersona } from "../../../../personas/index.js";
 import type { Entry } from "../../entry.js";
 import { textOf } from "../../files.js";
 import type { SourceFile } from "../../source.js";

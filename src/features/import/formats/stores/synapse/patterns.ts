@@ -1,5 +1,5 @@
-import { withoutComments } from "../../../../pages/rules/markdown.js";
-import { boundsOf, withoutCode } from "../../../../personas/rules/persona.js";
+import { withoutComments } from "../../../../pages/index.js";
+import { boundsOf, withoutCode } from "../../../../personas/index.js";
 
 export interface Pattern {
   readonly line: number;

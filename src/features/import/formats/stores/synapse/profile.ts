@@ -1,6 +1,6 @@
 import { LIMITS } from "../../../../../core/limits.js";
 import { isPlainObject } from "../../../../../core/objects.js";
-import { profileKey } from "../../../../agents/profile/rules.js";
+import { profileKey } from "../../../../agents/index.js";
 import type { Entry } from "../../entry.js";
 import { piecesWithin } from "../../pieces.js";
 import { joined, labelOf, type Row, wordsOf } from "../../values.js";

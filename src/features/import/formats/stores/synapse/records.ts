@@ -1,6 +1,5 @@
 import type { Kind } from "../../../../../core/kinds.js";
-import { CONFIDENCES } from "../../../../memory/rules/memory.js";
-import { personaId } from "../../../../memory/rules/persona-id.js";
+import { CONFIDENCES, personaId } from "../../../../memory/index.js";
 import type { Entry, MemoryEntry, TodoEntry } from "../../entry.js";
 import {
   details,

@@ -1,6 +1,6 @@
 import { RookeryError } from "../../../../../core/errors.js";
 import { withoutPrivateIn } from "../../../../../core/secrets/private.js";
-import { withoutComments } from "../../../../pages/rules/markdown.js";
+import { withoutComments } from "../../../../pages/index.js";
 import type { Entry, Importer } from "../../entry.js";
 import { jsonLines, orUnreadable, type SourceLine, startOf, textOf, unreadableFile } from "../../files.js";
 import { jsonItems } from "../../json-items.js";

@@ -1,5 +1,5 @@
 import { sameActor } from "../../../../../core/actors.js";
-import { isReference } from "../../../../work/kudos/kudos.js";
+import { isReference } from "../../../../work/index.js";
 import type { Entry, KudosEntry, MemoEntry, MemoryEntry } from "../../entry.js";
 import { details, joined, type Row, type StepOf, wordsOf } from "../../values.js";
 import type { Directory } from "./directory.js";

@@ -1,4 +1,4 @@
-import { PRIORITIES } from "../../../../work/todos/todo.js";
+import { PRIORITIES } from "../../../../work/index.js";
 import type { TodoEntry } from "../../entry.js";
 import { joined, type Row, type StepOf, wordsOf } from "../../values.js";
 import type { Directory } from "./directory.js";

@@ -1,0 +1,3 @@
+// What other features may import.
+
+export { fileEventsOf } from "./home-files.js";
