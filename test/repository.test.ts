@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { referencePages } from "../scripts/reference.js";
@@ -63,28 +63,41 @@ test("the demo runs, and the second agent gets the current value", () => {
 });
 
 test("the linter refuses imports that run the wrong way", () => {
+  const value = (from) => `import { x } from "${from}";\nexport const y = x;\n`;
+  const type = (from) => `import type { X } from "${from}";\nexport type Y = X;\n`;
   const wrong = {
-    "core/a.ts": "../memory/memory.js",
-    "memory/b.ts": "../store/port.js",
-    "recall/c.ts": "node:fs",
-    "store/sqlite/d.ts": "../../operations/table.js",
-    "operations/e.ts": "../store/sqlite/store.js",
-    "operations/f.ts": "../cli/run.js",
-    "cli/g.ts": "../store/port.js",
-    "mcp/h.ts": "@photostructure/sqlite",
+    "core/up.ts": value("../search/rank.js"),
+    "engine/feature-type.ts": type("../features/memory/index.js"),
+    "features/memory/up.ts": value("../recall/index.js"),
+    "features/memory/later.ts": 'export const y = import("../recall/index.js");\n',
+    "features/memory/passed-on.ts": 'export { x } from "../recall/index.js";\n',
+    "features/memory/adapter.ts": value("../../adapters/cli/run.js"),
+    "features/memory/app.ts": value("../../app.js"),
+    "features/memory/database.ts": value("../../store/sqlite/store.js"),
+    "features/memory/rules/impure.ts": value("node:fs"),
+    "features/recall/inside.ts": value("../memory/save.js"),
+    "features/unlisted/any.ts": "export const y = 1;\n",
+    "adapters/http/driver.ts": value("@photostructure/sqlite"),
+  };
+  const right = {
+    "features/recall/down.ts": value("../memory/index.js"),
+    "features/memory/service.ts": type("../../app.js"),
+    "adapters/cli/down.ts": value("../../features/memory/save.js"),
+    "store/sqlite/driver.ts": value("@photostructure/sqlite"),
   };
   const cwd = scratch();
-  copyFileSync(".oxlintrc.json", join(cwd, ".oxlintrc.json"));
-  for (const [path, from] of Object.entries({ ...wrong, "cli/right.ts": "../operations/table.js" })) {
+  for (const path of [".oxlintrc.json", "scripts/lint-layers.js", "package.json"])
+    cpSync(path, join(cwd, path));
+  for (const [path, text] of Object.entries({ ...wrong, ...right })) {
     mkdirSync(dirname(join(cwd, "src", path)), { recursive: true });
-    writeFileSync(join(cwd, "src", path), `import { x } from "${from}";\nexport const y = x;\n`);
+    writeFileSync(join(cwd, "src", path), text);
   }
   const { stdout } = spawnSync(
     process.execPath,
     [resolve("node_modules/oxlint/bin/oxlint"), "--format=json"],
     { cwd, encoding: "utf8" },
   );
-  const refused = JSON.parse(stdout).diagnostics.filter(({ code }) => code.includes("no-restricted-imports"));
+  const refused = JSON.parse(stdout).diagnostics.filter(({ code }) => /layers|restricted-imports/.test(code));
   expect(refused.map(({ filename }) => filename.replace("src/", "")).toSorted()).toEqual(
     Object.keys(wrong).toSorted(),
   );
