@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { withFileLock } from "../../src/store/sqlite/file-lock.js";
 import { HAS_KEYCHAIN } from "../support/keychain-notice.js";
+import { filesIn } from "../support/machines.js";
 import { browse, listening, newProvider } from "../support/provider.js";
 import { finished, scratch } from "../support/scratch.js";
 import { newServer } from "../support/server.js";

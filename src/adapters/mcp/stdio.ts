@@ -2,9 +2,10 @@ import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Service } from "../../app.js";
 import { messageOf } from "../../core/errors.js";
-import { embedInBackground } from "./background.js";
 import { StdioServerTransport, serveStdio } from "./libraries.js";
 import { createServer, type ServerHost, type Whereabouts } from "./server.js";
+
+const PAUSE_MS = { usual: 2000, afterFailure: 60_000 };
 
 const PARENT_CHECK_MS = 1000;
 /** After the client has gone: the time for its last requests to start, and the most they get to finish. */
@@ -69,4 +70,15 @@ function clientGone(transport: StdioServerTransport): Promise<void> {
     const parent = process.ppid;
     setInterval(() => process.ppid !== parent && resolve(), PARENT_CHECK_MS).unref();
   });
+}
+
+/** Embeds what any process has written, for as long as the server runs. A recall says what is wrong with a model. */
+async function embedInBackground(service: Service, stop: AbortSignal): Promise<void> {
+  let pause = PAUSE_MS.usual;
+  while (await sleep(pause, true, { signal: stop, ref: false }).catch(() => false)) {
+    pause = await service.run("semantic.catchUp", { ifIdle: true }).then(
+      () => PAUSE_MS.usual,
+      () => PAUSE_MS.afterFailure,
+    );
+  }
 }

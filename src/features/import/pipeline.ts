@@ -1,9 +1,10 @@
 import { hasCode } from "../../core/errors.js";
-import { textsIn } from "../../core/objects.js";
+import { isPlainObject, textsIn } from "../../core/objects.js";
+import { withoutPrivateIn } from "../../core/secrets/private.js";
+import { cleanFields } from "../../engine/agent-input.js";
 import { inBatches, rest } from "../../engine/pacing.js";
 import { Authors } from "./authors.js";
 import { takeNotes, takePersona, takeProfile } from "./belongings.js";
-import { cleanEntry } from "./clean.js";
 import { addDependencies, type Dependent, planDependencies } from "./dependencies.js";
 import type { Entry } from "./formats/entry.js";
 import { type ImportedPage, sectionsAsMemories, takePages } from "./pages.js";
@@ -112,4 +113,22 @@ export async function takeAll(run: Run, entries: AsyncIterable<Entry>, mayRepeat
 
 function sizeOf({ fields, steps }: Prepared["entry"]): number {
   return textsIn([fields, steps]).reduce((sum, text) => sum + text.length, RECORD_SIZE);
+}
+
+/**
+ * A reader has no private part left but what it took from a file's name. What an agent imports is
+ * masked, like all that it stores.
+ */
+async function cleanEntry({ context, tally }: Run, entry: Entry): Promise<Entry> {
+  const clean = async <Fields>(given: Fields): Promise<Fields> => {
+    if (context.principal.actor.kind !== "agent" || !isPlainObject(given)) return withoutPrivateIn(given);
+    const { fields, notices } = await cleanFields(given);
+    tally.warn(...notices);
+    return fields as Fields;
+  };
+  if ("shortened" in entry && entry.shortened) tally.shortened(entry.place);
+  if ("fields" in entry) return { ...entry, fields: await clean(entry.fields) };
+  return entry.type === "page"
+    ? { ...entry, ...(await clean({ name: entry.name, text: entry.text })) }
+    : entry;
 }

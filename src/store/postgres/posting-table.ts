@@ -6,7 +6,6 @@ import {
   type PostingBlock,
   postingMark,
 } from "../postings.js";
-import { batched } from "./batched.js";
 import { byColumn } from "./link.js";
 import { BY_INDEX } from "./schema.js";
 import type { TableContext } from "./scope.js";
@@ -133,4 +132,21 @@ export class PostingTable {
 function rangeOf(prefix: string): string[] {
   const start = startOf(storable(prefix));
   return [start, start + HIGHEST, prefix, prefix + HIGHEST];
+}
+
+/** Turns the calls of one tick into one call of `load`, which gives its results in the order of the keys. */
+function batched<Key, Result>(load: (keys: Key[]) => Promise<Result[]>): (key: Key) => Promise<Result> {
+  let open: { keys: Key[]; results: Promise<Result[]> } | undefined;
+  return async (key) => {
+    if (!open) {
+      const keys: Key[] = [];
+      const results = Promise.resolve().then(() => {
+        open = undefined;
+        return load(keys);
+      });
+      open = { keys, results };
+    }
+    const place = open.keys.push(key) - 1;
+    return (await open.results)[place]!;
+  };
 }

@@ -1,10 +1,15 @@
+import { hash } from "node:crypto";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { hasCode, RookeryError } from "../../../core/errors.js";
 import { isPlainObject } from "../../../core/objects.js";
+import { withFileLock } from "../../../store/sqlite/file-lock.js";
 import type { Backend } from "../backend.js";
 import { type Credential, chooseCredential, isDue, type Stored } from "../stored.js";
 import { readText, writeText } from "./entries.js";
 import { noKeychain } from "./failure.js";
-import { withLock } from "./lock.js";
+
+const WAIT_MS = 30_000;
 
 /** All that is done with the keychain. Whatever writes holds the lock, and reads again inside it. */
 export const JOBS = { current, check, store, remove };
@@ -96,4 +101,10 @@ async function read(backend: Backend): Promise<Stored[]> {
 
 function write(backend: Backend, all: readonly Stored[]): Promise<void> {
   return writeText(accountOf(backend), all.length > 0 ? JSON.stringify(all) : undefined);
+}
+
+/** The keychain is the user's, so no Rookery home and no variable that a harness might drop moves the lock. */
+function withLock<Result>(account: string, work: () => Promise<Result>): Promise<Result> {
+  const name = `${hash("sha256", account).slice(0, 32)}.held`;
+  return withFileLock(join(homedir(), ".cache", "rookery", "locks", name), WAIT_MS, work);
 }

@@ -1,9 +1,8 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { messageOf, RookeryError, systemCode } from "../../../core/errors.js";
 import { describeBytes, LIMITS } from "../../../core/limits.js";
 import { writeUserFile } from "../../../machine/atomic-write.js";
-import { draftsBeside } from "../../../machine/left-drafts.js";
 import { isInside, resolvedPath } from "../../../machine/paths.js";
 import {
   makeOwnFolder,
@@ -129,4 +128,15 @@ function writePage(folder: string, name: string, text: string): void {
   if (!isInside(resolvedPath(folder), resolvedPath(path)))
     throw new RookeryError("forbidden", `${path} is a link out of the folder.`, "Remove the link.");
   writeUserFile(path, text);
+}
+
+/**
+ * For a purge: what a killed write may have left beside a page. Such a draft cannot be told from a copy that
+ * the user has numbered, so it is named and not removed.
+ */
+function draftsBeside(page: string): string[] {
+  const [folder, start] = [dirname(page), `${basename(page)}.`];
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => name.startsWith(start) && /^\d+$/.test(name.slice(start.length)))
+    .map((name) => `${join(folder, name)}, which may be a copy of the page`);
 }
