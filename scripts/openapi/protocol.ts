@@ -1,4 +1,4 @@
-import { HEADERS, statusOf } from "../../src/adapters/api/protocol.js";
+import { HEADERS, httpStatusOf } from "../../src/adapters/api/protocol.js";
 import { type ErrorCode, EXIT_CODES } from "../../src/core/errors.js";
 import { describeBytes, LIMITS } from "../../src/core/limits.js";
 import { INVITATION, SCOPES } from "../../src/features/team/access.js";
@@ -31,7 +31,7 @@ export function protocolSchemas(
   sources: Sources,
   types: TypeSchemas,
 ): Record<(typeof OWN_SCHEMAS)[number], Schema> {
-  const statuses = Object.keys(EXIT_CODES).map((code) => [code, statusOf(code as ErrorCode)]);
+  const statuses = Object.keys(EXIT_CODES).map((code) => [code, httpStatusOf(code as ErrorCode)]);
   const request = text(`The request's id, as in ${HEADERS.request}`);
   const wanted = types.of(sources.exported(PROTOCOL, "Wanted"));
   return {

@@ -8,7 +8,7 @@ export const DAY_MS = 86_400_000;
 export const DUE_SOON_MS = 7 * DAY_MS;
 
 /** A moment, or a whole day where no time of day was given. */
-export interface Moment {
+export interface ReadTime {
   readonly ms: number;
   readonly wholeDay: boolean;
   /** Minutes ahead of UTC, where the text fixes that. */
@@ -83,7 +83,7 @@ export async function readMoment(
   now: Date,
   lean: "past" | "future" = "past",
   offset = zoneOf(now)?.offset(now.getTime()),
-): Promise<Moment> {
+): Promise<ReadTime> {
   const written = text.trim();
   const iso = ISO_LIKE.exec(written);
   const digits = iso ? null : DAY_AND_MONTH_IN_DIGITS.exec(written);
@@ -118,7 +118,7 @@ export async function readMoment(
   );
 }
 
-function fromIso([, day, time, zone]: RegExpExecArray): Moment | undefined {
+function fromIso([, day, time, zone]: RegExpExecArray): ReadTime | undefined {
   const clock = time?.length === 5 ? `${time}:00` : (time ?? "00:00:00");
   const whole = `${day}T${clock}${zone?.toUpperCase().replace(/(\d\d)(\d\d)/, "$1:$2") ?? "Z"}`;
   if (!isoMoment.safeParse(whole).success) return undefined;
@@ -131,7 +131,7 @@ async function fromEnglish(
   now: Date,
   lean: "past" | "future",
   timezone: number | undefined,
-): Promise<Moment | undefined> {
+): Promise<ReadTime | undefined> {
   const { parse } = await import("chrono-node/en");
   const read = (forwardDate: boolean, instant = now): ParsedResult | undefined =>
     parse(text, { instant, timezone }, { forwardDate }).find(
@@ -197,7 +197,7 @@ export function isIso(text: string): boolean {
 }
 
 /** The last millisecond that a moment covers. */
-export function endOf(moment: Moment): number {
+export function endOf(moment: ReadTime): number {
   return moment.wholeDay ? moment.ms + DAY_MS - 1 : moment.ms;
 }
 

@@ -16,6 +16,10 @@ export interface Operation<Of extends Fields = Fields, Result = unknown> {
   readonly readOnly: boolean;
   /** A team's server may run it. Leave it out for what touches the files, git or models of the caller's machine. */
   readonly served?: boolean;
+  /** The viewer on this machine may run it though no server does: it reads this machine's files, but takes no path. */
+  readonly inViewer?: boolean;
+  /** It is asked at each key that a person types, so the viewer drops the calls that a later one has overtaken. */
+  readonly asTyped?: boolean;
   /** A server gives it ten times the usual time. */
   readonly takesLong?: boolean;
   /** What is special about it in a home that uses a server. */
@@ -27,6 +31,8 @@ export interface Operation<Of extends Fields = Fields, Result = unknown> {
   /** It reads no events, so the rules of records need not be loaded for it. For what hooks call on every tool use. */
   readonly statesOnly?: boolean;
   run(context: Context, input: Parsed<Of>): Promise<Result>;
+  /** For one that changes who a conversation speaks as: the persona from now on, or none. */
+  personaAfter?(result: Result): string | undefined;
 }
 
 export function operation<Of extends Fields, Result>(

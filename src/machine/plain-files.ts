@@ -52,7 +52,7 @@ export function readJson<Value>(path: string, schema: z.ZodMiniType<Value>): Val
   }
 }
 
-export function startOf(path: string): string {
+export function startOfFile(path: string): string {
   const [file, start] = [openSync(path, "r"), Buffer.alloc(START_BYTES)];
   try {
     return start.toString("utf8", 0, readSync(file, start));

@@ -1,4 +1,4 @@
-import type { Sql, Statement } from "./database.js";
+import type { Sql, SqlStatement } from "./database.js";
 
 export interface MemberRow {
   readonly name: string;
@@ -142,7 +142,7 @@ export class Accounts {
   #insertion(
     hash: string,
     { id, member, agent, scope, parent, created, expires, maker }: TokenRow,
-  ): Statement {
+  ): SqlStatement {
     const sql = "INSERT INTO tokens VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING";
     return [sql, this.#workspace, id, hash, member, agent, scope, parent, created, expires, maker];
   }

@@ -13,13 +13,13 @@ export interface Database extends Sql {
   close(): Promise<void>;
 }
 
-export type Statement = readonly [sql: string, ...values: (string | number | null)[]];
+export type SqlStatement = readonly [sql: string, ...values: (string | number | null)[]];
 
 export interface Sql {
   /** One durable statement, in the SQL that SQLite and PostgreSQL share. Values are `$1`, `$2` and so on, and hold no NUL. */
   query<Row>(sql: string, ...values: (string | number | null)[]): Promise<Row[]>;
   /** All of them, or none. */
-  together(statements: readonly Statement[]): Promise<void>;
+  together(statements: readonly SqlStatement[]): Promise<void>;
 }
 
 /** One entry for each version. Add to the end, and never edit one that was released. */

@@ -1,11 +1,11 @@
 import { shortId } from "../core/ids.js";
 import type { RecordEntry, RecordQuery, StoredRecord } from "./port.js";
-import type { Cell } from "./tallies.js";
+import type { TallyCell } from "./tallies.js";
 
 // The table of records, in the SQL that the stores share.
 
 export type RecordRow = Omit<StoredRecord, "state"> & { state: string };
-export type Filed = Cell & { number: number };
+export type Filed = TallyCell & { number: number };
 
 /** Its values stand in the SQL as question marks. */
 export type Condition = [sql: string, ...values: (string | number)[]];

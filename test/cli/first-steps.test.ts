@@ -38,7 +38,7 @@ describe("a word that is no command", () => {
     ["search", '"recall"'],
     ["add", '"remember"'],
     ["RM", '"forget"'],
-    ["status", '"rookery", with no command'],
+    ["status", '"rookery"? By itself'],
     ["install", '"setup"'],
     ["memory", "`rookery help memory`"],
     ["todo create", 'mean "add"'],

@@ -4,8 +4,8 @@ import { Ranges } from "../../src/features/keeps/git/ranges.js";
 import {
   blanked,
   lineOf,
-  linesOf,
   readLine,
+  segmentLinesOf,
   unionOfSegments,
 } from "../../src/features/keeps/git/segment-text.js";
 import { reconcile } from "../../src/features/pages/rules/lineage.js";
@@ -38,7 +38,7 @@ const events = fc
   )
   .map((all) => all.map((event, n) => ({ id: `e${n}`, ...event })));
 const segment = (all) => all.map((event) => `${lineOf(event)}\n`).join("");
-const read = (lines) => linesOf(lines).filter(Boolean).map(readLine);
+const read = (lines) => segmentLinesOf(lines).filter(Boolean).map(readLine);
 const withoutA = (all) =>
   all.map((event) =>
     event.record === "A" && event.type !== "memory.purged" ? { ...event, payload: null } : event,

@@ -91,6 +91,6 @@ const BY_CODE: Partial<Record<ErrorCode, number>> = {
   disk_full: 507,
 };
 
-export function statusOf(code: ErrorCode): number {
+export function httpStatusOf(code: ErrorCode): number {
   return BY_CODE[code] ?? BY_EXIT[EXIT_CODES[code]];
 }

@@ -17,9 +17,9 @@ export async function doctorCommand(): Promise<Loaded> {
     fields: FIELDS,
     async run({ input, terminal, home, connect }) {
       const diagnosis = await connect().run(parseInput(FIELDS, input).fix ? "repair" : "doctor");
-      const { harnessesSetUp, statusOf } = await import("../../harnesses/setup/status.js");
+      const { harnessesSetUp, setupStatusOf } = await import("../../harnesses/setup/status.js");
       const installation = runningInstallation(home);
-      const checks = (await statusOf(await harnessesSetUp(installation), installation)).map(
+      const checks = (await setupStatusOf(await harnessesSetUp(installation), installation)).map(
         ({ harness, state, ok, warning, detail, notes }) => ({
           name: harness,
           ok,

@@ -2,7 +2,7 @@ import type { CommandGroup } from "../../engine/command.js";
 
 const backend = (): Promise<typeof import("./backend.js")> => import("./backend.js");
 
-/** The commands that belong to no feature, since they start an adapter or work on the harnesses. */
+/** The commands that need a harness or another adapter, which no feature may import. */
 export const OWN_COMMANDS: readonly CommandGroup[] = [
   {
     name: "install",

@@ -8,7 +8,7 @@ import type { Terminal } from "../../engine/terminal.js";
 import type { Harness } from "../../harnesses/harness.js";
 import { HARNESS_NAMES, harnessNamed } from "../../harnesses/list.js";
 import { runningInstallation } from "../../harnesses/setup/installation.js";
-import type { Agents, Job, Request } from "../../harnesses/setup/setup.js";
+import type { Agents, Job, SetupRequest } from "../../harnesses/setup/setup.js";
 import { showSetup, showStatus } from "../../harnesses/setup/text.js";
 import { hasStore } from "../local/connect.js";
 import { readBackend } from "../remote/backend.js";
@@ -46,8 +46,8 @@ export const setupCommand: Loaded = {
     if (remove || force) {
       throw new RookeryError("invalid_input", "--status changes nothing.", "Leave out --remove and --force.");
     }
-    const { harnessesInstalled, statusOf } = await import("../../harnesses/setup/status.js");
-    const found = await statusOf(
+    const { harnessesInstalled, setupStatusOf } = await import("../../harnesses/setup/status.js");
+    const found = await setupStatusOf(
       harnesses.length > 0 ? harnesses : await harnessesInstalled(installation),
       installation,
     );
@@ -57,7 +57,7 @@ export const setupCommand: Loaded = {
   },
 };
 
-async function change(request: Request, yes: boolean, terminal: Terminal): Promise<number | undefined> {
+async function change(request: SetupRequest, yes: boolean, terminal: Terminal): Promise<number | undefined> {
   const { carryOut, prepare, reportOn } = await import("../../harnesses/setup/setup.js");
   const show = async (jobs: readonly Job[], applied: boolean): Promise<{ idle: boolean; exit?: number }> => {
     const report = reportOn(jobs, request, applied);

@@ -4,7 +4,7 @@ import { lines } from "../../engine/text.js";
 import type { Wiring } from "../../harnesses/setup/status.js";
 
 /** Current memories and unfinished todos, as far as the caller may read them. */
-export interface Holdings {
+export interface HomeCounts {
   readonly memories: number;
   readonly todos: number;
 }
@@ -13,12 +13,12 @@ export interface Summary {
   readonly home: string;
   readonly server?: { readonly url: string; readonly workspace: string };
   /** In all projects. Absent if the store cannot be read, and `problem` then says why. */
-  readonly holds?: Holdings;
+  readonly holds?: HomeCounts;
   readonly problem?: string;
   readonly project?: {
     readonly name: string;
     /** With the global records, since reads in a project cover those too. */
-    readonly holds?: Holdings;
+    readonly holds?: HomeCounts;
     readonly hasPages: boolean;
     readonly waitsForTrust: boolean;
   };
@@ -60,7 +60,7 @@ function showProject({ name, holds, hasPages, waitsForTrust }: NonNullable<Summa
   return `${name}: ${[counts, pages].filter(Boolean).join(", ")}`;
 }
 
-function showHoldings({ memories, todos }: Holdings): string {
+function showHoldings({ memories, todos }: HomeCounts): string {
   const held = [
     memories > 0 && plural(memories, "memory", "memories"),
     todos > 0 && plural(todos, "unfinished todo"),

@@ -9,10 +9,10 @@ import { databaseFile } from "../../store/sqlite/files.js";
 import { hasStore } from "../local/connect.js";
 import { localWorkplace } from "../local/workplace.js";
 import { readBackend } from "../remote/backend.js";
-import { type Holdings, nextStep, type Summary, showSummary } from "./summary-text.js";
+import { type HomeCounts, nextStep, type Summary, showSummary } from "./summary-text.js";
 
 const SERVER_WAIT_MS = 3000;
-const NOTHING: Holdings = { memories: 0, todos: 0 };
+const NOTHING: HomeCounts = { memories: 0, todos: 0 };
 
 /** What `rookery` does by itself. A store that cannot be read is part of the answer, so it is no failure. */
 export const summaryCommand: Loaded = {
@@ -39,7 +39,7 @@ export const summaryCommand: Loaded = {
   },
 };
 
-type Stored = Pick<Summary, "server" | "holds" | "problem"> & { here?: Holdings; mend?: string };
+type Stored = Pick<Summary, "server" | "holds" | "problem"> & { here?: HomeCounts; mend?: string };
 
 async function readStore({ home, connect }: Invocation): Promise<Stored> {
   let server: Summary["server"];
@@ -62,7 +62,7 @@ async function readStore({ home, connect }: Invocation): Promise<Stored> {
 }
 
 async function countAll(service: Service): Promise<Stored> {
-  const count = async (allProjects: boolean): Promise<Holdings> => ({
+  const count = async (allProjects: boolean): Promise<HomeCounts> => ({
     memories: (await service.run("count", { type: ["memory"], allProjects })).total,
     todos: (await service.run("count", { type: ["todo"], allProjects })).total,
   });

@@ -46,8 +46,11 @@ export async function unknownCommand(first: string, second: string | undefined):
   const word = first.toLowerCase();
   const meant = Object.keys(ALSO_CALLED).find((name) => ALSO_CALLED[name]!.includes(word));
   const hint = meant
-    ? `Did you mean "${meant}"${meant === "rookery" ? ", with no command" : ""}? `
-    : didYouMean(first, new Set(names.map((name) => name.split(" ")[0]!)));
+    ? `Did you mean "${meant}"? ${meant === "rookery" ? "By itself it says what this home and project hold. " : ""}`
+    : didYouMean(
+        first,
+        new Set([...groups.map(({ name }) => name), ...names.map((name) => name.split(" ")[0]!)]),
+      );
   const isGroup = groups.some(({ name }) => name === word);
   return new RookeryError(
     "invalid_input",

@@ -2,15 +2,15 @@ import { oneLine, plural } from "../../core/text.js";
 import type { Paint } from "../../engine/paint.js";
 import { lines } from "../../engine/text.js";
 import { showWarnings, type Warned } from "../../engine/warnings.js";
-import type { Renewal } from "../../features/personas/renew.js";
+import type { PersonaRenewal } from "../../features/personas/renew.js";
 
 export interface Renewed extends Warned {
-  readonly files: Renewal[];
+  readonly files: PersonaRenewal[];
   /** How many personas are the user's own. */
   readonly custom: number;
 }
 
-export interface Update extends Partial<Renewed> {
+export interface Updated extends Partial<Renewed> {
   readonly version: string;
   readonly latest?: string;
   readonly source?: string;
@@ -26,7 +26,7 @@ const OUTCOMES = {
 };
 
 export function showUpdate(
-  { version, latest, source, available, installed, files, custom = 0, ...rest }: Update,
+  { version, latest, source, available, installed, files, custom = 0, ...rest }: Updated,
   paint: Paint,
 ): string {
   const offer = available

@@ -1,17 +1,17 @@
 import { randomUUID } from "node:crypto";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { asRookeryError, RookeryError } from "../../core/errors.js";
-import { type Answer, type Effects, failureOf, HEADERS, pathOf, statusOf } from "../api/protocol.js";
+import { type Answer, type Effects, failureOf, HEADERS, httpStatusOf, pathOf } from "../api/protocol.js";
 import { streamChanges } from "./change-stream.js";
 import { Hono } from "./libraries.js";
 import { callOperation } from "./operation-route.js";
-import type { Api, Env, Exchange } from "./site.js";
+import type { Api, Env, HttpExchange } from "./site.js";
 
 // What a team's server and the viewer's own have in common.
 
 const REQUEST_ID = /^[0-9a-f-]{16,64}$/i;
 
-type Handler = (exchange: Exchange) => Response | Promise<Response>;
+type Handler = (exchange: HttpExchange) => Response | Promise<Response>;
 
 /** With no routes yet. Every answer names its request, and every failure is a refusal in JSON. */
 export function newApp(api: Api): Hono<Env> {
@@ -53,7 +53,7 @@ export function route(name: string, answer: Handler): Handler {
   };
 }
 
-export function bearerOf({ req }: Exchange): string | undefined {
+export function bearerOf({ req }: HttpExchange): string | undefined {
   return /^Bearer +(\S+)$/i.exec(req.header("Authorization") ?? "")?.[1];
 }
 
@@ -65,9 +65,9 @@ export function noRoute(): RookeryError {
   );
 }
 
-function refuse(api: Api, exchange: Exchange, error: RookeryError, effects?: Effects): Response {
+function refuse(api: Api, exchange: HttpExchange, error: RookeryError, effects?: Effects): Response {
   const visit = Object.assign(exchange.get("visit"), { error });
-  const status = statusOf(error.code) as ContentfulStatusCode;
+  const status = httpStatusOf(error.code) as ContentfulStatusCode;
   if (status === 429 || status === 503)
     exchange.header("Retry-After", String(Number(error.details.retryAfter ?? 1)));
   if (status === 401) exchange.header("WWW-Authenticate", api.challenge());

@@ -12,7 +12,7 @@ import { isTeamOperation, loadTeamOperation, type TeamOperationName } from "../.
 import type { Place } from "../api/place.js";
 import type { Effects } from "../api/protocol.js";
 import { servedOperation } from "../api/served.js";
-import type { Credential } from "./credential.js";
+import type { CheckedCredential } from "./credential.js";
 import { notesOver } from "./recall-notes.js";
 import { sentWorkplace } from "./sent-workplace.js";
 import type { Workspace } from "./workspace.js";
@@ -30,8 +30,8 @@ export interface Asked {
   readonly spentMs?: number;
 }
 
-export interface Call extends Asked {
-  readonly credential: Credential;
+export interface ServedCall extends Asked {
+  readonly credential: CheckedCredential;
 }
 
 export type CallResult = { readonly effects?: Effects } & (
@@ -40,7 +40,7 @@ export type CallResult = { readonly effects?: Effects } & (
 );
 
 /** Runs one operation for a caller. Routes, MCP and the stream of changes all come through here. */
-export async function runCall(workspace: Workspace, call: Call): Promise<CallResult> {
+export async function runCall(workspace: Workspace, call: ServedCall): Promise<CallResult> {
   const { name, input, place, as, isOver, firstTried, spentMs, credential } = call;
   const caller = as === undefined ? credential.caller : await lookingAs(workspace, call, as);
   if (isTeamOperation(name)) return { result: await runTeamCall(workspace, name, call) };
@@ -109,7 +109,11 @@ export function waits(input: unknown): boolean {
   return isPlainObject(input) && Boolean(input.wait);
 }
 
-async function runTeamCall(workspace: Workspace, name: TeamOperationName, call: Call): Promise<unknown> {
+async function runTeamCall(
+  workspace: Workspace,
+  name: TeamOperationName,
+  call: ServedCall,
+): Promise<unknown> {
   const { credential } = call;
   const operation = await loadTeamOperation(name);
   const recheck = credential.recheckFor(operation.scope);
@@ -130,7 +134,7 @@ async function runTeamCall(workspace: Workspace, name: TeamOperationName, call: 
 /** It gives no new right: a member can get a token for any agent of theirs. */
 async function lookingAs(
   workspace: Workspace,
-  { credential: { caller }, name }: Call,
+  { credential: { caller }, name }: ServedCall,
   agent: string,
 ): Promise<TokenHolder> {
   requireScope(caller, "read");

@@ -3,13 +3,13 @@ import { asRookeryError } from "../../core/errors.js";
 import { failureOf } from "../api/protocol.js";
 import { streamSSE } from "./libraries.js";
 import { placeInQuery } from "./query-place.js";
-import type { Api, Exchange } from "./site.js";
+import type { Api, HttpExchange } from "./site.js";
 
 /** A comment goes out this often, which keeps proxies from closing a quiet stream. */
 const HEARTBEAT_SECONDS = 15;
 
 /** The operation `changes` as server-sent events. Each has the cursor after it as its id. */
-export async function streamChanges(api: Api, exchange: Exchange): Promise<Response> {
+export async function streamChanges(api: Api, exchange: HttpExchange): Promise<Response> {
   const { req } = exchange;
   const place = placeInQuery(exchange);
   const { signal } = req.raw;

@@ -13,7 +13,7 @@ export interface Recheck {
 }
 
 /** A request's bearer token. The request may outlast it, so it is looked up again, in the database that all processes share. */
-export class Credential {
+export class CheckedCredential {
   /** What the caller alone knows, and sends again with a retry. */
   readonly proof: string;
   readonly #lookUp: (sql?: Sql) => Promise<TokenHolder>;

@@ -1,10 +1,10 @@
 import { RookeryError } from "../../core/errors.js";
 import { timeLimitMs } from "../api/served.js";
-import { type Call, type CallResult, runCall, waits } from "./call.js";
+import { type CallResult, runCall, type ServedCall, waits } from "./call.js";
 import type { Site } from "./site.js";
 
 /** Runs a call within the limits on time and on waiting. */
-export async function dispatch(site: Site, call: Call): Promise<CallResult> {
+export async function dispatch(site: Site, call: ServedCall): Promise<CallResult> {
   const { caller } = call.credential;
   const limitMs = await timeLimitMs(call.name, call.input);
   const release = waits(call.input) ? site.limiter.hold(caller) : undefined;
@@ -29,7 +29,7 @@ export async function dispatch(site: Site, call: Call): Promise<CallResult> {
 }
 
 /** For a caller that has no files to change. */
-export async function resultOf(site: Site, call: Call): Promise<unknown> {
+export async function resultOf(site: Site, call: ServedCall): Promise<unknown> {
   const outcome = await dispatch(site, call);
   if ("error" in outcome) throw outcome.error;
   return outcome.result;

@@ -6,11 +6,14 @@ import { Accounts } from "../../store/accounts.js";
 import type { Sql } from "../../store/database.js";
 import { HEADERS } from "../api/protocol.js";
 import { bearerOf } from "./api-routes.js";
-import { Credential } from "./credential.js";
-import type { Exchange, Site } from "./site.js";
+import { CheckedCredential } from "./credential.js";
+import type { HttpExchange, Site } from "./site.js";
 
 /** Who is calling, by the Authorization header alone. */
-export async function credentialOf({ workspaces, provider }: Site, exchange: Exchange): Promise<Credential> {
+export async function credentialOf(
+  { workspaces, provider }: Site,
+  exchange: HttpExchange,
+): Promise<CheckedCredential> {
   const { bearer, workspace } = claimOf(exchange);
   // A signature stays good, so a later check never waits for the provider.
   let signIn: Promise<SignIn> | undefined;
@@ -18,7 +21,7 @@ export async function credentialOf({ workspaces, provider }: Site, exchange: Exc
   const lookUp = (sql: Sql = workspaces.database): Promise<TokenHolder> =>
     authenticate(new Accounts(sql, workspace), workspace, bearer, new Date(), verify);
   const first = await lookUp();
-  return new Credential(bearer, first, async (sql) => {
+  return new CheckedCredential(bearer, first, async (sql) => {
     const caller = await lookUp(sql);
     if (caller.member !== first.member) throw unauthorized("That login is now another member's.");
     return caller;
@@ -26,7 +29,7 @@ export async function credentialOf({ workspaces, provider }: Site, exchange: Exc
 }
 
 /** For the retry of a call that used up its own token, whose answer may have been lost. */
-export async function answerForSpent({ workspaces }: Site, exchange: Exchange): Promise<unknown> {
+export async function answerForSpent({ workspaces }: Site, exchange: HttpExchange): Promise<unknown> {
   const { req } = exchange;
   const key = req.header(HEADERS.key);
   if (!key || req.method !== "POST") return undefined;
@@ -38,7 +41,7 @@ export async function answerForSpent({ workspaces }: Site, exchange: Exchange): 
   });
 }
 
-function claimOf(exchange: Exchange): { bearer: string; workspace: string } {
+function claimOf(exchange: HttpExchange): { bearer: string; workspace: string } {
   const bearer = bearerOf(exchange);
   if (bearer === undefined) throw unauthorized("The request has no bearer token.");
   const workspace = exchange.req.param("workspace") ?? "";

@@ -7,10 +7,10 @@ import { bytesOf, readCall, readJson } from "./body.js";
 import { resultOf } from "./dispatch.js";
 import { forCaller } from "./observe.js";
 import { placeInQuery } from "./query-place.js";
-import type { Exchange, Site } from "./site.js";
+import type { HttpExchange, Site } from "./site.js";
 
 /** Streamable HTTP with no session, so that any process can answer any request. */
-export async function serveMcp(site: Site, exchange: Exchange): Promise<Response> {
+export async function serveMcp(site: Site, exchange: HttpExchange): Promise<Response> {
   const { req } = exchange;
   const [credential, visit, where] = [
     exchange.get("credential"),

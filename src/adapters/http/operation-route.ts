@@ -5,12 +5,12 @@ import { HEADERS } from "../api/protocol.js";
 import { operationOfServer } from "../api/served.js";
 import { bytesOf, readCall, readJson } from "./body.js";
 import type { CallResult } from "./call.js";
-import type { Api, Exchange } from "./site.js";
+import type { Api, HttpExchange } from "./site.js";
 
 /** Allows for the time that the retry was on its way. */
 const RETRY_SLACK_MS = 2000;
 
-export async function callOperation(api: Api, exchange: Exchange): Promise<CallResult> {
+export async function callOperation(api: Api, exchange: HttpExchange): Promise<CallResult> {
   const { req } = exchange;
   const name = req.param("name") ?? "";
   if (!(await api.offers(name)))

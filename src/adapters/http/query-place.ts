@@ -2,10 +2,10 @@ import { invalidField } from "../../core/errors.js";
 import { NO_MARKS, remoteMark, repositoryName } from "../../features/projects/project.js";
 import type { Place } from "../api/place.js";
 import { readCall } from "./body.js";
-import type { Exchange } from "./site.js";
+import type { HttpExchange } from "./site.js";
 
 /** For a client that can set only an address: `?repository=` names the project by its git remote, and `?timeZone=` the zone. */
-export function placeInQuery({ req }: Exchange): Place {
+export function placeInQuery({ req }: HttpExchange): Place {
   const { repository, timeZone } = req.query();
   const mark = repository && (remoteMark(repository) ?? remoteMark(`https://${repository}`));
   if (repository && !mark)

@@ -3,7 +3,7 @@ import type { RookeryError } from "../../core/errors.js";
 import type { SignIn } from "../../features/team/tokens.js";
 import type { ResourceMetadata } from "../api/sign-in.js";
 import type { Asked, CallResult } from "./call.js";
-import type { Credential } from "./credential.js";
+import type { CheckedCredential } from "./credential.js";
 import type { Limiter } from "./limiter.js";
 import type { Observer, Visit } from "./observe.js";
 import type { Workspaces } from "./workspaces.js";
@@ -29,7 +29,7 @@ export interface Site {
 /** What differs between the servers that have the routes of the API: a team's, and the viewer's on one machine. */
 export interface Api {
   offers(name: string): Promise<boolean>;
-  run(exchange: Exchange, asked: Asked): Promise<CallResult>;
+  run(exchange: HttpExchange, asked: Asked): Promise<CallResult>;
   /** The error as far as the caller may know it. */
   forCaller(error: RookeryError, request: string): RookeryError;
   /** The `WWW-Authenticate` of a refusal. */
@@ -39,7 +39,7 @@ export interface Api {
 }
 
 export interface Env {
-  readonly Variables: { visit: Visit; credential: Credential };
+  readonly Variables: { visit: Visit; credential: CheckedCredential };
 }
 
-export type Exchange = Context<Env>;
+export type HttpExchange = Context<Env>;

@@ -99,11 +99,16 @@ export async function startServer(
 async function meaningOf(settings: Settings, log: Log, progress: Progress): Promise<Meaning | undefined> {
   if (!settings.semantic && settings.model === undefined && settings.endpoint === undefined && !settings.deep)
     return undefined;
-  const [{ MODELS }, { choiceOf }] = await Promise.all([
+  const [{ MODELS }, { modelChoiceOf }] = await Promise.all([
     import("../../features/recall/semantic/models/models.js"),
     import("../../features/recall/semantic/manage.js"),
   ]);
-  const choice = choiceOf({ absolute: (path) => absolutePath(path, "model") }, MODELS, settings, undefined);
+  const choice = modelChoiceOf(
+    { absolute: (path) => absolutePath(path, "model") },
+    MODELS,
+    settings,
+    undefined,
+  );
   await MODELS.install(choice, progress);
   await MODELS.embedder(choice);
   return {

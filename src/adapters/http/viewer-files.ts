@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { builtFile } from "../../machine/built.js";
 import { noRoute } from "./api-routes.js";
 import { getMimeType } from "./libraries.js";
-import type { Exchange } from "./site.js";
+import type { HttpExchange } from "./site.js";
 
 const POLICY = [
   "default-src 'none'",
@@ -26,7 +26,7 @@ const HEADERS = {
 let files: Map<string, Uint8Array<ArrayBuffer>> | undefined;
 
 /** One of the built viewer's files, which hold no data. A name from a request is only looked up, and never opened. */
-export function serveViewerFile(exchange: Exchange, name: string, status: 200 | 401 = 200): Response {
+export function serveViewerFile(exchange: HttpExchange, name: string, status: 200 | 401 = 200): Response {
   // All at once, so that an update under a running server cannot mix two versions.
   files ??= readAll(builtFile("viewer"));
   const bytes = files.get(name);

@@ -1,7 +1,6 @@
-import type { OperationName, ResultOf } from "../../app.js";
+import { loadOperation, type OperationName, type ResultOf } from "../../app.js";
 import type { Runner } from "../../engine/tool.js";
 import { runUnchecked } from "../../engine/unchecked.js";
-import { CONDUCTOR } from "../../features/personas/rules/built-in.js";
 
 const MOST_CONVERSATIONS = 1000;
 
@@ -17,10 +16,10 @@ export class Summoned {
     return {
       run: async <Name extends OperationName>(name: Name, input?: unknown): Promise<ResultOf<Name>> => {
         const result = await runUnchecked(service, name, input);
-        if (name === "summon" || name === "convene") this.#personas.delete(session);
-        // The conductor, like a council, speaks for everyone.
-        const id = name === "summon" ? (result as ResultOf<"summon">).persona.id : CONDUCTOR;
-        if (id !== CONDUCTOR) this.#personas.set(session, id);
+        const operation = await loadOperation(name);
+        if (operation.personaAfter) this.#personas.delete(session);
+        const id = operation.personaAfter?.(result);
+        if (id !== undefined) this.#personas.set(session, id);
         if (this.#personas.size > MOST_CONVERSATIONS)
           this.#personas.delete(this.#personas.keys().next().value);
         return result;

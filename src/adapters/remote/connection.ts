@@ -6,7 +6,7 @@ import { isPlainObject } from "../../core/objects.js";
 import { type Answer, type CallBody, type Failure, HEADERS, pathOf, tooLarge } from "../api/protocol.js";
 import { timeLimitMs } from "../api/served.js";
 import type { Backend } from "./backend.js";
-import { post, type Reply } from "./http.js";
+import { type HttpReply, post } from "./http.js";
 
 /** Gives a bearer token. With `refused`, which the server would not take, it gives another if it can. */
 export type Bearer = (refused?: string) => Promise<string>;
@@ -114,7 +114,7 @@ export function errorOf({ code, problem, nextStep, details }: Failure): RookeryE
   });
 }
 
-function receiptIn({ text }: Reply, request: string): Answer | undefined {
+function receiptIn({ text }: HttpReply, request: string): Answer | undefined {
   try {
     const answer: unknown = JSON.parse(text);
     if (
@@ -130,7 +130,7 @@ function receiptIn({ text }: Reply, request: string): Answer | undefined {
 }
 
 /** Something else answered. Its text is not shown, since it may repeat the request's headers. */
-function strangerAt({ origin }: URL, { status, retryAfter }: Reply): RookeryError {
+function strangerAt({ origin }: URL, { status, retryAfter }: HttpReply): RookeryError {
   if (status === 413)
     return new RookeryError(
       "too_large",

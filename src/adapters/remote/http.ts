@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { RookeryError, systemCode } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 
-export interface Reply {
+export interface HttpReply {
   readonly status: number;
   readonly retryAfter?: string;
   readonly text: string;
@@ -14,7 +14,7 @@ export async function post(
   headers: Record<string, string>,
   body: string,
   signal: AbortSignal,
-): Promise<Reply> {
+): Promise<HttpReply> {
   const { request } = await (url.protocol === "https:" ? import("node:https") : import("node:http"));
   try {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {

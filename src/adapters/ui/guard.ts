@@ -2,7 +2,7 @@ import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { RookeryError } from "../../core/errors.js";
 import { bearerOf } from "../http/api-routes.js";
 import { getCookie, setCookie } from "../http/libraries.js";
-import type { Exchange } from "../http/site.js";
+import type { HttpExchange } from "../http/site.js";
 
 const TICKET_MS = 120_000;
 /** It outlasts a restart of the browser. It is worth nothing once the server has stopped. */
@@ -35,7 +35,7 @@ export class Guard {
   }
 
   /** Refuses a name that someone has pointed at loopback, and a request that another site's page makes. */
-  checkSender({ req }: Exchange): void {
+  checkSender({ req }: HttpExchange): void {
     const own = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${this.#port()}`));
     const asked = own.find(({ host }) => host === req.header("Host")?.toLowerCase());
     if (asked && (req.header("Origin") ?? asked.origin) === asked.origin) return;
@@ -46,7 +46,7 @@ export class Guard {
     );
   }
 
-  checkBearer(exchange: Exchange): void {
+  checkBearer(exchange: HttpExchange): void {
     if (matches(bearerOf(exchange), this.token)) return;
     throw new RookeryError(
       "unauthorized",
@@ -56,7 +56,7 @@ export class Guard {
   }
 
   /** A browser that has once brought the token is known again, so that reloads and bookmarks work. */
-  admitsToPage(exchange: Exchange): boolean {
+  admitsToPage(exchange: HttpExchange): boolean {
     const [cookie, given] = [`rookery-${this.#port()}`, exchange.req.query("token")];
     if (given === undefined) return matches(getCookie(exchange, cookie), this.#pass);
     if (!matches(given, this.token)) return false;

@@ -5,7 +5,7 @@ import { RookeryError } from "../../core/errors.js";
 import type { KeepStatus } from "../../features/keeps/status.js";
 import { HARNESSES } from "../../harnesses/list.js";
 import { type Installation, runningInstallation } from "../../harnesses/setup/installation.js";
-import { statusOf } from "../../harnesses/setup/status.js";
+import { setupStatusOf } from "../../harnesses/setup/status.js";
 import type { Health } from "../api/viewer.js";
 import { localWorkplace } from "../local/workplace.js";
 import type { ViewerHost } from "./host.js";
@@ -20,7 +20,7 @@ export async function healthOf(
   const status = openHome.isRemote
     ? { items: [] }
     : await openHome.at(localWorkplace(home, cwd)).run("keep.status");
-  const harnesses = await statusOf(HARNESSES, installation);
+  const harnesses = await setupStatusOf(HARNESSES, installation);
   return {
     checks: checks.filter(({ name }) => !harnesses.some(({ harness }) => harness === name)),
     keeps: (status as { items: KeepStatus[] }).items,

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { OperationName } from "../../app.js";
+import { loadOperation, type OperationName, operationNames } from "../../app.js";
 import { RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
+import type { Operation } from "../../engine/operation.js";
 import { runUnchecked } from "../../engine/unchecked.js";
-import { servedOperation } from "../api/served.js";
 import type { Health, LocalIdentity } from "../api/viewer.js";
 import type { Asked } from "../http/call.js";
 import type { Api } from "../http/site.js";
@@ -11,8 +11,6 @@ import { localWorkplace } from "../local/workplace.js";
 import type { ViewerHost } from "./host.js";
 import { workplaceFor } from "./places.js";
 
-/** They read this machine's files, but take no path. */
-const LOCAL_READS = ["persona.list", "persona.show"];
 /** Long enough for Node to notice the connections that closed while a search held the thread. */
 const NOTICE_MS = 3;
 
@@ -57,16 +55,21 @@ export function localApi(host: ViewerHost): Api {
   }
 
   return {
-    offers: async (name) =>
-      LOCAL_READS.includes(name) || own.has(name) || (await servedOperation(name)) !== undefined,
+    offers: async (name) => own.has(name) || (await offered(name)) !== undefined,
     async run(_, asked) {
       if (stopping.aborted)
         throw new RookeryError("busy", "The viewer is stopping.", "Run `rookery ui` again.");
-      const answer =
-        own.get(asked.name) ?? (asked.name === "recall" && !openHome.isRemote ? searchInTurn : run);
+      const waitsItsTurn = !openHome.isRemote && (await offered(asked.name))?.asTyped;
+      const answer = own.get(asked.name) ?? (waitsItsTurn ? searchInTurn : run);
       return { result: await answer(asked) };
     },
     forCaller: (error) => error,
     challenge: () => "Bearer",
   };
+}
+
+async function offered(name: string): Promise<Operation | undefined> {
+  const known = operationNames().find((one) => one === name);
+  const operation = known && (await loadOperation(known));
+  return operation?.served || operation?.inViewer ? operation : undefined;
 }

@@ -15,7 +15,7 @@ import {
 import { quotedLines, sizeOf } from "../pages/index.js";
 import { type BriefSection, BYTES_PER_TOKEN } from "./compose.js";
 
-export interface Identity {
+export interface IdentityFiles {
   readonly sections: BriefSection[];
   /** For the brief's heading. */
   readonly notes: string[];
@@ -32,7 +32,7 @@ const AROUND_FILE = 40;
 const [HEADING, NOTICE] = [100, 200];
 
 /** An agent's identity files, whole and in the order that its keep gives. From the first that does not fit, they are named. */
-export function identityOf({ principal: { actor }, ports }: Context, budget: number): Identity {
+export function identityOf({ principal: { actor }, ports }: Context, budget: number): IdentityFiles {
   try {
     const { home } = ports.files;
     const keep = actor.kind === "agent" && home ? keepOfAgent(home, actor.id) : undefined;

@@ -6,7 +6,7 @@ import { LIMITS } from "../../core/limits.js";
 import { nonBlankText, required } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { absolutePath } from "../../machine/paths.js";
-import { replace, startOf, statOf } from "../../machine/plain-files.js";
+import { replace, startOfFile, statOf } from "../../machine/plain-files.js";
 import { FOLDERS, isIntact, sealedId } from "../import/index.js";
 import { noteOf, notePath } from "./note.js";
 import { recordPages } from "./stream.js";
@@ -71,7 +71,7 @@ class Notes {
       if (stats && !stats.isDirectory()) throw noFolder(join(folder, name));
       for (const entry of stats ? readdirSync(join(folder, name), { withFileTypes: true }) : []) {
         const path = `${name}/${entry.name}`;
-        const id = entry.isFile() ? sealedId(startOf(join(folder, path))) : undefined;
+        const id = entry.isFile() ? sealedId(startOfFile(join(folder, path))) : undefined;
         if (id !== undefined) this.#earlier.set(id, [...(this.#earlier.get(id) ?? []), path]);
       }
     }

@@ -17,7 +17,7 @@ import { takeAll } from "./pipeline.js";
 import type { Surroundings } from "./port.js";
 import { importsOf } from "./resume.js";
 import { Run } from "./run.js";
-import { type Counted, Tally } from "./tally.js";
+import { type Counted, ImportTally } from "./tally.js";
 import { tellingOfUnpaired } from "./unpaired.js";
 
 export interface Imported extends Counted {
@@ -35,7 +35,7 @@ export const importFile = (formats: readonly Importer[]) =>
     fields: {
       path: required(nonBlankText("A file, a folder or a zip", LIMITS.pathBytes)),
       from: choice(
-        "Its format: told by its content unless given",
+        "Its format: detected from its content unless given",
         formats.map(({ name }) => name),
       ),
       dryRun: flag("Only say what would happen"),
@@ -72,7 +72,7 @@ export const importFile = (formats: readonly Importer[]) =>
         if (importOptions.project !== undefined && importOptions.global)
           throw invalidField("global", 'contradicts "project"', "Give only one of them.");
         report = reportPath === undefined ? undefined : around.newReport(scope.absolute(reportPath));
-        const tally = new Tally(report?.add);
+        const tally = new ImportTally(report?.add);
         if (importer.general && from === undefined)
           tally.warn(...(await formatsWithin(formats, source, importer)));
         const run = new Run({

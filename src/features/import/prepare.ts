@@ -6,7 +6,7 @@ import { type Fields, required } from "../../engine/fields.js";
 import { parseInput } from "../../engine/input.js";
 import { CONTENT_FIELDS, readContent } from "../memory/index.js";
 import { DETAIL_FIELDS, giveKudos, readDetails, sendMemo } from "../work/index.js";
-import type { Party, RecordEntry } from "./formats/entry.js";
+import type { ImportedRecord, Party } from "./formats/entry.js";
 import { piecesWithin } from "./formats/pieces.js";
 import type { Destination } from "./projects.js";
 import type { Run } from "./run.js";
@@ -15,7 +15,7 @@ import type { Run } from "./run.js";
 
 export type ImportedContent = Readonly<Record<string, unknown>>;
 
-export interface Step {
+export interface ImportStep {
   readonly type: string;
   readonly by?: Party;
   /** Its own, or that of what came before it. */
@@ -25,12 +25,12 @@ export interface Step {
   readonly note?: string;
 }
 
-export interface Prepared<Of extends RecordEntry = RecordEntry> {
+export interface Prepared<Of extends ImportedRecord = ImportedRecord> {
   readonly entry: Of & { readonly place: string };
   readonly id: string;
   readonly at?: string;
   readonly fields: ImportedContent;
-  readonly steps: readonly Step[];
+  readonly steps: readonly ImportStep[];
   readonly destination: Destination;
 }
 
@@ -45,7 +45,7 @@ export const IMPORTED_FIELDS = {
   todo: { ...TODO_FIELDS, title: required(TODO_FIELDS.title) },
   memo: { title: subject, body, tags },
   kudos: { title, reason, tags, evidence },
-} satisfies Record<RecordEntry["type"], Fields>;
+} satisfies Record<ImportedRecord["type"], Fields>;
 
 /** Room for a secret that starts before the limit to be seen whole. */
 const MASKED_BEYOND = 8192;
@@ -59,7 +59,7 @@ export async function prepare(
   const { now } = run.context;
   const fields = await readFields(run, entry, entry.fields, destination);
   const at = (await readTime(entry.at, now)) ?? (fields.at as string | undefined);
-  const steps: Step[] = [];
+  const steps: ImportStep[] = [];
   for (const step of entry.steps ?? []) {
     const note = ("note" in step && step.note) || ("reason" in step && step.reason) || "";
     steps.push({

@@ -11,16 +11,16 @@ import { isPurged } from "../records/index.js";
 import { isClosed } from "../work/index.js";
 import type { Authors } from "./authors.js";
 import { follow, hasStrayed } from "./follow.js";
-import type { RecordEntry } from "./formats/entry.js";
+import type { ImportedRecord } from "./formats/entry.js";
 import { memoryTaker, repeatsAmong } from "./memories.js";
-import { type Prepared, prepare, type Step } from "./prepare.js";
+import { type ImportStep, type Prepared, prepare } from "./prepare.js";
 import type { Projects } from "./projects.js";
 import type { Run } from "./run.js";
 import type { Frame, Taker } from "./taker.js";
 import { PRESENT } from "./tally.js";
 import { kudosTaker, memoTaker, todoTaker } from "./work.js";
 
-const TAKERS: Record<RecordEntry["type"], Taker> = {
+const TAKERS: Record<ImportedRecord["type"], Taker> = {
   memory: memoryTaker,
   todo: todoTaker,
   memo: memoTaker,
@@ -159,8 +159,8 @@ async function newSteps(
   run: Run,
   snapshot: Snapshot,
   state: AnyRecord,
-  steps: readonly Step[],
-): Promise<readonly Step[]> {
+  steps: readonly ImportStep[],
+): Promise<readonly ImportStep[]> {
   if (steps.length === 0 || (state.type === "memory" && state.forgotten)) return [];
   const times = (await run.historyOf(snapshot, state.id))
     .filter(({ type }) => !HOUSEKEEPING.test(type))

@@ -12,7 +12,7 @@ import type { OpenSource } from "./formats/source.js";
 import { bringsRecord, isAmong, type LedgerEntry, type Mark, markName, saveEntry, UNDO } from "./ledger.js";
 import type { Surroundings } from "./port.js";
 import { changeRuns, stoppedAmong, type WholeImport } from "./resume.js";
-import type { Tally } from "./tally.js";
+import type { ImportTally } from "./tally.js";
 
 export interface ImportOptions {
   readonly dryRun?: boolean;
@@ -29,7 +29,7 @@ export interface Setting {
   /** The format that its records' ids are made from. */
   readonly family: string;
   readonly importOptions: ImportOptions;
-  readonly tally: Tally;
+  readonly tally: ImportTally;
   /** This home's imports so far. */
   readonly past: readonly WholeImport[];
 }
@@ -42,7 +42,7 @@ export class Run implements Setting {
   declare readonly format: string;
   declare readonly family: string;
   declare readonly importOptions: ImportOptions;
-  declare readonly tally: Tally;
+  declare readonly tally: ImportTally;
   declare readonly past: readonly WholeImport[];
   readonly undone: readonly WholeImport[];
   /** Its id is zero until something has been imported. */

@@ -4,7 +4,7 @@ import type { RecordType } from "../../core/records.js";
 import type { Placement, Visibility } from "../../core/visibility.js";
 import type { AnyRecord } from "../../engine/find.js";
 import type { Writer } from "../../engine/operation.js";
-import type { Prepared, Step } from "./prepare.js";
+import type { ImportStep, Prepared } from "./prepare.js";
 import type { Run } from "./run.js";
 
 export interface Frame {
@@ -19,5 +19,5 @@ export interface Taker<State extends AnyRecord = AnyRecord, Of extends Change = 
   place(visibility: Visibility, project: string | undefined, owner: Actor, to: Actor | undefined): Placement;
   create(run: Run, writer: Writer, record: Prepared, frame: Frame): Promise<State>;
   /** None if it is so already. A change comes with an actor where nobody else may make it. */
-  steps(state: State, step: Step, by: Actor): [change: Of, by?: Actor][];
+  steps(state: State, step: ImportStep, by: Actor): [change: Of, by?: Actor][];
 }

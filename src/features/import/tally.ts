@@ -36,7 +36,7 @@ const OTHER = "Other faults. --report names each.";
 const [MOST_REASONS, MOST_GROUPS, MOST_PLACES] = [20, 50, 3];
 
 /** What became of each entry. It stays small however many there are: `report` is told of every one. */
-export class Tally {
+export class ImportTally {
   imported = 0;
   readonly #counts: Record<string, number> = {};
   readonly #skips = new Map<string, { count: number; places: string[]; onPurpose?: true }>();

@@ -1,9 +1,9 @@
 import type { ForeignDatabase } from "../../store/sqlite/foreign.js";
 import type { Source, SourceFile } from "./formats/source.js";
-import type { Tally } from "./tally.js";
+import type { ImportTally } from "./tally.js";
 
 /** The same source. The tally hears of each file in which a private tag without its partner cut a text short. */
-export function tellingOfUnpaired(source: Source, tally: Tally): Source {
+export function tellingOfUnpaired(source: Source, tally: ImportTally): Source {
   const known = new Map<SourceFile, SourceFile>();
   const telling = (file: SourceFile): SourceFile => {
     if (!known.has(file)) known.set(file, tellingFile(file, tally));
@@ -20,7 +20,7 @@ export function tellingOfUnpaired(source: Source, tally: Tally): Source {
   };
 }
 
-function tellingFile(file: SourceFile, tally: Tally): SourceFile {
+function tellingFile(file: SourceFile, tally: ImportTally): SourceFile {
   const { name, size, modifiedAt } = file;
   const onUnpaired = (place = name): void => tally.shortened(place);
   return {

@@ -4,10 +4,10 @@ import { RookeryError } from "../../core/errors.js";
 import type { Context } from "../../engine/operation.js";
 import { isInside, pathInProject, resolvedPath } from "../../machine/paths.js";
 import { keepAround, keepsFor } from "./choose.js";
-import type { Place } from "./git/explain.js";
+import type { KeepPath } from "./git/explain.js";
 
 /** A path from the working directory, or else from the folder of the one keep that has it. */
-export function locate(context: Context, typed: string): Place {
+export function locate(context: Context, typed: string): KeepPath {
   const absolute = context.scope.absolute(typed);
   const real = resolvedPath(absolute);
   // First, since a MEMFS may lie in its keep's folder.

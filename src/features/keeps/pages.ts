@@ -5,7 +5,7 @@ import { findStates } from "../../engine/find.js";
 import { type Context, operation } from "../../engine/operation.js";
 import type { Memory } from "../memory/index.js";
 import { followDecisions, followPages, type PagesHere, pagesHere, refresh } from "../pages/index.js";
-import { type Checkout, choiceOf, settingsOf } from "../projects/index.js";
+import { type Checkout, settingsOf, switchOf } from "../projects/index.js";
 import { readKeeps } from "./git/keep.js";
 import { readLedger } from "./git/ledger.js";
 import type { FileConflict } from "./git/merge.js";
@@ -105,7 +105,7 @@ async function takesPages(
   const settings = await context.read((snapshot) => settingsOf(context, snapshot));
   const hadThem = logged.some(({ traces }) => traces?.some((trace) => trace.checkout === folder.checkout));
   const wanted =
-    choiceOf(settings, "project-memory", projects)?.on && !choiceOf(settings, "track-pages", projects)?.on;
+    switchOf(settings, "project-memory", projects)?.on && !switchOf(settings, "track-pages", projects)?.on;
   if (folder.exists || hadThem || !wanted) return false;
   await checkout.tracking("hide");
   return true;

@@ -3,7 +3,7 @@ import { hasCode } from "../../core/errors.js";
 import type { LogEvent } from "../../core/events.js";
 import { LIMITS } from "../../core/limits.js";
 import { parseEvent } from "../../engine/record-types.js";
-import { linesOf, readLine } from "./git/segment-text.js";
+import { readLine, segmentLinesOf } from "./git/segment-text.js";
 
 export interface Pulled {
   readonly event: LogEvent;
@@ -23,7 +23,7 @@ export function readSegment(
   const before = content.subarray(0, from).toString("latin1").split("\n").length - 1;
   const unread = content.subarray(from);
   const isText = isUtf8(unread);
-  for (const [index, text] of linesOf(unread.toString()).entries()) {
+  for (const [index, text] of segmentLinesOf(unread.toString()).entries()) {
     if (text.trim() === "") continue;
     const line = before + index + 1;
     const read = isText || !text.includes("\ufffd") ? readLine(text) : undefined;

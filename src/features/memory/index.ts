@@ -27,8 +27,8 @@ export {
   decideSupersede,
   decideUnforget,
   edit,
+  namedForTeam,
   requireMemoryVersion,
-  toldToTeam,
 } from "./rules/decide.js";
 export type { MemoryChange } from "./rules/events.js";
 export { labelOf, STALE } from "./rules/label.js";

@@ -9,7 +9,7 @@ import { retireVariant } from "./audience.js";
 import { findMemory } from "./find.js";
 import { takeKey } from "./key-values.js";
 import { passLinks } from "./links/operations.js";
-import { decideCreate, decideMove, decideSupersede, toldToTeam, wrongState } from "./rules/decide.js";
+import { decideCreate, decideMove, decideSupersede, namedForTeam, wrongState } from "./rules/decide.js";
 import { type Memory, statusOf } from "./rules/memory.js";
 import { onlyProposes } from "./rules/pins.js";
 import { type AskedPlacement, isPinnedFor, placeRevised } from "./rules/placement.js";
@@ -54,7 +54,7 @@ export async function save(
   const restated = twin ? decideRestate(twin, { said: claim, at, contested }, principal) : [];
   const written = twin
     ? await writer.commit(memoryType, twin, [
-        ...(isForTeam(asked.visibility) ? toldToTeam(restated) : restated),
+        ...(isForTeam(asked.visibility) ? namedForTeam(restated) : restated),
         ...(onlyProposes(principal, twin)
           ? []
           : decideMove(twin, placeRestated(twin, claim, asked, principal), principal)),

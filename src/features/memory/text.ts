@@ -12,7 +12,7 @@ const AUDIENCES: Record<Visibility, string> = {
   private: "its author alone",
   direct: "its author and the agents named",
   personal: "the user and their agents, not a team",
-  workspace: "teammates too, once it is passed on to a shared keep",
+  workspace: "teammates too, if you share it with them",
   public: "teammates too, and a public export",
 };
 

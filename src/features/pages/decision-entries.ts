@@ -5,18 +5,18 @@ import type { Snapshot } from "../../store/port.js";
 import type { Memory } from "../memory/index.js";
 import {
   allProjects,
-  choiceOf,
   isInUse,
   matchProjects,
   type PageFile,
   type PageFolder,
   settingsOf,
+  switchOf,
 } from "../projects/index.js";
 import {
   type DecisionEntry,
+  decisionsIn,
   EMPTY_DECISIONS,
   entriesIn,
-  entriesOf,
   followed,
   mapEntries,
   readPieces,
@@ -54,7 +54,7 @@ export function withDecisions(
   memories: readonly Memory[],
   present: readonly Memory[] = [],
 ): string {
-  const entries = entriesOf(memories);
+  const entries = decisionsIn(memories);
   if (entries.length === 0) return text;
   return writePieces(text, withEntries(readPieces(text), entries, [...memories, ...present]));
 }
@@ -118,7 +118,7 @@ async function concerned(
   const folders = new Map<string, Target>();
   for (const { marks } of known.filter(({ id }) => homes.has(id))) {
     const projects = matchProjects(known, marks).map(({ id }) => id);
-    const choice = choiceOf(await settingsOf(context, snapshot), "project-memory", projects);
+    const choice = switchOf(await settingsOf(context, snapshot), "project-memory", projects);
     for (const folder of context.ports.pageFolders(marks)) {
       const on = isInUse(folder, choice);
       // Off leaves the files alone, but a purge has to reach every copy.

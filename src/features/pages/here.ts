@@ -5,7 +5,6 @@ import type { Snapshot } from "../../store/port.js";
 import {
   allProjects,
   type Checkout,
-  choiceOf,
   isInUse,
   type PageFile,
   type PageFolder,
@@ -15,6 +14,7 @@ import {
   requireCheckout,
   type SkippedFile,
   settingsOf,
+  switchOf,
   untrusted,
 } from "../projects/index.js";
 import { erasedLines } from "./rules/erased.js";
@@ -45,7 +45,7 @@ export async function pagesHere(
   checkout: Checkout,
 ): Promise<PagesHere> {
   const projects = (await projectsHere(context, snapshot)).map(({ id }) => id);
-  const choice = choiceOf(await settingsOf(context, snapshot), "project-memory", projects);
+  const choice = switchOf(await settingsOf(context, snapshot), "project-memory", projects);
   const logged = await findStates<LoggedPage>(snapshot, {
     reader: context.principal,
     types: ["page"],

@@ -7,11 +7,11 @@ import { type Context, once, operation } from "../../engine/operation.js";
 import type { Memory } from "../memory/index.js";
 import {
   type Checkout,
-  choiceOf,
   projectsHere,
   requireCheckout,
   setSwitches,
   settingsOf,
+  switchOf,
   type TrustedPart,
 } from "../projects/index.js";
 import { withDecisions } from "./decision-entries.js";
@@ -77,7 +77,7 @@ export async function switchOn(
   if (track !== undefined) await setSwitches(context, ["track-pages"], track, true);
   const chosen = await context.read(async (snapshot) => {
     const projects = (await projectsHere(context, snapshot)).map(({ id }) => id);
-    return choiceOf(await settingsOf(context, snapshot), "track-pages", projects);
+    return switchOf(await settingsOf(context, snapshot), "track-pages", projects);
   });
   await checkout.tracking(chosen?.on ? "track" : "hide");
   await setSwitches(context, ["project-memory"], true, true);

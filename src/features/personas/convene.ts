@@ -80,6 +80,8 @@ export const convene = operation({
     }
     return { ...outcome, members, missing: council?.missing ?? [], steps: COUNCIL_STEPS };
   },
+  // A council speaks for everyone.
+  personaAfter: () => undefined,
 });
 
 function chosen(catalog: Catalog, names: readonly string[]): CatalogEntry[] {

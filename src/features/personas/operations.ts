@@ -34,6 +34,7 @@ export const listPersonas = operation({
   summary: "List the personas of the home and of this project",
   fields: { cursor: phrase("From the page before") },
   readOnly: true,
+  inViewer: true,
   remote: RUNS_LOCALLY,
   async run(context, { cursor }): Promise<{ items: PersonaSummary[]; cursor?: string } & Warned> {
     const { personas, problems } = await openCatalog(context);
@@ -52,6 +53,7 @@ export const showPersona = operation({
   summary: "Show one whole persona",
   fields: { name: personaName },
   readOnly: true,
+  inViewer: true,
   remote: RUNS_LOCALLY,
   async run(context, { name }): Promise<WholePersona & { resources: Resource[] }> {
     const persona = findPersona(await openCatalog(context), name);

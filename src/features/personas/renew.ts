@@ -7,7 +7,7 @@ import { BUILT_IN } from "./rules/built-in.js";
 import { INSTALLED } from "./rules/layout.js";
 import { writableCatalog } from "./save.js";
 
-export interface Renewal {
+export interface PersonaRenewal {
   readonly file: string;
   /** `kept`: your edit or removal stands, since the release has nothing new. `set aside`: your version is at `yours`. */
   readonly outcome: "renewed" | "merged" | "kept" | "set aside";
@@ -26,9 +26,9 @@ export const renewPersonas = operation({
   fields: {},
   readOnly: false,
   remote: RUNS_LOCALLY,
-  async run(context): Promise<{ files: Renewal[]; custom: number }> {
+  async run(context): Promise<{ files: PersonaRenewal[]; custom: number }> {
     const { home } = await writableCatalog(context);
-    const files: Renewal[] = [];
+    const files: PersonaRenewal[] = [];
     for (const [name, text] of BUILT_IN) {
       const file = home.pathOf(name);
       const read = (path: string): Buffer => Buffer.from(home.bytes(path, LIMITS.personas.resourceBytes));

@@ -9,6 +9,7 @@ import { speaker } from "../agents/index.js";
 import { EVERY_PERSONA, type Remembered, remember } from "../memory/index.js";
 import { type BootPackage, bootPackage, listOf, nobodyFor, type Portions } from "./boot-package.js";
 import { findPersona, openCatalog } from "./catalog.js";
+import { CONDUCTOR } from "./rules/built-in.js";
 import { matchPersona } from "./rules/match.js";
 import { patternContent } from "./rules/patterns.js";
 
@@ -42,6 +43,8 @@ export const summon = operation({
       ...warned(catalog.problems.slice(0, 3)),
     };
   },
+  // The conductor speaks for everyone.
+  personaAfter: ({ persona }) => (persona.id === CONDUCTOR ? undefined : persona.id),
 });
 
 export const learn = operation({

@@ -23,7 +23,6 @@ export {
 export { isInUse, settingsOf } from "./settings/here.js";
 export { setSwitches } from "./settings/operations.js";
 export {
-  choiceOf,
   decideSwitch,
   decideThresholds,
   HOOK_SWITCHES,
@@ -31,6 +30,7 @@ export {
   type Settings,
   settingsRecordId,
   settingsType,
+  switchOf,
   type Thresholds,
   thresholdsOf,
 } from "./settings/rules.js";

@@ -2,7 +2,10 @@ import type { RecordState } from "../../core/records.js";
 
 /** The signs by which a repository or folder is known again. None of them lasts through everything. */
 export interface Marks {
-  /** Identities of `.git` folders, and after `PLAIN` those of the folders that people work in. One survives a move and a new remote, but not a clone. */
+  /**
+   * What the disk knows a `.git` folder by, or with the prefix `PLAIN` a folder without git. Such a mark survives
+   * a move and a new remote, but not a clone.
+   */
   readonly folders: readonly string[];
   /** Remote addresses as `host/path`. A shallow clone has nothing else. */
   readonly remotes: readonly string[];

@@ -49,6 +49,7 @@ export const recall = operation({
   summary: "Find what is true now, in your own words",
   fields: FIELDS,
   readOnly: true,
+  asTyped: true,
   served: true,
   async run(context, input): Promise<Recalled> {
     const { query, confident, deep, limit = LIMITS.recall.usual } = input;

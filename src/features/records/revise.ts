@@ -12,6 +12,7 @@ import {
   findMemory,
   type Memory,
   memoryType,
+  namedForTeam,
   OPTIONAL_FIELDS,
   type Outcome,
   outcomeOf,
@@ -20,7 +21,6 @@ import {
   readContent,
   readPlacement,
   retireVariant,
-  toldToTeam,
 } from "../memory/index.js";
 import { enterProject, findProject, seeProject } from "../projects/index.js";
 import { askedVisibility, isWork, moveWork, type WorkOutcome } from "../work/index.js";
@@ -109,7 +109,7 @@ export const revise = operation({
       const revised = await writer.commit(
         memoryType,
         memory,
-        isForTeam(input.visibility) ? toldToTeam(revision) : revision,
+        isForTeam(input.visibility) ? namedForTeam(revision) : revision,
       );
       await retireVariant(context, writer, revised);
       const turnedPersonal = isForTeam(memory.placement.visibility) && placement.visibility === "personal";

@@ -1,7 +1,7 @@
 import { feature } from "../../engine/feature.js";
 
 export const TEAM = feature({
-  // Its own run on a server alone, and are listed in table.ts.
+  // Operations on members and tokens need a server's accounts and not a log, so table.ts lists them apart.
   operations: {},
   commands: async () => (await import("./commands.js")).COMMANDS,
   async beforeCommit({ hosted }, changes) {

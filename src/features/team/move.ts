@@ -8,7 +8,7 @@ import { rest } from "../../engine/pacing.js";
 import type { Transaction } from "../../store/port.js";
 import { dropUploads, Uploads } from "../../store/uploads.js";
 import { Admission, secretsIn } from "./move/admission.js";
-import { checksumOf, fitsBatch, linesOf, readManifest } from "./move/batch.js";
+import { batchLinesOf, checksumOf, fitsBatch, readManifest } from "./move/batch.js";
 import { MOVE_SETTING, type Moved, notEmpty, type Standing, standingOf } from "./move/standing.js";
 import { type TeamContext, teamOperation } from "./operation.js";
 
@@ -153,7 +153,7 @@ async function mergeStaged(
 }
 
 function admitted(admission: Admission, events: string, batch: number): LogEvent[] {
-  const lines = linesOf(events);
+  const lines = batchLinesOf(events);
   if (!fitsBatch(lines.length, Buffer.byteLength(events) + 1))
     throw new RookeryError(
       "too_large",

@@ -4,7 +4,14 @@ import * as z from "zod/mini";
 import { digest } from "../../core/digest.js";
 import { messageOf } from "../../core/errors.js";
 import { GENERATED } from "../../core/markdown.js";
-import { overwrite, readJson, replace, requireFolder, startOf, statOf } from "../../machine/plain-files.js";
+import {
+  overwrite,
+  readJson,
+  replace,
+  requireFolder,
+  startOfFile,
+  statOf,
+} from "../../machine/plain-files.js";
 import { NOTES_FILE, notesFile } from "./files.js";
 import type { ViewFailure, ViewFiles, ViewFolders } from "./port.js";
 
@@ -115,7 +122,7 @@ function recovered(folder: string, inboxes: readonly string[]): Record<string, s
       .map((entry) => `${inbox}/${entry.name}`),
   );
   const generated = names.filter(
-    (name) => VIEW_NAME.test(name) && startOf(join(folder, name)).includes(GENERATED),
+    (name) => VIEW_NAME.test(name) && startOfFile(join(folder, name)).includes(GENERATED),
   );
   return Object.fromEntries(generated.map((name) => [name, ""]));
 }
@@ -125,7 +132,7 @@ function writeView(folder: string, name: string, text: string, listed: boolean):
   const stats = statOf(path);
   if (stats && !stats.isFile())
     throw new Error(`${stats.isSymbolicLink() ? "a link" : "a folder"} is in its place`);
-  if (stats && !listed && !startOf(path).includes(GENERATED))
+  if (stats && !listed && !startOfFile(path).includes(GENERATED))
     throw new Error("a file that Rookery did not write is in its place");
   if (stats?.size !== Buffer.byteLength(text) || readFileSync(path, "utf8") !== text)
     replace(folder, name, text);

@@ -20,7 +20,7 @@ import type { ViewFiles } from "./port.js";
 
 /** The types of record that views are about. */
 export const SUBJECTS = ["agent", "memory", "todo", "memo", "kudos"] as const;
-export type Subject = (typeof SUBJECTS)[number];
+export type ViewSubject = (typeof SUBJECTS)[number];
 
 const { entries } = LIMITS.views;
 
@@ -28,7 +28,7 @@ const { entries } = LIMITS.views;
 export async function gather(
   snapshot: Snapshot,
   agent: Agent,
-  subjects: Iterable<Subject>,
+  subjects: Iterable<ViewSubject>,
   now: Date,
 ): Promise<ViewFiles> {
   const reader = principalOf(agent);

@@ -9,7 +9,7 @@ import { RULES_VERSION } from "../../engine/rules-version.js";
 import type { LogHead, Snapshot } from "../../store/port.js";
 import { type Agent, isActorId } from "../agents/index.js";
 import { type AnyWork, WORK_TYPES } from "../work/index.js";
-import { gather, SUBJECTS, type Subject } from "./gather.js";
+import { gather, SUBJECTS, type ViewSubject } from "./gather.js";
 import type { ViewFailure, ViewFolders, ViewMark } from "./port.js";
 
 const EVERYTHING = localPrincipal(LOCAL_HUMAN);
@@ -83,7 +83,7 @@ async function refresh(
   return failures;
 }
 
-async function everything(snapshot: Snapshot): Promise<Map<string, Iterable<Subject>>> {
+async function everything(snapshot: Snapshot): Promise<Map<string, Iterable<ViewSubject>>> {
   const agents = await findStates<Agent>(snapshot, { reader: EVERYTHING, types: ["agent"] });
   return new Map(agents.map(({ id }) => [id, SUBJECTS]));
 }
@@ -93,7 +93,7 @@ async function changedSince(
   snapshot: Snapshot,
   last: ViewMark,
   now: ViewMark,
-): Promise<Map<string, Iterable<Subject>>> {
+): Promise<Map<string, Iterable<ViewSubject>>> {
   const timed = {
     reader: EVERYTHING,
     types: WORK_TYPES,
@@ -103,14 +103,14 @@ async function changedSince(
   const lapsed = (await findStates<AnyWork>(snapshot, timed)).map(
     (work) => recordTypeNamed(work.type).listing(work).facet,
   );
-  const changed = new Map<string, Set<Subject>>();
+  const changed = new Map<string, Set<ViewSubject>>();
   for (const facet of [...(await snapshot.facetsChangedAfter(last.sequence)), ...lapsed]) {
     // Its name stands in many entries.
     if (facet.type === "project") return everything(snapshot);
     const subject = SUBJECTS.find((one) => one === facet.type);
     if (subject)
       for (const key of concerned(facet))
-        changed.set(key, (changed.get(key) ?? new Set<Subject>()).add(subject));
+        changed.set(key, (changed.get(key) ?? new Set<ViewSubject>()).add(subject));
   }
   return changed;
 }

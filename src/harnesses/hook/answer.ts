@@ -4,7 +4,7 @@ import { RookeryError } from "../../core/errors.js";
 import { clip } from "../../core/text.js";
 import { pruneTrails } from "../../features/projects/local/trails.js";
 import { branchOf, findRepository } from "../../machine/repository.js";
-import type { Deadline } from "./deadline.js";
+import type { HookDeadline } from "./deadline.js";
 import { type Reply, replyTo } from "./dialects.js";
 import { claimEvent } from "./echo.js";
 import { noteFailure } from "./failures.js";
@@ -20,7 +20,7 @@ import { keptName } from "./turns.js";
 export const BUSY_WAIT_MS = 600;
 
 /** All the effects around the handler of an event: opens the services, loads and saves the state, and tidies up. */
-export async function answer(host: HookHost, call: HookCall, deadline: Deadline): Promise<Reply> {
+export async function answer(host: HookHost, call: HookCall, deadline: HookDeadline): Promise<Reply> {
   const { home } = host;
   const now = Date.now() - host.elapsedMs();
   const cwd = call.cwd !== undefined && existsSync(call.cwd) ? realpathSync.native(call.cwd) : host.cwd();
@@ -76,7 +76,7 @@ function servicesFor(
   { harness, session }: HookCall,
   agent: string,
   state: ConversationState,
-  deadline: Deadline,
+  deadline: HookDeadline,
 ): { serviceIn: (folder: string) => Service; closeAll: () => Promise<void> } {
   const open: Service[] = [];
   // Indexing does not yield to timers, so it has to be stopped from within.

@@ -1,5 +1,5 @@
 /** The time that a hook has for its answer. */
-export class Deadline {
+export class HookDeadline {
   readonly #limitMs: number;
   readonly #elapsedMs: () => number;
   #isMissed = false;
@@ -19,8 +19,8 @@ export class Deadline {
   }
 
   /** One that leaves this much time for what comes after it. */
-  earlierBy(ms: number): Deadline {
-    return new Deadline(this.#limitMs - ms, this.#elapsedMs);
+  earlierBy(ms: number): HookDeadline {
+    return new HookDeadline(this.#limitMs - ms, this.#elapsedMs);
   }
 
   /** The result of `work`, or an error that starts with `problem` once the time is up. */

@@ -2,7 +2,7 @@ import type { Moment } from "../harness.js";
 import type { HookCall } from "./payload.js";
 
 /** What Rookery has to say. */
-export interface Answer {
+export interface HookAnswer {
   readonly context?: string;
   /** The reason for one more step. */
   readonly step?: string;
@@ -49,7 +49,7 @@ export const PLUGIN_DIALECT: Dialect = {
   step: (reason) => jsonReply({ continue: reason }),
 };
 
-export function replyTo({ dialect, event, moment }: HookCall, { context, step }: Answer): Reply {
+export function replyTo({ dialect, event, moment }: HookCall, { context, step }: HookAnswer): Reply {
   if (step !== undefined) return dialect.step(step);
   return context === undefined ? dialect.silence(moment) : dialect.context(context, event);
 }

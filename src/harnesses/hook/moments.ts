@@ -1,12 +1,12 @@
 import { isNotice, isReminder } from "../../features/conversations/own-text.js";
 import { contextFor } from "./context.js";
-import type { Answer } from "./dialects.js";
+import type { HookAnswer } from "./dialects.js";
 import type { Hook } from "./hook.js";
 import { type ConversationState, withShown } from "./state.js";
 import { withAnswer, withPrompt } from "./turns.js";
 
 export interface Handled {
-  readonly answer: Answer;
+  readonly answer: HookAnswer;
   readonly state: ConversationState;
 }
 

@@ -1,7 +1,7 @@
 import { messageOf } from "../../core/errors.js";
 import { VERSION } from "../../core/version.js";
 import { answer, BUSY_WAIT_MS } from "./answer.js";
-import { Deadline } from "./deadline.js";
+import { HookDeadline } from "./deadline.js";
 import { jsonReply, type Reply } from "./dialects.js";
 import { noteFailure } from "./failures.js";
 import type { HookHost } from "./host.js";
@@ -16,11 +16,11 @@ export async function runHook(host: HookHost, input: Payload | Promise<Payload>)
   const { harness, home, elapsedMs } = host;
   let call: HookCall | undefined;
   try {
-    const inputWait = new Deadline(Math.max(INPUT_WAIT_MS, elapsedMs() + 100), elapsedMs);
+    const inputWait = new HookDeadline(Math.max(INPUT_WAIT_MS, elapsedMs() + 100), elapsedMs);
     const payload = await inputWait.race("Its input did not arrive whole", Promise.resolve(input));
     if (payload.rookery_probe === true) return await probe(host);
     call = readCall(payload, harness);
-    const deadline = new Deadline(call?.deadlineMs ?? DEADLINE_MS, elapsedMs);
+    const deadline = new HookDeadline(call?.deadlineMs ?? DEADLINE_MS, elapsedMs);
     if (harness.chats) {
       const { isSharedChat, replyInSharedChat } = await import("./shared-chat.js");
       const isShared = isSharedChat(home, harness, payload, host.env);

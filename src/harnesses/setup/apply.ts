@@ -5,7 +5,7 @@ import { writeUserFile } from "../../machine/atomic-write.js";
 import { fingerprint } from "./copies.js";
 import type { SettingsEdit } from "./draft.js";
 import { isFolder, missingFolders, readText, realPath } from "./files.js";
-import { type Manifest, readManifest, writeManifest, writePrivately } from "./manifest.js";
+import { readManifest, type SetupManifest, writeManifest, writePrivately } from "./manifest.js";
 import { isChange } from "./plan.js";
 
 /** Makes all of one harness's edits, or none. */
@@ -43,7 +43,7 @@ function isStillDue({ path, before, after }: SettingsEdit): boolean {
   });
 }
 
-function put({ path, kind }: SettingsEdit, text: string | undefined, manifest: Manifest): void {
+function put({ path, kind }: SettingsEdit, text: string | undefined, manifest: SetupManifest): void {
   const real = realPath(path);
   if (text === undefined) {
     rmSync(real, { force: true });
@@ -60,7 +60,7 @@ function put({ path, kind }: SettingsEdit, text: string | undefined, manifest: M
 /** Without the manifest, the skill's and the plugin's folders are still known by name. */
 const OWN_FOLDER = /[/\\](?:rookery-memory(?:[/\\][^/\\]+)?|extensions[/\\]rookery)$/;
 
-function removeEmptyFolders(folder: string, manifest: Manifest): void {
+function removeEmptyFolders(folder: string, manifest: SetupManifest): void {
   const own = manifest.folders.includes(folder) || OWN_FOLDER.test(folder);
   if (!own || !isFolder(folder) || readdirSync(folder).length > 0) return;
   rmdirSync(folder);
@@ -68,7 +68,7 @@ function removeEmptyFolders(folder: string, manifest: Manifest): void {
   removeEmptyFolders(dirname(folder), manifest);
 }
 
-function record({ path, kind, after, empties = {} }: SettingsEdit, manifest: Manifest): void {
+function record({ path, kind, after, empties = {} }: SettingsEdit, manifest: SetupManifest): void {
   const real = realPath(path);
   if (kind !== "settings" && after !== undefined) manifest.copies[real] = fingerprint(after);
   else delete manifest.copies[real];

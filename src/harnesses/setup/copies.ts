@@ -5,7 +5,7 @@ import { RookeryError } from "../../core/errors.js";
 import { commandFor, type Registered, recognise } from "./commands.js";
 import { isFolder, readText, realPath } from "./files.js";
 import type { Installation } from "./installation.js";
-import type { Manifest } from "./manifest.js";
+import type { SetupManifest } from "./manifest.js";
 import type { Copy, Description } from "./parts.js";
 import { syncSkills } from "./sync-skill.js";
 
@@ -45,7 +45,7 @@ export function bundlesOf(
   harness: string,
   description: Description,
   installation: Installation,
-  manifest: Manifest,
+  manifest: SetupManifest,
 ): Bundle[] {
   const { plugin, rules } = description;
   const command = `const COMMAND = ${JSON.stringify(commandFor("hook", harness, installation))};`;
@@ -78,7 +78,7 @@ function filesIn(path: string): string[] {
   return names.filter((name) => !basename(name).startsWith(".") && !isFolder(join(path, name))).toSorted();
 }
 
-export function inspect({ root, files }: Bundle, { copies }: Manifest): CopiedFile[] {
+export function inspect({ root, files }: Bundle, { copies }: SetupManifest): CopiedFile[] {
   const realRoot = realPath(root);
   const earlier = Object.keys(copies)
     .filter((path) => path.startsWith(realRoot + sep))

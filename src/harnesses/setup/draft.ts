@@ -3,10 +3,10 @@ import { digest } from "../../core/digest.js";
 import type { Harness } from "../harness.js";
 import { commandFor, type Registered } from "./commands.js";
 import { commandInPlugin } from "./copies.js";
-import { type Found, findHooks, findServers } from "./entries.js";
+import { type FoundEntry, findHooks, findServers } from "./entries.js";
 import { isFolder, isLink, mentions, readText, realPath } from "./files.js";
 import type { Installation } from "./installation.js";
-import { type Manifest, readManifest } from "./manifest.js";
+import { readManifest, type SetupManifest } from "./manifest.js";
 import type { Caution, Description, SettingsFile } from "./parts.js";
 import { type Empties, Settings } from "./settings.js";
 
@@ -31,7 +31,7 @@ export class Draft {
   readonly events: Harness["events"];
   readonly installation: Installation;
   readonly description: Description;
-  readonly manifest: Manifest;
+  readonly manifest: SetupManifest;
   readonly #opened = new Map<string, { before?: string; settings: Settings }>();
 
   private constructor({ name, events }: Harness, description: Description, installation: Installation) {
@@ -65,9 +65,9 @@ export class Draft {
     return this.#opened.get(path)!.settings;
   }
 
-  entries(): (Found & { file: string })[] {
+  entries(): (FoundEntry & { file: string })[] {
     const { server, hooks } = this.description;
-    const from = ({ path: file }: SettingsFile, found: Found[]): (Found & { file: string })[] =>
+    const from = ({ path: file }: SettingsFile, found: FoundEntry[]): (FoundEntry & { file: string })[] =>
       found.map((entry) => ({ ...entry, file }));
     return [
       ...from(server.file, findServers(this.open(server.file), server, this.harness)),

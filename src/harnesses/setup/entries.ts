@@ -7,7 +7,7 @@ import type { HooksPart, ServerPart } from "./parts.js";
 import { type Settings, valueAt } from "./settings.js";
 
 /** A settings entry where Rookery's server or hook belongs. Without `own`, setup did not write it. */
-export interface Found {
+export interface FoundEntry {
   readonly path: Path;
   readonly own?: Registered;
 }
@@ -19,7 +19,7 @@ function serverPaths(settings: Settings, { at }: ServerPart): Path[] {
   return typeof at === "function" ? at(settings) : [at];
 }
 
-export function findServers(settings: Settings, part: ServerPart, harness: string): Found[] {
+export function findServers(settings: Settings, part: ServerPart, harness: string): FoundEntry[] {
   return serverPaths(settings, part)
     .filter((path) => settings.get(path) !== undefined)
     .map((path) => {
@@ -46,12 +46,12 @@ function update(settings: Settings, path: Path, wanted: unknown): void {
 }
 
 /** Every handler that runs Rookery's hook, under any event. One written by hand has no `own`. */
-export function findHooks(settings: Settings, { shape }: HooksPart, harness: string): Found[] {
+export function findHooks(settings: Settings, { shape }: HooksPart, harness: string): FoundEntry[] {
   const itemsOf = (path: Path): Path[] => settings.list(path).map((_item, index) => [...path, index]);
   return Object.keys(settings.get(["hooks"]) ?? {})
     .flatMap((event) => itemsOf(["hooks", event]))
     .flatMap((path) => (shape === "flat" ? [path] : itemsOf([...path, "hooks"])))
-    .flatMap((path): Found[] => {
+    .flatMap((path): FoundEntry[] => {
       const line = settings.get([...path, "command"]);
       if (typeof line !== "string") return [];
       const own = recognise("hook", harness, wordsOf(line));
@@ -69,7 +69,7 @@ export function addHooks(
   command: string,
 ): void {
   const found = findHooks(settings, part, harness);
-  const firstOwn = (among: Found[], event: unknown): Found | undefined =>
+  const firstOwn = (among: FoundEntry[], event: unknown): FoundEntry | undefined =>
     among.find(({ path, own }) => own && path[1] === event);
   for (const hook of found.toReversed()) {
     const event = String(hook.path[1]);

@@ -15,12 +15,12 @@ const SCHEMA = z.object({
 });
 
 /** What the harnesses' files cannot tell by themselves. All paths are real paths. */
-export type Manifest = z.infer<typeof SCHEMA>;
+export type SetupManifest = z.infer<typeof SCHEMA>;
 
-const emptyManifest = (): Manifest => ({ copies: {}, empties: {}, folders: [] });
+const emptyManifest = (): SetupManifest => ({ copies: {}, empties: {}, folders: [] });
 const manifestFile = (home: string): string => join(home, "setup", "manifest.json");
 
-export function readManifest(home: string): Manifest {
+export function readManifest(home: string): SetupManifest {
   try {
     return SCHEMA.parse(JSON.parse(readText(manifestFile(home)) ?? ""));
   } catch {
@@ -29,7 +29,7 @@ export function readManifest(home: string): Manifest {
   }
 }
 
-export function writeManifest(home: string, manifest: Manifest): void {
+export function writeManifest(home: string, manifest: SetupManifest): void {
   if (sameJson(manifest, readManifest(home))) return;
   if (sameJson(manifest, emptyManifest())) rmSync(manifestFile(home), { force: true });
   else writePrivately(manifestFile(home), `${JSON.stringify(manifest, null, 2)}\n`);

@@ -1,6 +1,6 @@
 import { existsSync, renameSync } from "node:fs";
 import { hasCode } from "../../core/errors.js";
-import { besideOf, type Renewal } from "../../features/personas/renew.js";
+import { besideOf, type PersonaRenewal } from "../../features/personas/renew.js";
 import { applyEdits } from "./apply.js";
 import { type Bundle, bundlesOf, type CopiedFile, fingerprint, inspect } from "./copies.js";
 import { Draft } from "./draft.js";
@@ -11,8 +11,8 @@ import { harnessesSetUp } from "./status.js";
 /** Brings the skills and plugins that setup copied up to this release. It touches no harness's settings. */
 export async function renewCopies(
   installation: Installation,
-): Promise<{ files: Renewal[]; warnings: string[] }> {
-  const [renewals, warnings] = [new Map<string, Renewal>(), [] as string[]];
+): Promise<{ files: PersonaRenewal[]; warnings: string[] }> {
+  const [renewals, warnings] = [new Map<string, PersonaRenewal>(), [] as string[]];
   for (const harness of await harnessesSetUp(installation)) {
     try {
       // One at a time, so that each reads the manifest as the last has left it.
@@ -38,7 +38,7 @@ function renewCopy(
   { path, text, wanted, foreign }: CopiedFile,
   { kind }: Bundle,
   { manifest, installation }: Draft,
-): Renewal | undefined {
+): PersonaRenewal | undefined {
   if (text === wanted) return undefined;
   const installed = manifest.copies[realPath(path)];
   const isNews = wanted !== undefined && installed !== fingerprint(wanted);

@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { messageOf, RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
 import { clip, oneLine } from "../../core/text.js";
-import { type Format, type Key, type Path, type Span, splice } from "./formats/format.js";
+import { type Format, type Path, type SettingsKey, type Span, splice } from "./formats/format.js";
 
 /** The original text of each container that was empty before setup filled it. The key is its path as JSON. */
 export type Empties = Record<string, string>;
 
-type Container = Record<Key, unknown>;
+type Container = Record<SettingsKey, unknown>;
 
 const BOM = "\ufeff";
 

@@ -7,14 +7,14 @@ import { Draft, type SettingsEdit } from "./draft.js";
 import { isWritable, realPath } from "./files.js";
 import type { Installation } from "./installation.js";
 import { isChange, type Plan, planRemoval, planSetup } from "./plan.js";
-import type { Change, HarnessReport, SetupReport } from "./text.js";
+import type { HarnessReport, SetupReport, ShownChange } from "./text.js";
 
 export interface Agents {
   exists(id: string): Promise<boolean>;
   register(id: string): Promise<void>;
 }
 
-export interface Request {
+export interface SetupRequest {
   /** An empty list means every installed harness. */
   readonly harnesses: readonly Harness[];
   readonly remove: boolean;
@@ -32,7 +32,7 @@ export interface Job {
 }
 
 /** Reads everything and writes nothing. An error in one harness does not stop the others. */
-export async function prepare(request: Request): Promise<Job[]> {
+export async function prepare(request: SetupRequest): Promise<Job[]> {
   const { harnesses, remove, force, installation, agents } = request;
   const drafts = (await Draft.ofEach(harnesses.length > 0 ? harnesses : HARNESSES, installation)).filter(
     (draft) => harnesses.length > 0 || draft.installed,
@@ -62,7 +62,7 @@ function staying({ harness, installation }: Draft, planned: readonly Job[]): Pro
   );
 }
 
-export async function carryOut(jobs: readonly Job[], { agents, installation }: Request): Promise<Job[]> {
+export async function carryOut(jobs: readonly Job[], { agents, installation }: SetupRequest): Promise<Job[]> {
   const results: Job[] = [];
   for (const job of jobs) {
     try {
@@ -76,9 +76,9 @@ export async function carryOut(jobs: readonly Job[], { agents, installation }: R
   return results;
 }
 
-export function reportOn(jobs: readonly Job[], { remove }: Request, applied: boolean): SetupReport {
+export function reportOn(jobs: readonly Job[], { remove }: SetupRequest, applied: boolean): SetupReport {
   const listed = new Set<string>();
-  const changes: Change[] = [];
+  const changes: ShownChange[] = [];
   const harnesses = jobs.map(({ draft: { harness, description }, plan, newAgent, error }): HarnessReport => {
     if (newAgent) changes.push({ harness, kind: "agent", action: "create" });
     for (const edit of plan?.edits.filter(isChange) ?? []) {

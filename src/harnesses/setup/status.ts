@@ -10,7 +10,7 @@ import type { HarnessStatus } from "./text.js";
 
 type Verdict = Pick<HarnessStatus, "state" | "ok" | "warning" | "detail"> & { notes?: readonly string[] };
 
-export async function statusOf(
+export async function setupStatusOf(
   harnesses: readonly Harness[],
   installation: Installation,
 ): Promise<HarnessStatus[]> {

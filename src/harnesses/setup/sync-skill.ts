@@ -5,7 +5,7 @@ import { HARNESS_NAMES } from "../list.js";
 import { commandLine, homeFlag } from "./commands.js";
 import { realPath } from "./files.js";
 import type { Installation } from "./installation.js";
-import type { Manifest } from "./manifest.js";
+import type { SetupManifest } from "./manifest.js";
 
 export interface SyncSkill {
   readonly root: string;
@@ -18,7 +18,7 @@ export function syncSkills(
   harness: string,
   skills: string,
   installation: Installation,
-  { copies }: Manifest,
+  { copies }: SetupManifest,
 ): SyncSkill[] {
   const others = new Set(HARNESS_NAMES.filter((other) => other !== harness).map(syncSkillName));
   const wanted = new Map<string, string | undefined>();

@@ -13,7 +13,7 @@ export interface FileChange {
   readonly backup?: string;
 }
 
-export type Change =
+export type ShownChange =
   FileChange | { readonly harness: string; readonly kind: "agent"; readonly action: "create" };
 
 export interface HarnessReport {
@@ -29,7 +29,7 @@ export interface SetupReport {
   /** Whether the changes were made, or only shown. */
   readonly applied: boolean;
   readonly remove: boolean;
-  readonly changes: readonly Change[];
+  readonly changes: readonly ShownChange[];
   readonly harnesses: readonly HarnessReport[];
   /** The error of the first harness that failed. */
   readonly error?: HarnessReport["error"];
@@ -74,7 +74,7 @@ export function showSetup({ applied, remove, changes, harnesses }: SetupReport, 
   return [...sections, ...(changes.length > 0 ? [closing] : [])].join("\n\n");
 }
 
-function showChange(change: Change, applied: boolean, paint: Paint): string {
+function showChange(change: ShownChange, applied: boolean, paint: Paint): string {
   const verb = applied ? DONE[change.action] : change.action;
   if (change.kind === "agent") return `  ${verb} the agent ${paint("id", change.harness)}`;
   const { kind, action, path, diff, backup } = change;

@@ -1,6 +1,6 @@
 import { invalidField } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
-import type { Database, Sql, Statement } from "../database.js";
+import type { Database, Sql, SqlStatement } from "../database.js";
 import type { Store, Transaction } from "../port.js";
 import { type ConnectionLimits, Connections } from "./connections.js";
 import { migrate } from "./migrate.js";
@@ -55,7 +55,7 @@ export class PostgresDatabase implements Database {
     );
   }
 
-  together(statements: readonly Statement[]): Promise<void> {
+  together(statements: readonly SqlStatement[]): Promise<void> {
     return this.#connections.use(async (link) => {
       link.send("BEGIN");
       for (const [sql, ...values] of statements) link.send(sql, values);

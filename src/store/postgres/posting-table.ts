@@ -9,7 +9,7 @@ import {
 import { byColumn } from "./link.js";
 import { BY_INDEX } from "./schema.js";
 import type { TableContext } from "./scope.js";
-import { keyOf, matchable, startOf, storable } from "./text.js";
+import { keyOf, matchable, startOfText, storable } from "./text.js";
 
 /** An update copies the whole row, so a row holds a piece of a block: at most 3 KB, which stays in its page. */
 const CHUNK = 1024;
@@ -130,7 +130,7 @@ export class PostingTable {
 
 /** The bounds of the keys, then those of the terms themselves. */
 function rangeOf(prefix: string): string[] {
-  const start = startOf(storable(prefix));
+  const start = startOfText(storable(prefix));
   return [start, start + HIGHEST, prefix, prefix + HIGHEST];
 }
 

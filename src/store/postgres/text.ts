@@ -20,10 +20,10 @@ export function matchable(texts: readonly string[]): string[] {
 /** Stands for a string of any length in an index. It starts as `startOf` the string does. */
 export function keyOf(text: string): string {
   const whole = storable(text);
-  return whole.length <= LONGEST_KEY ? whole : `${startOf(whole)} ${digest(whole)}`;
+  return whole.length <= LONGEST_KEY ? whole : `${startOfText(whole)} ${digest(whole)}`;
 }
 
-export function startOf(text: string): string {
+export function startOfText(text: string): string {
   const start = text.slice(0, LONGEST_KEY);
   return start.isWellFormed() ? start : start.slice(0, -1);
 }

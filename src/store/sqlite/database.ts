@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { RookeryError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
-import { ACCOUNT_MIGRATIONS, type Database, type Sql, type Statement } from "../database.js";
+import { ACCOUNT_MIGRATIONS, type Database, type Sql, type SqlStatement } from "../database.js";
 import type { Store } from "../port.js";
 import type { Connection } from "./connection.js";
 import { explain, patiently } from "./failures.js";
@@ -36,7 +36,7 @@ export class SqliteDatabase implements Database {
     return this.#using((db) => rowsOf<Row>(db, [sql, ...values]));
   }
 
-  together(statements: readonly Statement[]): Promise<void> {
+  together(statements: readonly SqlStatement[]): Promise<void> {
     return this.#using((db) => {
       try {
         db.exec("BEGIN IMMEDIATE");
@@ -77,7 +77,7 @@ export class SqliteDatabase implements Database {
   }
 }
 
-function rowsOf<Row>(db: Connection, [sql, ...values]: Statement): Row[] {
+function rowsOf<Row>(db: Connection, [sql, ...values]: SqlStatement): Row[] {
   // The driver binds by position alone.
   const bound: typeof values = [];
   const positional = sql.replace(/\$(\d+)/g, (_, number: string) => {

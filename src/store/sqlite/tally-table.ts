@@ -1,4 +1,4 @@
-import { type Cell, PendingTallies } from "../tallies.js";
+import { PendingTallies, type TallyCell } from "../tallies.js";
 import { type Connection, IN_LIST } from "./connection.js";
 
 /** How many records each facet has in each status, and at which sequence one of them last changed. */
@@ -10,7 +10,7 @@ export class TallyTable {
     this.#db = db;
   }
 
-  add(cell: Cell, count: number): void {
+  add(cell: TallyCell, count: number): void {
     this.#pending.add(cell, count);
   }
 
@@ -31,7 +31,7 @@ export class TallyTable {
 
   changedAfter(sequence: number): Set<number> {
     this.flush();
-    const rows = this.#db.all<Cell>("SELECT facet FROM tallies WHERE changed > ?", sequence);
+    const rows = this.#db.all<TallyCell>("SELECT facet FROM tallies WHERE changed > ?", sequence);
     return new Set(rows.map(({ facet }) => facet));
   }
 }

@@ -32,10 +32,10 @@ export interface ReadOptions {
 
 /** `place` says where in the source it was, such as "notes/a.md, line 12". */
 export type Entry = { readonly place: string } & (
-  | RecordEntry
+  | ImportedRecord
   /** Between two memories, or a todo and a memory that it needs. */
   | { readonly type: "link"; readonly keys: readonly [Key, Key]; readonly at?: string }
-  /** Two memories were recalled together. The weight held at that time. With one key twice, that memory was used then. */
+  /** Two memories were recalled together, and `weight` is how strong their tie was at `at`. The same key twice records one memory's last use. */
   | {
       readonly type: "association";
       readonly keys: readonly [Key, Key];
@@ -111,7 +111,7 @@ interface Recorded<Step> {
 }
 
 /** `fields` are named and checked as the operation that makes such a record has them. Blank ones count as absent. */
-export type RecordEntry = MemoryEntry | TodoEntry | MemoEntry | KudosEntry;
+export type ImportedRecord = MemoryEntry | TodoEntry | MemoEntry | KudosEntry;
 
 export interface MemoryEntry
   extends Recorded<

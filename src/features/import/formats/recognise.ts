@@ -62,7 +62,7 @@ async function refusalOf(
     return refusal(`is not itself in ${name ? `the format ${name}` : "any format"}`, within.join(" "));
   if (files.length === 0) return refusal("holds no files", "Check the path.");
   if (name !== undefined)
-    return refusal(`is not in the format ${name}`, "Leave out --from to have its format told.");
+    return refusal(`is not in the format ${name}`, "Leave out --from to have its format detected.");
   return refusal(
     "is of no format that this release imports",
     `It imports ${formats.map((importer) => importer.name).join(", ")}.`,

@@ -2,13 +2,13 @@ import { RookeryError } from "../../../core/errors.js";
 import { isPlainObject } from "../../../core/objects.js";
 import { withoutPrivateIn } from "../../../core/secrets/private.js";
 import type { ForeignDatabase } from "../../../store/sqlite/foreign.js";
-import type { Entry, RecordEntry } from "./entry.js";
+import type { Entry, ImportedRecord } from "./entry.js";
 import type { Source, SourceFile } from "./source.js";
 
 // Other tools' values are taken as they come: a number may stand for a text, and JSON text for a list.
 
 export type Row = Readonly<Record<string, unknown>>;
-export type StepOf<Of extends RecordEntry> = NonNullable<Of["steps"]>[number];
+export type StepOf<Of extends ImportedRecord> = NonNullable<Of["steps"]>[number];
 
 export function rowOf(value: unknown): Row {
   return isPlainObject(value) ? value : {};

@@ -5,7 +5,7 @@ import { describeBytes, LIMITS } from "../../../core/limits.js";
 import { GENERATED } from "../../../core/markdown.js";
 import { writeAtomically } from "../../../machine/atomic-write.js";
 import { isInside, resolvedPath } from "../../../machine/paths.js";
-import { startOf, statOf } from "../../../machine/plain-files.js";
+import { startOfFile, statOf } from "../../../machine/plain-files.js";
 import { INSTALLED } from "../../personas/index.js";
 import { PERSONAS } from "../../projects/index.js";
 import { NOTES_FILE, notesFile } from "../../views/index.js";
@@ -67,7 +67,7 @@ function followed(home: string, path: string): Stats | undefined {
   const target = statSync(file);
   if (path === PERSONAS) return target;
   if (!path.startsWith(`${PERSONAS}/`) || !target.isFile()) return undefined;
-  const isPersona = /^[^/]+\/[^/]+\.md$/i.test(path) && /^\ufeff?\s*---/.test(startOf(file));
+  const isPersona = /^[^/]+\/[^/]+\.md$/i.test(path) && /^\ufeff?\s*---/.test(startOfFile(file));
   return isPersona || isInside(resolvedPath(join(home, PERSONAS)), resolvedPath(file)) ? target : undefined;
 }
 
@@ -78,7 +78,7 @@ function fileAt(home: string, path: string, leaveOut: LeaveOut): HomeFile | unde
     leaveOut(path, `is over ${describeBytes(LIMITS.homeFileBytes)}`);
     return undefined;
   }
-  if (path.startsWith(AGENTS) && !path.endsWith(`/${NOTES_FILE}`) && startOf(file).includes(GENERATED))
+  if (path.startsWith(AGENTS) && !path.endsWith(`/${NOTES_FILE}`) && startOfFile(file).includes(GENERATED))
     return undefined;
   const bytes = readFileSync(file);
   return isUntouched(home, path, bytes) ? undefined : { path, bytes, executable: (mode & 0o100) !== 0 };

@@ -3,11 +3,11 @@ import { dirname, join } from "node:path";
 import { systemCode } from "../../../core/errors.js";
 import { LIMITS } from "../../../core/limits.js";
 import { isInside } from "../../../machine/paths.js";
-import { type Held, isClutter, type Listing, requireFew } from "./held.js";
+import { type HeldSource, isClutter, requireFew, type SourceListing } from "./held.js";
 
 const CHUNK_BYTES = 256 * 1024;
 
-export function heldAt(path: string, name: string, { size, mtime }: Stats): Held {
+export function heldAt(path: string, name: string, { size, mtime }: Stats): HeldSource {
   return {
     name,
     size,
@@ -18,8 +18,8 @@ export function heldAt(path: string, name: string, { size, mtime }: Stats): Held
 }
 
 /** A cloned repository must not lead the import to the user's other files, so no link is followed out. */
-export function listFolder(root: string): Listing {
-  const listing: Listing = { files: [], passedOver: [] };
+export function listFolder(root: string): SourceListing {
+  const listing: SourceListing = { files: [], passedOver: [] };
   const real = realpathSync.native(root);
   const visit = (name: string, isLink: boolean, depth: number): string | undefined => {
     const path = join(root, name);
@@ -49,7 +49,7 @@ export function listFolder(root: string): Listing {
 }
 
 /** In any letter case. */
-export function heldBeside(file: string, name: string): Held | undefined {
+export function heldBeside(file: string, name: string): HeldSource | undefined {
   let path = dirname(file);
   try {
     for (const part of name.split("/")) {

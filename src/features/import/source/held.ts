@@ -2,7 +2,7 @@ import { RookeryError } from "../../../core/errors.js";
 import { describeBytes, LIMITS } from "../../../core/limits.js";
 
 /** A file of a source as it lies there, on disk or in an archive. */
-export interface Held {
+export interface HeldSource {
   readonly name: string;
   readonly size: number;
   readonly modifiedAt: string;
@@ -11,8 +11,8 @@ export interface Held {
   chunks(): AsyncIterable<Uint8Array>;
 }
 
-export interface Listing {
-  readonly files: Held[];
+export interface SourceListing {
+  readonly files: HeldSource[];
   readonly passedOver: { place: string; reason: string }[];
 }
 

@@ -13,7 +13,7 @@ import {
 import { startOf, unreadableFile } from "../formats/files.js";
 import { type OpenSource, PACKED, type SourceFile } from "../formats/source.js";
 import { heldAt, heldBeside, listFolder } from "./disk.js";
-import type { Held, Listing } from "./held.js";
+import type { HeldSource, SourceListing } from "./held.js";
 import { unpacked } from "./packed.js";
 import { dropLeftCopies, Scratch } from "./scratch.js";
 import { listZip, ZIP_HEADERS } from "./zip.js";
@@ -37,7 +37,7 @@ export async function openSource(path: string, home?: string): Promise<OpenSourc
 }
 
 async function sourceAt(path: string, store: string | undefined, scratch: Scratch): Promise<OpenSource> {
-  const isLive = (file: Held): boolean =>
+  const isLive = (file: HeldSource): boolean =>
     store !== undefined &&
     file.path !== undefined &&
     resolvedPath(file.path).replace(/-(?:wal|shm)$/, "") === store;
@@ -48,17 +48,17 @@ async function sourceAt(path: string, store: string | undefined, scratch: Scratc
   if (named && isLive(named))
     throw invalidField("path", "is this home's own store", "Give another tool's data, or an export.");
 
-  const furthest = new Map<Held, number>();
+  const furthest = new Map<HeldSource, number>();
   let bytesRead = 0;
-  const onRead = (file: Held, bytes: number): void => {
+  const onRead = (file: HeldSource, bytes: number): void => {
     const gain = bytes - (furthest.get(file) ?? 0);
     if (gain <= 0) return;
     furthest.set(file, bytes);
     bytesRead += gain;
   };
-  let listing: Listing;
-  const view = (held: Held): SourceFile => {
-    const beside = (ending: string): Held | undefined =>
+  let listing: SourceListing;
+  const view = (held: HeldSource): SourceFile => {
+    const beside = (ending: string): HeldSource | undefined =>
       listing.files.find(({ name }) => name === held.name + ending);
     return viewOf(held, scratch, beside, onRead);
   };
@@ -92,10 +92,10 @@ async function sourceAt(path: string, store: string | undefined, scratch: Scratc
 }
 
 function viewOf(
-  held: Held,
+  held: HeldSource,
   scratch: Scratch,
-  beside: (ending: string) => Held | undefined,
-  onRead: (file: Held, bytes: number) => void,
+  beside: (ending: string) => HeldSource | undefined,
+  onRead: (file: HeldSource, bytes: number) => void,
 ): SourceFile {
   async function* stored(): AsyncGenerator<Uint8Array> {
     let bytes = 0;

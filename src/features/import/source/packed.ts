@@ -1,7 +1,7 @@
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { describeBytes } from "../../../core/limits.js";
-import { type Held, requireBounded } from "./held.js";
+import { type HeldSource, requireBounded } from "./held.js";
 
 /** Four bytes can stand for 128 KiB, and the decoder cannot be paused, so it is fed little at a time. */
 const ZSTD_STEP_BYTES = 512;
@@ -9,7 +9,10 @@ const ZSTD_STEP_BYTES = 512;
 const ZSTD_WINDOW_BYTES = 128 * 1024 * 1024;
 
 /** What a `.gz` or a `.zst` holds. It fails as soon as that is too much for the file's size. */
-export async function* unpacked(held: Held, chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+export async function* unpacked(
+  held: HeldSource,
+  chunks: AsyncIterable<Uint8Array>,
+): AsyncGenerator<Uint8Array> {
   const pieces = /\.zst$/i.test(held.name) ? fromZstd(chunks) : pipeline(chunks, createGunzip(), () => {});
   let bytes = 0;
   for await (const piece of pieces as AsyncIterable<Uint8Array>) {

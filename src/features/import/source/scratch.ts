@@ -5,7 +5,7 @@ import { pipeline } from "node:stream/promises";
 import { systemCode } from "../../../core/errors.js";
 import { LIMITS } from "../../../core/limits.js";
 import { isRunning } from "../../../machine/processes.js";
-import type { Held } from "./held.js";
+import type { HeldSource } from "./held.js";
 
 const PREFIX = "rookery-import-";
 
@@ -20,7 +20,7 @@ export class Scratch {
     return join(this.#folder, String((this.#count += 1)));
   }
 
-  async copyOf(file: Held, path = this.newPath()): Promise<string> {
+  async copyOf(file: HeldSource, path = this.newPath()): Promise<string> {
     await pipeline(file.chunks(), createWriteStream(path));
     return path;
   }

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { crc32 } from "node:zlib";
 import { messageOf, RookeryError } from "../../../core/errors.js";
-import { type Held, isClutter, requireBounded, requireFew } from "./held.js";
+import { type HeldSource, isClutter, requireBounded, requireFew } from "./held.js";
 import type { Scratch } from "./scratch.js";
 
 // Entries are streamed from the archive. None is ever written under its own name, so none can land elsewhere.
@@ -9,10 +9,10 @@ import type { Scratch } from "./scratch.js";
 export const ZIP_HEADERS = ["PK\x03\x04", "PK\x05\x06"];
 
 /** A zip in the zip is opened too, as if its files lay beside it. */
-export async function listZip(path: string, size: number, scratch: Scratch): Promise<Held[]> {
-  const files: Held[] = [];
+export async function listZip(path: string, size: number, scratch: Scratch): Promise<HeldSource[]> {
+  const files: HeldSource[] = [];
   let unpacked = 0;
-  const admit = (file: Held): void => {
+  const admit = (file: HeldSource): void => {
     requireBounded((unpacked += file.size), size, path);
     requireFew(files.push(file), path);
   };
@@ -36,11 +36,11 @@ export async function listZip(path: string, size: number, scratch: Scratch): Pro
   return withoutTop(files.filter((file) => !isZip(file)));
 }
 
-function isZip({ name }: Held): boolean {
+function isZip({ name }: HeldSource): boolean {
   return /\.zip$/i.test(name);
 }
 
-async function* entriesOf(path: string, scratch: Scratch): AsyncGenerator<Held> {
+async function* entriesOf(path: string, scratch: Scratch): AsyncGenerator<HeldSource> {
   const { yauzl } = await import("../formats/libraries.js");
   const zip = scratch.closing(await yauzl.openPromise(path, { autoClose: false }));
   for await (const entry of zip.eachEntry()) {
@@ -63,7 +63,7 @@ async function* entriesOf(path: string, scratch: Scratch): AsyncGenerator<Held> 
   }
 }
 
-function withoutTop(files: Held[]): Held[] {
+function withoutTop(files: HeldSource[]): HeldSource[] {
   const top = files[0]?.name.replace(/\/.*/s, "/") ?? "";
   if (!top.endsWith("/") || !files.every(({ name }) => name.startsWith(top))) return files;
   return files.map((file) => ({ ...file, name: file.name.slice(top.length) }));

@@ -8,7 +8,7 @@ import { checkOut } from "./merge.js";
 import { configAt, type Fetched, fetchKeep } from "./remote.js";
 import { baseOf } from "./unpushed.js";
 
-export interface Prepared extends Pick<Keep, "remote" | "branch" | "remoteBranch"> {
+export interface PreparedKeep extends Pick<Keep, "remote" | "branch" | "remoteBranch"> {
   /** The remote holds a keep already. */
   readonly joined: boolean;
   /** The folder pushed to another address before. */
@@ -22,7 +22,7 @@ export async function prepareFolder(
   address: string,
   purpose: Purpose,
   known: Keep | undefined,
-): Promise<Prepared> {
+): Promise<PreparedKeep> {
   const stored = storedConfigIn(folder);
   if (stored) requirePurpose(stored, purpose, folder);
   mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -20,18 +20,18 @@ export interface PathStatus {
 }
 
 /** A file or folder of a keep. */
-export interface Place {
+export interface KeepPath {
   readonly keep: Keep;
   /** From the keep's folder, or from its MEMFS. */
   readonly path: string;
   readonly inMemfs?: boolean;
 }
 
-export function fileAt({ keep, path, inMemfs }: Place): string {
+export function fileAt({ keep, path, inMemfs }: KeepPath): string {
   return join(inMemfs ? keep.memfs! : keep.folder, path);
 }
 
-export async function explainPath(place: Place, home: string): Promise<PathStatus> {
+export async function explainPath(place: KeepPath, home: string): Promise<PathStatus> {
   const { keep, path, inMemfs } = place;
   gitFolderOf(keep.folder);
   const reason = path.split("/").includes(".git")

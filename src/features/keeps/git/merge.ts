@@ -12,7 +12,7 @@ export interface FileConflict {
   readonly copy: string;
 }
 
-export interface Merged {
+export interface MergedKeep {
   /** What it added, changed or deleted here, other than Rookery's own. */
   readonly files: string[];
   /** Those that it met, and those whose copies it brought. */
@@ -40,7 +40,7 @@ const PROSE = /\.(?:md|markdown|txt|jsonl)$/i;
  * in an index of its own and then checked out, so the repository is never in the middle of one.
  * `base` is the last commit that both have.
  */
-export async function mergeIn(git: Git, base: string | undefined, theirs: string): Promise<Merged> {
+export async function mergeIn(git: Git, base: string | undefined, theirs: string): Promise<MergedKeep> {
   const ours = await git.commitAt("HEAD");
   const { commit, conflicts } =
     ours === undefined || base === ours

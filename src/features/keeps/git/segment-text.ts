@@ -4,7 +4,7 @@ import { isPlainObject } from "../../../core/objects.js";
 
 export type SegmentLine = Record<string, unknown>;
 
-export function linesOf(text: string): string[] {
+export function segmentLinesOf(text: string): string[] {
   return text.replace(/^\ufeff/, "").split(/\r?\n/);
 }
 
@@ -21,7 +21,9 @@ export function readLine(line: string): SegmentLine | undefined {
 /** For two versions of one segment, as when one home purged while another added to it. A blank wins. */
 export function unionOfSegments(first: string, second: string): string {
   const lines = new Map<unknown, string>();
-  for (const line of [...linesOf(first), ...linesOf(second)].filter((one) => one.trim() !== "")) {
+  for (const line of [...segmentLinesOf(first), ...segmentLinesOf(second)].filter(
+    (one) => one.trim() !== "",
+  )) {
     const event = readLine(line);
     const key = event?.id ?? line;
     if (!lines.has(key) || event?.payload === null) lines.set(key, line);

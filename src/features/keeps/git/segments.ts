@@ -4,7 +4,7 @@ import { LIMITS } from "../../../core/limits.js";
 import { writeAtomically } from "../../../machine/atomic-write.js";
 import { EVENTS_FOLDER, localFile, OWN_FOLDER, ownFolder } from "./layout.js";
 import { type Ledger, noteOf } from "./ledger.js";
-import { blanked, lineOf, linesOf, readLine, type SegmentLine } from "./segment-text.js";
+import { blanked, lineOf, readLine, type SegmentLine, segmentLinesOf } from "./segment-text.js";
 
 export interface SegmentFile {
   /** From the keep's folder. */
@@ -104,7 +104,7 @@ export async function editSegments(
   change: (event: SegmentLine) => Promise<SegmentLine | undefined>,
 ): Promise<void> {
   for (const path of readableSegments(folder)) {
-    const before = linesOf(readFileSync(join(folder, path), "utf8")).filter(Boolean);
+    const before = segmentLinesOf(readFileSync(join(folder, path), "utf8")).filter(Boolean);
     const after = [];
     for (const line of before) {
       const event = readLine(line);

@@ -6,7 +6,7 @@ import type { Snapshot } from "../../../store/port.js";
 import type { Memory } from "../rules/memory.js";
 import { usageOf } from "./usage.js";
 
-export interface Neighbour {
+export interface LinkedMemory {
   readonly memory: Memory;
   readonly weight: number;
   /** Somebody linked the two. Otherwise they were recalled together. */
@@ -23,14 +23,14 @@ export async function neighboursOf(
   corpus: Corpus,
   from: readonly Memory[],
   least = 0,
-): Promise<Neighbour[]> {
+): Promise<LinkedMemory[]> {
   const usage = await usageOf(
     context,
     snapshot,
     from.map(({ id }) => id),
   );
   const hasLinks = await corpus.hasTermsFrom(LINK_MARK);
-  const found = new Map<string, Neighbour>();
+  const found = new Map<string, LinkedMemory>();
   for (const memory of from) {
     // A link is kept on one of its two memories, and found from the other through the index.
     const pointing = hasLinks

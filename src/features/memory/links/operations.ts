@@ -12,7 +12,7 @@ import { requireEditor } from "../rules/decide.js";
 import { decideLink, decideUnlink, requireCurrent, requireRoomForLink } from "../rules/links.js";
 import type { Memory } from "../rules/memory.js";
 import { memoryType } from "../rules/type.js";
-import { type Neighbour, neighboursOf } from "./graph.js";
+import { type LinkedMemory, neighboursOf } from "./graph.js";
 import { rollUp } from "./usage.js";
 
 export interface Link extends MemorySummary {
@@ -98,7 +98,7 @@ export const links = operation({
 });
 
 /** In any project. */
-export async function linksOf(context: Context, snapshot: Snapshot, memory: Memory): Promise<Neighbour[]> {
+export async function linksOf(context: Context, snapshot: Snapshot, memory: Memory): Promise<LinkedMemory[]> {
   if (memory.forgotten || memory.purged) return [];
   const corpus = await snapshot.corpus({ reader: context.principal, types: ["memory"] });
   return neighboursOf(context, snapshot, corpus, [memory], FAINTEST);

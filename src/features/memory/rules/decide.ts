@@ -44,7 +44,7 @@ export function credited(changes: MemoryChange[], author: Actor, by: Principal):
 }
 
 /** For changes whose writer has named the team as their audience. */
-export function toldToTeam(changes: MemoryChange[]): MemoryChange[] {
+export function namedForTeam(changes: MemoryChange[]): MemoryChange[] {
   return changes.map((change) =>
     change.type === "memory.revised" ? { ...change, payload: { ...change.payload, forTeam: true } } : change,
   );

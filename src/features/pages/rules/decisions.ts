@@ -94,7 +94,7 @@ export function followed(entry: DecisionEntry, memory: Memory): DecisionEntry | 
   return { ...entry, lines: entry.lines.toSpliced(-1, 0, ...supersededLines(memory)) };
 }
 
-export function entriesOf(memories: readonly Memory[]): DecisionEntry[] {
+export function decisionsIn(memories: readonly Memory[]): DecisionEntry[] {
   return memories.filter(belongsInDecisions).toSorted(byLatest).map(entryOf);
 }
 

@@ -1,6 +1,6 @@
 import { digest } from "../../../core/digest.js";
 import { comparableWords } from "../../../core/secrets/words.js";
-import type { Erased, Marks } from "./page.js";
+import type { Erased, LineHashes } from "./page.js";
 
 // A purged line may have been edited in another checkout. It is then known by its pairs of words, or,
 // where it is too short for that or holds something like a key, by a phrase.
@@ -21,7 +21,7 @@ export function erasedWordsOf(
   open: readonly string[],
 ): Pick<Erased, "pairs" | "phrases"> {
   const known = termsOf(open);
-  const marked = (terms: string[], odds: number): Marks =>
+  const marked = (terms: string[], odds: number): LineHashes =>
     marksOf(record, [...new Set(terms)].filter((term) => !known.has(term)).slice(-MOST_MARKS), odds);
   // A heading is too common a phrase to know a line by.
   const phrases = lines
@@ -62,12 +62,12 @@ export function holdsErasedWords(
 }
 
 /** One in `odds` other texts is taken for one of these. */
-export function marksOf(record: string, texts: readonly string[], odds: number): Marks {
+export function marksOf(record: string, texts: readonly string[], odds: number): LineHashes {
   const range = Math.max(1, texts.length) * odds;
   return { range, marks: texts.map((text) => markOf(record, text, range)).toSorted((a, b) => a - b) };
 }
 
-export function isMarked(record: string, { range, marks }: Marks): (text: string) => boolean {
+export function isMarked(record: string, { range, marks }: LineHashes): (text: string) => boolean {
   const all = new Set(marks);
   return (text) => all.has(markOf(record, text, range));
 }

@@ -38,13 +38,13 @@ export interface LoggedPage extends RecordState, PageFile {
 }
 
 /** What a purge keeps of the lines that it erased. */
-export interface Erased extends Marks {
-  readonly pairs?: Marks;
-  readonly phrases?: Marks;
+export interface Erased extends LineHashes {
+  readonly pairs?: LineHashes;
+  readonly phrases?: LineHashes;
 }
 
 /** Short hashes of some texts. */
-export interface Marks {
+export interface LineHashes {
   /** Each mark is below this. */
   readonly range: number;
   readonly marks: readonly number[];

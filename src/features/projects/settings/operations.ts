@@ -5,13 +5,13 @@ import { enterProject, requireCheckout, seeProject } from "../enter.js";
 import { projectsHere } from "../scope.js";
 import { isInUse, settingsOf } from "./here.js";
 import {
-  choiceOf,
   decideSwitch,
   HOOK_SWITCHES,
   type HookSwitch,
   type Switch,
   settingsRecordId,
   settingsType,
+  switchOf,
 } from "./rules.js";
 
 export interface HookStatus {
@@ -74,12 +74,12 @@ function statusOf(context: Context): Promise<HookStatus> {
     const settings = await settingsOf(context, snapshot);
     const projects = settings ? (await projectsHere(context, snapshot)).map(({ id }) => id) : [];
     const entries = HOOK_SWITCHES.map((name) => {
-      const choice = choiceOf(settings, name, projects);
+      const choice = switchOf(settings, name, projects);
       return [name, { on: choice?.on ?? true, setForProject: choice?.project !== undefined }] as const;
     });
     const moments = Object.fromEntries(entries) as HookStatus["moments"];
     const folder = context.scope.checkout()?.pages();
-    const on = folder && isInUse(folder, choiceOf(settings, "project-memory", projects));
+    const on = folder && isInUse(folder, switchOf(settings, "project-memory", projects));
     return on ? { moments, pages: folder.path } : { moments };
   });
 }

@@ -70,7 +70,7 @@ export function settingsRecordId(person: string): string {
 }
 
 /** The latest choice for one of these projects, or else the one for everywhere. */
-export function choiceOf(
+export function switchOf(
   settings: Settings | undefined,
   name: Switch,
   projects: readonly string[],

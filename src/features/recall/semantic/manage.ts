@@ -67,7 +67,7 @@ export const semanticOn = operation({
   async run(context, { anyway, ...input }): Promise<SemanticStatus> {
     const models = await modelsOf(context);
     const before = await context.read(semanticSetting);
-    const choice = choiceOf(context.scope, models, input, before);
+    const choice = modelChoiceOf(context.scope, models, input, before);
     const isNew = !isSameModel(before ?? { model: models.names[0]! }, choice);
     if (isNew || (choice.endpoint !== undefined && !before?.on))
       requireHuman(context, "choose the model, which reads every record");
@@ -207,7 +207,7 @@ export async function choose(context: Context, setting: SemanticSetting): Promis
 }
 
 /** What is left out stays as it was. The leave to send private records holds for one endpoint only. */
-export function choiceOf(
+export function modelChoiceOf(
   scope: Pick<Scope, "absolute">,
   models: Models,
   input: Parsed<typeof CHOICE>,

@@ -14,7 +14,7 @@ export function batchOf(lines: readonly string[]): string {
   return lines.join("\n");
 }
 
-export function linesOf(batch: string): string[] {
+export function batchLinesOf(batch: string): string[] {
   return batch.split("\n");
 }
 

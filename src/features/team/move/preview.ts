@@ -6,7 +6,7 @@ import type { Visibility } from "../../../core/visibility.js";
 import { actorsIn } from "../../keeps/index.js";
 import type { Refusal, Secret } from "./admission.js";
 import { idAtHome } from "./names.js";
-import type { Survey } from "./survey.js";
+import type { MoveSurvey } from "./survey.js";
 
 /** What a move would bring. It holds no record's text. */
 export interface Preview {
@@ -28,7 +28,7 @@ export interface Preview {
 
 /** Gathers a preview, event by event. */
 export class Previewer {
-  readonly #survey: Survey;
+  readonly #survey: MoveSurvey;
   readonly #member: string;
   readonly #records = new Set<string>();
   readonly #actors = new Map<string, Actor>();
@@ -37,7 +37,7 @@ export class Previewer {
   #events = 0;
   #bytes = 0;
 
-  constructor(survey: Survey, member: string) {
+  constructor(survey: MoveSurvey, member: string) {
     this.#survey = survey;
     this.#member = member;
     for (const refusal of survey.unreadable) this.refuse(refusal);

@@ -10,7 +10,7 @@ import { outgoing } from "./passage.js";
 import { type Preview, Previewer } from "./preview.js";
 import { type Retime, retiming } from "./retiming.js";
 import type { Choice } from "./scope.js";
-import { type Survey, survey } from "./survey.js";
+import { type MoveSurvey, survey } from "./survey.js";
 
 // The log only grows, so its first so many events are a snapshot, and no copy is made. A purge is the
 // one exception, and the checksums show it.
@@ -36,7 +36,7 @@ interface Line {
   readonly bytes: number;
 }
 
-type Found = Survey & { readonly retime: Retime };
+type Found = MoveSurvey & { readonly retime: Retime };
 
 const PIN = /^(\d{1,15})-[0-9a-f]{16}$/;
 

@@ -23,7 +23,7 @@ import {
 import { type Choice, scopeOf } from "./scope.js";
 
 /** The records that would move. It comes from the log alone: the indexes know no earlier moment. */
-export interface Survey extends Cargo {
+export interface MoveSurvey extends Cargo {
   readonly projects: readonly Project[];
   readonly records: ReadonlyMap<string, SurveyedRecord>;
   /** Those that may belong to the choice, and cannot be read. */
@@ -49,7 +49,7 @@ export async function survey(
   snapshot: Snapshot,
   last: number,
   choice: Choice,
-): Promise<Survey> {
+): Promise<MoveSurvey> {
   const ids = new Set<string>();
   for await (const { sequence, event } of eventsAfter(snapshot, 0)) {
     if (sequence > last) break;

@@ -1,5 +1,5 @@
-export type Key = string | number;
-export type Path = readonly Key[];
+export type SettingsKey = string | number;
+export type Path = readonly SettingsKey[];
 export type Span = readonly [start: number, end: number];
 
 /**
@@ -11,7 +11,7 @@ export interface Format {
   readonly name: string;
   parse(text: string): unknown;
   /** Adds a last member to the container at `parent`, which exists. */
-  add(text: string, parent: Path, key: Key, value: unknown): string;
+  add(text: string, parent: Path, key: SettingsKey, value: unknown): string;
   replace(text: string, path: Path, value: unknown): string;
   remove(text: string, path: Path): string;
   /** Where the value at `path` is written, if that is in one place. */

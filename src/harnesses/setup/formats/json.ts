@@ -5,10 +5,10 @@ import {
   appendLines,
   type Format,
   indentAt,
-  type Key,
   keepingLast,
   lineBreakOf,
   type Path,
+  type SettingsKey,
   type Span,
   splice,
 } from "./format.js";
@@ -82,7 +82,7 @@ function childrenOf(node: ValueNode): readonly Child[] {
 }
 
 /** Of two equal keys the last counts, as in `JSON.parse`. */
-function indexOf(node: ValueNode, key: Key): number {
+function indexOf(node: ValueNode, key: SettingsKey): number {
   if (node.type !== "Object") return Number(key);
   return node.members.findLastIndex(({ name }) => (name.type === "String" ? name.value : name.name) === key);
 }

@@ -5,12 +5,12 @@ import {
   appendLines,
   type Format,
   insertLines,
-  type Key,
   keepingLast,
   lineEnd,
   lineStart,
   type Path,
   removeLines,
+  type SettingsKey,
   type Span,
   splice,
 } from "./format.js";
@@ -69,7 +69,7 @@ function nodeAt(text: string, path: Path): unknown {
   return path.length === 0 ? documentOf(text).contents : documentOf(text).getIn(path, true);
 }
 
-function indexOf(parent: Collection, key: Key): number {
+function indexOf(parent: Collection, key: SettingsKey): number {
   return isMap(parent)
     ? parent.items.findIndex((item) => isScalar(item.key) && item.key.value === key)
     : Number(key);

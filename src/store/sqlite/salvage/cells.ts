@@ -2,7 +2,7 @@ import type { Pages } from "./pages.js";
 
 // Rows and index entries, found page by page and not through their trees, so that a lost page hides no other.
 
-export type Column = string | number | null;
+export type CellValue = string | number | null;
 
 export interface Cell {
   readonly page: number;
@@ -12,7 +12,7 @@ export interface Cell {
   /** One letter for each column: null, integer, text or other. */
   readonly shape: string;
   /** Nothing if a part of it is lost. Blobs and fractions read as null. */
-  columns(): Column[] | undefined;
+  columns(): CellValue[] | undefined;
 }
 
 const KINDS = { indexInterior: 2, indexLeaf: 10, tableLeaf: 13 };
@@ -84,8 +84,8 @@ function withOverflow(pages: Pages, local: Buffer, first: number, bytes: number)
   return Buffer.concat(parts, bytes);
 }
 
-function decode(record: Buffer, start: number, types: readonly number[]): Column[] | undefined {
-  const columns: Column[] = [];
+function decode(record: Buffer, start: number, types: readonly number[]): CellValue[] | undefined {
+  const columns: CellValue[] = [];
   for (const type of types) {
     const value = record.subarray(start, (start += bytesOf(type)));
     const letter = letterOf(type);

@@ -3,7 +3,7 @@ import type { RecordState } from "../../../core/records.js";
 import { type EventRow, toRawEvent } from "../../event-rows.js";
 import type { RawEvent } from "../../port.js";
 import { GAPS } from "../schema.js";
-import { allCells, type Cell, type Column, cellAt } from "./cells.js";
+import { allCells, type Cell, type CellValue, cellAt } from "./cells.js";
 import { Pages } from "./pages.js";
 
 export const EVENT_COLUMNS =
@@ -83,7 +83,7 @@ export class Remains {
 
   #take(cell: Cell): void {
     const { rowid, shape } = cell;
-    const of = (table: keyof typeof SHAPES): Column[] | undefined =>
+    const of = (table: keyof typeof SHAPES): CellValue[] | undefined =>
       SHAPES[table].test(shape) ? cell.columns() : undefined;
     if (rowid === undefined) {
       const [origin, counter, sequence] = of("key") ?? [];
@@ -100,7 +100,7 @@ export class Remains {
   }
 }
 
-function stateIn(columns: readonly Column[]): RecordState | undefined {
+function stateIn(columns: readonly CellValue[]): RecordState | undefined {
   try {
     const state = JSON.parse(String(columns.at(-1))) as RecordState;
     return state.id === columns[1] ? state : undefined;

@@ -24,7 +24,7 @@ export interface Noted extends Message {
   readonly key?: Key;
 }
 
-export const NO_MESSAGE = "Bookkeeping, tool calls and their output, and thinking are left out.";
+export const NO_MESSAGE = "Tool calls and their output, thinking, or bookkeeping.";
 export const OF_A_SUBAGENT = "A subagent's conversation is left out.";
 export const ADDED = "What a harness or Rookery added to a conversation is left out.";
 

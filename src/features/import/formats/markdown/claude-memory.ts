@@ -4,7 +4,7 @@ import { hasNotes, isHidden, notesUnder, pathOf, someNote } from "./folders.js";
 import { valuesOf } from "./front-matter.js";
 import { withoutIndex } from "./index-lines.js";
 import { textOfLines } from "./lines.js";
-import { isNote, type Note, type Part, readNote } from "./note.js";
+import { isNote, type Note, type NotePart, readNote } from "./note.js";
 import { readNotes } from "./notebook.js";
 
 const KINDS = new Map([
@@ -63,7 +63,7 @@ function bySlug(source: Source): Map<string, SourceFile[]> {
 }
 
 /** A file with a type or a description is one memory, whatever headings it has. */
-function typedPart({ properties, lines }: Note): Part[] | undefined {
+function typedPart({ properties, lines }: Note): NotePart[] | undefined {
   const [[type], [description]] = [valuesOf(properties, "type"), valuesOf(properties, "description")];
   if (type === undefined && description === undefined) return undefined;
   const body = textOfLines(lines);

@@ -4,7 +4,7 @@ import { quote } from "../../../../core/text.js";
 import { VISIBILITIES } from "../../../../core/visibility.js";
 import { OPTIONAL_FIELDS } from "../../../memory/index.js";
 import { OPTIONAL_DETAILS } from "../../../work/index.js";
-import type { Entry, Party, RecordEntry } from "../entry.js";
+import type { Entry, ImportedRecord, Party } from "../entry.js";
 import { startOf } from "../files.js";
 import type { Source } from "../source.js";
 import { valuesOf } from "./front-matter.js";
@@ -68,7 +68,7 @@ async function recordOf(
   note: Note,
   one: (name: string) => string | undefined,
   linked: (name: string) => Promise<unknown[]>,
-): Promise<Unkeyed<RecordEntry>> {
+): Promise<Unkeyed<ImportedRecord>> {
   const body = note.body.replace(/^\n|\n$/g, "");
   const text = one("fenced") === "true" ? body.replace(/^(`{3,})(?!`).*\n([^]*)\n\1$/, "$2") : body;
   const fields = (...names: string[]): object => ({

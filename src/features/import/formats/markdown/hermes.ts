@@ -5,7 +5,7 @@ import type { Source, SourceFile } from "../source.js";
 import { personaOf, profileIn } from "./assistant.js";
 import { pathOf } from "./folders.js";
 import { type NoteLine, noteLines, textOfLines } from "./lines.js";
-import { isNote, type Note, type Part, stemOf } from "./note.js";
+import { isNote, type Note, type NotePart, stemOf } from "./note.js";
 import { readNotes } from "./notebook.js";
 
 const DIVIDER = "§";
@@ -55,7 +55,7 @@ async function plainNote(file: SourceFile): Promise<Note> {
   };
 }
 
-function partsOf(note: Note): (Part | Entry)[] {
+function partsOf(note: Note): (NotePart | Entry)[] {
   const entries: NoteLine[][] = [[]];
   for (const line of note.lines) {
     if (line.text.trimEnd() === DIVIDER) entries.push([]);
@@ -63,7 +63,13 @@ function partsOf(note: Note): (Part | Entry)[] {
   }
   const isOfUser = stemOf(note.file.name).toUpperCase() === "USER";
   const parts = entries.map(
-    (lines): Part => ({ headings: [], lines, isEntry: true, kind: "fact", tags: isOfUser ? ["user"] : [] }),
+    (lines): NotePart => ({
+      headings: [],
+      lines,
+      isEntry: true,
+      kind: "fact",
+      tags: isOfUser ? ["user"] : [],
+    }),
   );
   if (!isOfUser) return parts;
   // Hermes puts all of this file before its model, as Rookery does the profile.

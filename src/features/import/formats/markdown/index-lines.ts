@@ -1,7 +1,7 @@
 import type { Entry } from "../entry.js";
 import type { Source } from "../source.js";
 import { linksIn, type NoteLine } from "./lines.js";
-import { type Note, type Part, sectionsOf, stemOf } from "./note.js";
+import { type Note, type NotePart, sectionsOf, stemOf } from "./note.js";
 import { ignored } from "./notebook.js";
 
 const INDEX_LINE = /^\s*(?:[-*+]\s+)?(?:\*\*)?\[[^[\]]*\]\([^()]+\.md\)(?:\*\*)?/i;
@@ -10,7 +10,7 @@ const INDEX_LINE = /^\s*(?:[-*+]\s+)?(?:\*\*)?\[[^[\]]*\]\([^()]+\.md\)(?:\*\*)?
  * A note's sections, without the lines of a `MEMORY.md` that only sum up another file. If that file is gone,
  * its summary is all that is left, and stays.
  */
-export function withoutIndex(note: Note, source: Source): (Part | Entry)[] {
+export function withoutIndex(note: Note, source: Source): (NotePart | Entry)[] {
   const { name } = note.file;
   if (stemOf(name).toUpperCase() !== "MEMORY") return sectionsOf(note);
   const isIndex = ({ prose }: NoteLine): boolean => {

@@ -3,7 +3,7 @@ import type { Source, SourceFile } from "../source.js";
 import { personaOf, profileIn } from "./assistant.js";
 import { notesUnder, pathOf, someNote } from "./folders.js";
 import { withoutIndex } from "./index-lines.js";
-import { type Note, type Part, readNote, sectionsOf } from "./note.js";
+import { type Note, type NotePart, readNote, sectionsOf } from "./note.js";
 import { ignored, readNotes } from "./notebook.js";
 
 const PERSONA = /^(?:system\/)?persona\.md$/i;
@@ -43,7 +43,7 @@ export const letta: Importer = {
   },
 };
 
-function partsOf(note: Note, id: string, source: Source): (Part | Entry)[] {
+function partsOf(note: Note, id: string, source: Source): (NotePart | Entry)[] {
   const { name } = note.file;
   if (PERSONA.test(name)) return personaOf([note], "Letta", { name: id });
   if (!HUMAN.test(name)) return withoutIndex(note, source);

@@ -10,7 +10,7 @@ interface Target {
 }
 
 /** The links between the notes of one source. They resolve as in Obsidian: by path, file name or alias, in any case. */
-export class Links {
+export class NoteLinks {
   readonly #byPath = new Map<string, Target>();
   readonly #byName = new Map<string, Target>();
   readonly #byTitle = new Map<string, Target>();

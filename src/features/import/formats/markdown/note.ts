@@ -26,7 +26,7 @@ export interface Note {
 }
 
 /** What becomes one memory. */
-export interface Part extends Pick<MemoryEntry, "at" | "formerId" | "project" | "steps" | "visibility"> {
+export interface NotePart extends Pick<MemoryEntry, "at" | "formerId" | "project" | "steps" | "visibility"> {
   readonly type?: undefined;
   /** Those above it, without the note's own. */
   readonly headings: readonly string[];
@@ -53,7 +53,7 @@ export function stemOf(name: string): string {
   return name.slice(name.lastIndexOf("/") + 1).replace(/\.(?:md|markdown)$/i, "");
 }
 
-export interface Dialect {
+export interface NoteStyle {
   readonly comments?: CommentMarks;
   /** The properties that stay out of the text. */
   readonly unsaid?: readonly string[];
@@ -64,7 +64,7 @@ export interface Dialect {
 
 export async function readNote(
   file: SourceFile,
-  { comments = HTML_COMMENTS, unsaid = [], titledBy = "title", order }: Dialect = {},
+  { comments = HTML_COMMENTS, unsaid = [], titledBy = "title", order }: NoteStyle = {},
 ): Promise<Note> {
   const { properties, body, line } = await parted(await textOf(file));
   const lines = noteLines(body, comments, line);
@@ -132,8 +132,8 @@ function headingAt(
 }
 
 /** One for each heading, with all that stands under it until the next, and one for what comes before the first. */
-export function sectionsOf({ lines }: Note): Part[] {
-  const sections: (Part & { lines: NoteLine[] })[] = [{ headings: [], lines: [], isOpening: true }];
+export function sectionsOf({ lines }: Note): NotePart[] {
+  const sections: (NotePart & { lines: NoteLine[] })[] = [{ headings: [], lines: [], isOpening: true }];
   let above: { level: number; title: string; tags: string[] }[] = [];
   for (let index = 0; index < lines.length; index++) {
     const [line, heading] = [lines[index]!, headingAt(lines, index)];
@@ -161,7 +161,10 @@ export function sectionsOf({ lines }: Note): Part[] {
 }
 
 /** The section without the bullets that `isWanted` picks, then each of those with the lines that continue it. */
-export function withEntries(section: Part, isWanted: (prose: string) => boolean = () => true): Part[] {
+export function withEntries(
+  section: NotePart,
+  isWanted: (prose: string) => boolean = () => true,
+): NotePart[] {
   const rest: NoteLine[] = [];
   const entries: NoteLine[][] = [];
   let current = rest;

@@ -11,8 +11,8 @@ import type { Source, SourceFile } from "../source.js";
 import { pathOf } from "./folders.js";
 import { valuesOf } from "./front-matter.js";
 import { isBlank, linksIn, tagsIn, textOfLines } from "./lines.js";
-import { Links } from "./links.js";
-import { type Note, type Part, readNote, stemOf } from "./note.js";
+import { NoteLinks } from "./links.js";
+import { type Note, type NotePart, readNote, stemOf } from "./note.js";
 
 /** How one tool's notes are read. */
 export interface Habits extends Pick<MemoryEntry, "author" | "project"> {
@@ -20,7 +20,7 @@ export interface Habits extends Pick<MemoryEntry, "author" | "project"> {
   readonly store?: string;
   readonly read?: (file: SourceFile) => Promise<Note>;
   /** An entry among the parts passes as it is. */
-  partsOf(note: Note): readonly (Part | Entry)[] | Promise<readonly (Part | Entry)[]>;
+  partsOf(note: Note): readonly (NotePart | Entry)[] | Promise<readonly (NotePart | Entry)[]>;
 }
 
 /** A label of this many characters is within the limit on bytes. */
@@ -34,7 +34,7 @@ export async function* readNotes(
   files: readonly SourceFile[],
   habits: Habits,
 ): AsyncGenerator<Entry> {
-  const links = new Links();
+  const links = new NoteLinks();
   const keyOf = counter();
   async function* entriesOf(file: SourceFile): AsyncGenerator<Entry> {
     const note = await (habits.read ?? readNote)(file);
@@ -64,10 +64,10 @@ interface Reading {
   readonly path: string;
   readonly keyOf: (value: unknown) => string;
   readonly spotOf: (value: unknown) => string;
-  readonly link: ReturnType<Links["add"]>;
+  readonly link: ReturnType<NoteLinks["add"]>;
 }
 
-function memoriesOf(part: Part, { note, habits, path, keyOf, spotOf, link }: Reading): Entry[] {
+function memoriesOf(part: NotePart, { note, habits, path, keyOf, spotOf, link }: Reading): Entry[] {
   const { headings, lines, isEntry, formerId, steps } = part;
   const { file, title, day } = note;
   const place = `${file.name}, line ${lines.find((line) => !isEntry || !isBlank(line))?.number ?? 1}`;

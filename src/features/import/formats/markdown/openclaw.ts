@@ -6,7 +6,7 @@ import type { Source, SourceFile } from "../source.js";
 import { labelled, personaOf, profileIn } from "./assistant.js";
 import { hasNotes, notesUnder, pathOf } from "./folders.js";
 import { textOfLines } from "./lines.js";
-import { type Note, type Part, readNote, sectionsOf, withEntries } from "./note.js";
+import { type Note, type NotePart, readNote, sectionsOf, withEntries } from "./note.js";
 import { ignored, readNotes } from "./notebook.js";
 
 const DAILY = /^memory\/\d{4}-\d\d-\d\d[^/]*$/i;
@@ -68,13 +68,13 @@ async function* personaIn(files: readonly SourceFile[], id: string): AsyncGenera
   yield* personaOf(notes, "OpenClaw", { name, emoji });
 }
 
-function partsOf(note: Note, name: string): (Part | Entry)[] {
+function partsOf(note: Note, name: string): (NotePart | Entry)[] {
   const isOfUser = name === "USER.MD";
   if (!isOfUser && name !== "MEMORY.MD") return sectionsOf(note);
   const parts = sectionsOf(note)
     .flatMap((section) => withEntries(section))
     .map((part) => annotated(part, isOfUser ? ["user"] : []));
-  const isFilled = ({ lines }: Part): boolean => !BARE_LABEL.test(textOfLines(lines));
+  const isFilled = ({ lines }: NotePart): boolean => !BARE_LABEL.test(textOfLines(lines));
   const current = parts.filter(({ steps }) => !steps).flatMap(({ lines }) => lines);
   return [
     ...parts.map((part) =>
@@ -85,7 +85,7 @@ function partsOf(note: Note, name: string): (Part | Entry)[] {
 }
 
 /** With what its comments say, as in `<!-- observed: 2026-03-01 | status: active -->`. */
-function annotated(part: Part, tags: readonly string[]): Part {
+function annotated(part: NotePart, tags: readonly string[]): NotePart {
   const said = new Map(
     part.lines
       .flatMap(({ comments }) => comments.flatMap((comment) => comment.slice(4, -3).split("|")))

@@ -4,7 +4,7 @@ import { exportedEntries } from "./exported.js";
 import { hasNotes, isHidden, notesUnder, pathOf, someNote } from "./folders.js";
 import { valuesOf } from "./front-matter.js";
 import { HTML_COMMENTS, tagsIn, textOfLines } from "./lines.js";
-import { isNote, type Note, type Part, readNote, sectionsOf, stemOf, withEntries } from "./note.js";
+import { isNote, type Note, type NotePart, readNote, sectionsOf, stemOf, withEntries } from "./note.js";
 import { ignored, readNotes } from "./notebook.js";
 
 const COMMENTS = { ...HTML_COMMENTS, "%%": "%%" };
@@ -57,7 +57,7 @@ export const basicMemory: Importer = {
 async function* readVault(
   source: Source,
   { dates }: ReadOptions,
-  partsOf: (note: Note) => Part[],
+  partsOf: (note: Note) => NotePart[],
 ): AsyncGenerator<Entry> {
   const notes = [];
   for (const file of source.files) {
@@ -79,7 +79,7 @@ async function* readVault(
   yield* replies;
 }
 
-function observationsOf(note: Note): Part[] {
+function observationsOf(note: Note): NotePart[] {
   const [formerId] = valuesOf(note.properties, "permalink");
   const isObservation = (prose: string): boolean =>
     CATEGORY.test(prose) || (!prose.startsWith("[") && tagsIn(prose).length > 0);
@@ -94,7 +94,7 @@ function observationsOf(note: Note): Part[] {
 }
 
 /** It seldom names its subject, so the note's title leads it. */
-function observation(part: Part, { title, file }: Note): Part {
+function observation(part: NotePart, { title, file }: Note): NotePart {
   const said = textOfLines(part.lines);
   const [lead = "", category] = CATEGORY.exec(said) ?? [];
   return {

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../../../core/limits.js";
 import { clip } from "../../../../core/text.js";
-import type { Entry, RecordEntry } from "../entry.js";
+import type { Entry, ImportedRecord } from "../entry.js";
 import { piecesWithin } from "../pieces.js";
 import { details, joined, type Row, rowOf } from "../values.js";
 
@@ -28,7 +28,7 @@ export function clipTo(text: string, bytes: number): string {
   return fits(text, bytes) ? text : clip(text, Math.floor(bytes / 3));
 }
 
-function fitRecord(entry: Entry & RecordEntry): Entry[] {
+function fitRecord(entry: Entry & ImportedRecord): Entry[] {
   const first = fitFields(entry.type, rowOf(entry.fields));
   let latest = first;
   const steps = entry.steps?.map((step) =>
@@ -56,7 +56,7 @@ function fitRecord(entry: Entry & RecordEntry): Entry[] {
   return [{ ...entry, fields: first.fields, steps } as Entry, ...rest];
 }
 
-function fitFields(type: RecordEntry["type"], given: Row): { fields: Row; rest: string[] } {
+function fitFields(type: ImportedRecord["type"], given: Row): { fields: Row; rest: string[] } {
   const [body, bytes] = BODIES[type];
   const fields = { ...given };
   const moved: Record<string, unknown> = {};

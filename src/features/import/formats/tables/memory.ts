@@ -8,7 +8,7 @@ import { clipTo } from "../stores/fit.js";
 import { decoded, ignored, labelsOf, unreadable } from "../values.js";
 import { byRole, type ColumnRole, isBlank } from "./columns.js";
 import { type DateOrder, dateOf } from "./dates.js";
-import type { Row } from "./table.js";
+import type { TableRow } from "./table.js";
 
 const LABELS = ["key", "title", "thread", "persona"] as const;
 const DETAILS = ["rationale", "goal", "outcome", "source", "verify", "unknowns"] as const;
@@ -23,8 +23,8 @@ const STEPS: Readonly<Record<string, MemoryEntry["steps"]>> = {
 const MOST_NUMBERS = 64;
 
 /** A cell that no field takes becomes a line under the text, so that nothing is lost. */
-export async function entriesOf(
-  { place, cells }: Row,
+export async function rowEntriesOf(
+  { place, cells }: TableRow,
   textColumn: string | undefined,
   order: DateOrder | undefined,
 ): Promise<Entry[]> {

@@ -6,7 +6,7 @@ import type { SourceFile } from "../source.js";
 import { fitted } from "../stores/fit.js";
 import { byRole, roleOf } from "./columns.js";
 import { type DateOrder, orderShownBy } from "./dates.js";
-import { entriesOf } from "./memory.js";
+import { rowEntriesOf } from "./memory.js";
 import { headerIn, notationOf, rowsOf } from "./table.js";
 
 const TABLE_NAME = /\.(?:csv|tsv|tab|jsonl|ndjson|json)(?:\.gz|\.zst)?$/i;
@@ -56,7 +56,7 @@ async function* entriesOfFile(file: SourceFile, options: ReadOptions): AsyncGene
 async function* entriesIn(file: SourceFile, options: ReadOptions): AsyncGenerator<Entry> {
   const order = await survey(file, options);
   for await (const row of rowsOf(file, options.textColumn)) {
-    if (row.type === "row") yield* await entriesOf(row, options.textColumn, order);
+    if (row.type === "row") yield* await rowEntriesOf(row, options.textColumn, order);
     else yield row;
   }
 }

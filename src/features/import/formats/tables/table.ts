@@ -11,8 +11,8 @@ import { type Cells, isBlank, roleOf } from "./columns.js";
 
 // The rows of a table, whichever way it is written.
 
-export type Row = { readonly type: "row"; readonly place: string; readonly cells: Cells };
-type Part = Row | Extract<Entry, { type: "ignored" | "unreadable" }>;
+export type TableRow = { readonly type: "row"; readonly place: string; readonly cells: Cells };
+type Part = TableRow | Extract<Entry, { type: "ignored" | "unreadable" }>;
 
 /** The first never occurs, so it suits a table of one column, whose commas nobody quotes. */
 const DELIMITERS = ["\0", ",", ";", "\t", "|"];

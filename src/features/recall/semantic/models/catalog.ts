@@ -9,7 +9,7 @@ export interface RemoteFile {
   readonly sha256: string;
 }
 
-export interface Listed {
+export interface ListedModel {
   /** On the Hugging Face Hub. */
   readonly repository: string;
   readonly revision: string;
@@ -21,7 +21,7 @@ export interface Listed {
 const file = (name: string, bytes: number, sha256: string): RemoteFile => ({ name, bytes, sha256 });
 
 /** By the names that `--model` takes. */
-export const EMBEDDERS: Readonly<Record<string, Listed>> = {
+export const EMBEDDERS: Readonly<Record<string, ListedModel>> = {
   english: {
     repository: "Xenova/all-MiniLM-L6-v2",
     revision: "751bff37182d3f1213fa05d7196b954e230abad9",
@@ -54,7 +54,7 @@ export const EMBEDDERS: Readonly<Record<string, Listed>> = {
   },
 };
 
-export const RERANKER: Listed = {
+export const RERANKER: ListedModel = {
   repository: "cross-encoder/ms-marco-MiniLM-L6-v2",
   revision: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
   files: [

@@ -13,7 +13,7 @@ import {
 import { dirname, join } from "node:path";
 import { messageOf, RookeryError, systemCode } from "../../../../core/errors.js";
 import type { Progress } from "../../../../engine/operation.js";
-import type { Listed, RemoteFile } from "./catalog.js";
+import type { ListedModel, RemoteFile } from "./catalog.js";
 
 const SILENCE_MS = 120_000;
 const MEGABYTE = 1e6;
@@ -28,7 +28,7 @@ export async function isWhole(folder: string, file: RemoteFile): Promise<boolean
 
 /** A file gets its name only when its checksum is right. Until then it is a part, which the next try continues. */
 export async function download(
-  { repository, revision }: Listed,
+  { repository, revision }: ListedModel,
   file: RemoteFile,
   folder: string,
   progress: Progress,

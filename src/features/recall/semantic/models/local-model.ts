@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { messageOf, RookeryError } from "../../../../core/errors.js";
 import { clip, oneLine } from "../../../../core/text.js";
 import { graphIn } from "./model-files.js";
-import { loadRuntime, type Runtime, type Session, type Tokenizer } from "./runtime.js";
+import { loadRuntime, type ModelSession, type Runtime, type Tokenizer } from "./runtime.js";
 
 const MOST_TOKENS = 256;
 const MOST_QUERY_TOKENS = 64;
@@ -13,11 +13,11 @@ const MOST_THREADS = 4;
 /** A model in this process. It runs one text at a time, so that a vector never depends on what it was batched with. */
 export class LocalModel {
   readonly #runtime: Runtime;
-  readonly #session: Session;
+  readonly #session: ModelSession;
   readonly #tokenizer: Tokenizer;
   readonly #poolsFirst: boolean;
 
-  private constructor(runtime: Runtime, session: Session, folder: string) {
+  private constructor(runtime: Runtime, session: ModelSession, folder: string) {
     const json = (name: string): Record<string, unknown> =>
       existsSync(join(folder, name))
         ? (JSON.parse(readFileSync(join(folder, name), "utf8").replace(/^\ufeff/, "")) as Record<

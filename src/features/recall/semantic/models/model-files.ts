@@ -5,7 +5,7 @@ import { messageOf, RookeryError } from "../../../../core/errors.js";
 import type { Progress } from "../../../../engine/operation.js";
 import { writeAtomically } from "../../../../machine/atomic-write.js";
 import { alone, cacheFolder } from "./cache.js";
-import type { Listed } from "./catalog.js";
+import type { ListedModel } from "./catalog.js";
 import { download, hasSize, isWhole, sha256Of } from "./download.js";
 
 // Where a model's files lie: fetched into the cache, or in a folder of the user's.
@@ -13,12 +13,12 @@ import { download, hasSize, isWhole, sha256Of } from "./download.js";
 const GRAPHS = ["onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx"];
 const WEIGHTS = "model.safetensors";
 
-export function folderOf({ repository, revision }: Listed): string {
+export function folderOf({ repository, revision }: ListedModel): string {
   return join(cacheFolder(), "models", `${basename(repository)}-${revision.slice(0, 12)}`);
 }
 
 /** Fetches what is missing or damaged. */
-export async function fetchModel(listed: Listed, progress: Progress): Promise<void> {
+export async function fetchModel(listed: ListedModel, progress: Progress): Promise<void> {
   const folder = folderOf(listed);
   const broken = await damagedFiles(listed);
   if (broken.length === 0) return;
@@ -28,7 +28,7 @@ export async function fetchModel(listed: Listed, progress: Progress): Promise<vo
   });
 }
 
-export async function damagedFiles(listed: Listed): Promise<string[]> {
+export async function damagedFiles(listed: ListedModel): Promise<string[]> {
   const folder = folderOf(listed);
   const damaged = [];
   for (const file of listed.files) if (!(await isWhole(folder, file))) damaged.push(join(folder, file.name));
@@ -36,7 +36,7 @@ export async function damagedFiles(listed: Listed): Promise<string[]> {
 }
 
 /** By their sizes, which is quick enough for every load. */
-export function requireFiles(listed: Listed): void {
+export function requireFiles(listed: ListedModel): void {
   const wrong = listed.files.find((file) => !hasSize(folderOf(listed), file));
   if (wrong) throw brokenFile(join(folderOf(listed), wrong.name));
 }

@@ -1,6 +1,6 @@
 import { RookeryError } from "../../../../core/errors.js";
 import type { Embedder, ModelChoice, Models } from "../port.js";
-import { EMBEDDERS, type Listed, RERANKER } from "./catalog.js";
+import { EMBEDDERS, type ListedModel, RERANKER } from "./catalog.js";
 import { embedAt } from "./endpoint.js";
 import { LocalModel } from "./local-model.js";
 import {
@@ -65,14 +65,14 @@ export const MODELS: Models = {
   },
 };
 
-function listedFor({ model, endpoint, deep }: ModelChoice): Listed[] {
+function listedFor({ model, endpoint, deep }: ModelChoice): ListedModel[] {
   return [
     ...(endpoint === undefined && Object.hasOwn(EMBEDDERS, model) ? [EMBEDDERS[model]!] : []),
     ...(deep ? [RERANKER] : []),
   ];
 }
 
-function isLoaded(listed: Listed): boolean {
+function isLoaded(listed: ListedModel): boolean {
   try {
     requireFiles(listed);
     return loaded.has(weightsIn(folderOf(listed)).stamp);
@@ -81,7 +81,7 @@ function isLoaded(listed: Listed): boolean {
   }
 }
 
-async function load(source: Listed | string): Promise<{ model: LocalModel; checksum: string }> {
+async function load(source: ListedModel | string): Promise<{ model: LocalModel; checksum: string }> {
   if (typeof source !== "string") requireFiles(source);
   const folder = typeof source === "string" ? source : folderOf(source);
   const { path, stamp } = weightsIn(folder);

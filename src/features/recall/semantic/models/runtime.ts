@@ -10,7 +10,7 @@ import { RUNTIME } from "./catalog.js";
 
 // The two packages, as far as they are used.
 
-export interface Session {
+export interface ModelSession {
   readonly inputNames: readonly string[];
   readonly outputNames: readonly string[];
   run(
@@ -23,7 +23,7 @@ export interface Tokenizer {
 }
 
 export interface Runtime {
-  readonly InferenceSession: { create(model: string, options: object): Promise<Session> };
+  readonly InferenceSession: { create(model: string, options: object): Promise<ModelSession> };
   readonly Tensor: new (type: "int64", data: BigInt64Array, dims: readonly number[]) => unknown;
   readonly Tokenizer: new (tokenizer: unknown, config: unknown) => Tokenizer;
 }

@@ -5,7 +5,7 @@ import type { Entry } from "../../entry.js";
 import { textOf } from "../../files.js";
 import type { SourceFile } from "../../source.js";
 import { ignored, labelsOf } from "../../values.js";
-import { type Pattern, takePatterns } from "./patterns.js";
+import { type SynapsePattern, takePatterns } from "./patterns.js";
 
 /** The agents that come with the tool, and the built-in personas that do their jobs here. */
 const SHIPPED = new Map([
@@ -33,7 +33,7 @@ export async function* globalPatterns(file: SourceFile): AsyncGenerator<Entry> {
   }
 }
 
-function memoryOf(pattern: Pattern, file: SourceFile, agent: string, persona: string): Entry {
+function memoryOf(pattern: SynapsePattern, file: SourceFile, agent: string, persona: string): Entry {
   const { line, kind, title, text, triggers } = pattern;
   return {
     type: "memory",

@@ -1,7 +1,7 @@
 import { withoutComments } from "../../../../pages/index.js";
 import { boundsOf, withoutCode } from "../../../../personas/index.js";
 
-export interface Pattern {
+export interface SynapsePattern {
   readonly line: number;
   readonly kind: "pattern" | "anti-pattern";
   readonly title?: string;
@@ -14,14 +14,14 @@ const BULLET = /^[-*+](?:\s+|$)/;
 const LABEL = /^\*\*([^*]{1,60}?)(?::\*\*|\*\*:)/;
 
 /** The patterns under a heading, and the file without them. Whatever is no pattern stays in the file. */
-export function takePatterns(source: string, heading: string): { patterns: Pattern[]; rest: string } {
+export function takePatterns(source: string, heading: string): { patterns: SynapsePattern[]; rest: string } {
   const lines = source.split("\n");
   const bare = withoutComments(source).split("\n");
   const shape = withoutCode(bare);
   const [start, end] = boundsOf(bare, heading) ?? [0, 0];
-  const blocks: { line: number; kind: Pattern["kind"]; title?: string; body: string[] }[] = [];
+  const blocks: { line: number; kind: SynapsePattern["kind"]; title?: string; body: string[] }[] = [];
   const taken = new Set<number>();
-  let kind: Pattern["kind"] = "pattern";
+  let kind: SynapsePattern["kind"] = "pattern";
   let open: (typeof blocks)[number] | undefined;
   let [previous, afterGap] = ["", false];
   for (let at = start + 1; at < end; at++) {
@@ -42,7 +42,7 @@ export function takePatterns(source: string, heading: string): { patterns: Patte
     afterGap = bare[at]!.trim() === "";
     if (!afterGap) previous = line;
   }
-  const patterns = blocks.flatMap(({ body, ...block }): Pattern[] => {
+  const patterns = blocks.flatMap(({ body, ...block }): SynapsePattern[] => {
     const plain = body.map((line) => line.replace(LABEL, "$1:").trimEnd());
     const triggers = plain.find((line) => /^Triggers:/i.test(line))?.slice("Triggers:".length) ?? "";
     const text = plain.join("\n").trim() || block.title;
