@@ -3,7 +3,7 @@ import { sameJson } from "../../core/objects.js";
 import { normalized } from "../../core/text.js";
 import { FOLDERS, piecesWithin, sealed } from "../import/index.js";
 import { COLUMNS, type ColumnValue, flattened } from "./columns.js";
-import type { ExportedMention, ExportedRecord } from "./records.js";
+import type { ExportedRecord, Mention } from "./records.js";
 
 /** Well under the 255 that a file's name may have, also where a disk stores accents apart. */
 const LABEL_BYTES = 80;
@@ -16,7 +16,7 @@ const NOT_IN_YAML = /[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]/g;
  * From the export's top, without `.md`. The label keeps only what every system and a wiki link allow, and
  * the id after it tells notes apart in any letter case. With no dot in it, no name is a device's on Windows.
  */
-export function notePath({ id, type, label }: ExportedMention, ending = shortId(id)): string {
+export function notePath({ id, type, label }: Mention, ending = shortId(id)): string {
   const words = normalized(label).replace(/[^\p{L}\p{M}\p{N}'(),&+_-]+/gu, " ");
   const [start] = piecesWithin(words.replace(/^[^\p{L}\p{N}]+/u, ""), LABEL_BYTES);
   return `${FOLDERS[type]}/${start ? `${start} ` : ""}${ending}`;

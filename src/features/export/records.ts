@@ -11,7 +11,7 @@ import { RECORD_TYPES } from "../records/index.js";
 import { isWork, presentWork, type WorkRecord } from "../work/index.js";
 
 /** Enough of a record to name its note. */
-export interface ExportedMention {
+export interface Mention {
   readonly id: string;
   readonly type: AnyRecord["type"] | "turn";
   /** The start of its title, or else of its text. */
@@ -30,10 +30,10 @@ export const RELATIONS = [
 ] as const;
 export type ExportedRelation = (typeof RELATIONS)[number];
 
-export interface ExportedRecord extends ExportedMention {
+export interface ExportedRecord extends Mention {
   readonly record: MemoryRecord | WorkRecord;
   /** The other exported records that it names. */
-  readonly related: Partial<Record<ExportedRelation, ExportedMention[]>>;
+  readonly related: Partial<Record<ExportedRelation, Mention[]>>;
 }
 
 export interface RecordsPage {
@@ -124,7 +124,7 @@ function isGone(record: AnyRecord): boolean {
   return GONE.includes(isWork(record) ? record.status : statusOf(record));
 }
 
-function mentionOf(record: AnyRecord): ExportedMention {
+function mentionOf(record: AnyRecord): Mention {
   const words = isWork(record) ? record.title : (record.content.title ?? record.content.text);
   return {
     id: record.id,

@@ -16,13 +16,13 @@ import { decideMove as decideMoveWork, isWork } from "../work/index.js";
 import type { Keep } from "./git/keep.js";
 import { readLedger } from "./git/ledger.js";
 import { sharedIn } from "./git/sharing.js";
-import { type Mention, mentionOf } from "./news.js";
+import { mentionOf, type SyncMention } from "./news.js";
 import type { Waiting } from "./outbox.js";
 import { SHARE_SWITCH, teamOf } from "./team.js";
 
 // A human's answers about what agents saved without naming the team.
 
-export interface Held extends Mention {
+export interface Held extends SyncMention {
   readonly version: number;
   readonly by: Actor;
   /** The team has nothing of it yet. Otherwise only the agent's change waits. */

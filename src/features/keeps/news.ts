@@ -13,7 +13,7 @@ import type { LoggedPage } from "../pages/index.js";
 import type { Work } from "../work/index.js";
 
 /** A record or a page, as a sync names it. */
-export interface Mention {
+export interface SyncMention {
   readonly id: string;
   readonly type: string;
   /** The start of its text, or a page's name. */
@@ -23,7 +23,7 @@ export interface Mention {
   readonly proposed?: true;
 }
 
-export interface Retired extends Mention {
+export interface Retired extends SyncMention {
   /** `withdrawn`: its owner no longer shares it. */
   readonly how: "superseded" | "forgotten" | "purged" | "withdrawn";
 }
@@ -31,7 +31,7 @@ export interface Retired extends Mention {
 /** Each list has the first hundred. */
 export interface News {
   /** What is new or changed here. */
-  readonly arrived: Mention[];
+  readonly arrived: SyncMention[];
   /** Memories that this home had, and that are no longer current. */
   readonly retired: Retired[];
 }
@@ -40,7 +40,7 @@ const LONGEST_TEXT = 200;
 const RETIRING = /^memory\.(?:superseded|forgotten|purged|moved|withdrawn|settled)$/;
 const SILENT = /\.(?:renewed|linked|unlinked|reconfirmed|read)$/;
 
-export function mentionOf(record: RecordState): Mention {
+export function mentionOf(record: RecordState): SyncMention {
   const { id, type } = record;
   if (type === "page") return { id, type, text: (record as LoggedPage).name };
   const [text, by] =
@@ -58,7 +58,7 @@ export function mentionOf(record: RecordState): Mention {
 
 /** What the events after `before` brought, as far as the actor may read it. */
 export async function newsSince(context: Context, snapshot: Snapshot, before: number): Promise<News> {
-  const [arrived, retired] = [new Map<string, Mention>(), new Map<string, Retired>()];
+  const [arrived, retired] = [new Map<string, SyncMention>(), new Map<string, Retired>()];
   const made = new Set<string>();
   const retire = async (id: string, by: Actor, shared: boolean): Promise<boolean> => {
     const memory = (await readableRecord(context, snapshot, id)) as Memory | undefined;

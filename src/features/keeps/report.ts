@@ -5,7 +5,7 @@ import type { TakenIn } from "./exchange.js";
 import type { Junk } from "./git/junk.js";
 import type { Keep } from "./git/keep.js";
 import type { FileConflict } from "./git/merge.js";
-import { isWorthNaming, type Mention, mentionOf, type Retired } from "./news.js";
+import { isWorthNaming, mentionOf, type Retired, type SyncMention } from "./news.js";
 import type { Outbox } from "./outbox.js";
 import type { Outgoing } from "./publish.js";
 import { problemsIn } from "./pull.js";
@@ -23,9 +23,9 @@ export interface KeepSynced {
   receivedFiles: number;
   changedFiles: string[];
   /** The first hundred of what is new or changed here, of the memories that are no longer current, and of what left for a team. */
-  arrived: Mention[];
+  arrived: SyncMention[];
   retired: Retired[];
-  shared: Mention[];
+  shared: SyncMention[];
   /** The first hundred of what waits for a human to pass it on, and how many there are. */
   held: Held[];
   heldCount: number;
@@ -82,7 +82,7 @@ export async function noteGivenOut(
     );
 }
 
-function joined<Item extends Mention>(before: readonly Item[], added: readonly Item[]): Item[] {
+function joined<Item extends SyncMention>(before: readonly Item[], added: readonly Item[]): Item[] {
   return [...new Map([...before, ...added].map((item) => [item.id, item])).values()].slice(
     0,
     LIMITS.listItems,

@@ -5,7 +5,7 @@ import { clip, oneLine, plural } from "../../core/text.js";
 import type { Paint } from "../../engine/paint.js";
 import { lines } from "../../engine/text.js";
 import type { Held } from "./consent.js";
-import type { Mention } from "./news.js";
+import type { SyncMention } from "./news.js";
 import type { Race } from "./races.js";
 import type { KeepSynced } from "./report.js";
 import type { KeepStatus } from "./status.js";
@@ -63,7 +63,7 @@ function section(title: string, entries: readonly string[], most = MOST_NAMED): 
   return [`${title}:`, ...entries.slice(0, most), ...(entries.length > most ? [more] : [])];
 }
 
-function describeMention({ id, type, by, text, proposed }: Mention): string {
+function describeMention({ id, type, by, text, proposed }: SyncMention): string {
   const what = by ? `${type} by ${actorName(by)}` : type;
   return labelled(id, proposed ? `${what}, with a proposal for \`rookery review\`` : what, text);
 }
