@@ -182,6 +182,6 @@ test("tool output is reported as left out on purpose, apart from a line that is 
   );
   expect(json(["import", path, "--dry-run"])).toMatchObject({ imported: 2, skipped: 4 });
   expect(cli(["import", path]).stdout).toMatch(
-    /\nLeft out on purpose:\n- 3 × Bookkeeping.*\nSkipped 1:\n- 1 × /,
+    /\nLeft out on purpose:\n- 3 × Tool calls.*\nSkipped 1:\n- 1 × /,
   );
 });
