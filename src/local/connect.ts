@@ -26,7 +26,7 @@ export interface HomeOptions {
   readonly cwd?: string;
   /** Noted on every event. The repository and branch are filled in from `cwd`. Its `session` holds claims. */
   readonly source?: EventSource;
-  /** @internal Tells one MCP server of an agent from another. */
+  /** Tells one MCP server of an agent from another. `rookery mcp` sets it. */
   readonly mcpProcess?: string;
   /** How long a write waits for other writers before it fails as `busy`. */
   readonly busyWaitMs?: number;
