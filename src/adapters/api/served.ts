@@ -7,10 +7,15 @@ import { isTeamOperation, loadTeamOperation } from "../../features/team/table.js
 
 const LONG_TIMES = 10;
 
+/** For a name from a request, which may be no operation's. */
+export async function operationNamed(name: string): Promise<Operation | undefined> {
+  const known = operationNames().find((one) => one === name);
+  return known && loadOperation(known);
+}
+
 /** The operation of that name, if it says that a server may run it. */
 export async function servedOperation(name: string): Promise<Operation | undefined> {
-  const known = operationNames().find((one) => one === name);
-  const operation = known && (await loadOperation(known));
+  const operation = await operationNamed(name);
   return operation?.served ? operation : undefined;
 }
 

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { loadOperation, type OperationName, operationNames } from "../../app.js";
+import type { OperationName } from "../../app.js";
 import { RookeryError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/objects.js";
 import type { Operation } from "../../engine/operation.js";
 import { runUnchecked } from "../../engine/unchecked.js";
+import { operationNamed } from "../api/served.js";
 import type { Health, LocalIdentity } from "../api/viewer.js";
 import type { Asked } from "../http/call.js";
 import type { Api } from "../http/site.js";
@@ -69,7 +70,6 @@ export function localApi(host: ViewerHost): Api {
 }
 
 async function offered(name: string): Promise<Operation | undefined> {
-  const known = operationNames().find((one) => one === name);
-  const operation = known && (await loadOperation(known));
+  const operation = await operationNamed(name);
   return operation?.served || operation?.inViewer ? operation : undefined;
 }

@@ -1,5 +1,5 @@
-import { mkdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import * as z from "zod/mini";
 import { sameJson } from "../../core/objects.js";
 import { writeAtomically } from "../../machine/atomic-write.js";
@@ -36,6 +36,5 @@ export function writeManifest(home: string, manifest: SetupManifest): void {
 }
 
 export function writePrivately(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writeAtomically(path, text);
 }
