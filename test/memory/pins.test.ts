@@ -200,6 +200,28 @@ test("an agent's event in a restored file is held, whatever format it claims", a
   expect([await pins(user), (await proposals(user)).length]).toEqual([[RULE], 1]);
 });
 
+test("a proposal to undo a pin's supersession is not shown as one to forget it", async () => {
+  const { user, id, folder } = await pinned();
+  const last = (await exported(user)).at(-1);
+  const undoing = {
+    ...last,
+    id: ulid(),
+    record: id,
+    version: 2,
+    origin: ulid(),
+    clock: "009999999999999-000000",
+  };
+  const file = join(folder, "undo.jsonl");
+  writeFileSync(
+    file,
+    jsonLines([
+      { ...undoing, actor: { kind: "agent", id: "codex" }, type: "memory.unsuperseded", payload: {} },
+    ]),
+  );
+  await user.restore(file);
+  expect((await proposals(user)).map(({ reason }) => reason)).toEqual(["codex proposes to bring it back."]);
+});
+
 test("no run of agents' events changes what a human pinned", () => {
   const [at, placement] = ["2026-01-01T00:00:00.000Z", { visibility: "personal" }];
   const content = { text: RULE, kind: "fact", at, pin: true };

@@ -95,6 +95,7 @@ async function describe(
       const { visibility, project } = change.payload.placement;
       return { action: "move it", fields: asText({ visibility, project: project ?? "all projects" }) };
     }
+    case "memory.unsuperseded":
     case "memory.unforgotten":
       return { action: "bring it back", fields: {} };
     default:
