@@ -6,7 +6,6 @@ import { writeAtomically } from "../../../machine/atomic-write.js";
 import { isInside } from "../../../machine/paths.js";
 
 export const AUDIENCES = ["home", "agent", "shared"] as const;
-export type KeepAudience = (typeof AUDIENCES)[number];
 
 const maybeText = z.optional(z.string());
 const maybeFlag = z.optional(z.boolean());
